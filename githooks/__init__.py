@@ -1,0 +1,1 @@
+"""When the indexer runs: hooks, and one builder at a time."""

@@ -1,0 +1,1 @@
+"""A git tree in, artifacts out."""

@@ -1,0 +1,1 @@
+"""The on-disk format: write, map, verify and collect."""

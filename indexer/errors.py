@@ -1,0 +1,14 @@
+"""The errors that reach a user."""
+
+
+class ScroogeError(Exception):
+    """A failure with a one-line message that names the cause and the next step."""
+
+
+class DamagedError(ScroogeError):
+    """An artifact is missing or is not what was written. Discarding it leads to a rebuild."""
+
+    def __init__(self, path: object, reason: str) -> None:
+        super().__init__(f"{path} is damaged ({reason}); run `scrooge verify` to rebuild it")
+        self.path = path
+        self.reason = reason

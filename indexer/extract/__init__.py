@@ -1,0 +1,1 @@
+"""One file in: chunks, references, imports and tags."""

@@ -1,0 +1,1 @@
+"""One small spec and one query file per language."""

@@ -1,0 +1,1 @@
+"""Where files come from: commits, the work tree, ignore rules and decoding."""

@@ -1,0 +1,1 @@
+"""Agent set-up and agent hooks."""

@@ -1,0 +1,120 @@
+"""The command table, and the one place that turns failures into a line and an exit status."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from ...indexer.errors import ScroogeError
+
+# Section of the help, then command: "module:function" in this package.
+SECTIONS = {
+    "Read": {
+        "query": "search:query",
+        "source": "search:source",
+        "lookup": "navigate:lookup",
+        "refs": "navigate:refs",
+        "callers": "navigate:callers",
+        "deps": "navigate:deps",
+        "impact": "navigate:impact",
+        "skeleton": "outline:skeleton",
+        "context": "outline:context",
+        "map": "explore:map_",
+        "grep": "explore:grep",
+        "find": "explore:find",
+        "tree": "explore:tree",
+    },
+    "Index": {
+        "status": "index:status",
+        "build": "index:build",
+        "init": "index:init",
+        "update": "index:update",
+        "verify": "index:verify",
+        "gc": "index:gc",
+        "pack": "bundles:pack",
+        "unpack": "bundles:unpack",
+        "ci": "bundles:ci",
+    },
+    "Set up": {
+        "setup": "agents:setup",
+        "uninstall": "agents:uninstall",
+        "plugin": "agents:plugin",
+        "instructions": "agents:instructions",
+        "agent-hook": "agents:agent_hook",
+        "hooks": "hooks:hooks",
+        "config": "config:config",
+        "doctor": "doctor:doctor",
+        "serve": "serve:serve",
+    },
+    "Measure": {
+        "statistics": "usage:statistics",
+        "export": "usage:export",
+        "eval": "evaluate:eval_",
+    },
+}
+COMMANDS = {name: target for section in SECTIONS.values() for name, target in section.items()}
+ALIASES = {"search": "query", "impl": "source", "stats": "status"}
+
+
+class LazyGroup(click.Group):
+    """Imports only the command that runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        target = COMMANDS.get(ALIASES.get(cmd_name, cmd_name))
+        if target is None:
+            return None
+        module, function = target.split(":")
+        return getattr(import_module(f".{module}", __package__), function)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name, each.get_short_help_str(64)) for name, each in commands.items() if each]
+                )
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-C", "repo_path", metavar="DIR", help="Work in the repository around DIR.")
+@click.version_option(package_name="scrooge-index", prog_name="scrooge")
+def app(repo_path: str | None) -> None:
+    """A local code index that gives AI coding agents the right code in few tokens.
+
+    \b
+    Example:
+      scrooge query "where are sessions signed"
+    """
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = app.main(prog_name="scrooge", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        status = 0
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "scrooge"
+        status = _fail(f"{error.format_message()} See `{command} --help`.")
+    except click.Abort:
+        status = 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except (ScroogeError, click.ClickException, OSError) as error:
+        status = _fail(str(error))
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def _fail(message: str) -> int:
+    click.echo(f"scrooge: {' '.join(message.splitlines())}", err=True)
+    return 2

@@ -1,0 +1,64 @@
+"""Options that many commands share, and the step from a request to printed output."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from ...indexer.source.repository import Repository, find_repository
+from ..tools.base import Request
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _remember(context: click.Context, _: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        context.find_root().params["repo_path"] = value
+
+
+in_repository = click.option(
+    "-C",
+    metavar="DIR",
+    expose_value=False,
+    callback=_remember,
+    help="Work in the repository around DIR.",
+)
+paged = click.option("--offset", type=int, default=0, help="Start at this item.")
+
+
+def repo_path() -> str | None:
+    """What `-C` named, before or after the command."""
+    return click.get_current_context().find_root().params.get("repo_path")
+
+
+def repository() -> Repository:
+    return find_repository(repo_path())
+
+
+def formatted(command: F) -> F:
+    """Adds `-C`, and the options for a request's `token_budget` and `format`."""
+    for option in (
+        click.option("--format", type=click.Choice(["text", "json"]), help="Output format."),
+        click.option("--json", "format", flag_value="json", help="Same as --format json."),
+        click.option("--tokens", "token_budget", type=int, help="Token budget, 100 to 50,000."),
+        in_repository,
+    ):
+        command = option(command)
+    return command
+
+
+def reading(command: F) -> F:
+    """The options of `formatted`, and `--rev`."""
+    rev = click.option("--rev", help="Answer for this commit, without uncommitted work.")
+    return rev(formatted(command))
+
+
+def answer(request: Request[Any]) -> None:
+    """Print the answer, and exit 1 if it found nothing."""
+    from ..api import Scrooge
+    from .progress import progress_bars
+
+    with progress_bars() as progress:
+        result = Scrooge(repo_path(), channel="cli", progress=progress).ask(request)
+    click.echo(result.content, color=True)  # escape codes in source text are text too
+    click.get_current_context().exit(0 if result.found else 1)

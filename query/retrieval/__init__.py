@@ -1,0 +1,1 @@
+"""Search: plan, retrieve, fuse, rerank and pack."""

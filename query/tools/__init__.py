@@ -1,0 +1,1 @@
+"""One module per tool: a typed request in, a typed answer out."""

@@ -1,0 +1,183 @@
+"""What every tool is made of: a request, the call that it runs in, and its answer."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypedDict, TypeVar
+
+from ...indexer.errors import ScroogeError
+from ...indexer.tokens import count_tokens
+
+if TYPE_CHECKING:
+    from ...indexer.settings import Settings
+    from ...indexer.source.repository import Repository
+    from ..session import Session
+    from ..snapshot import Snapshot
+
+Format = Literal["text", "json"]
+D = TypeVar("D", bound=Mapping[str, Any])
+T = TypeVar("T")
+
+
+def about(description: str, default: Any = None) -> Any:
+    """A request field with a description for the MCP schema. Agents pay for every word."""
+    return field(default=default, metadata={"description": description})
+
+
+@dataclass(frozen=True)
+class Draft(Generic[D]):
+    """A tool's answer in both formats, before notices are added."""
+
+    data: D
+    text: str
+    found: bool = True  # False makes the command exit 1
+    notes: Sequence[str] = ()
+    spans: Sequence[tuple[str, int, int]] = ()  # path, first, last: the source that it stands for
+    paths: Sequence[str] = ()  # other files that it names
+    details: Mapping[str, Any] = field(default_factory=dict)  # for the usage record
+
+
+@dataclass(frozen=True)
+class Answer(Generic[D]):
+    """`content` is what is sent, in the requested format. `data` holds the JSON fields."""
+
+    content: str
+    data: D
+    found: bool
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request(ABC, Generic[D]):
+    """A tool's arguments. The subclass's docstring is its MCP description."""
+
+    tool: ClassVar[str]
+    default_budget: ClassVar[int | None] = None  # None: the `token_budget` setting
+
+    token_budget: int | None = None
+    format: Format | None = None
+    rev: str | None = None
+
+    def budget(self, settings: Settings) -> int:
+        """The budget when the request names none."""
+        return self.default_budget or settings.token_budget
+
+    @abstractmethod
+    def run(self, call: Call) -> Draft[D]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class PagedRequest(Request[D]):
+    offset: int = 0
+
+
+class PageFields(TypedDict):
+    total: int
+    truncated: bool
+    nextOffset: int | None
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    """The slice of a list that one answer shows."""
+
+    items: Sequence[T]
+    offset: int
+    total: int
+
+    @property
+    def next_offset(self) -> int | None:
+        end = self.offset + len(self.items)
+        return end if end < self.total else None
+
+    def fields(self) -> PageFields:
+        following = self.next_offset
+        return {"total": self.total, "truncated": following is not None, "nextOffset": following}
+
+    def footer(self, noun: str) -> list[str]:
+        """The line that says what was left out and how to get it; none on the last page."""
+        if self.total and self.offset >= self.total:
+            return [f"[offset {self.offset} is past the end: {self.total} {noun}]"]
+        if self.next_offset is None:
+            return []
+        return [f"[{self.total - self.next_offset} more {noun}: offset {self.next_offset}]"]
+
+
+class Call:
+    """One request in progress: the index that it sees, and the budget that it must fit."""
+
+    def __init__(
+        self, session: Session, settings: Settings, budget: int, format: Format, rev: str | None
+    ) -> None:
+        self.session = session
+        self.settings = settings
+        self.budget = budget
+        self.format = format
+        self.rev = rev
+        self.notes: list[str] = []
+        self.opened: Snapshot | None = None
+
+    @property
+    def repo(self) -> Repository:
+        return self.session.repo
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The index of the requested revision, or else of the work tree. Built if need be."""
+        if self.opened is None:
+            self.opened = self.snapshot_at(self.rev)
+        return self.opened
+
+    def snapshot_at(self, rev: str | None) -> Snapshot:
+        return self.session.snapshot(self.settings, rev, self.notes)
+
+    def all_notes(self, draft: Draft[Any]) -> list[str]:
+        return list(dict.fromkeys([*self.notes, *draft.notes]))
+
+    def render(self, draft: Draft[Any]) -> str:
+        """Exactly what would be sent."""
+        note = "; ".join(self.all_notes(draft))
+        if self.format == "json":
+            data = {**draft.data, "_note": note} if note else draft.data
+            return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        return f"[{note}]\n{draft.text}" if note else draft.text
+
+    def fits(self, draft: Draft[Any]) -> bool:
+        # The command line adds a newline.
+        return count_tokens(self.render(draft) + "\n") <= self.budget
+
+    def fit(self, most: int, build: Callable[[int], Draft[D]], least: int = 1) -> Draft[D]:
+        """`build(n)` for the largest `n` up to `most` that fits, or else for `least`.
+
+        The work is bounded by the budget, not by `most`.
+        """
+        low = min(least, most)
+        best = build(low)
+        high = most + 1  # the smallest size known not to fit
+        while low + 1 < high:
+            size = (low + high) // 2 if high <= most else min(most, max(16, low * 4))
+            draft = build(size)
+            if self.fits(draft):
+                low, best = size, draft
+            else:
+                high = size
+        return best
+
+    def page(
+        self,
+        items: Sequence[T],
+        offset: int,
+        build: Callable[[Page[T]], Draft[D]],
+        limit: int | None = None,
+    ) -> Draft[D]:
+        """The fullest page from `offset` on. It holds at least one item, so paging always ends."""
+        if offset < 0:
+            raise ScroogeError(f"offset is {offset}; give 0 or more")
+        left = max(0, len(items) - offset)
+        return self.fit(
+            left if limit is None else min(left, limit),
+            lambda size: build(Page(items[offset : offset + size], offset, len(items))),
+        )

@@ -1,0 +1,1 @@
+"""Call records and the statistics over them."""

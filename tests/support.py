@@ -1,0 +1,75 @@
+"""Scratch repositories, driven through the real git and the installed `scrooge`."""
+
+import contextlib
+import json
+import subprocess
+import textwrap
+from pathlib import Path
+
+import psutil
+
+
+class Repo:
+    def __init__(self, root):
+        self.root = Path(root)
+
+    @classmethod
+    def create(cls, root, *init_options):
+        root.mkdir(parents=True)
+        repo = cls(root)
+        repo.git("init", "-q", *init_options)
+        return repo
+
+    def git(self, *arguments, check=True):
+        done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
+        assert done.returncode == 0 or not check, done.stderr
+        return done.stdout.strip()
+
+    def write(self, files):
+        """Write `{path: text or bytes}`. Text is dedented."""
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, str):
+                content = textwrap.dedent(content).lstrip("\n").encode()
+            path.write_bytes(content)
+
+    def commit(self, files=None, message="change"):
+        self.write(files or {})
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def run(self, *arguments, **options):
+        """Run the `scrooge` command here."""
+        options = {"cwd": self.root, "timeout": 300} | options
+        command = ["scrooge", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+    def json(self, *arguments, **options):
+        done = self.run(*arguments, "--json", **options)
+        assert done.returncode in (0, 1), done.stderr
+        return json.loads(done.stdout)
+
+    def ask(self, request):
+        """Answer a request in this process, which is quicker than `run`."""
+        from scrooge.query.api import Scrooge
+
+        return Scrooge(self.root).ask(request)
+
+
+def builders(home):
+    """The detached builders that were started with this home folder."""
+    found = []
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            is_builder = "scrooge.githooks.builder" in process.cmdline()
+            if is_builder and process.environ().get("HOME") == str(home):
+                found.append(process)
+    return found
+
+
+def stop_builders(home):
+    for process in builders(home):
+        with contextlib.suppress(psutil.Error):
+            process.kill()
