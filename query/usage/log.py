@@ -1,0 +1,88 @@
+"""A file of JSON lines in `SCROOGE_HOME` that many processes append to without a lock.
+
+Agent hooks import this on every tool call, so it needs nothing beyond the standard library.
+"""
+
+import json
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...indexer.files import make_scrooge_home, scrooge_home
+
+FORMAT = 1
+MEGABYTE = 2**20
+LONGEST_TEXT = 1000  # of a query or a pattern in a record
+_APPEND = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+
+
+class Log(NamedTuple):
+    """`<name>.jsonl`, and the few files that it was before it reached `file_bytes`."""
+
+    name: str
+    file_bytes: int
+    full_files_kept: int
+
+    @property
+    def path(self) -> Path:
+        return scrooge_home() / f"{self.name}.jsonl"
+
+    def append(self, fields: Mapping[str, Any]) -> None:
+        """Add a record, stamped with the format and the time. If that fails, it is dropped."""
+        with suppress(OSError, RuntimeError, TypeError, ValueError):
+            record = {"format": FORMAT, "time": round(time.time(), 3), **fields}
+            line = json.dumps(record, separators=(",", ":"), default=str).encode() + b"\n"
+            make_scrooge_home()
+            with open(os.open(self.path, _APPEND, 0o600), "r+b", buffering=0) as file:
+                size = file.seek(0, os.SEEK_END)
+                if size:
+                    file.seek(size - 1)
+                    if file.read(1) != b"\n":  # a full disk cut the last record short
+                        line = b"\n" + line
+                file.write(line)  # one appending write, so that writers never interleave
+            if size + len(line) >= self.file_bytes:
+                self._rotate()
+
+    def records(self, containing: str | None = None) -> Iterator[dict[str, Any]]:
+        """Every whole record, oldest first. `containing` is a string value that it must hold."""
+        needle = b"" if containing is None else json.dumps(containing).encode()
+        for path in [*self._full_files(), self.path]:
+            try:
+                lines = path.read_bytes().splitlines()
+            except FileNotFoundError:
+                continue
+            for line in lines:
+                if needle in line and (record := _parse(line)):
+                    yield record
+
+    def _full_files(self) -> list[Path]:
+        return sorted(scrooge_home().glob(f"{self.name}.*.jsonl"))
+
+    def _rotate(self) -> None:
+        # Writers that cross the limit together all come here. The size check turns the later ones
+        # away, and should one slip past it, its own name for the file overwrites nothing.
+        if self.path.stat().st_size >= self.file_bytes:
+            self.path.rename(self.path.with_suffix(f".{time.time_ns()}-{os.getpid()}.jsonl"))
+            for path in self._full_files()[: -self.full_files_kept]:
+                path.unlink(missing_ok=True)
+
+
+def _parse(line: bytes) -> dict[str, Any] | None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    is_record = isinstance(record, dict) and isinstance(record.get("time"), int | float)
+    return record if is_record else None
+
+
+def clipped(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """`fields` without the empty ones, and with long text cut short."""
+    return {
+        name: value[:LONGEST_TEXT] if isinstance(value, str) else value
+        for name, value in fields.items()
+        if value is not None
+    }
