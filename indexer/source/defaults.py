@@ -1,0 +1,49 @@
+"""The files that are left out unless a setting lets them in, in gitignore syntax."""
+
+_BINARY_SUFFIXES = """
+    png jpg jpeg gif webp avif heic bmp ico icns tif tiff psd
+    mp3 mp4 m4a mov avi mkv wav ogg flac webm ttf otf woff woff2 eot
+    pdf doc docx xls xlsx ppt pptx zip gz tgz bz2 xz zst 7z rar tar jar war aar apk aab ipa whl
+    exe dll so dylib a o pdb class dex wasm pyc pyo mo
+    sqlite sqlite3 parquet npy npz pkl onnx safetensors tflite
+"""
+_IGNORED = {
+    "dependency folder": """
+        node_modules/ bower_components/ jspm_packages/ .yarn/ .pnpm-store/ vendor/ Pods/
+        .venv/ venv/ .virtualenv/ site-packages/ __pypackages__/ .eggs/ .tox/ .nox/
+    """,
+    "cache": """
+        __pycache__/ .cache/ .mypy_cache/ .pytest_cache/ .ruff_cache/ .hypothesis/
+        .ipynb_checkpoints/ .gradle/ .dart_tool/ .next/ .nuxt/ .svelte-kit/ .turbo/
+        .parcel-cache/ .terraform/ .hg/ .svn/ .DS_Store .eslintcache *.tsbuildinfo
+    """,
+    "lock file": """
+        *.lock *.lockb *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml
+        packages.lock.json Package.resolved go.sum go.work.sum .terraform.lock.hcl
+    """,
+    "minified": "*.min.js *.min.mjs *.min.css *-min.js",
+    "source map": "*.js.map *.mjs.map *.cjs.map *.ts.map *.css.map",
+    "binary": " ".join(f"*.{suffix}" for suffix in _BINARY_SUFFIXES.split()),
+}
+# Each pattern, with the reason that is given for a file that it leaves out.
+DEFAULT_IGNORE = {pattern: why for why, text in _IGNORED.items() for pattern in text.split()}
+
+# The rest is matched in lower case.
+_SECRETS = """
+    .env* *.env .dev.vars .flaskenv .secrets .secret *.secret *.secrets
+    *.pem *.key *.p8 *.p12 *.pfx *.pkcs12 *.ppk *.jks *.keystore *.keytab *.kdbx *.gpg *.ovpn
+    id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519
+    .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .git-credentials .dockercfg .s3cfg
+    .boto .vault-token .vault_pass credentials kubeconfig *.kubeconfig
+    *.tfvars *.tfvars.json *.tfstate *.tfstate.backup key.properties keystore.properties
+    .ssh/ .aws/ .gnupg/ .kube/ **/.docker/config.json
+"""
+SECRETS = _SECRETS.split()
+# A data file holds credentials if its name says so. Source named like that only handles them.
+SECRET_DATA = (
+    r"(?:^|[._-])(?:secrets?|credentials?|service[_-]?account[_-]?key)\.[^.]+$"
+    r"|^\.?(?:secrets?|credentials?)\.|^client_secret|^service[_-]?account.*\.json$"
+    r"|firebase-adminsdk"
+)
+DATA_SUFFIXES = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties")
+DATA_SUFFIXES += (".xml", ".plist", ".txt", ".csv", ".enc")
