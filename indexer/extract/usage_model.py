@@ -1,14 +1,59 @@
-"""The names that a file uses and binds. The resolver joins them across files at query time."""
+"""The names that a file uses and binds. The resolver joins them across files at query time.
+
+An *expression* is a list of steps joined by spaces and read from left to right: `self.db.open()`
+is `@ db open ()`. A step is a name or one of the marks below. Extraction has already replaced
+local variables by what they hold, so every name in an expression is visible outside the function.
+"""
 
 from typing import NamedTuple
+
+# Marks that start an expression.
+UNKNOWN = "?"
+SELF = "@"
+SELF_TYPE = "@@"
+SUPER = "^"
+LITERAL = "#"  # a value of a built-in type
+MODULE = '"'  # followed by the specifier as written; alone, the root of all packages
+
+# Marks that continue one.
+CALL = "()"
+INSTANCE = "!"  # a value of the type so far
+MANY = "*"  # a list, or another built-in container, of the value so far
+ELEMENT = "[]"
+ENTERED = "->"  # what Python's `with` makes of the value so far
+
+WHOLE_MODULE = "/"  # the receiver of a ref that names an imported module, not a symbol
+DEFAULT = "default"  # the name under which a JavaScript module exports itself
+
+# Kinds of binding.
+IMPORT = "import"  # `name` stands for `value` in this file
+IMPORT_ALL = "import_all"  # every member of `value` is visible in this file
+EXPORT = "export"  # other files see `value` as this file's `name`
+EXPORT_ALL = "export_all"
+NAMESPACE = "namespace"  # the lines up to `last` lie in the package or namespace `name`
+VARIABLE = "variable"  # a field of `owner`, or without one a variable or type alias of the file
+RETURNS = "returns"  # calling the function `name` gives `value`
+BASE = "base"  # `owner` extends or implements `value`
 
 
 class Ref(NamedTuple):
     line: int
     name: str
     role: str  # call, import, inherit, type or other
+    receiver: str = ""  # the expression that `name` is a member of; empty for a bare name
+    arguments: int = -1  # how many a call passes, where that tells overloads apart
 
 
 class Binding(NamedTuple):
     line: int
     name: str
+    kind: str
+    value: str = ""  # an expression
+    owner: str = ""  # the simple name of the enclosing type
+    last: int = 0  # of a base: its place in the order of bases
+
+
+def module_stem(specifier: str) -> str:
+    """The word by which a specifier or a path names its module: `b` for `../a/b/index.js`."""
+    words = [part.partition(".")[0] for part in specifier.split("/")]
+    return next((word for word in reversed(words) if word and word != "index"), "index")

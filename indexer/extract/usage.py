@@ -1,0 +1,216 @@
+"""The references and bindings of one file, with everything that is local to it resolved."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node, Tree
+
+from . import usage_model as model
+from .model import DEFINITION, Chunk
+from .usage_expressions import Expressions
+from .usage_imports import Import, module_step, read_import, words
+from .usage_model import Binding, Ref
+from .usage_scopes import Scope, Variable
+from .usage_syntax import IMPORTS, NOTHING, Syntax, first, load_query
+
+DECLARING = ("block", "function", "type")
+WHOLE_FILE = 2**31 - 1
+
+
+def extract_usage(
+    tree: Tree, source: bytes, grammar: str, language: str, chunks: Sequence[Chunk]
+) -> tuple[list[Ref], list[Binding]]:
+    query = load_query(grammar, tree.language)
+    if query is None:
+        return [], []
+    return _Reader(Syntax(query, tree), tree.root_node, source, chunks).read()
+
+
+def _line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+class _Reader:
+    def __init__(self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk]) -> None:
+        definitions = [chunk for chunk in chunks if chunk.role == DEFINITION]
+        self.syntax = syntax
+        self.defined = {(chunk.line, chunk.name) for chunk in definitions}
+        self.expressions = Expressions(syntax, root, source, definitions)
+        self.scopes = self.expressions.scopes
+        self.text = self.expressions.text
+        self.refs: set[Ref] = set()
+        self.bindings: set[Binding] = set()
+
+    def read(self) -> tuple[list[Ref], list[Binding]]:
+        statements = self.syntax.statements
+        for match in statements.get("require", ()):
+            self._require(match["require"][0], match["module"][0])
+        shared = self._declare_variables()
+        for capture in IMPORTS:
+            for match in statements.get(capture, ()):
+                if "value" in match:
+                    self._export(match["value"][0], first(match, "alias"))
+                else:
+                    self._import(capture, read_import(capture, match, self.syntax, self.text))
+        self._bind_variables(shared)
+        self._bind_results()
+        self._bind_namespaces()
+        self._read_names(self._bind_bases())
+        return sorted(self.refs), sorted(self.bindings)
+
+    def _declare_variables(self) -> dict[tuple[Scope, str], list[Variable]]:
+        """Puts local variables in their scopes, and returns those of types and of the file."""
+        shared: dict[tuple[Scope, str], list[Variable]] = {}
+        ordered = sorted(self.syntax.variables.items(), key=lambda item: item[1].node.start_byte)
+        for (capture, _), variable in ordered:
+            node = variable.node
+            name = self.text(node)
+            scope = self.scopes.at(node.start_byte)
+            scope = scope.enclosing("type") if capture == "field" else scope.enclosing(*DECLARING)
+            if capture == "definition":
+                if scope.name == node and scope.parent:
+                    scope = scope.parent.enclosing(*DECLARING)
+                if (_line(node), name) in self.defined or not self.expressions.is_local(scope):
+                    continue
+            if capture == "generic" or self.expressions.is_local(scope):
+                is_function = variable.value and variable.value.id in self.syntax.scopes
+                if capture != "field" and not (is_function and (_line(node), name) in self.defined):
+                    scope.variables.setdefault(name, []).append(variable)
+            elif capture != "field" or scope.kind == "type":
+                shared.setdefault((scope, name), []).append(variable)
+        return shared
+
+    def _bind_variables(self, shared: dict[tuple[Scope, str], list[Variable]]) -> None:
+        for (scope, name), variables in shared.items():
+            value = self.expressions.agreed(variables)
+            owner = self._owner(scope)
+            if scope.kind == "type" and not owner:
+                continue
+            line = _line(next((each for each in variables if each.type), variables[0]).node)
+            required = not owner and value.startswith(model.MODULE) and model.CALL not in value
+            kind = model.IMPORT if required else model.VARIABLE
+            self.bindings.add(Binding(line, name, kind, value, owner))
+            if required and " " not in value:
+                self.refs.add(Ref(line, name, "import"))
+
+    def _owner(self, scope: Scope) -> str:
+        name = self.expressions.head(scope.name) if scope.name else None
+        return self.text(name) if name else ""
+
+    def _bind_results(self) -> None:
+        for match in self.syntax.statements.get("result", ()):
+            node = match["result"][0]
+            scope = self.scopes.at(node.start_byte)
+            if scope.node == node and scope.parent:
+                scope = scope.parent
+            scope.enclosing("function").results.append(node)
+        for scope in self.syntax.scopes.values():
+            if scope.kind == "function" and scope.name and (scope.type or scope.results):
+                line, name = _line(scope.name), self.text(scope.name)
+                results = [
+                    Variable(node, scope.type, node) for node in scope.results or [scope.node]
+                ]
+                value = self.expressions.agreed(results)
+                if value != model.UNKNOWN and (line, name) in self.defined:
+                    self.bindings.add(Binding(line, name, model.RETURNS, value))
+
+    def _bind_namespaces(self) -> None:
+        for capture in ("namespace", "package"):
+            for match in self.syntax.statements.get(capture, ()):
+                node, name = match[capture][0], ".".join(words(self.text(match["path"][0])))
+                last = node.end_point[0] + 1 if capture == "namespace" else WHOLE_FILE
+                self.bindings.add(Binding(_line(node), name, model.NAMESPACE, last=last))
+
+    def _bind_bases(self) -> set[int]:
+        """Returns the ids of the names that stand as bases."""
+        names = set()
+        bases = {match["base"][0] for match in self.syntax.statements.get("base", ())}
+        for position, node in enumerate(sorted(bases, key=lambda node: node.start_byte)):
+            head = self.expressions.head(node)
+            if head:
+                names.add(head.id)
+            scope = self.scopes.at(node.start_byte).enclosing("type")
+            if scope.name and not self.expressions.is_local(scope):
+                name, value = self.text(head) if head else "", self.expressions.of(node)
+                owner = self._owner(scope)
+                self.bindings.add(Binding(_line(node), name, model.BASE, value, owner, position))
+        return names
+
+    def _require(self, node: Node, module: Node) -> None:
+        step = self.syntax.atoms[node.id] = module_step(self.text(module))
+        self._mention_module(_line(node), step)
+
+    def _mention_module(self, line: int, step: str) -> None:
+        """Lets the resolver find the files that import a module under a name of their own."""
+        self.refs.add(Ref(line, model.module_stem(step[1:]), "import", model.WHOLE_MODULE))
+
+    def _export(self, value: Node, alias: Node | None) -> None:
+        name = self.text(alias) if alias else model.DEFAULT
+        is_name = value.id in self.syntax.declared and not value.child_count
+        expression = self.text(value) if is_name else self.expressions.of(value)
+        self.bindings.add(Binding(_line(value), name, model.EXPORT, expression))
+
+    def _import(self, capture: str, found: Import) -> None:
+        line, steps, value = _line(found.node), found.steps, " ".join(found.steps)
+        for index in range(1, len(steps)):
+            # Of a long path, the packages are left out and the types are kept.
+            if steps[index] == model.DEFAULT:
+                self._mention_module(line, steps[0])
+            elif index == len(steps) - 1 or steps[index][0].isupper():
+                self.refs.add(Ref(line, steps[index], "import", " ".join(steps[:index])))
+        exported = capture.startswith("export")
+        if capture.endswith(".all"):
+            kind = model.EXPORT_ALL if exported else model.IMPORT_ALL
+            self.bindings.add(Binding(line, "", kind, value))
+            return
+        scope = self.scopes.at(found.node.start_byte).enclosing("block", "function")
+        if scope.parent and not exported:
+            variable = Variable(found.node, steps=value, imported=True)
+            scope.variables.setdefault(found.name, []).append(variable)
+            return
+        if capture == "import.default":
+            self.refs.add(Ref(line, found.name, "import"))
+        kind = model.EXPORT if exported else model.IMPORT
+        self.bindings.add(Binding(line, found.name, kind, value))
+
+    def _read_names(self, bases: set[int]) -> None:
+        syntax, expressions = self.syntax, self.expressions
+        calls: dict[int, int] = {}
+        for callee, arguments in syntax.calls:
+            if head := expressions.head(callee):
+                passed = arguments and sum(not each.is_extra for each in arguments.named_children)
+                calls[head.id] = -1 if passed is None else passed
+        receivers, declared, atoms = syntax.receivers, syntax.declared, syntax.atoms
+        scope_at, text, add = self.scopes.at, self.text, self.refs.add
+        for key, node in syntax.names.items():
+            is_member = key in receivers
+            if key in atoms or (key in declared and not is_member):
+                continue
+            scope = scope_at(node.start_byte)
+            name = text(node)
+            if scope.kind == "ignore" or not name:
+                continue
+            if is_member:
+                receiver = expressions.of(receivers[key])
+            elif variables := scope.find(name):
+                # A local variable is no reference, unless it only stands for a member or import.
+                if key not in calls and not variables[0].imported:
+                    continue
+                receiver, _, member = expressions.held(variables, node).rpartition(" ")
+                if not receiver and member.startswith(model.MODULE):
+                    receiver, member = member, name
+                if not receiver or (member != name and not variables[0].imported):
+                    continue
+                name = member
+            else:
+                receiver = ""
+            if key in calls:
+                role = "call"
+            elif key in bases:
+                role = "inherit"
+            elif key in syntax.types or scope.kind == "annotation":
+                role = "type"
+            else:
+                role = "import" if key in declared and receiver[0] == model.MODULE else "other"
+            if receiver == NOTHING:
+                receiver = model.UNKNOWN
+            add(Ref(node.start_point[0] + 1, name, role, receiver, calls.get(key, -1)))

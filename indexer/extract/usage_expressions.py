@@ -1,0 +1,133 @@
+"""Turns syntax nodes into expressions, replacing local variables by what they hold."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from .model import Chunk
+from .usage_model import INSTANCE, SELF, SELF_TYPE, SUPER, UNKNOWN
+from .usage_scopes import Scope, Scopes, Variable
+from .usage_syntax import NOTHING, Syntax
+
+MAX_DEPTH = 60  # of nodes within one expression
+MAX_LENGTH = 240  # characters; a chain any longer is seldom resolved
+MAX_ASSIGNMENTS = 50  # to one variable
+OWN_TYPE = (SELF, SELF_TYPE, SUPER)
+
+
+class Expressions:
+    def __init__(self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk]) -> None:
+        self.syntax = syntax
+        self.source = source
+        self.scopes = Scopes(root, syntax.scopes.values())
+        self._name_lines: dict[int, list[int]] = {}  # of the definitions, by their last line
+        for chunk in chunks:
+            self._name_lines.setdefault(chunk.last, []).append(chunk.line)
+        self._known: dict[int, str] = {}
+        self._local: dict[Scope, bool] = {self.scopes.file: False}
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def head(self, node: Node) -> Node | None:
+        """The name that a node ends in: `c` for `a.b.c<T>`."""
+        for _ in range(MAX_DEPTH):
+            link = self.syntax.links.get(node.id)
+            if link is None or link[1]:
+                break
+            node = link[0]
+        is_name = node.id in self.syntax.names or node.id in self.syntax.declared
+        return node if is_name else None
+
+    def is_local(self, scope: Scope) -> bool:
+        """Whether the scope's names are hidden from the index. A type's are if it has no chunk."""
+        if scope not in self._local:
+            local = True
+            if scope.kind == "type" and scope.parent:
+                start, end = scope.node.start_point[0] + 1, scope.node.end_point[0] + 1
+                is_outermost = not scope.parent.enclosing("function", "type").parent
+                has_chunk = any(line >= start for line in self._name_lines.get(end, ()))
+                local = not (has_chunk or (is_outermost and scope.name))
+            self._local[scope] = local
+        return self._local[scope]
+
+    def of(self, node: Node | None, depth: int = 0) -> str:
+        if node is None or depth > MAX_DEPTH:
+            return UNKNOWN
+        key = node.id
+        found = self._known.get(key)
+        if found is None:
+            self._known[key] = UNKNOWN  # for a variable that is defined by itself
+            found = self._known[key] = self._read(node, key, depth + 1)
+        return found
+
+    def _read(self, node: Node, key: int, depth: int) -> str:
+        syntax = self.syntax
+        if key in syntax.atoms:
+            atom = syntax.atoms[key]
+            if atom in OWN_TYPE and self.is_local(
+                self.scopes.at(node.start_byte).enclosing("type")
+            ):
+                return UNKNOWN
+            return atom
+        if key in syntax.links:
+            inner, step = syntax.links[key]
+            return _then(self.of(inner, depth), step)
+        if key in syntax.receivers:
+            return _then(self.of(syntax.receivers[key], depth), self.text(node))
+        if key not in syntax.names:
+            return UNKNOWN
+        name = self.text(node)
+        variables = self.scopes.at(node.start_byte).find(name)
+        return self.held(variables, node, depth) if variables else name or UNKNOWN
+
+    def held(self, variables: Sequence[Variable], use: Node, depth: int = 0) -> str:
+        """What a local variable holds where it is used."""
+        if 1 < len(variables) <= MAX_ASSIGNMENTS:
+            offset = use.start_byte
+            earlier = [each for each in variables if _end(each) <= offset] or variables
+            if _always_runs_before(earlier[-1], offset):
+                latest = self._value(earlier[-1], depth)
+                if earlier[-1].type or not any(each.type for each in earlier):
+                    return UNKNOWN if latest == NOTHING else latest
+            variables = earlier
+        return self.agreed(variables, depth)
+
+    def agreed(self, variables: Sequence[Variable], depth: int = 0) -> str:
+        """The declared type, or else the one value that all assignments give."""
+        if len(variables) > MAX_ASSIGNMENTS:
+            return UNKNOWN
+        typed = [each for each in variables if each.type]
+        values = {self._value(each, depth) for each in typed or variables} - {NOTHING}
+        return values.pop() if len(values) == 1 else UNKNOWN
+
+    def _value(self, variable: Variable, depth: int) -> str:
+        if variable.type:
+            declared = self.of(variable.type, depth)
+            if declared != NOTHING:  # `var` and `auto` leave it to the value
+                return _then(declared, INSTANCE)
+        if variable.value:
+            return _then(self.of(variable.value, depth), variable.steps)
+        return variable.steps or UNKNOWN
+
+
+def _then(expression: str, step: str) -> str:
+    if not step:
+        return expression
+    if expression in (UNKNOWN, NOTHING) or len(expression) > MAX_LENGTH:
+        return UNKNOWN
+    return f"{expression} {step}"
+
+
+def _end(variable: Variable) -> int:
+    return max(variable.node.end_byte, variable.value.end_byte if variable.value else 0)
+
+
+def _always_runs_before(variable: Variable, offset: int) -> bool:
+    """Whether the assignment stands in a block that goes on to hold `offset`."""
+    node = variable.node.parent
+    while node and node.parent and node.end_byte <= _end(variable) + 1:
+        if node.start_point[0] < variable.node.start_point[0] or "block" in node.type:
+            break
+        node = node.parent
+    return node is not None and node.end_byte > offset

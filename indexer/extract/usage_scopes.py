@@ -1,0 +1,76 @@
+"""The lexical scopes of one file, and the variables that each declares."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+
+@dataclass(slots=True)
+class Variable:
+    """One declaration of a name, or one assignment to it."""
+
+    node: Node
+    type: Node | None = None
+    value: Node | None = None
+    steps: str = ""  # what follows `value`, or the whole expression if there is no `value`
+    imported: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Scope:
+    """A block, function or type; or a span whose names are ignored, or are all types."""
+
+    kind: str
+    start: int
+    end: int
+    node: Node
+    name: Node | None = None
+    type: Node | None = None  # what a function is declared to return
+    results: list[Node] = field(default_factory=list)  # what it does return
+    parent: Scope | None = None
+    variables: dict[str, list[Variable]] = field(default_factory=dict)
+
+    def enclosing(self, *kinds: str) -> Scope:
+        """The nearest scope of one of these kinds, or else the file's."""
+        scope = self
+        while scope.parent and scope.kind not in kinds:
+            scope = scope.parent
+        return scope
+
+    def find(self, name: str) -> list[Variable] | None:
+        scope = self
+        while scope:
+            if name in scope.variables:
+                return scope.variables[name]
+            scope = scope.parent
+        return None
+
+
+class Scopes:
+    """Finds the innermost scope at a byte offset."""
+
+    def __init__(self, root: Node, scopes: Iterable[Scope]) -> None:
+        self.file = Scope("file", 0, root.end_byte + 1, root)
+        self.offsets = [0]
+        self.innermost = [self.file]  # from the offset of the same index on
+        current = self.file
+        for scope in sorted(scopes, key=lambda scope: (scope.start, -scope.end)):
+            scope.parent = self._leave(current, scope.start)
+            self.offsets.append(scope.start)
+            self.innermost.append(scope)
+            current = scope
+        self._leave(current, self.file.end)
+
+    def _leave(self, scope: Scope, offset: int) -> Scope:
+        while scope.parent and scope.end <= offset:
+            self.offsets.append(max(scope.end, self.offsets[-1]))
+            scope = scope.parent
+            self.innermost.append(scope)
+        return scope
+
+    def at(self, offset: int) -> Scope:
+        return self.innermost[bisect_right(self.offsets, offset) - 1]

@@ -1,0 +1,73 @@
+; Names and expressions
+(identifier) @name
+(attribute object: (_) @receiver attribute: (_) @property) @member
+(call function: (_) @callee) @call
+(decorator [(identifier) (attribute)] @callee @call)
+(keyword_argument name: (_) @ignore)
+(parenthesized_expression (_) @inner) @same
+(await (_) @inner) @same
+(subscript value: (_) @inner subscript: [(integer) (identifier) (unary_operator) (string)]) @element
+[(string) (concatenated_string) (dictionary) (list) (set) (tuple)
+ (list_comprehension) (dictionary_comprehension) (set_comprehension)] @literal
+(none) @nothing
+(call function: (identifier) @_f (#eq? @_f "super")) @super
+(call function: [(identifier) @_f (attribute attribute: (_) @_f)]
+  arguments: (argument_list . (_) @inner) (#eq? @_f "cast")) @cast
+
+; Types
+(type (_) @inner) @same @scope.annotation
+(type (string (string_content) @name @inner (#match? @name "^\\w+$"))) @same
+(generic_type . (_) @inner) @same
+(type (subscript value: (_) @inner)) @same
+(type (binary_operator left: (_) @inner right: (none)) @same)
+(union_type . (_) @inner (type (none)) .) @same
+(generic_type (identifier) @_t (type_parameter . (_) @inner)
+  (#any-of? @_t "Optional" "Final" "ClassVar" "Annotated" "Awaitable" "type" "Type")) @same
+(type (subscript value: (attribute attribute: (_) @_t) . subscript: (_) @inner)
+  (#any-of? @_t "Optional" "Final" "ClassVar" "Annotated" "Awaitable" "Type")) @same
+(generic_type (identifier) @_t (type_parameter . (_) @inner)
+  (#any-of? @_t "list" "List" "set" "Set" "frozenset" "Sequence" "Iterable" "Iterator" "deque"
+    "Deque" "Collection" "Generator")) @many
+
+; Scopes
+(function_definition name: (_) @definition return_type: (_)? @type) @scope.function
+(lambda) @scope.function
+[(list_comprehension) (dictionary_comprehension) (set_comprehension)
+ (generator_expression)] @scope.block
+(class_definition name: (_) @definition) @scope.type
+(class_definition superclasses: (argument_list [(identifier) (attribute) (call)] @base))
+(class_definition superclasses: (argument_list (subscript value: (_) @base)))
+(return_statement (_) @result)
+
+; Variables
+(parameters [(identifier) @variable
+  (list_splat_pattern (_) @variable) (dictionary_splat_pattern (_) @variable)])
+(lambda_parameters (identifier) @variable)
+(default_parameter name: (_) @variable)
+(typed_parameter . (identifier) @variable type: (_) @type)
+(typed_default_parameter name: (_) @variable type: (_) @type)
+(typed_parameter (list_splat_pattern (_) @variable @value @literal))
+(typed_parameter (dictionary_splat_pattern (_) @variable @value @literal))
+(parameters (dictionary_splat_pattern (_) @variable @value @literal))
+(parameters . (identifier) @variable @value @self (#eq? @self "self"))
+(parameters . (identifier) @variable @value @self.type (#eq? @self.type "cls"))
+(assignment left: (identifier) @variable type: (_)? @type right: (_)? @value)
+(assignment left: (attribute object: (identifier) @_s attribute: (_) @field)
+  type: (_)? @type right: (_)? @value (#eq? @_s "self"))
+(named_expression name: (_) @variable value: (_) @value)
+(pattern_list (identifier) @variable)
+(tuple_pattern (identifier) @variable)
+(for_statement left: (identifier) @variable right: (_) @each)
+(for_in_clause left: (identifier) @variable right: (_) @each)
+(as_pattern_target (identifier) @variable)
+(except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @variable)))
+(with_item (as_pattern . (_) @entered alias: (as_pattern_target (identifier) @variable)))
+
+; Imports
+[(import_statement) (import_from_statement) (future_import_statement)] @ignore
+(import_statement name: (dotted_name . (identifier) @module @alias)) @import
+(import_statement name: (aliased_import name: (_) @module alias: (_) @alias)) @import
+(import_from_statement module_name: (_) @module name: (dotted_name) @path) @import
+(import_from_statement module_name: (_) @module
+  name: (aliased_import name: (_) @path alias: (_) @alias)) @import
+(import_from_statement module_name: (_) @module (wildcard_import)) @import.all
