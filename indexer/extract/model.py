@@ -16,7 +16,7 @@ BLOCK = "block"  # lines that no definition covers
 class Chunk(NamedTuple):
     """A span of lines. A file's chunks are in source order, each parent before its children.
 
-    Together they cover every line that is not blank. Search gives a line to the innermost chunk.
+    Together they cover every line that has a word. Search gives a line to the innermost chunk.
     """
 
     first: int  # includes decorators and the doc comment
