@@ -2,11 +2,14 @@
 
 import contextlib
 import json
+import os
+import shutil
 import subprocess
 import textwrap
 from pathlib import Path
 
 import psutil
+import pytest
 
 
 class Repo:
@@ -73,3 +76,11 @@ def stop_builders(home):
     for process in builders(home):
         with contextlib.suppress(psutil.Error):
             process.kill()
+
+
+def program(*names):
+    """The path of an external program. Without it the test skips, or in CI fails."""
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")

@@ -16,6 +16,7 @@ from ...indexer.files import make_scrooge_home, scrooge_home
 FORMAT = 1
 MEGABYTE = 2**20
 LONGEST_TEXT = 1000  # of a query or a pattern in a record
+_LATEST_TIME = 2**34  # the year 2514: every platform can show a time up to here
 _APPEND = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
@@ -75,8 +76,8 @@ def _parse(line: bytes) -> dict[str, Any] | None:
         record = json.loads(line)
     except (ValueError, RecursionError):
         return None
-    is_record = isinstance(record, dict) and isinstance(record.get("time"), int | float)
-    return record if is_record else None
+    stamp = record.get("time") if isinstance(record, dict) else None
+    return record if isinstance(stamp, int | float) and 0 < stamp < _LATEST_TIME else None
 
 
 def clipped(fields: Mapping[str, Any]) -> dict[str, Any]:
