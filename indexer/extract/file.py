@@ -12,6 +12,7 @@ from ..languages import spec_for
 from .definitions import Definitions
 from .lines import cover, extract_lines, file_tags
 from .model import Extraction
+from .usage import extract_usage
 
 _READY = ("python", "typescript", "javascript", "kotlin")
 
@@ -26,7 +27,7 @@ def extract(text: str, dialect: str) -> Extraction:
     matches = QueryCursor(_query(spec.grammar, spec.queries)).matches(tree.root_node)
     definitions = Definitions(source, spec, matches)
     chunks = cover(definitions.chunks(), text.split("\n"))
-    refs, bindings = [], []
+    refs, bindings = extract_usage(tree, source, spec.grammar, spec.language, chunks)
     return Extraction(spec.language, chunks, refs, bindings, definitions.imports(), file_tags(text))
 
 
