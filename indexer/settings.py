@@ -1,7 +1,7 @@
 """Settings: their defaults, the values that they take, and the files that they come from."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -9,6 +9,8 @@ from typing import Any, Literal, NamedTuple
 from .errors import ScroogeError
 from .files import scrooge_home
 from .source.repository import SETTINGS_NAME, Repository
+
+Scope = Literal["global", "repository", "local"]
 
 MAX_PATTERNS = 1000
 MAX_PATTERN_CHARS = 1000
@@ -79,7 +81,7 @@ class SettingError(ScroogeError):
 class Layer(NamedTuple):
     """One settings file, which may not exist."""
 
-    scope: Literal["global", "repository", "local"]
+    scope: Scope
     path: Path
 
 
@@ -100,8 +102,12 @@ def layers(repo: Repository | None) -> list[Layer]:
 
 def load_settings(repo: Repository | None) -> Settings:
     """The settings as the files have them now. With no repository, the personal defaults."""
+    return apply_layers(layers(repo))
+
+
+def apply_layers(files: Iterable[Layer]) -> Settings:
     settings = Settings()
-    for layer in layers(repo):
+    for layer in files:
         if os.path.lexists(layer.path):
             from .settings_file import apply_text, read_text
 

@@ -1,6 +1,5 @@
 """Read one settings file. The repository's is a stranger's, and is trusted with little."""
 
-import codecs
 import os
 import re
 import tomllib
@@ -9,6 +8,7 @@ from typing import Any
 
 from .errors import ScroogeError
 from .settings import LIMITS, Layer, SettingError, Settings, apply_overrides, checked
+from .source.decode import decode
 
 MAX_BYTES = 64_000
 
@@ -29,12 +29,7 @@ def read_text(layer: Layer) -> str:
         raise ScroogeError(f"cannot read {path}: {error.strerror}; mend or remove it") from None
     if len(data) > MAX_BYTES:
         raise ScroogeError(f"{path} is over {MAX_BYTES:,} bytes; shorten or remove it")
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
+    return decode(data)
 
 
 def parse(layer: Layer, text: str) -> dict[str, Any]:
