@@ -164,7 +164,7 @@ def _checked_patterns(key: str, value: Any) -> tuple[str, ...]:
     if not isinstance(value, list | tuple) or not all(isinstance(each, str) for each in value):
         raise _bad_value(key, value, 'a list of patterns, such as ["docs/", "*.snap"]')
     for pattern in value:
-        if len(pattern) > MAX_PATTERN_CHARS or any(letter < " " for letter in pattern):
+        if len(pattern) > MAX_PATTERN_CHARS or not all(map(_is_text, pattern)):
             raise SettingError(
                 key,
                 f"{key} holds {_brief(pattern)}; give one line of at most "
@@ -173,6 +173,11 @@ def _checked_patterns(key: str, value: Any) -> tuple[str, ...]:
     if len(value) > MAX_PATTERNS:
         raise SettingError(key, f"{key} has over {MAX_PATTERNS:,} patterns; name whole folders")
     return tuple(value)
+
+
+def _is_text(letter: str) -> bool:
+    """Not a control character, nor a byte that the command line could not decode."""
+    return letter >= " " and not "\ud800" <= letter <= "\udfff"
 
 
 def _bad_value(key: str, value: Any, wanted: str) -> SettingError:

@@ -1,4 +1,7 @@
-"""The files that are left out unless a setting lets them in, in gitignore syntax."""
+"""The files that are left out unless a setting lets them in, in gitignore syntax.
+
+Only a pattern that ends in a slash leaves out a folder: `credentials/` may well hold source.
+"""
 
 _BINARY_SUFFIXES = """
     png jpg jpeg gif webp avif heic bmp ico icns tif tiff psd
@@ -30,18 +33,18 @@ DEFAULT_IGNORE = {pattern: why for why, text in _IGNORED.items() for pattern in 
 
 # The rest is matched in lower case.
 _SECRETS = """
+    id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 !id_*_*.*
     .env* *.env .dev.vars .flaskenv .secrets .secret *.secret *.secrets
     *.pem *.key *.p8 *.p12 *.pfx *.pkcs12 *.ppk *.jks *.keystore *.keytab *.kdbx *.gpg *.ovpn
-    id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519
     .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .git-credentials .dockercfg .s3cfg
     .boto .vault-token .vault_pass credentials kubeconfig *.kubeconfig
     *.tfvars *.tfvars.json *.tfstate *.tfstate.backup key.properties keystore.properties
-    .ssh/ .aws/ .gnupg/ .kube/ **/.docker/config.json
+    .env*/ .secrets/ .ssh/ .aws/ .gnupg/ .kube/ **/.docker/config.json
 """
 SECRETS = _SECRETS.split()
 # A data file holds credentials if its name says so. Source named like that only handles them.
 SECRET_DATA = (
-    r"(?:^|[._-])(?:secrets?|credentials?|service[_-]?account[_-]?key)\.[^.]+$"
+    r"(?:^|[._-])(?:secrets?|credentials|service[_-]?account[_-]?key)\.[^.]+$"
     r"|^\.?(?:secrets?|credentials?)\.|^client_secret|^service[_-]?account.*\.json$"
     r"|firebase-adminsdk"
 )

@@ -50,9 +50,10 @@ def parse_pattern(text: str) -> Pattern | None:
 
 def _to_fnmatch(token: re.Match[str]) -> str:
     escaped, negation, members = token.groups()
+    if escaped:
+        return f"[{escaped}]" if escaped in "*?[" else escaped
     if members is None:
-        literal = escaped or "["
-        return f"[{literal}]" if literal in "*?[" else literal
+        return "/"  # as in git, an unclosed bracket matches no name
     members = re.sub(r"\[:(\w+):\]|\\(.)", lambda m: m[2] or _CLASSES.get(m[1], ""), members)
     return f"[{'!' if negation else ''}{members}]"
 

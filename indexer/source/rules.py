@@ -46,13 +46,13 @@ class _Folder(NamedTuple):
         personal = self.personal.match(name, is_folder)
         secret = (
             above.secret
-            or self.secrets.match(lower, is_folder) is not None
+            or _applies(self.secrets.match(lower, is_folder), is_folder)
             or (not is_folder and lower.endswith(DATA_SUFFIXES) and _is_secret_data(lower))
         )
         return _Verdict(
             above.internal or lower in _INTERNAL_NAMES,
             secret and not _names_it(personal),
-            above.ignored or _why_ignored(self.ignore.match(name, is_folder)),
+            above.ignored or _why_ignored(self.ignore.match(name, is_folder), is_folder),
             _allows(self.allow.match(name, is_folder), above.allowed),
             _allows(personal, above.personally_allowed),
         )
@@ -80,10 +80,16 @@ def _allows(pattern: Pattern | None, inherited: bool) -> bool:
     return inherited if pattern is None else not pattern.negated
 
 
-def _why_ignored(pattern: Pattern | None) -> str:
+def _applies(default: Pattern | None, is_folder: bool) -> bool:
+    return default is not None and not default.negated and default.folders_only == is_folder
+
+
+def _why_ignored(pattern: Pattern | None, is_folder: bool) -> str:
     if pattern is None or pattern.negated:
         return ""
-    return DEFAULT_IGNORE.get(pattern.text) or f"ignored by `{pattern.text}`"
+    if pattern.text in DEFAULT_IGNORE:
+        return DEFAULT_IGNORE[pattern.text] if _applies(pattern, is_folder) else ""
+    return f"ignored by `{pattern.text}`"
 
 
 class Rules:
