@@ -1,0 +1,109 @@
+"""One indexed file, and one chunk of it. Both read from their segment on demand."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from xxhash import xxh32_hexdigest
+
+from ..extract.model import Chunk
+from ..extract.usage_model import Binding, Ref
+from ..source.decode import decode
+from .segment import Segment
+
+if TYPE_CHECKING:
+    from .view import View
+
+T = TypeVar("T")
+TOP_RANK = 255
+
+
+class _Column(Generic[T]):
+    """An attribute that is this file's value in the `files` column of the same name."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, file: File, owner: Any = None) -> T:
+        value = file.__dict__[self._name] = file.segment.column(self._name)[file.row]
+        return value
+
+
+class File:
+    path = _Column[str]()
+    blob = _Column[str]()
+    language = _Column[str]()
+    size = _Column[int]()
+    line_count = _Column[int]()
+    has_text = _Column[bool]()
+    skipped = _Column[str]()  # why it was not parsed
+    tags = _Column[list[str]]()
+
+    def __init__(self, view: View, segment: Segment, row: int, number: int, rank: int) -> None:
+        self._view = view
+        self.segment = segment
+        self.row = row
+        self.number = number
+        self.rank = rank / TOP_RANK  # above 0 and up to 1, on a logarithmic scale
+
+    def __repr__(self) -> str:
+        return f"File({self.path!r})"
+
+    @cached_property
+    def module(self) -> str:
+        return self._view.modules.of(self.path)
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.segment.source(self.row)[0] or b"")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")[: self.line_count]
+
+    @cached_property
+    def imports(self) -> tuple[str, ...]:
+        return tuple(self.segment.source(self.row)[1])
+
+    @cached_property
+    def chunks(self) -> list[Chunk]:
+        return self.segment.rows("chunks", self.row)
+
+    @cached_property
+    def refs(self) -> list[Ref]:
+        return self.segment.rows("refs", self.row)
+
+    @cached_property
+    def bindings(self) -> list[Binding]:
+        return self.segment.rows("bindings", self.row)
+
+
+class Symbol(NamedTuple):
+    file: File
+    index: int  # pyright: ignore[reportIncompatibleMethodOverride]
+
+    @property
+    def chunk(self) -> Chunk:
+        return self.file.chunks[self.index]
+
+    @property
+    def lines(self) -> str:
+        return f"{self.chunk.first}-{self.chunk.last}"
+
+    @property
+    def source(self) -> list[str]:
+        return self.file.lines[self.chunk.first - 1 : self.chunk.last]
+
+    @property
+    def name_hash(self) -> str:
+        """Stays the same when the body changes or moves, so an old id can find it again."""
+        return xxh32_hexdigest(self.chunk.qualified.encode())[:5]
+
+    @property
+    def text_hash(self) -> str:
+        return xxh32_hexdigest("\n".join(self.source).encode())[:4]
+
+    @property
+    def id(self) -> str:
+        return f"{self.file.path}:{self.lines}:{self.name_hash}{self.text_hash}"

@@ -1,0 +1,45 @@
+"""A manifest: the segments that make up one commit or work tree, and which files in them count."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..fingerprint import FORMAT
+from .sealed import read_sealed, write_sealed
+
+
+class Member(NamedTuple):
+    segment: str
+    checksums: dict[str, str]
+    ranks: bytes  # one byte for each of its files: 0 if the file is dead, or else its rank
+    is_private: bool = False  # it lies in the work tree's folder and holds uncommitted work
+
+
+class Manifest(NamedTuple):
+    commit: str | None
+    fingerprint: str
+    members: Sequence[Member]
+    created: float
+    # For a commit with absent blobs, the packs at hand; for an overlay, the changes in it.
+    state: str = ""
+
+
+def write_manifest(path: Path, manifest: Manifest) -> None:
+    members = [
+        member._asdict() | {"ranks": b64encode(member.ranks).decode()}
+        for member in manifest.members
+    ]
+    write_sealed(path, manifest._asdict() | {"format": FORMAT, "members": members})
+
+
+def read_manifest(path: Path) -> Manifest | None:
+    """None if it is missing, damaged or of another format."""
+    value = read_sealed(path)
+    try:
+        if value.pop("format") != FORMAT:
+            return None
+        members = [Member(**each | {"ranks": b64decode(each["ranks"])}) for each in value["members"]]
+        return Manifest(**value | {"members": members})
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None

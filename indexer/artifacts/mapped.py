@@ -1,0 +1,39 @@
+"""A file mapped into memory and checked before its first use."""
+
+import mmap
+from pathlib import Path
+
+from xxhash import xxh3_64_hexdigest
+
+from ..errors import DamagedError
+from ..files import signature
+
+
+def checksum(data: bytes | memoryview | mmap.mmap) -> str:
+    return xxh3_64_hexdigest(data)
+
+
+class MappedFile:
+    """Mapping is done at once, so that the bytes outlive a collection that removes the file."""
+
+    def __init__(self, path: Path, expected: str | None = None) -> None:
+        self.path = path
+        self._expected = expected
+        self._signature = signature(path)
+        try:
+            with path.open("rb") as file:
+                self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
+            raise DamagedError(path, "missing or empty") from None
+
+    @property
+    def data(self) -> mmap.mmap:
+        if self._expected is not None:
+            if checksum(self._map) != self._expected:
+                raise DamagedError(self.path, "bad checksum")
+            self._expected = None
+        return self._map
+
+    def is_unchanged(self) -> bool:
+        """Asked before each request: reading a map whose file was cut short ends the process."""
+        return signature(self.path) == self._signature

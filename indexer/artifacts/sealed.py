@@ -1,0 +1,34 @@
+"""Small JSON files that carry their own checksum."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from xxhash import xxh3_64_hexdigest
+
+from ..files import write_atomic
+
+_OPENING = b'{"checksum":"%b","value":'
+_START = len(_OPENING % (b"0" * 16))
+
+
+def seal(value: Any) -> bytes:
+    body = json.dumps(value, separators=(",", ":"), sort_keys=True).encode() + b"}"
+    return _opening(body) + body
+
+
+def write_sealed(path: Path, value: Any) -> None:
+    write_atomic(path, seal(value))
+
+
+def read_sealed(path: Path) -> Any:
+    """The value, or None if the file is missing or is not what was written."""
+    try:
+        data = path.read_bytes()
+        return json.loads(data)["value"] if data[:_START] == _opening(data[_START:]) else None
+    except (OSError, ValueError):
+        return None
+
+
+def _opening(body: bytes) -> bytes:
+    return _OPENING % xxh3_64_hexdigest(body).encode()

@@ -1,0 +1,92 @@
+"""A segment: some files and all that was extracted from them, written once and shared."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..parsing.parse import Parsed
+from .mapped import MappedFile
+from .postings import Postings, load_arrays
+from .record import Record
+from .tables import ROW_TYPES, SCHEMAS, Table, make_rows
+
+FILE_NAMES = (*(f"{table}.parquet" for table in SCHEMAS), "bm25.pkl", "bm25.bin")
+
+
+class Segment:
+    """A `row` is a file's place in the `files` and `sources` tables."""
+
+    def __init__(self, folder: Path, checksums: Mapping[str, str]) -> None:
+        self.folder = folder
+        self.name = folder.name
+        self.checksums = dict(checksums)
+        self.mapped = {name: MappedFile(folder / name, checksums[name]) for name in FILE_NAMES}
+        self.tables = {name: Table(self.mapped[f"{name}.parquet"]) for name in SCHEMAS}
+        self.cache: dict[object, Any] = {}  # for what readers derive; a segment never changes
+
+    def __len__(self) -> int:
+        return len(self.column("chunks"))
+
+    def is_unchanged(self) -> bool:
+        return all(file.is_unchanged() for file in self.mapped.values())
+
+    def verify(self) -> None:
+        """Check every file now, rather than when it is first read."""
+        for file in self.mapped.values():
+            _ = file.data
+
+    def column(self, name: str) -> list[Any]:
+        """A column of the `files` table."""
+        if (key := ("files", name)) not in self.cache:
+            self.cache[key] = self.tables["files"].column(name).to_pylist()
+        return self.cache[key]
+
+    def starts(self, table: str) -> list[int]:
+        """Where each file's rows begin in `table`, and where the last file's end."""
+        if (key := ("starts", table)) not in self.cache:
+            self.cache[key] = list(accumulate(self.column(table), initial=0))
+        return self.cache[key]
+
+    @property
+    def chunk_count(self) -> int:
+        return self.starts("chunks")[-1]
+
+    @cached_property
+    def row_of_path(self) -> dict[str, int]:
+        return dict(zip(self.column("path"), range(len(self)), strict=True))
+
+    @cached_property
+    def arrays(self) -> dict[str, np.ndarray]:
+        pickled = self.mapped["bm25.pkl"]
+        return load_arrays(pickled.data[:], memoryview(self.mapped["bm25.bin"].data), pickled.path)
+
+    def postings(self, field: str) -> Postings:
+        if (key := ("postings", field)) not in self.cache:
+            self.cache[key] = Postings(self.arrays, field)
+        return self.cache[key]
+
+    def source(self, row: int) -> tuple[bytes | None, list[str]]:
+        """A file's raw bytes and its import statements."""
+        (content,), (imports,) = self.tables["sources"].columns(row, row + 1)
+        return content, imports
+
+    def columns(self, table: str, row: int) -> list[list[Any]]:
+        return self.tables[table].columns(*self.starts(table)[row : row + 2])
+
+    def rows(self, table: str, row: int) -> list[Any]:
+        """A file's chunks, references or bindings."""
+        return make_rows(ROW_TYPES[table], self.columns(table, row))
+
+    def record(self, row: int) -> Record:
+        path, blob, dialect, size, language, tags, problem = (
+            self.column(name)[row]
+            for name in ("path", "blob", "dialect", "size", "language", "content_tags", "skipped")
+        )
+        content, imports = self.source(row)
+        tables = (self.columns(table, row) for table in ROW_TYPES)
+        parsed = Parsed(language, tags, problem, imports, *tables)
+        return Record(path, blob, dialect, size, content, parsed)

@@ -1,0 +1,93 @@
+"""Parquet tables: their schemas, and reading a few rows without decoding the rest."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import Any, get_type_hints
+
+import pyarrow as pa
+
+# The reader behind `pyarrow.parquet`, which would add 40 ms of file systems to every command.
+from pyarrow._parquet import ParquetReader  # pyright: ignore[reportMissingImports]
+
+from ..extract.model import Chunk
+from ..extract.usage_model import Binding, Ref
+from .mapped import MappedFile
+
+_TEXTS = pa.list_(pa.string())
+_ARROW_TYPES = {int: pa.int32(), bool: pa.bool_(), str: pa.string(), tuple[str, ...]: _TEXTS}
+CACHED_GROUPS = 128
+
+# Tables with any number of rows per file. `files` says how many each file has.
+ROW_TYPES = {"chunks": Chunk, "refs": Ref, "bindings": Binding}
+
+SCHEMAS = {
+    "files": pa.schema(
+        {
+            "path": pa.string(),
+            "blob": pa.string(),
+            "dialect": pa.string(),
+            "language": pa.string(),
+            "size": pa.int64(),
+            "line_count": pa.int32(),
+            "has_text": pa.bool_(),
+            "skipped": pa.string(),
+            "content_tags": _TEXTS,
+            "tags": _TEXTS,
+            **dict.fromkeys(ROW_TYPES, pa.int32()),
+        }
+    ),
+    "sources": pa.schema({"content": pa.binary(), "imports": _TEXTS}),
+    "names": pa.schema({"file": pa.int32(), "name": pa.uint32(), "weight": pa.int16()}),
+    **{
+        table: pa.schema({name: _ARROW_TYPES[hint] for name, hint in get_type_hints(row).items()})
+        for table, row in ROW_TYPES.items()
+    },
+}
+
+
+class Table:
+    def __init__(self, file: MappedFile) -> None:
+        self._file = file
+        self._group = lru_cache(CACHED_GROUPS)(self._read_group)
+
+    @cached_property
+    def reader(self) -> Any:
+        reader = ParquetReader()
+        reader.open(pa.BufferReader(self._file.data), pre_buffer=False)
+        return reader
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        groups = map(self.reader.metadata.row_group, range(self.reader.num_row_groups))
+        return list(accumulate((group.num_rows for group in groups), initial=0))
+
+    def _read_group(self, number: int) -> list[pa.ChunkedArray]:
+        return self.reader.read_row_group(number, use_threads=False).columns
+
+    def column(self, name: str) -> pa.ChunkedArray:
+        """One whole column, decoded afresh."""
+        position = [path[0] for path in self.reader.column_paths].index(name)
+        return self.reader.read_all([position], use_threads=False).column(0)
+
+    def columns(self, start: int, stop: int) -> list[list[Any]]:
+        """The values of a range of rows, column by column. Empty if the range is."""
+        found: list[list[Any]] = []
+        while start < stop:
+            number = bisect_right(self._starts, start) - 1
+            count = min(stop, self._starts[number + 1]) - start
+            offset = start - self._starts[number]
+            part = [column.slice(offset, count).to_pylist() for column in self._group(number)]
+            found = [a + b for a, b in zip(found, part, strict=True)] if found else part
+            start += count
+        return found
+
+
+def make_rows(row_type: Any, columns: Sequence[Sequence[Any]]) -> list[Any]:
+    """Columns back to named tuples."""
+    frozen = (
+        map(tuple, column) if column and isinstance(column[0], list) else column
+        for column in columns
+    )
+    return list(map(row_type._make, zip(*frozen, strict=True)))

@@ -1,0 +1,1 @@
+"""Extraction in worker processes, so that one file cannot sink a build."""

@@ -1,0 +1,25 @@
+"""Names of commits."""
+
+from ..errors import ScroogeError
+from .git import git
+from .repository import Repository
+
+
+def head_commit(repo: Repository) -> str | None:
+    """None outside git, and before the first commit."""
+    return _commit(repo, "HEAD") if repo.is_git else None
+
+
+def resolve_commit(repo: Repository, rev: str) -> str:
+    if not repo.is_git:
+        raise ScroogeError(f"{repo.root} is not a git repository, so it has no revision {rev!r}")
+    commit = _commit(repo, rev) if rev.isprintable() else None
+    if commit is None:
+        raise ScroogeError(f"unknown revision {rev!r}; give a branch, tag or commit of this clone")
+    return commit
+
+
+def _commit(repo: Repository, rev: str) -> str | None:
+    arguments = "rev-parse", "--quiet", "--verify", "--end-of-options", f"{rev}^{{commit}}"
+    found = git(repo, *arguments, accept=(0, 1)).decode().strip()
+    return found if found.isalnum() else None

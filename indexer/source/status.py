@@ -1,0 +1,119 @@
+"""Which paths may differ from HEAD, as `git status` sees them.
+
+Status runs on a private copy of git's index. On the real one it would take the lock that the
+user's `git add` needs, or, told not to, would hash every touched file again on every request.
+"""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from ..files import signature, temporary_name, write_atomic
+from ..fingerprint import digest
+from .git import GitError, git
+from .repository import Repository
+
+_CONFIG = (
+    f"core.hooksPath={os.devnull}",  # refreshing an index fires post-index-change
+    "core.splitIndex=false",  # it would write a shared index into the git folder
+    "core.ignoreStat=false",
+    "core.trustctime=true",
+    "core.checkStat=default",
+)
+_STATUS = (
+    *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
+    *("--untracked-files=all", "--ignore-submodules=dirty"),
+)
+_STALE_SECONDS = 30
+
+
+class Status(NamedTuple):
+    head: str | None
+    suspects: set[bytes]  # to be compared with HEAD by content
+    removed: set[bytes]
+
+
+def work_tree_status(repo: Repository, folder: Path) -> Status:
+    """`folder` keeps the private index between requests."""
+    assert repo.git_dir
+    real = repo.git_dir / "index"
+    copy = folder / digest(signature(real))
+    try:
+        return _status(repo, real, copy)
+    except GitError:  # the copy may be damaged
+        for path in (copy, copy.with_suffix(".flags")):
+            path.unlink(missing_ok=True)
+        return _status(repo, real, copy)
+
+
+def _status(repo: Repository, real: Path, copy: Path) -> Status:
+    if not copy.exists():
+        _renew(real, copy)
+    output = _git_on(copy, repo, *_STATUS)
+    if real.exists() and not copy.exists():  # git takes a missing index for an empty one
+        raise GitError("the index was removed while in use; try again")
+    head = None
+    suspects: set[bytes] = set()
+    removed: set[bytes] = set()
+    for row in output.split(b"\0"):
+        if row.startswith(b"# branch.oid ") and b"(" not in row:
+            head = row.split()[2].decode()
+        elif row.startswith(b"? ") and not row.endswith(b"/"):  # a folder is another repository
+            suspects.add(row[2:])
+        elif row.startswith(b"1 "):
+            (removed if b"D" in row[2:4] else suspects).add(row.split(b" ", 8)[8])
+        elif row.startswith(b"u "):
+            suspects.add(row.split(b" ", 10)[10])
+    suspects.update(_unwatched(repo, copy))
+    return Status(head, suspects, removed - suspects)
+
+
+def _git_on(index: Path, repo: Repository, *arguments: str) -> bytes:
+    config = (part for setting in _CONFIG for part in ("-c", setting))
+    env = {"GIT_INDEX_FILE": str(index), "GIT_OPTIONAL_LOCKS": "1"}
+    return git(repo, *config, *arguments, env=env)
+
+
+def _renew(real: Path, copy: Path) -> None:
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    for old in copy.parent.iterdir():
+        with contextlib.suppress(OSError):
+            if old.stat().st_ctime < time.time() - _STALE_SECONDS:
+                old.unlink()
+    temporary = temporary_name(copy)
+    try:
+        with real.open("rb") as source:
+            temporary.write_bytes(source.read())
+            written = os.fstat(source.fileno()).st_mtime_ns
+        # Git rereads files that changed no earlier than its index did, so the time must carry over.
+        os.utime(temporary, ns=(written, written))
+        os.replace(temporary, copy)
+    except FileNotFoundError:
+        pass  # nothing was ever staged
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _unwatched(repo: Repository, copy: Path) -> list[bytes]:
+    """Files marked assume-unchanged or skip-worktree, which status passes over."""
+    saved = copy.with_suffix(".flags")
+    try:
+        rows = saved.read_bytes().split(b"\0")
+    except OSError:
+        rows = []
+    if not rows or rows.pop().decode("latin-1") != digest(rows):
+        listing = _git_on(copy, repo, "ls-files", "-vz").split(b"\0")
+        rows = [row for row in listing if row[:1].islower() or row[:1] == b"S"]
+        write_atomic(saved, b"\0".join([*rows, digest(rows).encode()]))
+    root = os.fsencode(repo.root) + b"/"
+    folders = {row[2:].rpartition(b"/")[0] for row in rows}
+    folders = {folder for folder in folders if os.path.isdir(root + folder)}
+    # A skip-worktree file that is not on disk is outside a sparse checkout, not deleted.
+    return [
+        row[2:]
+        for row in rows
+        if row[:1] not in b"Ss"
+        or (row[2:].rpartition(b"/")[0] in folders and os.path.lexists(root + row[2:]))
+    ]

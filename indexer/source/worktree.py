@@ -1,0 +1,91 @@
+"""The content of files on disk, named by the ids that git would give them."""
+
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..artifacts.sealed import read_sealed, write_sealed
+from .entries import SUBMODULE, SYMLINK, Changes, Content, Entry, index_name
+
+# A file can change again within one tick of the file system's clock, and look the same.
+_SETTLED_NS = 2_500_000_000
+_OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+
+def blob_id(data: bytes, algorithm: str) -> str:
+    hasher = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
+    hasher.update(data)
+    return hasher.hexdigest()
+
+
+def algorithm_of(object_id: str | None) -> str:
+    return "sha256" if object_id and len(object_id) == 64 else "sha1"
+
+
+class WorkTree:
+    """Hashes files, and remembers the results in `saved` for as long as their status holds."""
+
+    def __init__(self, root: Path, saved: Path) -> None:
+        self._root = os.fsencode(root) + b"/"
+        self._saved = saved
+        self._known: dict[str, list[str]] | None = None  # path: status, blob
+        self._on_disk: dict[str, bytes] = {}
+        self._algorithm = "sha1"
+
+    def scan(self, paths: Iterable[bytes], algorithm: str, limit: int) -> Changes:
+        if self._known is None:
+            self._known = read_sealed(self._saved) or {}
+        self._algorithm = algorithm
+        self._on_disk = {index_name(path): self._root + path for path in paths}
+        folders = {os.path.dirname(path) for path in self._on_disk.values()}
+        linked = {each for each in folders if os.path.realpath(each) != os.path.normpath(each)}
+        known: dict[str, list[str]] = {}
+        found: Changes = {}
+        for name, path in self._on_disk.items():
+            behind_link = bool(linked) and os.path.dirname(path) in linked
+            found[name] = None if behind_link else self._look(name, limit, self._known, known)
+        if known != self._known:
+            write_sealed(self._saved, known)
+            self._known = known
+        return found
+
+    def _look(
+        self, name: str, limit: int, before: dict[str, list[str]], after: dict[str, list[str]]
+    ) -> Entry | None:
+        path = self._on_disk[name]
+        now = time.time_ns()
+        try:
+            status = os.lstat(path)
+        except OSError:
+            return None
+        if stat.S_ISLNK(status.st_mode):
+            return Entry(blob_id(os.readlink(path), self._algorithm), SYMLINK)
+        if stat.S_ISDIR(status.st_mode) and os.path.lexists(path + b"/.git"):
+            return Entry("", SUBMODULE)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        mark = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino} {limit}"
+        old_mark, blob = before.get(name, ("", ""))
+        if old_mark != mark:
+            content = self.read(name, Entry(""), limit)
+            if content.skipped:
+                return Entry("", content.skipped)
+            blob = content.blob
+        if max(status.st_mtime_ns, status.st_ctime_ns) < now - _SETTLED_NS:
+            after[name] = [mark, blob]
+        return Entry(blob)
+
+    def read(self, path: str, entry: Entry, limit: int) -> Content:
+        """Read a file of the last scan."""
+        try:
+            with open(os.open(self._on_disk[path], os.O_RDONLY | _OPEN_FLAGS), "rb") as file:
+                size = os.fstat(file.fileno()).st_size
+                if size > limit:  # only its name and size are kept, so only they need an id
+                    return Content(f"size-{size}", size, None)
+                data = file.read()
+        except OSError as error:
+            return Content("", 0, None, f"unreadable ({error.strerror})")
+        return Content(blob_id(data, self._algorithm), len(data), data)
