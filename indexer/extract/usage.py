@@ -1,5 +1,6 @@
 """The references and bindings of one file, with everything that is local to it resolved."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node, Tree
@@ -7,12 +8,13 @@ from tree_sitter import Node, Tree
 from . import usage_model as model
 from .model import DEFINITION, Chunk
 from .usage_expressions import Expressions
-from .usage_imports import Import, module_step, read_import, words
+from .usage_imports import Import, imported_node, module_step, read_import, words
 from .usage_model import Binding, Ref
 from .usage_scopes import Scope, Variable
-from .usage_syntax import IMPORTS, NOTHING, Syntax, first, load_query
+from .usage_syntax import IMPORTS, NOTHING, Match, Syntax, first, load_query
 
 DECLARING = ("block", "function", "type")
+_CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
 WHOLE_FILE = 2**31 - 1
 
 
@@ -45,12 +47,17 @@ class _Reader:
         for match in statements.get("require", ()):
             self._require(match["require"][0], match["module"][0])
         shared = self._declare_variables()
+        imports: dict[int, tuple[str, Match]] = {}
         for capture in IMPORTS:
             for match in statements.get(capture, ()):
                 if "value" in match:
                     self._export(match["value"][0], first(match, "alias"))
                 else:
-                    self._import(capture, read_import(capture, match, self.syntax, self.text))
+                    imports[imported_node(capture, match).id] = capture, match
+        for capture, match in imports.values():
+            self._import(capture, read_import(capture, match, self.syntax, self.text))
+        for match in statements.get("unparsed", ()):
+            self._read_unparsed(match["unparsed"][0])
         self._bind_variables(shared)
         self._bind_results()
         self._bind_namespaces()
@@ -93,7 +100,7 @@ class _Reader:
                 self.refs.add(Ref(line, name, "import"))
 
     def _owner(self, scope: Scope) -> str:
-        name = self.expressions.head(scope.name) if scope.name else None
+        name = self.syntax.head(scope.name) if scope.name else None
         return self.text(name) if name else ""
 
     def _bind_results(self) -> None:
@@ -105,7 +112,8 @@ class _Reader:
             scope.enclosing("function").results.append(node)
         for scope in self.syntax.scopes.values():
             if scope.kind == "function" and scope.name and (scope.type or scope.results):
-                line, name = _line(scope.name), self.text(scope.name)
+                head = self.syntax.head(scope.name) or scope.name
+                line, name = _line(head), self.text(head)
                 results = [
                     Variable(node, scope.type, node) for node in scope.results or [scope.node]
                 ]
@@ -125,7 +133,7 @@ class _Reader:
         names = set()
         bases = {match["base"][0] for match in self.syntax.statements.get("base", ())}
         for position, node in enumerate(sorted(bases, key=lambda node: node.start_byte)):
-            head = self.expressions.head(node)
+            head = self.syntax.head(node)
             if head:
                 names.add(head.id)
             scope = self.scopes.at(node.start_byte).enclosing("type")
@@ -172,18 +180,25 @@ class _Reader:
         kind = model.EXPORT if exported else model.IMPORT
         self.bindings.add(Binding(line, found.name, kind, value))
 
+    def _read_unparsed(self, node: Node) -> None:
+        """Finds the calls in the body of a C macro, which the grammar leaves as text."""
+        for line, text in enumerate(self.text(node).split("\n"), _line(node)):
+            for dot, name in _CALLED.findall(text):
+                if name:
+                    self.refs.add(Ref(line, name, "call", model.UNKNOWN if dot else ""))
+
     def _read_names(self, bases: set[int]) -> None:
         syntax, expressions = self.syntax, self.expressions
         calls: dict[int, int] = {}
         for callee, arguments in syntax.calls:
-            if head := expressions.head(callee):
+            if head := syntax.head(callee):
                 passed = arguments and sum(not each.is_extra for each in arguments.named_children)
                 calls[head.id] = -1 if passed is None else passed
         receivers, declared, atoms = syntax.receivers, syntax.declared, syntax.atoms
         scope_at, text, add = self.scopes.at, self.text, self.refs.add
         for key, node in syntax.names.items():
             is_member = key in receivers
-            if key in atoms or (key in declared and not is_member):
+            if key in atoms or key in declared:
                 continue
             scope = scope_at(node.start_byte)
             name = text(node)
@@ -191,7 +206,9 @@ class _Reader:
                 continue
             if is_member:
                 receiver = expressions.of(receivers[key])
-            elif variables := scope.find(name):
+            elif (variables := scope.find(name)) and (
+                variables[0].imported or key not in syntax.unhidden
+            ):
                 # A local variable is no reference, unless it only stands for a member or import.
                 if key not in calls and not variables[0].imported:
                     continue
@@ -203,14 +220,14 @@ class _Reader:
                 name = member
             else:
                 receiver = ""
-            if key in calls:
-                role = "call"
-            elif key in bases:
+            if key in bases:
                 role = "inherit"
-            elif key in syntax.types or scope.kind == "annotation":
-                role = "type"
+            elif key in calls:
+                role = "call"
             else:
-                role = "import" if key in declared and receiver[0] == model.MODULE else "other"
+                role = syntax.roles.get(key, "type" if scope.kind == "annotation" else "other")
+                if role == "key":  # of a destructured `require`
+                    role = "import" if receiver.startswith(model.MODULE) else "other"
             if receiver == NOTHING:
                 receiver = model.UNKNOWN
             add(Ref(node.start_point[0] + 1, name, role, receiver, calls.get(key, -1)))

@@ -7,9 +7,8 @@ from tree_sitter import Node
 from .model import Chunk
 from .usage_model import INSTANCE, SELF, SELF_TYPE, SUPER, UNKNOWN
 from .usage_scopes import Scope, Scopes, Variable
-from .usage_syntax import NOTHING, Syntax
+from .usage_syntax import MAX_DEPTH, NOTHING, Syntax
 
-MAX_DEPTH = 60  # of nodes within one expression
 MAX_LENGTH = 240  # characters; a chain any longer is seldom resolved
 MAX_ASSIGNMENTS = 50  # to one variable
 OWN_TYPE = (SELF, SELF_TYPE, SUPER)
@@ -24,32 +23,25 @@ class Expressions:
         for chunk in chunks:
             self._name_lines.setdefault(chunk.last, []).append(chunk.line)
         self._known: dict[int, str] = {}
-        self._local: dict[Scope, bool] = {self.scopes.file: False}
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
-    def head(self, node: Node) -> Node | None:
-        """The name that a node ends in: `c` for `a.b.c<T>`."""
-        for _ in range(MAX_DEPTH):
-            link = self.syntax.links.get(node.id)
-            if link is None or link[1]:
-                break
-            node = link[0]
-        is_name = node.id in self.syntax.names or node.id in self.syntax.declared
-        return node if is_name else None
-
     def is_local(self, scope: Scope) -> bool:
-        """Whether the scope's names are hidden from the index. A type's are if it has no chunk."""
-        if scope not in self._local:
-            local = True
-            if scope.kind == "type" and scope.parent:
-                start, end = scope.node.start_point[0] + 1, scope.node.end_point[0] + 1
-                is_outermost = not scope.parent.enclosing("function", "type").parent
-                has_chunk = any(line >= start for line in self._name_lines.get(end, ()))
-                local = not (has_chunk or (is_outermost and scope.name))
-            self._local[scope] = local
-        return self._local[scope]
+        """Whether the names that a scope declares are hidden from other files."""
+        return scope.parent is not None and not (scope.kind == "type" and self._is_indexed(scope))
+
+    def _is_indexed(self, scope: Scope) -> bool:
+        """Whether a type or function is a definition that the resolver can find by its lines."""
+        if scope.name and scope.parent and not scope.parent.enclosing("function", "type").parent:
+            return True
+        start, end = scope.node.start_point[0] + 1, scope.node.end_point[0] + 1
+        return any(line >= start for line in self._name_lines.get(end, ()))
+
+    def knows_self(self, scope: Scope) -> bool:
+        while scope.parent and not scope.binds_self:
+            scope = scope.parent
+        return not scope.parent or self._is_indexed(scope)
 
     def of(self, node: Node | None, depth: int = 0) -> str:
         if node is None or depth > MAX_DEPTH:
@@ -65,9 +57,7 @@ class Expressions:
         syntax = self.syntax
         if key in syntax.atoms:
             atom = syntax.atoms[key]
-            if atom in OWN_TYPE and self.is_local(
-                self.scopes.at(node.start_byte).enclosing("type")
-            ):
+            if atom in OWN_TYPE and not self.knows_self(self.scopes.at(node.start_byte)):
                 return UNKNOWN
             return atom
         if key in syntax.links:
@@ -79,7 +69,9 @@ class Expressions:
             return UNKNOWN
         name = self.text(node)
         variables = self.scopes.at(node.start_byte).find(name)
-        return self.held(variables, node, depth) if variables else name or UNKNOWN
+        if variables and (variables[0].imported or key not in syntax.unhidden):
+            return self.held(variables, node, depth)
+        return name or UNKNOWN
 
     def held(self, variables: Sequence[Variable], use: Node, depth: int = 0) -> str:
         """What a local variable holds where it is used."""

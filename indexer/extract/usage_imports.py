@@ -28,9 +28,13 @@ def module_step(specifier: str) -> str:
     return MODULE + specifier.strip("\"'`<>").replace(" ", "\t")
 
 
+def imported_node(capture: str, match: Match) -> Node:
+    return first(match, "path") or first(match, "alias") or match[capture][0]
+
+
 def read_import(capture: str, match: Match, syntax: Syntax, text: Callable[[Node], str]) -> Import:
     module, path, alias = (first(match, part) for part in ("module", "path", "alias"))
-    node = path or alias or match[capture][0]
+    node = imported_node(capture, match)
     names = words(text(path)) if path else []
     outer = node.parent if syntax.prefixes else None
     while outer:

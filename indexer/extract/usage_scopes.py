@@ -31,6 +31,7 @@ class Scope:
     name: Node | None = None
     type: Node | None = None  # what a function is declared to return
     results: list[Node] = field(default_factory=list)  # what it does return
+    binds_self: bool = False
     parent: Scope | None = None
     variables: dict[str, list[Variable]] = field(default_factory=dict)
 

@@ -25,6 +25,7 @@ QUERY_FILES = {
     "javascript": ("ecmascript", "javascript", "jsx"),
     "cpp": ("c", "cpp"),
 }
+MAX_DEPTH = 60  # of nodes within one expression
 NOTHING = "-"  # null and its like, which say nothing about a variable's type
 ATOMS = {
     "self": model.SELF,
@@ -32,6 +33,7 @@ ATOMS = {
     "super": model.SUPER,
     "literal": model.LITERAL,
     "nothing": NOTHING,
+    "root": model.MODULE,
     "unknown": model.UNKNOWN,
 }
 WRAPPERS = {"same": "", "cast": model.INSTANCE, "many": model.MANY, "element": model.ELEMENT}
@@ -56,8 +58,9 @@ class Syntax:
 
     def __init__(self, query: Query, tree: Tree) -> None:
         self.names: dict[int, Node] = {}
-        self.types: set[int] = set()  # names that the grammar knows to be types
+        self.roles: dict[int, str] = {}  # of the names whose syntax tells
         self.declared: set[int] = set()  # names that are not uses
+        self.unhidden: set[int] = set()  # names that no variable can hide
         self.receivers: dict[int, Node | None] = {}  # of the names that are members
         self.links: dict[int, tuple[Node, str]] = {}  # a node is an inner node, then a step
         self.atoms: dict[int, str] = {}
@@ -74,27 +77,62 @@ class Syntax:
             for capture in found[0] if found else ():
                 if capture in READERS:
                     READERS[capture](self, capture, found)
+        self._qualify()
+        for match in self.statements.get("declares", ()):
+            if name := self.head(match["declares"][0]):
+                self.declared.add(name.id)
+
+    def head(self, node: Node) -> Node | None:
+        """The name that a node ends in: `c` for `a.b.c<T>`."""
+        for _ in range(MAX_DEPTH):
+            link = self.links.get(node.id)
+            if link is None or link[1]:
+                break
+            node = link[0]
+        return node if node.id in self.names or node.id in self.declared else None
+
+    def _qualify(self) -> None:
+        """Hands each qualifier to the first name after it, for trees that nest to the right."""
+        matches = self.statements.get("qualified", ())
+        for match in sorted(matches, key=lambda match: -match["qualified"][0].start_byte):
+            node = match["qualified"][0]
+            self.links.setdefault(match["member"][0].id, (node, ""))
+            for _ in range(MAX_DEPTH):
+                link = self.links.get(node.id)
+                inner = link[0] if link else self.receivers.get(node.id)
+                if inner is None:
+                    break
+                node = inner
+            if node.start_byte == match["qualified"][0].start_byte or node.type == "identifier":
+                self.receivers[node.id] = match["qualifier"][0]
 
     def _names(self, capture: str, matches: list[Match]) -> None:
         found = {(node := match[capture][0]).id: node for match in matches}
         self.names.update(found)
-        if capture == "name.type":
-            self.types.update(found)
+        if capture == "unhidden":
+            self.unhidden.update(found)
+        elif capture != "name":
+            self.roles.update(dict.fromkeys(found, capture.removeprefix("name.")))
 
     def _members(self, capture: str, matches: list[Match]) -> None:
         names, receivers, links = self.names, self.receivers, self.links
         for match in matches:
-            node, name = match[capture][0], match["property"][0]
-            names[name.id] = name
-            links[node.id] = (name, "")
-            suffix = capture == "member.suffix"
-            receivers[name.id] = node.prev_named_sibling if suffix else first(match, "receiver")
+            name = match[capture][0]
+            key = name.id
+            names[key] = name
+            self.declared.discard(key)
+            receivers[key] = match["receiver"][0] if "receiver" in match else None
+            if "member" in match:
+                links[match["member"][0].id] = (name, "")
+            elif suffix := first(match, "member.suffix"):
+                links[suffix.id] = (name, "")
+                receivers[key] = suffix.prev_named_sibling
 
     def _calls(self, capture: str, matches: list[Match]) -> None:
         step = model.INSTANCE if capture == "new" else model.CALL
         for match in matches:
             node = match[capture][0]
-            callee = node.prev_named_sibling if capture == "call.suffix" else match["callee"][0]
+            callee = match["callee"][0] if "callee" in match else node.prev_named_sibling
             if callee is None:
                 continue
             if callee.id != node.id:
@@ -104,8 +142,13 @@ class Syntax:
                 self.receivers[callee.id] = match["receiver"][0]
 
     def _wrappers(self, capture: str, matches: list[Match]) -> None:
+        step = WRAPPERS[capture.removesuffix(".suffix")]
         for match in matches:
-            self.links[match[capture][0].id] = (match["inner"][0], WRAPPERS[capture])
+            node = match[capture][0]
+            if inner := first(match, "inner") or node.prev_named_sibling:
+                self.atoms.pop(node.id, None)
+                if inner != node:
+                    self.links[node.id] = (inner, step)
 
     def _atoms(self, capture: str, matches: list[Match]) -> None:
         self.atoms.update((match[capture][0].id, ATOMS[capture]) for match in matches)
@@ -123,6 +166,7 @@ class Syntax:
             scope.kind = kind
             scope.name = first(match, "definition") or first(match, "owner") or scope.name
             scope.type = first(match, "type") or scope.type
+            scope.binds_self |= kind == "type" or "rebinds" in match
             if "body" in match:  # where the grammar puts it beside the signature
                 scope.end = match["body"][0].end_byte
 
@@ -136,12 +180,13 @@ class Syntax:
                 variable.value, variable.steps = match["each"][0], model.ELEMENT
             elif "entered" in match:
                 variable.value, variable.steps = match["entered"][0], model.ENTERED
-            elif "key" in match:
-                key = match["key"][0]
-                self.names[key.id], self.receivers[key.id] = key, variable.value
-                variable.value = key
-            if capture != "field" or node.id not in self.receivers:
+            if node.id not in self.receivers:
                 self.declared.add(node.id)
+            if key := first(match, "key"):
+                self.names[key.id], self.receivers[key.id] = key, variable.value
+                self.declared.discard(key.id)
+                self.roles[key.id] = "key"
+                variable.value = key
             self.variables[capture, node.id] = variable
 
     def _groups(self, capture: str, matches: list[Match]) -> None:
@@ -151,20 +196,21 @@ class Syntax:
         self.statements.setdefault(capture, []).extend(matches)
 
 
-IMPORTS = ("import", "import.all", "import.default", "export", "export.all", "export.default")
+IMPORTS = ("import", "import.all", "import.default", "export", "export.all")
 READERS: dict[str, Callable[[Syntax, str, list[Match]], None]] = {
     capture: reader
     for reader, captures in (
-        (Syntax._names, ("name", "name.type")),
-        (Syntax._members, ("member", "member.suffix")),
+        (Syntax._names, ("name", "name.type", "name.call", "unhidden")),
+        (Syntax._members, ("property",)),
         (Syntax._calls, ("call", "call.suffix", "new")),
-        (Syntax._wrappers, WRAPPERS),
+        (Syntax._wrappers, (*WRAPPERS, "same.suffix", "element.suffix")),
         (Syntax._atoms, ATOMS),
         (Syntax._scopes, ("scope.block", "scope.function", "scope.type", "scope.annotation")),
         (Syntax._scopes, ("ignore",)),
         (Syntax._variables, ("variable", "field", "generic", "definition")),
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
+        (Syntax._statements, ("qualified", "declares", "unparsed")),
     )
     for capture in captures
 }

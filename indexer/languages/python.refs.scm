@@ -16,7 +16,7 @@
 
 ; Types
 (type (_) @inner) @same @scope.annotation
-(type (string (string_content) @name @inner (#match? @name "^\\w+$"))) @same
+(type (string (string_content) @name @inner (#match? @name "^_?[A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*$"))) @same
 (generic_type . (_) @inner) @same
 (type (subscript value: (_) @inner)) @same
 (type (binary_operator left: (_) @inner right: (none)) @same)

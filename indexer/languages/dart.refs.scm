@@ -1,0 +1,87 @@
+; This grammar lays `a.b()` out flat, as `a` and two selectors, so each is a suffix of the last.
+
+; Names and expressions
+[(identifier) (identifier_dollar_escaped)] @name
+(type_identifier) @name.type
+(selector "!") @same.suffix
+(selector [(unconditional_assignable_selector (identifier) @property)
+  (conditional_assignable_selector (identifier) @property)]) @member.suffix
+(_ [(super) (identifier) (this) (selector)] @receiver .
+  [(unconditional_assignable_selector (identifier) @property)
+   (conditional_assignable_selector (identifier) @property)] @member)
+(selector (argument_part)) @call.suffix
+(selector (unconditional_assignable_selector (index_selector))) @element.suffix
+(cascade_section) @same.suffix
+(cascade_section (cascade_selector (identifier) @property)) @receiver
+(cascade_section (cascade_selector (identifier) @callee @call) . (argument_part))
+(new_expression (type_identifier) @callee) @new
+(const_object_expression (type_identifier) @callee) @new
+(constructor_invocation (type_identifier) @callee) @new
+(new_expression (type_identifier) @receiver (identifier) @property @callee @call)
+(const_object_expression (type_identifier) @receiver (identifier) @property @callee @call)
+(label (identifier) @ignore)
+(parenthesized_expression (_) @inner .) @same
+(unary_expression (await_expression (_) @inner .)) @same
+(type_cast_expression (type_cast (type_identifier) @inner)) @cast
+[(string_literal) (list_literal) (set_or_map_literal)] @literal
+(null_literal) @nothing
+(this) @self
+(super) @super
+
+; Types
+(_ (type_identifier) @receiver . "." . (type_identifier) @property)
+(_ (type_identifier) @many . (type_arguments . (type_identifier) @inner)
+  (#any-of? @many "List" "Set" "Iterable"))
+(_ (type_identifier) @same . (type_arguments . (type_identifier) @inner)
+  (#any-of? @same "Future" "FutureOr"))
+((type_identifier) @unknown (#any-of? @unknown "dynamic" "Object"))
+
+; Scopes
+[(block) (for_statement)] @scope.block
+[(function_expression) (function_type) (constant_constructor_signature)
+ (redirecting_factory_constructor_signature)] @scope.function
+(declaration (constructor_signature)) @scope.function
+(_ (method_signature . (_) @scope.function) . (function_body) @body)
+(_ [(function_signature) (getter_signature) (setter_signature)] @scope.function
+  . (function_body) @body)
+(function_signature name: (_) @definition) @scope.function
+(function_signature . (type_identifier) @type) @scope.function
+(getter_signature name: (_) @definition) @scope.function
+(getter_signature . (type_identifier) @type) @scope.function
+(setter_signature name: (_) @definition)
+[(constructor_signature (identifier) @ignore) (constant_constructor_signature (identifier) @ignore)
+ (factory_constructor_signature (identifier) @ignore)]
+[(class_definition name: (_) @definition) (mixin_declaration (identifier) @definition)
+ (enum_declaration name: (_) @definition) (extension_declaration name: (_) @definition)] @scope.type
+[(superclass (type_identifier) @base) (mixins (type_identifier) @base)
+ (interfaces (type_identifier) @base) (mixin_declaration (type_identifier) @base)]
+(extension_declaration class: (type_identifier) @base)
+
+; Variables
+(type_parameter (type_identifier) @generic (type_bound . (type_identifier) @value)?)
+(type_alias . (type_identifier) @variable . (type_identifier) @value)
+(formal_parameter (identifier) @variable .)
+(formal_parameter (type_identifier) @type (identifier) @variable .)
+(constructor_param (identifier) @ignore)
+(super_formal_parameter (identifier) @ignore)
+(catch_parameters (identifier) @variable)
+(initialized_variable_definition name: (_) @variable)
+(initialized_variable_definition name: (_) @variable (_) @value .)
+(initialized_variable_definition (type_identifier) @type name: (_) @variable)
+[(initialized_identifier . (identifier) @variable) (static_final_declaration . (identifier) @variable)]
+[(initialized_identifier . (identifier) @variable (_) @value .)
+ (static_final_declaration . (identifier) @variable (_) @value .)]
+(declaration (type_identifier) @type (_ [(initialized_identifier . (identifier) @variable)
+  (static_final_declaration . (identifier) @variable)]))
+(for_loop_parts name: (_) @variable (_) @each .)
+(for_loop_parts (type_identifier) @type name: (_) @variable)
+(enum_constant name: (_) @variable @value @self)
+
+; Imports. The parts of a library see each other's names.
+[(import_or_export) (library_name) (part_of_directive)] @ignore
+(import_specification (configurable_uri (uri) @module) .) @import.all
+(import_specification (configurable_uri (uri) @module) . (combinator)) @import.all
+(import_specification (configurable_uri (uri) @module) (identifier) @alias) @import
+(library_export (configurable_uri (uri) @module)) @export.all
+(part_directive (uri) @module) @export.all
+(part_of_directive (uri) @module) @import.all

@@ -1,0 +1,85 @@
+; What JavaScript and TypeScript share.
+
+; Names and expressions
+[(identifier) (shorthand_property_identifier)] @name
+(member_expression object: (_) @receiver property: (_) @property) @member
+(call_expression function: (_) @callee) @call
+(new_expression constructor: (_) @callee) @new
+(decorator [(identifier) (member_expression)] @callee @call)
+(call_expression
+  function: (member_expression object: (_) @callee property: (_) @_p)
+  (#any-of? @_p "call" "apply")) @call
+(call_expression
+  function: (member_expression object: (_) @inner property: (_) @_p) (#eq? @_p "bind")) @same
+(member_expression object: (_) @inner property: (_) @_p (#eq? @_p "prototype")) @cast
+(parenthesized_expression . (_) @inner .) @same
+(await_expression (_) @inner) @same
+(assignment_expression right: (_) @inner) @same
+(subscript_expression object: (_) @inner index: [(number) (identifier)]) @element
+[(string) (template_string) (array) (regex) (number)] @literal
+[(null) (undefined)] @nothing
+(this) @self
+(super) @super
+
+; Scopes
+[(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope.block
+(function_declaration name: (_) @definition) @scope.function @rebinds
+(generator_function_declaration name: (_) @definition) @scope.function @rebinds
+(function_expression name: (_)? @definition) @scope.function @rebinds
+(generator_function) @scope.function @rebinds
+(arrow_function) @scope.function
+(method_definition name: (_) @owner) @scope.function
+(object (method_definition) @scope.function @rebinds)
+(variable_declarator name: (identifier) @owner
+  value: [(arrow_function) (function_expression)] @scope.function)
+(pair key: (_) @owner value: (arrow_function) @scope.function)
+(class_declaration name: (_) @definition) @scope.type
+(class name: (_)? @definition) @scope.type
+(return_statement (_) @result)
+(arrow_function body: [(new_expression) (call_expression) (identifier)] @result)
+
+; Variables
+(variable_declarator name: (identifier) @variable value: (_)? @value)
+(arrow_function parameter: (identifier) @variable)
+(catch_clause parameter: (identifier) @variable)
+(shorthand_property_identifier_pattern) @variable
+(pair_pattern value: (identifier) @variable)
+(array_pattern (identifier) @variable)
+(rest_pattern (identifier) @variable)
+(assignment_pattern left: (identifier) @variable)
+(for_in_statement left: (identifier) @variable)
+(for_in_statement left: (identifier) @variable "of" right: (_) @each)
+(variable_declarator
+  name: (object_pattern (shorthand_property_identifier_pattern) @variable @key) value: (_) @value)
+(variable_declarator
+  name: (object_pattern (pair_pattern key: (property_identifier) @key value: (identifier) @variable))
+  value: (_) @value)
+(assignment_expression left: (member_expression object: (this) property: (_) @field)
+  right: (_) @value)
+
+; Imports and exports
+(import_statement) @ignore
+(export_statement source: (_)) @ignore
+(export_specifier alias: (_) @ignore)
+(import_statement (import_clause (identifier) @alias) source: (_) @module) @import.default
+(import_statement (import_clause (namespace_import (_) @alias)) source: (_) @module) @import
+(import_statement
+  (import_clause (named_imports (import_specifier name: _ @path alias: (_)? @alias)))
+  source: (_) @module) @import
+(export_statement (export_clause (export_specifier name: _ @path alias: _? @alias))
+  source: (_) @module) @export
+(export_statement (namespace_export (_) @alias) source: (_) @module) @export
+(export_statement "*" source: (_) @module) @export.all
+(export_statement (export_clause (export_specifier name: (_) @value alias: _ @alias)) !source) @export
+(export_statement "default" declaration: (_ name: (_) @value)) @export
+(export_statement "default" value: (_) @value) @export
+(call_expression function: [(identifier) (import)] @_f arguments: (arguments . (string) @module .)
+  (#any-of? @_f "require" "import")) @require
+(assignment_expression left: (member_expression) @_l right: (_) @value
+  (#eq? @_l "module.exports")) @export
+(assignment_expression left: (member_expression) @_l
+  right: (object (pair key: (property_identifier) @alias value: (identifier) @value))
+  (#eq? @_l "module.exports")) @export
+(assignment_expression left: (member_expression object: (_) @_o property: (_) @alias)
+  right: [(identifier) (member_expression) (call_expression)] @value
+  (#any-of? @_o "exports" "module.exports")) @export

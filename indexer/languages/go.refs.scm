@@ -1,0 +1,56 @@
+; Names and expressions
+[(identifier) (package_identifier)] @name
+(type_identifier) @name.type
+(selector_expression operand: (_) @receiver field: (_) @property) @member
+(qualified_type package: (_) @receiver name: (_) @property) @member
+(call_expression function: (_) @callee) @call
+(call_expression function: (identifier) @_f arguments: (argument_list . (_) @inner)
+  (#any-of? @_f "new" "make")) @cast
+(composite_literal type: (_) @inner) @cast
+(composite_literal type: [(type_identifier) (qualified_type) (generic_type)] @callee) @new
+(keyed_element key: (literal_element (identifier) @property))
+(parenthesized_expression (_) @inner) @same
+(unary_expression operator: ["&" "*"] operand: (_) @inner) @same
+(type_assertion_expression type: (_) @inner) @cast
+(index_expression operand: (_) @inner) @element
+(nil) @nothing
+
+; Types
+(pointer_type (_) @inner) @same
+(generic_type type: (_) @inner) @same
+[(slice_type element: (_) @inner) (array_type element: (_) @inner) (map_type value: (_) @inner)] @many
+((type_identifier) @literal (#any-of? @literal "string" "int" "bool" "byte"))
+
+; Scopes. Of several results, the first is followed.
+[(block) (if_statement) (for_statement) (type_switch_statement) (expression_switch_statement)
+ (expression_case) (type_case)] @scope.block
+[(func_literal) (function_type)] @scope.function
+(function_declaration name: (_) @definition result: (_)? @type) @scope.function
+(method_declaration name: (_) @owner result: (_)? @type) @scope.function
+(method_elem name: (_) @owner result: (_)? @type) @scope.function
+(parameter_list . (parameter_declaration type: (_) @inner)) @same
+(type_spec name: (_) @definition) @scope.type
+(field_declaration !name type: (_) @base)
+(interface_type (type_elem . (_) @base .))
+
+; Variables
+(type_parameter_declaration name: (_) @generic)
+(type_alias name: (_) @variable type: (_) @value)
+(parameter_declaration name: (_) @variable type: (_) @type)
+(variadic_parameter_declaration name: (_) @variable)
+(field_declaration name: (_) @field type: (_) @type)
+(const_spec name: (identifier) @variable type: (_)? @type)
+(var_spec name: (identifier) @variable type: (_)? @type)
+(var_spec . name: (identifier) @variable !type value: (expression_list . (_) @value))
+(short_var_declaration left: (expression_list (identifier) @variable))
+(short_var_declaration left: (expression_list . (identifier) @variable)
+  right: (expression_list . (_) @value))
+(range_clause left: (expression_list (identifier) @variable))
+(range_clause left: (expression_list (_) . (identifier) @variable) right: (_) @each)
+(type_switch_statement alias: (expression_list (identifier) @variable))
+
+; Imports
+[(package_clause) (import_declaration)] @ignore
+(package_clause (_) @path) @package
+(import_spec name: (package_identifier)? @alias path: (_) @module) @import
+(import_spec name: (dot) path: (_) @module) @import.all

@@ -1,0 +1,68 @@
+; Names and expressions
+[(simple_identifier) (interpolated_identifier)] @name
+(type_identifier) @name.type
+(navigation_expression . (_) @receiver (navigation_suffix (simple_identifier) @property)) @member
+(directly_assignable_expression (_) @receiver . (navigation_suffix (simple_identifier) @property))
+(call_expression . (_) @callee) @call
+(call_expression . (call_expression) @inner (call_suffix . (annotated_lambda))) @same
+(constructor_invocation . (_) @callee) @new
+(infix_expression . (_) @receiver . (simple_identifier) @callee . (_) .) @call
+(callable_reference (simple_identifier) @callee @call)
+(callable_reference (type_identifier) @receiver (simple_identifier) @property)
+(value_argument . (simple_identifier) @ignore . "=")
+(parenthesized_expression (_) @inner) @same
+(postfix_expression . (_) @inner "!!") @same
+(elvis_expression . (_) @inner (jump_expression)) @same
+(as_expression (_) @inner .) @cast
+(indexing_expression . (_) @inner) @element
+(string_literal) @literal
+(null_literal) @nothing
+(this_expression) @self
+(this_expression (type_identifier) @inner) @cast
+(super_expression) @super
+
+; Types
+(user_type (type_identifier) @inner) @same
+(user_type (type_identifier) @receiver . (type_identifier) @property)
+(nullable_type (user_type) @inner) @same
+(user_type (type_identifier) @_t (type_arguments . (type_projection (_) @inner .) .)
+  (#any-of? @_t "List" "MutableList" "ArrayList" "Set" "MutableSet" "Array" "Collection"
+    "Iterable" "Sequence")) @many
+
+; Scopes
+[(for_statement) (catch_block) (control_structure_body) (when_expression)] @scope.block
+[(lambda_literal) (anonymous_function) (secondary_constructor) (anonymous_initializer)
+ (getter) (setter)] @scope.function
+(function_declaration (simple_identifier) @definition) @scope.function
+(function_declaration (function_value_parameters) . [(user_type) (nullable_type)] @type) @scope.function
+(function_body . (call_expression) @result .)
+(class_declaration (type_identifier) @definition) @scope.type
+(object_declaration (type_identifier) @definition) @scope.type
+(companion_object (type_identifier) @definition)
+(object_literal) @scope.type
+(delegation_specifier [(user_type) @base (constructor_invocation (user_type) @base)
+  (explicit_delegation (user_type) @base)])
+
+; Variables
+(type_parameter (type_identifier) @generic (user_type)? @value)
+(type_alias (type_identifier) @variable (user_type) @value)
+(variable_declaration (simple_identifier) @variable)
+(property_declaration (variable_declaration (simple_identifier) @variable) "=" . (_) @value)
+(property_declaration (variable_declaration (simple_identifier) @variable)
+  (property_delegate (call_expression (simple_identifier) @_f
+    (call_suffix (annotated_lambda (lambda_literal (statements (_) @value .))))))
+  (#eq? @_f "lazy"))
+(for_statement (variable_declaration (simple_identifier) @variable) . (_) @each)
+(variable_declaration (simple_identifier) @variable . (_) @type)
+(parameter (simple_identifier) @variable . (_) @type)
+(class_parameter (simple_identifier) @variable . ":" . (_) @type)
+(parameter_with_optional_type (simple_identifier) @variable)
+(catch_block (simple_identifier) @variable . (_) @type)
+(enum_entry (simple_identifier) @variable @value @self)
+
+; Imports
+[(package_header) (import_header)] @ignore
+(package_header (identifier) @path) @package
+(import_header (identifier) @path) @import
+(import_header (identifier) @path (import_alias (_) @alias)) @import
+(import_header (identifier) @path (wildcard_import)) @import.all

@@ -1,0 +1,56 @@
+; Types
+(type_identifier) @name.type
+(nested_type_identifier module: (_) @receiver name: (_) @property) @member
+(nested_identifier . (_) @receiver (_) @property .) @member
+(type_annotation (_) @inner) @same
+(parenthesized_type (_) @inner) @same
+(readonly_type (_) @inner) @same
+(flow_maybe_type (_) @inner) @same
+(generic_type name: (_) @inner) @same
+(union_type . (_) @inner . (literal_type [(null) (undefined)]) .) @same
+(array_type (_) @inner) @many
+(generic_type name: (_) @_t type_arguments: (type_arguments . (_) @inner)
+  (#any-of? @_t "Array" "ReadonlyArray" "Set" "Iterable")) @many
+(generic_type name: (_) @_t type_arguments: (type_arguments . (_) @inner)
+  (#any-of? @_t "Promise" "Readonly" "Partial" "Required" "NonNullable")) @same
+((predefined_type) @literal (#any-of? @literal "string" "number" "boolean"))
+(this_type) @self
+(non_null_expression (_) @inner) @same
+(instantiation_expression . (_) @inner) @same
+(satisfies_expression . (_) @inner) @same
+(as_expression . (_) @inner .) @same
+(as_expression (_) (_) @inner .) @cast
+
+; Scopes
+(function_declaration return_type: (_) @type) @scope.function
+(function_expression return_type: (_) @type) @scope.function
+(arrow_function return_type: (_) @type) @scope.function
+(method_definition return_type: (_) @type) @scope.function
+(function_signature name: (_) @definition return_type: (_)? @type) @scope.function
+(method_signature name: (_) @owner return_type: (_)? @type) @scope.function
+(abstract_method_signature name: (_) @owner return_type: (_)? @type) @scope.function
+(public_field_definition name: (_) @owner value: (arrow_function) @scope.function)
+[(function_type) (call_signature) (construct_signature) (constructor_type)] @scope.function
+(abstract_class_declaration name: (_) @definition) @scope.type
+(interface_declaration name: (_) @definition) @scope.type
+(type_alias_declaration name: (_) @definition) @scope.type
+(enum_declaration name: (_) @definition)
+(internal_module name: (identifier) @definition)
+(extends_clause value: (_) @base)
+(implements_clause (_) @base)
+(extends_type_clause type: (_) @base)
+(type_alias_declaration value: [(type_identifier) (generic_type) (nested_type_identifier)] @base)
+
+; Variables
+(type_parameter name: (_) @generic constraint: (constraint (_) @value)?)
+(variable_declarator name: (identifier) @variable type: (_) @type)
+(required_parameter pattern: (identifier) @variable type: (_)? @type)
+(optional_parameter pattern: (identifier) @variable type: (_)? @type)
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_) @type)
+(optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_) @type)
+(public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
+(interface_body (property_signature name: (_) @field type: (_) @type))
+(type_alias_declaration value: (object_type (property_signature name: (_) @field type: (_) @type)))
+
+(import_require_clause (identifier) @alias source: (_) @module) @import
+(export_statement "=" (identifier) @value) @export
