@@ -14,6 +14,7 @@ Scope = Literal["global", "repository", "local"]
 
 MAX_PATTERNS = 1000
 MAX_PATTERN_CHARS = 1000
+MAX_WILDCARDS = 500  # in one list; the time to test a path grows with them
 PATTERN_KEYS = ("ignore", "allow", "personal_allow")
 # A repository's file may lower these, or turn them off, but not the reverse.
 LIMITS = (
@@ -170,8 +171,12 @@ def _checked_patterns(key: str, value: Any) -> tuple[str, ...]:
                 f"{key} holds {_brief(pattern)}; give one line of at most "
                 f"{MAX_PATTERN_CHARS:,} characters, with / between folders",
             )
-    if len(value) > MAX_PATTERNS:
-        raise SettingError(key, f"{key} has over {MAX_PATTERNS:,} patterns; name whole folders")
+    if len(value) > MAX_PATTERNS or sum(map("".join(value).count, "*?[")) > MAX_WILDCARDS:
+        raise SettingError(
+            key,
+            f"{key} has over {MAX_PATTERNS:,} patterns or {MAX_WILDCARDS} wildcards; "
+            "name whole folders",
+        )
     return tuple(value)
 
 

@@ -86,6 +86,7 @@ def test_a_repository_may_tighten_limits_but_not_loosen_them(repo):
         ("[limits]", "not a setting"),
         ('ignore = "docs/"', "a list of patterns"),
         ('ignore = ["docs\\new"]', "/ between folders"),
+        (f'allow = ["{"*a" * 300}", "{"*b" * 300}"]', "500 wildcards"),
         ('personal_allow = [".env"]', "--local"),
         ("token_budget = 5", "100 to 50,000"),
         ("max_results = true", "a whole number"),
