@@ -27,6 +27,7 @@ def write_atomic(path: Path, data: bytes, mode: int | None = None) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = temporary_name(path)
     try:
+        temporary.touch(0o666 if mode is None else mode | 0o200)  # private before it is filled
         temporary.write_bytes(data)
         if mode is not None:
             temporary.chmod(mode)

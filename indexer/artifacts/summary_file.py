@@ -1,0 +1,100 @@
+"""The file that agent hooks read in place of the index.
+
+Its first line is a JSON header. Each further line is a code file's path, a tab and the number of
+its kind. Those are sorted, so a look-up reads a few lines however many there are.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..files import write_atomic
+from ..source.repository import STORE_NAME, Repository
+from .location import locate_store, owner_mark
+
+FORMAT = 1
+NAME = "summary"
+
+
+class Summary:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / NAME
+        with open(self._path, "rb") as file:
+            header = json.loads(file.readline())
+        if header["format"] != FORMAT:
+            raise ValueError("another version of Scrooge wrote it")
+        self.owner: str = header["owner"]
+        self.overview: str = header["overview"]
+        self.extensions: list[str] = header["extensions"]  # of code files, such as `.py`
+        # Each has `name`, `text` and the fields that `indexer.summary` gives it.
+        self.kinds: list[dict] = header["kinds"]
+
+    def has_file(self, path: str) -> bool:
+        return any(self._starting_with(f"{path}\t"))
+
+    def has_folder(self, path: str) -> bool:
+        return any(self._starting_with(f"{path}/" if path else ""))
+
+    def kind_of(self, path: str) -> dict | None:
+        return next((self._kind(line) for line in self._starting_with(f"{path}\t")), None)
+
+    def kinds_below(self, folder: str, most: int) -> list[dict]:
+        """The kinds of the first few files in a folder."""
+        lines = zip(range(most), self._starting_with(f"{folder}/" if folder else ""), strict=False)
+        return [kind for _, line in lines if (kind := self._kind(line))]
+
+    def _kind(self, line: bytes) -> dict | None:
+        number = int(line.rpartition(b"\t")[2])
+        return self.kinds[number] if number >= 0 else None
+
+    def _starting_with(self, text: str) -> Iterator[bytes]:
+        prefix = _encode(text)
+        with open(self._path, "rb") as file:
+
+            def line_after(position: int) -> bytes:
+                file.seek(position)
+                file.readline()
+                return file.readline()
+
+            low, high = len(file.readline()) - 1, file.seek(0, os.SEEK_END)
+            while low < high:
+                middle = (low + high) // 2
+                line = line_after(middle)
+                low, high = (middle + 1, high) if line and line < prefix else (low, middle)
+            line = line_after(low)
+            while line and line.startswith(prefix):
+                yield line
+                line = file.readline()
+
+
+def read_summary(folder: Path) -> Summary | None:
+    try:
+        return Summary(folder)
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def find_summary(repo: Repository) -> Summary | None:
+    """This worktree's summary, if it has been indexed."""
+    inner = os.path.join("worktrees", repo.worktree_id)
+    usual = repo.main_root / STORE_NAME / inner
+    summary = read_summary(usual)
+    # `locate_store` reads all of git's index to see whether the store came with a clone. A
+    # summary that knows its own folder's inode did not, and with no summary nothing can have.
+    spare = repo.common_dir / STORE_NAME if repo.common_dir else None
+    if spare and not os.path.isdir(spare) and (not summary or summary.owner == owner_mark(usual)):
+        return summary
+    return read_summary(locate_store(repo).path / inner)
+
+
+def save_summary(folder: Path, header: dict[str, object], files: Iterable[tuple[str, int]]) -> None:
+    """`files` gives each code file's place among the header's kinds, or -1."""
+    folder.mkdir(parents=True, exist_ok=True)
+    first = json.dumps({"format": FORMAT, "owner": owner_mark(folder), **header})
+    lines = sorted(_encode(f"{path}\t{kind}\n") for path, kind in files if path.isprintable())
+    write_atomic(folder / NAME, b"".join([first.encode(), b"\n", *lines]))
+
+
+def _encode(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")

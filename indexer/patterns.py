@@ -1,0 +1,57 @@
+"""What some definitions have in common: how the project writes that kind of code."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from .artifacts.file import Symbol
+
+MOST_COMMON = 8
+LEAST_SHARE = 0.25  # of the sample; anything rarer is no pattern
+
+
+class Patterns(NamedTuple):
+    """Each list is commonest first."""
+
+    annotations: list[str]  # without their arguments
+    tags: list[str]
+    imports: list[str]
+    examples: list[Symbol]  # the whole sample, most typical first
+
+
+def find_patterns(sample: Sequence[Symbol]) -> Patterns:
+    """Each symbol's file is read, so keep the sample to a few dozen."""
+    files = {symbol.file.path: symbol.file for symbol in sample}
+    annotations = _common([_annotations(symbol) for symbol in sample])
+    imports = _common([file.imports for file in files.values()])
+    tags = _common([symbol.chunk.tags for symbol in sample])
+
+    def oddness(symbol: Symbol) -> tuple[int, int, str, int]:
+        return (
+            -len(set(_annotations(symbol)).intersection(annotations)),
+            -len(set(symbol.file.imports).intersection(imports)),
+            symbol.file.path,
+            symbol.index,
+        )
+
+    return Patterns(annotations, tags, imports, sorted(sample, key=oddness))
+
+
+def _annotations(symbol: Symbol) -> list[str]:
+    return [_without_arguments(each) for each in symbol.chunk.annotations]
+
+
+def _without_arguments(annotation: str) -> str:
+    name, arguments, _ = annotation.partition("(")
+    return f"{name}]" if arguments and "[" in name else name  # as in `#[derive(Debug)]`
+
+
+def _common(groups: Sequence[Iterable[str]]) -> list[str]:
+    counts = Counter(item for group in groups for item in set(group))
+    # In a sample of one or two, whatever they use is all that there is to go by.
+    least = max(2, LEAST_SHARE * len(groups)) if len(groups) > 2 else 1
+    found = [item for item, count in counts.items() if count >= least]
+    return sorted(found, key=lambda item: (-counts[item], item))[:MOST_COMMON]

@@ -1,0 +1,172 @@
+"""Applies entries to the user's files, and takes them out again without a trace."""
+
+import codecs
+import json
+import os
+import stat
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tomlkit.exceptions import TOMLKitError
+
+from ...indexer.errors import ScroogeError
+from ...indexer.files import make_scrooge_home, scrooge_home, write_atomic
+from ...indexer.source.repository import Repository
+from .entries import Entry
+
+_UNUSABLE = (OSError, ValueError, RecursionError, TOMLKitError)
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+class Change(NamedTuple):
+    """An entry going in or out. The file is read each time, as agents rewrite theirs often."""
+
+    owner: str  # the agent's title
+    entry: Entry
+    repo: Repository | None  # the project whose file it is
+    remove: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.owner}: {self.entry.what} in {self.shown_path}"
+
+    @property
+    def shown_path(self) -> str:
+        path = self.entry.path
+        if self.repo and path.is_relative_to(self.repo.root):
+            return path.relative_to(self.repo.root).as_posix()
+        if path.is_relative_to(Path.home()):
+            return f"~/{path.relative_to(Path.home()).as_posix()}"
+        return str(path)
+
+    def programs(self) -> list[str] | None:
+        """The programs that the entry starts, or None if the file does not hold it."""
+        try:
+            text = self._text()
+            is_in = _may_hold_entry(text) and self.entry.is_in(text)
+            return self.entry.programs(text) if is_in else None
+        except _UNUSABLE as error:
+            raise self._refusal(error) from None
+
+    def verb(self) -> str | None:
+        """What `apply` would do, if anything. A file that cannot be edited is a `ScroogeError`."""
+        try:
+            text = self._text()
+            if self._edited(text) == text:
+                return None
+            if self.entry.path.exists() and not os.access(self.entry.path, os.W_OK):
+                raise ValueError("it is read-only")
+            return "remove" if self.remove else "update" if self.entry.is_in(text) else "add"
+        except _UNUSABLE as error:
+            raise self._refusal(error) from None
+
+    def apply(self) -> None:
+        try:
+            data = self._read()
+            mark, text = _decode(data or b"")
+            edited = self._edited(text)
+            if edited == text:
+                return
+            if self.remove:
+                self._take_out(mark, edited)
+                return
+            if not self.entry.is_in(text):
+                self._keep_receipt(data, self.entry.removed(edited))
+            self._write(_encode(mark, edited))
+        except _UNUSABLE as error:
+            raise self._refusal(error) from None
+
+    def _edited(self, text: str) -> str:
+        if not self.remove:
+            return self.entry.added(text)
+        return self.entry.removed(text) if _may_hold_entry(text) else text
+
+    def _text(self) -> str:
+        return _decode(self._read() or b"")[1]
+
+    def _refusal(self, error: Exception) -> ScroogeError:
+        cause = error.strerror if isinstance(error, OSError) else str(error)
+        return ScroogeError(f"{self.shown_path} was left alone ({cause})")
+
+    @property
+    def _target(self) -> Path:
+        """Links are followed, so that a file kept with the user's dotfiles stays linked."""
+        target = Path(os.path.realpath(self.entry.path))
+        if self.repo and not any(
+            target.is_relative_to(folder)
+            for folder in (self.repo.root, self.repo.common_dir or self.repo.root)
+        ):
+            raise ValueError("it is a link out of the project")
+        return target
+
+    def _read(self) -> bytes | None:
+        if self.remove and not self.entry.path.is_file():
+            return None
+        try:
+            return self._target.read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def _write(self, data: bytes) -> None:
+        target = self._target
+        usual = None if self.repo else 0o600  # agents keep keys in their files
+        write_atomic(
+            target, data, stat.S_IMODE(target.stat().st_mode) if target.exists() else usual
+        )
+
+    @property
+    def _receipt(self) -> Path:
+        return scrooge_home() / "setup" / f"{_digest(str(self.entry.path))}.json"
+
+    def _keep_receipt(self, data: bytes | None, undone: str) -> None:
+        """Note what removing the entry would not give back: folders, and layout such as `{ }`."""
+        receipt: dict[str, Any] = {
+            "folders": [str(folder) for folder in self._target.parents if not folder.exists()]
+        }
+        if data is not None and (not undone or undone != _decode(data)[1]):
+            receipt |= {"undone": _digest(undone), "original": data.hex()}
+        if any(receipt.values()):
+            make_scrooge_home()
+            write_atomic(self._receipt, json.dumps(receipt).encode(), 0o600)
+        else:
+            self._receipt.unlink(missing_ok=True)
+
+    def _take_out(self, mark: bytes, edited: str) -> None:
+        try:
+            receipt = json.loads(self._receipt.read_bytes())
+        except (OSError, ValueError):
+            receipt = {}
+        if receipt.get("undone") == _digest(edited):
+            self._write(bytes.fromhex(receipt["original"]))
+        elif edited:
+            self._write(_encode(mark, edited))
+        else:
+            self._target.unlink()
+        self._receipt.unlink(missing_ok=True)
+        for folder in (*receipt.get("folders", ()), self._receipt.parent):
+            with suppress(OSError):  # it holds something else by now
+                os.rmdir(folder)
+
+
+def _may_hold_entry(text: str) -> bool:
+    """A broken file that never held an entry is nothing to complain of."""
+    return "scrooge" in text.lower()
+
+
+def _decode(data: bytes) -> tuple[bytes, str]:
+    """The byte order mark and the text. Bytes that are not UTF-8 come back as they were."""
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    return mark, data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+
+
+def _encode(mark: bytes, text: str) -> bytes:
+    return mark + text.encode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]

@@ -1,0 +1,109 @@
+"""Scrooge's hooks and permission rules in a Claude Code settings file."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from typing import Any
+
+from . import jsonc
+from .entries import Entry, json_text, or_nothing
+from .program import NAME, is_scrooge
+
+HOOK_SECONDS = 3
+HOOK_MATCHERS = {
+    "SessionStart": "",
+    "PreToolUse": "Read|Grep|Glob|LSP|Bash|Write|Edit",
+    "PostToolUse": "Read|Grep|Glob|LSP|Bash",
+}
+# Not `statistics` or `export`: the first can write a file, and both tell of other repositories.
+READING_COMMANDS = (
+    *("query", "search", "source", "impl", "lookup", "refs", "callers", "deps", "impact"),
+    *("skeleton", "context", "map", "grep", "find", "tree", "status", "stats"),
+)
+_TOOLS_RULE = f"mcp__{NAME}__*"
+
+
+@dataclass(frozen=True)
+class ClaudeSettings(Entry):
+    what = "hooks and allowed commands"
+
+    program: str
+    typed: str  # what an agent types in a shell
+
+    def programs(self, text: str) -> list[str]:
+        text = json_text(text, strict=True)
+        return [program for event in HOOK_MATCHERS for _, program in _our_hooks(text, event)]
+
+    def added(self, text: str) -> str:
+        text = json_text(text, strict=True)
+        command = shlex.join([self.program, "agent-hook"])
+        for event, matcher in HOOK_MATCHERS.items():
+            ours = _our_hooks(text, event)
+            for keys, program in ours:
+                if program != self.program:
+                    text = jsonc.put(text, (*keys, "command"), _moved(text, keys, self.program))
+            if not ours:
+                hooks = [{"type": "command", "command": command, "timeout": HOOK_SECONDS}]
+                group = {"matcher": matcher, "hooks": hooks} if matcher else {"hooks": hooks}
+                text = jsonc.put(text, ("hooks", event, -1), group)
+        rules = [f"Bash({shlex.quote(self.typed)} {name} *)" for name in READING_COMMANDS]
+        rules.append(_TOOLS_RULE)
+        text = _without_rules(text, but=rules)
+        present = _list(text, ("permissions", "allow"))
+        for rule in rules:
+            if rule not in present:
+                text = jsonc.put(text, ("permissions", "allow", -1), rule)
+        return text
+
+    def removed(self, text: str) -> str:
+        if not self.is_in(text):
+            return text
+        text = _without_rules(text, but=[])
+        for event in HOOK_MATCHERS:
+            for keys, _ in reversed(_our_hooks(text, event)):
+                is_alone = len(_list(text, keys[:-1])) == 1
+                text = jsonc.delete(text, keys[:-2] if is_alone else keys)
+        return or_nothing(text)
+
+
+def _list(text: str, keys: jsonc.Keys) -> list[Any]:
+    value = jsonc.get(text, keys)
+    return value if isinstance(value, list) else []
+
+
+def _our_hooks(text: str, event: str) -> list[tuple[jsonc.Keys, str]]:
+    """Where each `scrooge agent-hook` stands, and the program that it names."""
+    found = []
+    for group in range(len(_list(text, ("hooks", event)))):
+        keys = ("hooks", event, group, "hooks")
+        for index in range(len(_list(text, keys))):
+            words = _words(jsonc.get(text, (*keys, index, "command")))
+            # A variable, such as the policy, may be set in front.
+            program, *arguments = [word for word in words if not re.match(r"\w+=", word)] or [""]
+            if is_scrooge(program) and arguments == ["agent-hook"]:
+                found.append(((*keys, index), program))
+    return found
+
+
+def _moved(text: str, keys: jsonc.Keys, program: str) -> str:
+    """A hook's command, for another installation."""
+    variables = re.match(r"(?:\s*\w+=\S*\s+)*", jsonc.get(text, (*keys, "command")))
+    return (variables[0] if variables else "") + shlex.join([program, "agent-hook"])
+
+
+def _without_rules(text: str, but: list[str]) -> str:
+    keys = ("permissions", "allow")
+    for index, rule in reversed(list(enumerate(_list(text, keys)))):
+        found = re.fullmatch(r"Bash\((.+) (\w+) \*\)", str(rule))
+        words = _words(found[1]) if found and found[2] in READING_COMMANDS else []
+        is_ours = rule == _TOOLS_RULE or (len(words) == 1 and is_scrooge(words[0]))
+        if is_ours and rule not in but:
+            text = jsonc.delete(text, (*keys, index))
+    return text
+
+
+def _words(command: object) -> list[str]:
+    try:
+        return shlex.split(str(command))
+    except ValueError:
+        return []

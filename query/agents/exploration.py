@@ -1,0 +1,74 @@
+"""What a call to one of an agent's own tools is looking for."""
+
+import os
+import re
+
+OVERRIDE_VARIABLE = "SCROOGE_NATIVE_EXPLORATION_OVERRIDE_REASON"
+_WILDCARD = r"[*?\[{]"
+
+
+class Exploration:
+    """A look at `path`, an absolute file or folder, that a Scrooge `command` could take instead."""
+
+    def __init__(
+        self,
+        command: str,
+        path: str,
+        text: str = "",
+        *,
+        globs: tuple[str, ...] = (),
+        ignore_case: bool = False,
+        is_exempt: bool = False,
+    ) -> None:
+        self.command = command  # or `read`, for a file's text
+        self.path = path
+        self.text = text  # a regular expression for `grep`, else a symbol or a query
+        self.globs = globs  # below `path`; one without a slash matches names at any depth
+        self.ignore_case = ignore_case
+        self.is_exempt = is_exempt  # counted, but Scrooge has nothing better: a range of lines
+        self.reason = ""  # the override reason, when the shell command itself sets one
+
+    @property
+    def action(self) -> str:
+        """Its name in `observed.jsonl`."""
+        return {"read": "read", "find": "list", "tree": "list"}.get(self.command, "grep")
+
+    def __str__(self) -> str:
+        return repr((self.command, self.path, self.text, self.globs))
+
+
+def resolve(cwd: str, path: object) -> str:
+    return os.path.normpath(os.path.join(cwd, os.path.expanduser(str(path or "."))))
+
+
+def split_glob(cwd: str, glob: str) -> tuple[str, str]:
+    """The folder that a path with wildcards starts from, and the rest of it."""
+    wildcard = re.search(_WILDCARD, glob)
+    cut = glob.rfind("/", 0, wildcard.start() if wildcard else None) + 1
+    return resolve(cwd, glob[:cut]), glob[cut:]
+
+
+def alternatives(glob: str) -> tuple[str, ...]:
+    """`*.{ts,tsx}` as `*.ts` and `*.tsx`."""
+    before, brace, rest = glob.partition("{")
+    choices, closed, after = rest.partition("}")
+    if not (brace and closed):
+        return (glob,) if glob else ()
+    return tuple(before + choice + after for choice in choices.split(","))
+
+
+def type_globs(name: str) -> tuple[str, ...]:
+    """The files of one of ripgrep's types. Most types are named after their extension."""
+    extensions = {
+        "python": "py",
+        "js": "js jsx mjs cjs",
+        "ts": "ts tsx",
+        "typescript": "ts tsx",
+        "kotlin": "kt kts",
+        "rust": "rs",
+        "ruby": "rb",
+        "csharp": "cs",
+        "c": "c h",
+        "cpp": "cpp cc cxx h hpp hh",
+    }.get(name, name)
+    return tuple(f"*.{extension}" for extension in extensions.split())

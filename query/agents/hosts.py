@@ -1,0 +1,155 @@
+"""Each agent's files, and what Scrooge puts in them."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ...indexer.source.repository import Repository
+from .claude_settings import ClaudeSettings
+from .entries import Entry, Excluded, Instructions, JsonServer, PiExtension, TomlServer
+from .program import absolute_program, short_program
+
+LOCAL_SETTINGS = ".claude/settings.local.json"
+# pi reads only the first of these, so a new AGENTS.md would hide the user's CLAUDE.md.
+PI_CONTEXT_FILES = ("AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD")
+
+
+class Place(NamedTuple):
+    """An agent's folder, in a project or else the user's own."""
+
+    folder: Path
+    repo: Repository | None
+    every: bool  # also the files that an earlier set-up may have chosen
+
+    def choose(self, names: Sequence[str], default: str) -> list[Path]:
+        """Of files that an agent treats as one, the first that exists."""
+        folder = self.repo.root if self.repo else self.folder
+        found = [folder / name for name in names if (folder / name).is_file()] or [folder / default]
+        return found if self.every else found[:1]
+
+    @property
+    def program(self) -> str:
+        """A project's files are shared with people whose Scrooge lies elsewhere."""
+        return short_program() if self.repo else absolute_program()
+
+    @property
+    def command(self) -> dict[str, object]:
+        return {"command": self.program, "args": ["serve"]}
+
+
+class Host(NamedTuple):
+    title: str
+    executable: str
+    user_folder: Callable[[], Path]
+    project_folder: str
+    entries_at: Callable[[Place], list[Entry]]
+    project_note: str = ""
+
+    def entries(self, repo: Repository | None, every: bool = False) -> list[Entry]:
+        """For one project, or else for all of the user's."""
+        folder = repo.root / self.project_folder if repo else self.user_folder()
+        return self.entries_at(Place(folder, repo, every))
+
+    def is_present(self, repo: Repository | None) -> bool:
+        in_project = repo is not None and (repo.root / self.project_folder).is_dir()
+        return in_project or self.user_folder().is_dir() or bool(shutil.which(self.executable))
+
+
+def plugin_entries(repo: Repository) -> list[Entry]:
+    """Claude Code's hooks for one project. They name a path, so they stay out of git."""
+    entries: list[Entry] = [_claude_settings(repo.root / LOCAL_SETTINGS)]
+    if repo.common_dir:
+        entries.append(Excluded(repo.common_dir / "info" / "exclude", f"/{LOCAL_SETTINGS}"))
+    return entries
+
+
+def _claude_settings(path: Path) -> ClaudeSettings:
+    # The same command at every level: Claude Code runs identical hooks only once.
+    return ClaudeSettings(path, absolute_program(), typed=short_program())
+
+
+def _claude(place: Place) -> list[Entry]:
+    if place.repo:
+        servers, hooks = place.repo.root / ".mcp.json", plugin_entries(place.repo)
+    else:
+        servers = _folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json"
+        hooks = [_claude_settings(place.folder / "settings.json")]
+    # Without `alwaysLoad` the model sees only the names of the tools, until it asks for them.
+    fields = {"type": "stdio"} | place.command
+    return [JsonServer(servers, fields, {"alwaysLoad": True}, strict=True), *hooks]
+
+
+def _pi(place: Place) -> list[Entry]:
+    return [
+        PiExtension(place.folder / "extensions" / "scrooge.ts", place.program),
+        *map(Instructions, place.choose(PI_CONTEXT_FILES, "AGENTS.md")),
+    ]
+
+
+def _codex(place: Place) -> list[Entry]:
+    return [TomlServer(place.folder / "config.toml", place.command)]
+
+
+def _cursor(place: Place) -> list[Entry]:
+    return [JsonServer(place.folder / "mcp.json", place.command)]
+
+
+def _vscode(place: Place) -> list[Entry]:
+    fields = {"type": "stdio"} | place.command
+    return [JsonServer(place.folder / "mcp.json", fields, section="servers")]
+
+
+def _gemini(place: Place) -> list[Entry]:
+    return [JsonServer(place.folder / "settings.json", place.command)]
+
+
+def _opencode(place: Place) -> list[Entry]:
+    paths = place.choose(("opencode.jsonc", "opencode.json"), "opencode.json")
+    fields = {"type": "local", "command": [place.program, "serve"]}
+    return [JsonServer(path, fields, section="mcp") for path in paths]
+
+
+def _folder(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()
+
+
+def _vscode_folder() -> Path:
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support/Code/User"
+    if sys.platform == "win32":
+        return _folder("APPDATA", "~/AppData/Roaming") / "Code/User"
+    return _folder("XDG_CONFIG_HOME", "~/.config") / "Code/User"
+
+
+_TRUST = "reads a project's files only once you trust its folder"
+HOSTS = {
+    "claude": Host(
+        "Claude Code",
+        "claude",
+        lambda: _folder("CLAUDE_CONFIG_DIR", "~/.claude"),
+        ".claude",
+        _claude,
+        "will ask you to approve the server in .mcp.json",
+    ),
+    "pi": Host(
+        "pi", "pi", lambda: _folder("PI_CODING_AGENT_DIR", "~/.pi/agent"), ".pi", _pi, _TRUST
+    ),
+    "codex": Host(
+        "Codex", "codex", lambda: _folder("CODEX_HOME", "~/.codex"), ".codex", _codex, _TRUST
+    ),
+    "cursor": Host("Cursor", "cursor", lambda: Path.home() / ".cursor", ".cursor", _cursor),
+    "vscode": Host("VS Code", "code", _vscode_folder, ".vscode", _vscode),
+    "gemini": Host(
+        "Gemini CLI", "gemini", lambda: Path.home() / ".gemini", ".gemini", _gemini, _TRUST
+    ),
+    "opencode": Host(
+        "OpenCode",
+        "opencode",
+        lambda: _folder("XDG_CONFIG_HOME", "~/.config") / "opencode",
+        ".opencode",
+        _opencode,
+    ),
+}

@@ -1,0 +1,79 @@
+"""Reads the input of Claude Code's tools and pi's, whose names differ in case."""
+
+import os
+import re
+
+from .exploration import Exploration, alternatives, resolve, split_glob, type_globs
+from .regexes import from_fixed
+
+_LSP_COMMANDS = {
+    "goToDefinition": "lookup",
+    "goToImplementation": "lookup",
+    "findReferences": "refs",
+    "incomingCalls": "callers",
+    "outgoingCalls": "deps",
+    "documentSymbol": "skeleton",
+    "workspaceSymbol": "query",
+}
+
+
+def explorations(tool: str, given: dict[str, object], cwd: str) -> list[Exploration]:
+    """What the call looks for. Nothing, if it does anything else."""
+    path = target(given, cwd)
+    pattern = str(given.get("pattern") or "")
+    match tool.lower():
+        case "read":
+            is_ranged = bool(given.get("limit")) or given.get("offset") not in (None, 0, 1)
+            return [Exploration("read", path, is_exempt=is_ranged)]
+        case "grep" if pattern:
+            return [_grep(from_fixed(pattern) if given.get("literal") else pattern, path, given)]
+        case "glob" | "find" if pattern:
+            folder, rest = split_glob(path, pattern)
+            return [Exploration("find", folder, globs=alternatives(rest))]
+        case "lsp" if given.get("operation") in _LSP_COMMANDS:
+            return _lsp(_LSP_COMMANDS[str(given["operation"])], path, given)
+        case "bash":
+            command = str(given.get("command"))
+            if any(program in command for program in ("grep", "rg", "find", "ls", "cat")):
+                from .shell import shell_explorations
+
+                return shell_explorations(command, cwd)
+    return []
+
+
+def target(given: dict[str, object], cwd: str) -> str:
+    return resolve(cwd, given.get("file_path") or given.get("filePath") or given.get("path"))
+
+
+def _grep(pattern: str, path: str, given: dict[str, object]) -> Exploration:
+    globs = type_globs(str(given.get("type") or ""))
+    if (glob := str(given.get("glob") or "")) and not glob.startswith("!"):
+        path, rest = split_glob(path, glob)
+        globs = alternatives(rest)
+    return Exploration(
+        "grep",
+        path,
+        pattern,
+        globs=globs,
+        ignore_case=bool(given.get("-i") or given.get("ignoreCase")),
+        is_exempt=bool(given.get("multiline")) or given.get("output_mode") == "count",
+    )
+
+
+def _lsp(command: str, path: str, given: dict[str, object]) -> list[Exploration]:
+    if command == "skeleton":
+        return [Exploration(command, path)]
+    name = str(given.get("query") or "") or _word_at(
+        path, given.get("line"), given.get("character")
+    )
+    return [Exploration(command, path, name)] if name else []
+
+
+def _word_at(path: str, line: object, character: object) -> str:
+    """Both positions count from 1."""
+    if not (isinstance(line, int) and isinstance(character, int) and os.path.isfile(path)):
+        return ""
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        text = next((each for number, each in enumerate(file, 1) if number == line), "")
+    words = re.finditer(r"[\w$]+", text)
+    return next((word[0] for word in words if word.start() < character <= word.end() + 1), "")

@@ -1,0 +1,32 @@
+"""The Python end of the pi extension: one process that keeps the index open between tool calls.
+
+Each request and each reply is a line of JSON. A request without a `tool` lists the tools.
+"""
+
+import json
+import os
+import sys
+from typing import Any
+
+from ...indexer.errors import ScroogeError
+from ..api import Scrooge
+from ..schema import parse_request, tool_schemas
+
+MODEL_VARIABLE = "SCROOGE_MODEL"
+
+
+def serve() -> None:
+    label = os.environ.get(MODEL_VARIABLE)
+    for line in sys.stdin.buffer:
+        try:
+            request = json.loads(line)
+            os.environ[MODEL_VARIABLE] = label or request.get("model") or ""
+            reply = _answer(request) if "tool" in request else {"tools": tool_schemas()}
+        except (ScroogeError, OSError, ValueError) as error:
+            reply = {"error": str(error)}
+        print(json.dumps(reply), flush=True)
+
+
+def _answer(call: dict[str, Any]) -> dict[str, Any]:
+    request, repo_path = parse_request(call["tool"], call.get("arguments") or {})
+    return {"text": Scrooge(repo_path, channel="pi").ask(request).content}

@@ -1,0 +1,90 @@
+"""Which changes set agents up or undo that, and whether what is registered still works."""
+
+import shlex
+import shutil
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ...indexer.errors import ScroogeError
+from ...indexer.source.repository import Repository
+from .changes import Change
+from .hosts import HOSTS, plugin_entries
+
+
+class Plan(NamedTuple):
+    steps: list[tuple[str, Change]]  # each with its verb
+    problems: list[str]  # the files that must be left alone, and why
+
+
+def plan(changes: Iterable[Change]) -> Plan:
+    """The changes that would alter a file. Nothing is written."""
+    found = Plan([], [])
+    for change in changes:
+        try:
+            if verb := change.verb():
+                found.steps.append((verb, change))
+        except ScroogeError as error:
+            found.problems.append(str(error))
+    return found
+
+
+def carry_out(planned: Plan) -> list[str]:
+    """Make every change that can be made, and return the problems with the others."""
+    problems = list(planned.problems)
+    for _, change in planned.steps:
+        try:
+            change.apply()
+        except ScroogeError as error:
+            problems.append(str(error))
+    return problems
+
+
+def present_agents(repo: Repository | None) -> list[str]:
+    return [name for name, host in HOSTS.items() if host.is_present(repo)]
+
+
+def additions(agents: Sequence[str], project: Repository | None) -> list[Change]:
+    """For one project, or with None for all of the user's."""
+    hosts = [HOSTS[name] for name in dict.fromkeys(agents)]
+    return [Change(host.title, entry, project) for host in hosts for entry in host.entries(project)]
+
+
+def removals(agents: Sequence[str], project: Repository | None) -> list[Change]:
+    # Last in, first out: the first entry in a folder is the one that knows who made the folder.
+    hosts = [HOSTS[name] for name in dict.fromkeys(agents)]
+    return [
+        Change(host.title, entry, project, remove=True)
+        for host in hosts
+        for entry in reversed(host.entries(project, every=True))
+    ]
+
+
+def plugin_changes(repo: Repository, remove: bool = False) -> list[Change]:
+    return [Change(HOSTS["claude"].title, entry, repo, remove) for entry in plugin_entries(repo)]
+
+
+def registration_problems(repo: Repository) -> list[str]:
+    """What is wrong with the entries that agents have. Each line says how to mend it."""
+    problems = []
+    for scope, project in (("user", None), ("project", repo)):
+        for name in HOSTS:
+            for change in additions([name], project):
+                is_plugin = change in plugin_changes(repo)
+                mend = "plugin install" if is_plugin else f"setup --agent {name} --scope {scope}"
+                if problem := entry_problem(change):
+                    problems.append(f"{change}: {problem}; run `scrooge {mend}`")
+    return problems
+
+
+def entry_problem(change: Change) -> str | None:
+    """Why an entry that is in its file would not work."""
+    try:
+        programs = change._replace(remove=True).programs()
+        if programs is None:
+            return None
+        for program in programs:
+            if not shutil.which(program):
+                return f"{shlex.quote(program)} cannot be found"
+        return "it is not what this installation writes" if change.verb() else None
+    except ScroogeError as error:
+        return f"{error}, so mend the file first"

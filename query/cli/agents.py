@@ -1,0 +1,231 @@
+"""The commands that set agents up, and the ones that agents run."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+import click
+
+from ...githooks.install import install_hooks, uninstall_hooks
+from ...indexer.errors import ScroogeError
+from ...indexer.source.repository import Repository
+from ..agents import setup as agents
+from ..agents.changes import Change
+from ..agents.hosts import HOSTS
+from ..agents.instructions import instructions as instructions_text
+from .options import in_repository, repo_path, repository
+
+GitHooks = Callable[[Repository, bool], list[str]]
+
+_SCOPES = click.Choice(["user", "project"])
+_agent = click.option(
+    "--agent", "names", type=click.Choice(list(HOSTS)), multiple=True, help="Only this agent."
+)
+_yes = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+_dry_run = click.option("--dry-run", is_flag=True, help="Say what would change.")
+
+
+@click.command()
+@_agent
+@click.option(
+    "--scope", type=_SCOPES, default="user", help="All your projects (default), or this one."
+)
+@_yes
+@_dry_run
+@in_repository
+def setup(names: Sequence[str], scope: str, yes: bool, dry_run: bool) -> None:
+    """Install the git hooks here, and register with your agents.
+
+    \b
+    Example:
+      scrooge setup --agent claude --agent codex --yes
+    """
+    repo = repository() if scope == "project" else _repository_if_any()
+    project = _with_files(repo) if repo and scope == "project" else None
+    names = names or agents.present_agents(repo)
+    if not names:
+        click.echo(f"No agent was found; name one with --agent ({', '.join(HOSTS)}).")
+    if not (repo and repo.is_git):
+        click.echo("This is no git repository, so it gets no git hooks.")
+        repo = None
+    changes = agents.additions(names, project)
+    if not _change(changes, dry_run, ask=not yes, repo=repo, git_hooks=install_hooks):
+        return
+    for host in (HOSTS[name] for name in names if project and HOSTS[name].project_note):
+        click.echo(f"{host.title} {host.project_note}.")
+    click.echo("Next: run `scrooge build` in a repository, and restart your agents.")
+
+
+@click.command()
+@_agent
+@click.option("--scope", type=_SCOPES, help="Only your own settings, or only this project's.")
+@_yes
+@_dry_run
+@in_repository
+def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool) -> None:
+    """Undo `setup` and `plugin install`. The index and usage records stay.
+
+    The git hooks go with the last agent.
+
+    \b
+    Example:
+      scrooge uninstall --dry-run
+    """
+    repo = repository() if scope == "project" else _repository_if_any()
+    places = {"user": None} | ({"project": repo} if repo else {})
+    going: list[Change] = []
+    staying: list[Change] = []
+    for each, project in places.items():
+        for name in HOSTS:
+            is_named = scope in (None, each) and name in (names or HOSTS)
+            (going if is_named else staying).extend(agents.removals([name], project))
+    hooked = None if agents.plan(staying).steps else repo
+    ask = not yes and sys.stdin.isatty()
+    _change(going, dry_run, ask=ask, repo=hooked, git_hooks=uninstall_hooks)
+
+
+@click.group()
+def plugin() -> None:
+    """Manage Claude Code's hooks and allowed commands in this project.
+
+    \b
+    Example:
+      scrooge plugin install
+    """
+
+
+@plugin.command("install")
+@_dry_run
+@in_repository
+def plugin_install(dry_run: bool) -> None:
+    """Add the hooks, and allow the commands that only read.
+
+    \b
+    Example:
+      scrooge plugin install
+    """
+    _change(agents.plugin_changes(_with_files(repository())), dry_run)
+
+
+@plugin.command("uninstall")
+@_dry_run
+@in_repository
+def plugin_uninstall(dry_run: bool) -> None:
+    """Remove what `plugin install` added.
+
+    \b
+    Example:
+      scrooge plugin uninstall
+    """
+    _change(agents.plugin_changes(repository(), remove=True), dry_run)
+
+
+@plugin.command("status")
+@in_repository
+def plugin_status() -> None:
+    """Say whether the hooks are installed and will run.
+
+    \b
+    Example:
+      scrooge plugin status
+    """
+    settings = agents.plugin_changes(repository())[0]
+    if settings.programs() is None:
+        click.echo("not installed in this project; run `scrooge plugin install`")
+    elif problem := agents.entry_problem(settings):
+        click.echo(f"broken in {settings.shown_path}: {problem}; run `scrooge plugin install`")
+    else:
+        click.echo(f"installed in {settings.shown_path}")
+
+
+@plugin.command("bridge", hidden=True)
+def plugin_bridge() -> None:
+    """Answer the pi extension's tool calls, one JSON line each.
+
+    \b
+    Example:
+      echo '{}' | scrooge plugin bridge
+    """
+    from ..agents.pi import serve
+
+    serve()
+
+
+@click.command()
+def instructions() -> None:
+    """Print the text for a CLAUDE.md or AGENTS.md.
+
+    \b
+    Example:
+      scrooge instructions >> AGENTS.md
+    """
+    click.echo(instructions_text(), nl=False)
+
+
+# A usage error would exit 2, which blocks the agent's tool call.
+@click.command("agent-hook", context_settings={"ignore_unknown_options": True})
+@click.argument("ignored", nargs=-1, expose_value=False, metavar="")
+def agent_hook() -> None:
+    """Reply to one Claude Code hook event on standard input.
+
+    \b
+    Example:
+      echo '{"hook_event_name": "SessionStart", "cwd": "."}' | scrooge agent-hook
+    """
+    from ..agents.hook import main
+
+    main()
+
+
+def _repository_if_any() -> Repository | None:
+    """Personal settings can be changed from anywhere, the home folder included."""
+    try:
+        return repository()
+    except ScroogeError:
+        if repo_path():
+            raise
+        return None
+
+
+def _with_files(repo: Repository) -> Repository:
+    if repo.is_bare:
+        raise ScroogeError(f"{repo.root} is a bare repository; run this in one of its work trees")
+    return repo
+
+
+def _change(
+    changes: Sequence[Change],
+    dry_run: bool,
+    ask: bool = False,
+    repo: Repository | None = None,
+    git_hooks: GitHooks = install_hooks,
+) -> bool:
+    """Show the changes, then make them. Returns whether any were made."""
+    plan = agents.plan(changes)
+    hook_lines = git_hooks(repo, True) if repo else []
+    lines = [line.removeprefix("would ") for line in hook_lines]
+    lines += [f"{verb} {change}" for verb, change in plan.steps]
+    if lines:
+        click.echo("\n".join(["Changes:", *(f"  {line}" for line in lines)]))
+    elif not plan.problems:
+        click.echo("Nothing to change.")
+    problems = plan.problems
+    is_going_ahead = bool(lines) and not dry_run and (not ask or _confirmed())
+    if is_going_ahead:
+        problems = agents.carry_out(plan)
+        if repo:
+            git_hooks(repo, False)
+    if lines:
+        click.echo("Done." if is_going_ahead else "Nothing was changed.")
+    if problems:
+        raise ScroogeError(f"{'; '.join(problems)}; mend that and run this again")
+    return is_going_ahead
+
+
+def _confirmed() -> bool:
+    try:
+        return click.confirm("Go ahead?", default=True)
+    except click.Abort:
+        if sys.stdin.isatty():
+            raise
+        click.echo()
+        raise ScroogeError("nothing was changed, as no one can confirm; pass --yes") from None
