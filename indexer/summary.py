@@ -63,7 +63,7 @@ def _file_kinds(view: View) -> list[str]:
     lines = view.array("chunk.last").astype(np.int64) - view.array("chunk.first") + 1
     lines[view.array("chunk.parent") > 0] = 0
     count = len(view.ranks)
-    weights = [np.zeros(count)]
+    weights: list[np.ndarray] = [np.zeros(count)]
     for kind in FRAMEWORK_KINDS + PLAIN_KINDS:
         chunks = view.postings("kind", kind)[0]
         weight = np.full(len(chunks), 1e9) if kind in FRAMEWORK_KINDS else lines[chunks]

@@ -115,8 +115,8 @@ def _observe(event: Event) -> Reply:
         observe({"repo": str(place.repo.main_root), **call})
     answer: Reply = {}
     for look, place in looks:
-        seen = {"repo": str(place.repo.main_root), **call, "action": look.action}
-        seen["reason"] = _override(look)
+        repo = str(place.repo.main_root)
+        seen = {"repo": repo, **call, "action": look.action, "reason": _override(look)}
         if look.action != "read":
             observe(seen | {"selector": look.text or None})
             break  # one search, in however many folders
