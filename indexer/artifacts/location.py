@@ -1,8 +1,8 @@
 """Where a repository's store lives. A `.scrooge` that came with the files is never used."""
 
 import os
+from collections import namedtuple
 from pathlib import Path
-from typing import NamedTuple
 
 from ..files import scrooge_home
 from ..source.repository import STORE_NAME, Repository
@@ -10,9 +10,9 @@ from ..source.repository import STORE_NAME, Repository
 OWNER_FILE = "owner"
 
 
-class Location(NamedTuple):
+class Location(namedtuple("Location", "path notice", defaults=("",))):
     path: Path
-    notice: str = ""  # why it is not in the usual place
+    notice: str  # why it is not in the usual place
 
 
 def locate_store(repo: Repository) -> Location:

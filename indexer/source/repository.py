@@ -1,8 +1,8 @@
 """Find the repository around a folder, without starting git: agent hooks do it on every call."""
 
 import os
+from collections import namedtuple
 from pathlib import Path
-from typing import NamedTuple
 
 from ..errors import ScroogeError
 
@@ -10,12 +10,13 @@ STORE_NAME = ".scrooge"
 SETTINGS_NAME = ".scrooge.toml"
 
 
-class Repository(NamedTuple):
+# Not `typing.NamedTuple`: importing `typing` would take a tenth of an agent hook's time.
+class Repository(namedtuple("Repository", "root git_dir common_dir", defaults=(None, None))):
     """A git work tree, a bare repository (`root` is its git folder) or a folder outside git."""
 
     root: Path
-    git_dir: Path | None = None
-    common_dir: Path | None = None  # differs from git_dir in a linked worktree
+    git_dir: Path | None
+    common_dir: Path | None  # differs from git_dir in a linked worktree
 
     @property
     def is_git(self) -> bool:

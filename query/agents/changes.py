@@ -1,13 +1,12 @@
 """Applies entries to the user's files, and takes them out again without a trace."""
 
 import codecs
-import json
 import os
 import stat
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tomlkit.exceptions import TOMLKitError
 
@@ -76,7 +75,7 @@ class Change(NamedTuple):
                 self._take_out(mark, edited)
                 return
             if not self.entry.is_in(text):
-                self._keep_receipt(data, self.entry.removed(edited))
+                self._keep_receipts(data, self.entry.removed(edited))
             self._write(_encode(mark, edited))
         except _UNUSABLE as error:
             raise self._refusal(error) from None
@@ -119,38 +118,37 @@ class Change(NamedTuple):
             target, data, stat.S_IMODE(target.stat().st_mode) if target.exists() else usual
         )
 
-    @property
-    def _receipt(self) -> Path:
-        return scrooge_home() / "setup" / f"{_digest(str(self.entry.path))}.json"
-
-    def _keep_receipt(self, data: bytes | None, undone: str) -> None:
-        """Note what removing the entry would not give back: folders, and layout such as `{ }`."""
-        receipt: dict[str, Any] = {
-            "folders": [str(folder) for folder in self._target.parents if not folder.exists()]
-        }
+    def _keep_receipts(self, data: bytes | None, undone: str) -> None:
+        """Note what removing the entry would not give back: layout such as `{ }`, and folders."""
+        target = self._target
+        receipts = {folder: b"" for folder in target.parents if not folder.exists()}
         if data is not None and (not undone or undone != _decode(data)[1]):
-            receipt |= {"undone": _digest(undone), "original": data.hex()}
-        if any(receipt.values()):
+            receipts[target] = _digest(undone).encode() + data
+        _receipt(target).unlink(missing_ok=True)
+        for path, content in receipts.items():
             make_scrooge_home()
-            write_atomic(self._receipt, json.dumps(receipt).encode(), 0o600)
-        else:
-            self._receipt.unlink(missing_ok=True)
+            write_atomic(_receipt(path), content, 0o600)
 
     def _take_out(self, mark: bytes, edited: str) -> None:
-        try:
-            receipt = json.loads(self._receipt.read_bytes())
-        except (OSError, ValueError):
-            receipt = {}
-        if receipt.get("undone") == _digest(edited):
-            self._write(bytes.fromhex(receipt["original"]))
+        target = self._target
+        receipt, unchanged = _receipt(target), _digest(edited).encode()
+        kept = receipt.read_bytes() if receipt.exists() else b""
+        if kept.startswith(unchanged):
+            self._write(kept.removeprefix(unchanged))
         elif edited:
             self._write(_encode(mark, edited))
         else:
-            self._target.unlink()
-        self._receipt.unlink(missing_ok=True)
-        for folder in (*receipt.get("folders", ()), self._receipt.parent):
-            with suppress(OSError):  # it holds something else by now
-                os.rmdir(folder)
+            target.unlink()
+        receipt.unlink(missing_ok=True)
+        with suppress(OSError):  # a folder holds something else by now
+            for folder in target.parents:
+                if _receipt(folder).exists():
+                    folder.rmdir()
+                    _receipt(folder).unlink()
+
+
+def _receipt(path: Path) -> Path:
+    return scrooge_home() / "setup" / _digest(str(path))
 
 
 def _may_hold_entry(text: str) -> bool:

@@ -50,12 +50,11 @@ def additions(agents: Sequence[str], project: Repository | None) -> list[Change]
 
 
 def removals(agents: Sequence[str], project: Repository | None) -> list[Change]:
-    # Last in, first out: the first entry in a folder is the one that knows who made the folder.
     hosts = [HOSTS[name] for name in dict.fromkeys(agents)]
     return [
         Change(host.title, entry, project, remove=True)
         for host in hosts
-        for entry in reversed(host.entries(project, every=True))
+        for entry in host.entries(project, every=True)
     ]
 
 
