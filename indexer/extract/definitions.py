@@ -1,244 +1,261 @@
 """Turns the matches of a language's query into chunks. docs/languages.md lists the captures."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
 from ..languages import CALLABLE_KINDS, Spec
+from .code import Aside, Code
 from .model import BLOCK, DEFINITION, Chunk
-from .text import comment_summary, one_line, summary
+from .names import dotted, innermost, simple_name
+from .text import MAX_FIELDS, MAX_SIGNATURE, MAX_VALUE, comment_summary, docstring_summary, one_line
 
 Captures = Mapping[str, Sequence[Node]]
+Match = tuple[int, Captures]  # the pattern's position in the query, and what it captured
 
-_MAX_SIGNATURE = 300
-_MAX_VALUE = 100  # of a constant, a field or an annotation
 _MAX_IMPORT = 200
-_MAX_NAME = 200
-_MAX_FIELDS = 200
 _MAX_DEPTH = 32  # deeper definitions stay part of the one around them
-_READ_AHEAD = 2000  # bytes of a node that can matter to its one-line form
-_GENERICS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
-_SEPARATORS = re.compile(r"::|\\")
-_NAME_PARTS = re.compile(r"[\w$]+")
-_QUOTES = re.compile(r"""^[a-zA-Z]{0,2}["']+|["']+$""")
+_NO_METHODS = CALLABLE_KINDS | {"constant", "generic_block"}
+_CALLBACK = re.compile(r", (?:async )?(?:function ?\w* ?)?\([^()]*\)(?: =>)?$")
+_NAMESPACES = frozenset({"mod_item", "internal_module"})
 
 
 @dataclass(slots=True)
-class Found:
+class _Found:
     """A definition as the grammar shows it, before it has a place among the others."""
 
-    node: Node
     kind: str
     role: str
     captures: Captures
+    node: Node
+    name: Node | None
+    body: Node | None
     start: int
     end: int
     fields: list[str] = field(default_factory=list)
+    fields_end: int = 0
+    # Known once it has its place:
+    index: int = -1
+    scope: str = ""  # what qualifies the names of its members
+    holds_locals: bool = False
 
 
 class Definitions:
     """The chunks and import lines of one file."""
 
-    def __init__(self, source: bytes, spec: Spec, matches: Iterable[tuple[int, Captures]]) -> None:
-        self._source = source
+    def __init__(self, source: bytes, parsed: bytes, spec: Spec, matches: Iterable[Match]) -> None:
+        self._spec = spec
         self._wrappers = spec.wrappers.split()
         self._fields: dict[int, Captures] = {}
-        self._imports: dict[int, Node] = {}
-        # Comments and annotations: no part of a signature, and part of the definition below them.
-        self._trivia: dict[int, tuple[Node, bool]] = {}
+        self._imports: dict[int, int] = {}
+        self._exported: set[bytes] = set()
+        asides: list[Aside] = []
         best: dict[int, tuple[int, str, Captures]] = {}
         for pattern, captures in matches:
-            for label, nodes in captures.items():
-                node = nodes[0]
-                if label.startswith(("definition.", "block.")):
-                    # Of several patterns that match one name, the first in the file wins.
-                    key = captures.get("name", nodes)[0].start_byte
+            for label, (node, *_) in captures.items():
+                if label in ("comment", "annotation"):
+                    asides.append(Aside(node.start_byte, node.end_byte, label == "comment"))
+                elif label.startswith(("definition.", "block.")):
+                    # Of several patterns that match one name, the first in the query wins.
+                    key = innermost(captures["name"][0]).id if "name" in captures else -node.id
                     if key not in best or pattern < best[key][0]:
                         best[key] = pattern, label, captures
-                elif label in ("comment", "annotation"):
-                    self._trivia[node.start_byte] = node, label == "comment"
                 elif label == "field":
                     self._fields[node.start_byte] = captures
                 elif label == "import":
-                    self._imports[node.start_byte] = node
-        self._starts = sorted(self._trivia)
-        found = (self._found(label, captures) for _, label, captures in best.values())
-        self._all = sorted(
-            (item for item in found if item.start not in self._imports),
-            key=lambda item: (item.start, -item.end),
-        )
+                    self._imports[node.start_byte] = node.end_byte
+                elif label == "export":
+                    self._exported.add(source[node.start_byte : node.end_byte])
+        self._code = Code(source, parsed, asides)
+        self._found = [self._locate(label, captures) for _, label, captures in best.values()]
+        self._found.sort(key=lambda item: (item.start, -item.end, _anchor(item).start_byte))
 
     def imports(self) -> tuple[str, ...]:
-        nodes = (self._imports[start] for start in sorted(self._imports))
-        lines = (self._code(node.start_byte, node.end_byte, _MAX_IMPORT) for node in nodes)
-        return tuple(dict.fromkeys(line.rstrip(";") for line in lines))
+        lines = (self._code.line(*span, _MAX_IMPORT) for span in sorted(self._imports.items()))
+        return tuple(dict.fromkeys(self._spec.import_prefix + line.rstrip(";") for line in lines))
 
     def chunks(self) -> list[Chunk]:
         self._hand_out_fields()
         chunks: list[Chunk] = []
-        open_: list[tuple[Found, int]] = []
-        for found in self._all:
-            while open_ and (found.end > open_[-1][0].end or found.node == open_[-1][0].node):
-                open_.pop()
-            name = found.captures.get("name")
-            if len(open_) >= _MAX_DEPTH or (name and name[0].start_byte == name[0].end_byte):
+        previous: _Found | None = None
+        around: list[_Found] = []
+        for found in self._found:
+            while around and not _contains(around[-1], found):
+                around.pop()
+            outer = around[-1] if around else None
+            if previous and self._repeats(previous, found):
                 continue
-            chunks.append(self._chunk(found, open_[-1][1] if open_ else -1, chunks))
-            open_.append((found, len(chunks) - 1))
+            previous = found
+            if len(around) < _MAX_DEPTH and self._is_wanted(found, outer):
+                found.index = len(chunks)
+                chunks.append(self._chunk(found, outer, chunks[outer.index] if outer else None))
+                around.append(found)
         return chunks
 
-    def _found(self, label: str, captures: Captures) -> Found:
+    def _locate(self, label: str, captures: Captures) -> _Found:
         role, _, kind = label.partition(".")
         node = outer = captures[label][0]
+        body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
         while self._wrappers and (parent := outer.parent) and parent.type in self._wrappers:
             if _is_group(parent, outer):
                 break
             outer = parent
-        start = captures["start"][0].start_byte if "start" in captures else outer.start_byte
-        end = max(outer.end_byte, captures["body"][0].end_byte if "body" in captures else 0)
-        return Found(node, kind, BLOCK if role == "block" else DEFINITION, captures, start, end)
+            body = body or outer.child_by_field_name("body")
+        start = self._code.with_hidden_prefix(outer.start_byte)
+        if "whole_line" in captures:
+            start = self._code.line_start(start)
+        name = innermost(captures["name"][0]) if "name" in captures and role != "block" else None
+        end = max(outer.end_byte, body.end_byte if body else 0)
+        role = BLOCK if role == "block" else DEFINITION
+        return _Found(kind, role, captures, node, name, body, start, end)
+
+    def _is_wanted(self, found: _Found, outer: _Found | None) -> bool:
+        if found.name and found.name.start_byte == found.name.end_byte:
+            return False  # the parser made it up to get past an error
+        if found.kind == "constant" and self._is_import(found):
+            return False
+        only_outside = found.kind == "constant" or "nonlocal" in found.captures
+        return not (only_outside and outer and outer.holds_locals)
+
+    def _repeats(self, first: _Found, second: _Found) -> bool:
+        """One name given twice, as in `typedef struct a {...} a` and `const f = memo(function f`."""
+        if not (first.name and second.name and first.body and first.body == second.body):
+            return False
+        return self._text(first.name) == self._text(second.name)
+
+    def _is_import(self, found: _Found) -> bool:
+        parent = found.node.parent if self._wrappers else None
+        return parent is not None and self._imports.get(parent.start_byte) == parent.end_byte and parent.parent is not None
 
     def _hand_out_fields(self) -> None:
         """Gives each field to the innermost definition around it, unless it is one itself."""
         following = 0
-        open_: list[Found] = []
-        for start in sorted(self._fields):
-            while following < len(self._all) and self._all[following].start <= start:
-                open_.append(self._all[following])
+        around: list[_Found] = []
+        ends = {found.end for found in self._found if found.kind in CALLABLE_KINDS}
+        for start, captures in sorted(self._fields.items()):
+            node = captures["field"][0]
+            end = captures["body"][0].start_byte if "body" in captures else node.end_byte
+            while following < len(self._found) and self._found[following].start <= start:
+                around.append(self._found[following])
                 following += 1
-            while open_ and open_[-1].end <= start:
-                open_.pop()
-            if not open_ or open_[-1].start == start or open_[-1].kind in CALLABLE_KINDS:
+            while around and around[-1].end <= start:
+                around.pop()
+            if not around or around[-1].kind in _NO_METHODS or node.end_byte in ends:
                 continue
-            captures, fields = self._fields[start], open_[-1].fields
-            end = captures["body"][0].start_byte if "body" in captures else None
-            if len(fields) < _MAX_FIELDS:
-                text = self._code(start, end or captures["field"][0].end_byte, _MAX_VALUE)
-                fields.append(text.rstrip(";,= "))
+            owner = around[-1]
+            if owner.start < start >= owner.fields_end and len(owner.fields) < MAX_FIELDS:
+                text = self._code.line(start, end, MAX_VALUE).rstrip(";,= ")
+                # `typedef struct a {...} b` is two definitions with one body.
+                for each in around[-2:]:
+                    if each is owner or (owner.body and each.body == owner.body):
+                        each.fields.append(text)
+                owner.fields_end = node.end_byte
 
-    def _chunk(self, found: Found, parent: int, chunks: Sequence[Chunk]) -> Chunk:
-        captures, kind = found.captures, found.kind
-        named = captures["name"][0] if "name" in captures else None
-        name = one_line(self._text(named), _MAX_NAME) if named else ""
-        owner = _dotted(self._text(captures["owner"][0])) if "owner" in captures else ""
-        around = chunks[parent] if parent >= 0 else None
-        if around and kind == "function" and around.kind in _CLASS_KINDS:
-            kind = "method"
-        scope = around.qualified if around else ""
+    def _chunk(self, found: _Found, outer: _Found | None, parent: Chunk | None) -> Chunk:
+        code, captures, kind = self._code, found.captures, found.kind
+        name = simple_name(code, found.name) if found.name else ""
+        owner = self._owner(found)
+        scope = outer.scope if outer else ""
         qualified = ".".join(filter(None, (scope, owner, name)))
-
-        anchor = named or found.node
-        leading = self._leading(found.start)
-        inner = self._between(found.start, anchor.start_byte)
-        annotations = tuple(
-            one_line(self._text(node), _MAX_VALUE)
-            for node, is_comment in (*leading, *inner)
-            if not is_comment
+        extended = captures.get("extends")
+        found.scope = self._text(extended[0]) if extended else qualified
+        found.holds_locals = kind in CALLABLE_KINDS or (
+            bool(outer and outer.holds_locals) if found.role == DEFINITION else "tag.test" in captures
         )
-        line = anchor.start_point[0] + 1
-        top = leading[0][0].start_byte if leading else found.start
-        end = found.end
-        while end > anchor.end_byte and self._source[end - 1] in b" \t\n":
-            end -= 1
-        first = line - self._source.count(b"\n", top, anchor.start_byte)
-        last = line + self._source.count(b"\n", anchor.start_byte, end)
+        if kind == "function" and outer and outer.kind not in _NO_METHODS:
+            kind = "function" if outer.node.type in _NAMESPACES else "method"
+        elif kind == "method" and qualified == name:
+            kind = "function"
+
+        anchor = _anchor(found)
+        at, line = anchor.start_byte, anchor.start_point[0] + 1
+        above = code.above(found.start)
+        first = line - code.source.count(b"\n", above[0].start if above else found.start, at)
+        last = line + code.source.count(b"\n", at, code.last_character(at, found.end))
+        annotations = tuple(
+            one_line(code.text(aside.start, aside.end), MAX_VALUE)
+            for aside in (*above, *code.within(found.start, at))
+            if not aside.is_comment
+        )
         return Chunk(
-            max(first, around.first) if around else first,
-            last,
+            min(line, max(first, parent.first)) if parent else first,
+            max(line, min(last, parent.last)) if parent else last,
             line,
             kind,
             name,
             qualified,
-            parent,
+            outer.index if outer else -1,
             found.role,
             self._signature(found),
-            self._doc(found, leading),
+            self._doc(found, above),
             annotations,
             tuple(filter(None, found.fields)),
-            tuple(label[4:] for label in captures if label.startswith("tag.")),
+            self._tags(found, name, outer),
         )
 
-    def _signature(self, found: Found) -> str:
-        body = _body(found)
+    def _owner(self, found: _Found) -> str:
+        if "owner" in found.captures:
+            return dotted(self._text(found.captures["owner"][0]))
+        whole = found.captures["name"][0] if found.name else None
+        if whole is None or found.name is None or whole.type.endswith("_declarator"):
+            return ""
+        before = self._code.text(whole.start_byte, found.name.start_byte)
+        return before and dotted(before)
+
+    def _signature(self, found: _Found) -> str:
+        code, body = self._code, found.body
         end = body.start_byte if body else found.end
-        limit = _MAX_VALUE if found.kind == "constant" else _MAX_SIGNATURE
-        text = self._code(found.start, end, limit).rstrip(":;,={ ")
-        return text.removesuffix(" =>")
+        if "head" in found.captures:
+            end = found.captures["head"][0].end_byte
+        elif "first_line" in found.captures:
+            line_end = code.source.find(b"\n", _anchor(found).start_byte, found.end)
+            end = found.end if line_end < 0 else line_end
+        limit = MAX_VALUE if found.kind == "constant" else MAX_SIGNATURE
+        text = code.line(found.start, end, limit, found.name.start_byte if found.name else end)
+        if "head" not in found.captures or text.endswith(","):
+            text = text.rstrip(":;,={ ")
+        if body and found.name and found.name.start_byte >= body.end_byte:
+            return f"{text} {{…}} {self._text(found.name)}"  # C's `typedef struct {...} name`
+        if body and text.count("(") > text.count(")"):  # the body is an argument's
+            return _CALLBACK.sub("", text) + ")" if found.role == BLOCK else text + " …)"
+        return text + "…>" if text.endswith("<") and body and found.kind == "type_alias" else text
 
-    def _doc(self, found: Found, leading: Sequence[tuple[Node, bool]]) -> str:
-        body = _body(found)
-        if body and body.type == "block" and body.named_child_count:
-            opening = body.named_child(0)
-            if opening and opening.type == "string":  # a docstring
-                return summary(_QUOTES.sub("", self._text(opening)))
-        comments = [self._text(node).rstrip() for node, is_comment in leading if is_comment]
-        marked = [comment for comment in comments if comment.startswith(("/**", "///"))]
-        return comment_summary("\n".join(marked or comments)) if comments else ""
+    def _doc(self, found: _Found, above: Sequence[Aside]) -> str:
+        if "doc" in found.captures:
+            return docstring_summary(self._text(found.captures["doc"][0]))
+        comments = [self._code.text(each.start, each.end) for each in above if each.is_comment]
+        return comment_summary(comments) if comments else ""
 
-    def _leading(self, start: int) -> list[tuple[Node, bool]]:
-        """The comments and annotations that stand directly above a position."""
-        found: list[tuple[Node, bool]] = []
-        for index in range(bisect_left(self._starts, start) - 1, -1, -1):
-            node, is_comment = entry = self._trivia[self._starts[index]]
-            begin, end = node.start_byte, node.end_byte
-            gap = self._source[end:start] if start - end < _READ_AHEAD else b"far"
-            if gap.strip() or (is_comment and self._source.count(b"\n", end - 1, start) > 1):
-                break
-            if is_comment and self._source[self._source.rfind(b"\n", 0, begin) + 1 : begin].strip():
-                break  # it ends a line of code, and speaks of that
-            found.append(entry)
-            start = begin
-        return found[::-1]
-
-    def _between(self, start: int, end: int) -> Iterator[tuple[Node, bool]]:
-        """The outermost comments and annotations that begin within a span."""
-        for index in range(bisect_left(self._starts, start), bisect_left(self._starts, end)):
-            entry = self._trivia[self._starts[index]]
-            if entry[0].start_byte >= start:
-                start = entry[0].end_byte
-                yield entry
-
-    def _code(self, start: int, end: int, limit: int) -> str:
-        """A span on one line, without its comments and annotations."""
-        pieces: list[bytes] = []
-        size = 0
-        for node, _ in self._between(start, end):
-            pieces.append(self._source[start : min(node.start_byte, start + _READ_AHEAD)])
-            size += len(pieces[-1])
-            start = node.end_byte
-            if size >= _READ_AHEAD:
-                break
-        else:
-            pieces.append(self._source[start : min(end, start + _READ_AHEAD)])
-        return one_line(b"".join(pieces).decode(errors="ignore"), limit)
+    def _tags(self, found: _Found, name: str, outer: _Found | None) -> tuple[str, ...]:
+        tags = [label.removeprefix("tag.") for label in found.captures if label.startswith("tag.")]
+        has_code = found.body or "head" in found.captures or "first_line" in found.captures
+        if found.kind in CALLABLE_KINDS and not has_code:
+            tags.append("declaration")
+        if self._exported and not outer and name.encode() in self._exported:
+            tags.append("export")
+        return tuple(tags)
 
     def _text(self, node: Node) -> str:
-        start = node.start_byte
-        return self._source[start : min(node.end_byte, start + _READ_AHEAD)].decode(errors="ignore")
+        return self._code.text(node.start_byte, node.end_byte)
 
 
-_CLASS_KINDS = frozenset(
-    {"class", "dataclass", "object", "interface", "struct", "trait", "enum", "mixin", "extension"}
-)
+def _anchor(found: _Found) -> Node:
+    return found.name or found.node
 
 
-def _body(found: Found) -> Node | None:
-    captured = found.captures.get("body")
-    return captured[0] if captured else found.node.child_by_field_name("body")
+def _contains(outer: _Found, inner: _Found) -> bool:
+    """Names that share one body or statement, as in `a.x = a.y = function () {}`, are siblings."""
+    shared = inner.node == outer.node or (inner.body is not None and inner.body == outer.body)
+    return inner.end <= outer.end and inner.start < outer.end and not shared
 
 
 def _is_group(parent: Node, child: Node) -> bool:
     """Whether a wrapper holds several definitions, as `const a = 1, b = 2` does."""
+    if (second := parent.child(1)) and second.type == "(":
+        return True
     if parent.named_child_count == 1:
         return False
-    return any(node.type == child.type and node != child for node in parent.named_children[:8])
-
-
-def _dotted(owner: str) -> str:
-    """`ns::Box<T>` and `*Box[T]` as `ns.Box` and `Box`."""
-    while (bare := _GENERICS.sub("", owner)) != owner:
-        owner = bare
-    return ".".join(_NAME_PARTS.findall(owner))
+    some = map(parent.named_child, range(min(8, parent.named_child_count)))
+    return any(node and node.type == child.type and node != child for node in some)

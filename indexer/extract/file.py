@@ -1,34 +1,78 @@
 """Extraction of one file: parse it once, then find its definitions and what they use."""
 
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, cast
 
-from tree_sitter import Language, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
 from tree_sitter_language_pack import get_language
 
 from .. import languages
-from ..languages import spec_for
+from ..languages import SPECS, Spec, spec_for
+from .android import resources
 from .definitions import Definitions
-from .lines import cover, extract_lines, file_tags
-from .model import Extraction
+from .generic import generic_matches, join_clauses
+from .gradle import build_blocks, settings_blocks
+from .lines import cover, file_tags
+from .markdown import sections
+from .model import Chunk, Extraction
+from .recovery import has_wide_error, pieces
+from .repairs import repaired
+from .tags import classify
 from .usage import extract_usage
 
-_READY = ("python", "typescript", "javascript", "kotlin")
+# Formats that are read without a grammar.
+_READERS: dict[Spec, Callable[[str], list[Chunk]]] = {
+    SPECS["markdown"]: lambda text: sections(text.split("\n")),
+    SPECS["xml"]: resources,
+    SPECS["gradle"]: build_blocks,
+    SPECS["gradle_settings"]: settings_blocks,
+}
 
 
 def extract(text: str, dialect: str) -> Extraction:
     """Bad syntax gives partial results. A grammar may crash or hang: call this in a worker."""
     spec = spec_for(dialect, text)
-    if spec.language not in _READY:
-        return extract_lines(text, dialect)
+    lines = text.split("\n")
+    if not spec.grammar:
+        chunks = _READERS[spec](text) if spec in _READERS else []
+        return Extraction(spec.language, cover(chunks, lines), [], [], (), file_tags(text))
+
     source = text.encode()
-    tree = Parser(_grammar(spec.grammar)).parse(source)
-    matches = QueryCursor(_query(spec.grammar, spec.queries)).matches(tree.root_node)
-    definitions = Definitions(source, spec, matches)
-    chunks = cover(definitions.chunks(), text.split("\n"))
+    parsed = repaired(source, spec)
+    grammar = _grammar(spec.grammar)
+    tree = Parser(grammar).parse(parsed)
+    chunks, imports = _read([tree.root_node], source, parsed, spec)
+    if spec.queries and has_wide_error(tree.root_node):
+        piecewise = _read(pieces(grammar, parsed), source, parsed, spec)
+        if _is_better(piecewise[0], chunks, lines):
+            chunks, imports = piecewise
+    chunks = cover(classify(chunks, spec.language, imports, lines), lines)
     refs, bindings = extract_usage(tree, source, spec.grammar, spec.language, chunks)
-    return Extraction(spec.language, chunks, refs, bindings, definitions.imports(), file_tags(text))
+    return Extraction(spec.language, chunks, refs, bindings, imports, file_tags(text))
+
+
+def _read(
+    roots: Iterable[Node], source: bytes, parsed: bytes, spec: Spec
+) -> tuple[list[Chunk], tuple[str, ...]]:
+    if not spec.queries:
+        matches = (match for root in roots for match in generic_matches(root, source))
+        return join_clauses(Definitions(source, parsed, spec, matches).chunks()), ()
+    query = _query(spec.grammar, spec.queries)
+    matches = (match for root in roots for match in QueryCursor(query).matches(root))
+    definitions = Definitions(source, parsed, spec, matches)
+    return definitions.chunks(), definitions.imports()
+
+
+def _is_better(chunks: Sequence[Chunk], others: Sequence[Chunk], lines: Sequence[str]) -> bool:
+    """More definitions win; then more whose nesting agrees with their indentation."""
+
+    def merit(found: Sequence[Chunk]) -> tuple[int, int]:
+        agreeing = (lines[each.line - 1][:1].isspace() == (each.parent >= 0) for each in found)
+        return len(found), sum(agreeing)
+
+    return merit(chunks) > merit(others)
 
 
 @cache

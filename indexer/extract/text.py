@@ -1,15 +1,20 @@
 """Source text made fit to show on one line."""
 
 import re
+from collections.abc import Sequence
 
+MAX_SIGNATURE = 300
+MAX_VALUE = 100  # of a constant, a field or an annotation
+MAX_FIELDS = 200
 _MAX_SUMMARY = 160
 _BROKEN_OPENING = re.compile(r"(?<=[(\[<])\n")
 _BROKEN_CLOSING = re.compile(r",?\n(?=[)\]>])|,(?=\n\})")
 _COMMENT_MARKS = re.compile(
-    r"^(?:/\*+[!<]?|//+[!<]?|#+|\*+(?!/)|--+ ?[|^]?|\{-\|?|;+)|(?:\*+/|-\})$"
+    r"^(?:/\*+[!<]?|//+[!<]?|#+:?|\*+(?!/)|--+ ?[|^]?|\{-\|?|;+)|(?:\*+/|-\})$"
 )
 _MARKUP = re.compile(
-    r"</?(?:summary|p|para|c|code|b|i|em|tt|br)\s*/?>|<inheritdoc[^>]*>|\{@inheritDoc\}|^[@\\]brief"
+    r"</?(?:summary|p|para|c|code|b|i|em|tt|br)\s*/?>|:\w+:(?=`)"
+    r"|<inheritdoc[^>]*>|\{@inheritDoc\}|^[@\\]brief"
 )
 _INLINE_LINK = re.compile(r'\{@\w+ ([^{}]*)\}|<\w+ (?:cref|name|langword)="([^"]*)" ?/>')
 _SECTION = re.compile(r"[@\\]\w|:\w[^:]*:(?: |$)|<(?:param|returns|remarks|typeparam)|```|>>>")
@@ -33,15 +38,24 @@ def one_line(text: str, limit: int) -> str:
     return shorten(" ".join(text.split()), limit)
 
 
-def comment_summary(comment: str) -> str:
+def docstring_summary(literal: str) -> str:
+    return summary(literal.lstrip("rRuU").strip("\"'"))
+
+
+def comment_summary(comments: Sequence[str]) -> str:
+    """Comments that are marked as documentation go before plain ones."""
+    blocks = [comment for comment in comments if comment.startswith("/**")]
+    marked = blocks[-1:] or [comment for comment in comments if comment.startswith("///")]
+    comment = "\n".join(map(str.rstrip, marked or comments))
     lines = (_COMMENT_MARKS.sub("", line.strip()) for line in comment.split("\n", 12)[:12])
-    return summary("\n".join(_MARKUP.sub("", line.strip()) for line in lines))
+    return summary("\n".join(lines))
 
 
 def summary(prose: str) -> str:
     """The first sentence of the first paragraph."""
     kept: list[str] = []
-    for line in map(str.strip, prose.split("\n", 12)[:12]):
+    for line in prose.split("\n", 12)[:12]:
+        line = _MARKUP.sub("", line.strip()).strip()
         if _SECTION.match(line):
             break
         if _LETTER.search(line) and not _DIRECTIVE.match(line):

@@ -11,6 +11,7 @@ class Spec(NamedTuple):
     queries: str = ""  # the `.scm` files that find its definitions, joined in this order
     wrappers: str = ""  # node types that belong to the definition inside them, such as `export`
     interpreters: str = ""  # shebang programs, without a version
+    import_prefix: str = ""  # shown before an import that is one of a group
 
 
 TEXT = "text"
@@ -20,6 +21,10 @@ _HEADER = "header"  # `.h`: C or C++
 _JS_WRAPPERS = (
     "export_statement lexical_declaration variable_declaration expression_statement"
     " ambient_declaration"
+)
+_C_WRAPPERS = (
+    "pointer_declarator attributed_declarator init_declarator function_definition declaration"
+    " field_declaration"
 )
 _JS = "ecmascript javascript"
 _TS = "ecmascript typescript"
@@ -77,17 +82,17 @@ SPECS: dict[str, Spec] = {
     ),
     "flow": Spec("javascript", ".flow", "tsx", _TS, _JS_WRAPPERS),
     "kotlin": Spec("kotlin", ".kt .kts", "kotlin", "kotlin", interpreters="kotlin"),
-    "dart": Spec("dart", ".dart", "dart", "dart", "method_signature declaration", "dart"),
-    "go": Spec("go", ".go", "go", "go", "type_declaration const_declaration var_declaration"),
+    "dart": Spec("dart", ".dart", "dart", "dart", interpreters="dart"),
+    "go": Spec("go", ".go", "go", "go", "type_declaration const_declaration var_declaration", import_prefix="import "),
     "rust": Spec("rust", ".rs", "rust", "rust"),
     "java": Spec("java", ".java", "java", "java"),
-    "c": Spec("c", ".c", "c", "c"),
+    "c": Spec("c", ".c", "c", "c", _C_WRAPPERS),
     "cpp": Spec(
         "cpp",
         ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .ino .cu .cuh",
         "cpp",
-        "c cpp",
-        "template_declaration friend_declaration",
+        "cpp c",
+        f"{_C_WRAPPERS} reference_declarator template_declaration friend_declaration",
     ),
     "ruby": Spec(
         "ruby",

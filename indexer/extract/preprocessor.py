@@ -1,0 +1,144 @@
+"""Hides from the C and C++ grammars what only a preprocessor could make sense of."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+Span = tuple[int, int]
+
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_LITERALS = re.compile(
+    rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|R"(\w{0,16})\(.*?(?:\)\1"|\Z)"""
+    rb"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\[^\n]{1,9}?)'""",
+    re.DOTALL,
+)
+_DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*(\w*)((?:[^\n\\]|\\.)*+)", re.MULTILINE | re.DOTALL)
+_PUNCTUATION = re.compile(rb"[{};]")
+_MAX_HEAD = 2000
+
+_ARGUMENTS = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
+_NAME = rb"\b(?:_*[A-Z][A-Z0-9_]{2,}+|__(?:declspec|attribute__|\w+call|cdecl|\w*inline\w*))\b"
+_MACRO = rb"%s(?:[ \t]*%s)?+" % (_NAME, _ARGUMENTS)
+_HAS_MACRO = re.compile(_NAME + rb"|\b(?:signals|slots)\s*:")
+_QUALIFIER = rb"(?:static|inline|extern|virtual|explicit|friend|constexpr|typedef)\b"
+_START = rb"(?:\A|(?<=[^:]:)(?!:)|(?<=>\n))\s*+(?:%s\s*+)*+" % _QUALIFIER
+# Group 1 of each is a macro that stands where the grammar expects none.
+_MISPLACED = tuple(
+    re.compile(pattern)
+    for pattern in (
+        # class API Name
+        rb"\b(?:class|struct|union|enum)\s++((?:%s\s++)+)(?!final\b)\w[\w:]*+\s*+(?:final\b|[:<]|\Z)"
+        % _MACRO,
+        # On a line of its own, unless it is the result type of a function.
+        rb"%s((?:%s[ \t]*+)+)\n(?=\s*+\S)(?!\s*+(?:[:*&]|\*?[\w:]++\s*+\())" % (_START, _MACRO),
+        rb"%s(%s[ \t]*+%s)[ \t]*+\n(?=\s*+[\w~])" % (_START, _NAME, _ARGUMENTS),
+        # API int name
+        rb"%s(%s)\s++(?=~|%s|(?!operator\b)[\w:]++(?:\s*+<|[\s*&]++[\w(~]))"
+        % (_START, _MACRO, _QUALIFIER),
+        # int WINAPI name(
+        rb"(?:\b(?!%s|const\b)\w++|[*&>])\s++(%s)\s++[\w:]++\s*+\(" % (_QUALIFIER, _NAME),
+        # void name() const NOEXCEPT
+        rb"(?:\)|\)\s*+(?:const|override|noexcept))\s++((?:%s\s*+)+)(?:\Z|[=:]|override\b)"
+        % _MACRO,
+        # int name GUARDED_BY(lock)
+        rb"[\w>*&]\s++[a-z]\w*+\s++(\w*(?:GUARDED_BY|UNUSED|ALIGN)\w*+(?:%s)?)\s*+(?:\Z|=)"
+        % _ARGUMENTS,
+        # Qt's sections.
+        rb"\b(?:public|protected|private)\s++(slots|Q_SLOTS)\s*+:",
+        rb"\b((?:signals|Q_SIGNALS)\s*+:)(?!:)",
+    )
+)
+_ONLY_MACROS = re.compile(rb"\s*+((?:%s\s*+)+)\Z" % _MACRO)
+_SCOPE = re.compile(rb"\b(?:namespace|class|struct|union|extern)\b[^()]*+\Z")
+_TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*+>")
+
+
+def blank(text: bytes) -> bytes:
+    return text.translate(_BLANKS)
+
+
+def hide_macros(source: bytes) -> bytes:
+    """The source with awkward conditionals and macros blanked. Every offset stays as it is."""
+    shown = bytearray(source)
+    bare = _LITERALS.sub(lambda literal: blank(literal[0]), source)
+    directives = list(_DIRECTIVE.finditer(bare))
+    code = bytearray(_DIRECTIVE.sub(lambda directive: blank(directive[0]), bare))
+    for find in (lambda: _awkward_branches(code, directives), lambda: _misplaced_macros(code)):
+        for start, end in find():
+            shown[start:end] = code[start:end] = blank(source[start:end])
+    for directive in directives:
+        # The grammar ends a macro's body at the first comment in it.
+        start, end = directive.span(2)
+        if directive[1] == b"define" and b"/*" in shown[start:end]:
+            shown[start:end] = bare[start:end]
+    return bytes(shown)
+
+
+def _awkward_branches(code: bytearray, directives: list[re.Match[bytes]]) -> Iterator[Span]:
+    """Of a conditional that splits a statement or a pair of braces, all but one branch."""
+    groups: list[list[re.Match[bytes]]] = []
+    for directive in directives:
+        if directive[1].startswith(b"if"):
+            groups.append([directive])
+        elif groups and directive[1].startswith((b"el", b"endif")):
+            groups[-1].append(directive)
+            if directive[1] == b"endif":
+                group = groups.pop()
+                branches = [(above.end(), below.start()) for above, below in pairwise(group)]
+                if not all(_is_whole(code[start:end].strip()) for start, end in branches):
+                    yield from (each.span() for each in group)
+                    if not all(_is_balanced(code[a:b]) and _ends(code[a:b]) for a, b in branches):
+                        kept = 1 if group[0][2].strip() == b"0" else 0
+                        yield from (span for at, span in enumerate(branches) if at != kept)
+
+
+def _is_balanced(code: bytearray) -> bool:
+    return code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+
+
+def _ends(code: bytearray) -> bool:
+    """Whether another branch could follow this one."""
+    return bool(_PUNCTUATION.search(code)) or code.rstrip()[-1:] in (b"", b",")
+
+
+def _is_whole(code: bytearray) -> bool:
+    is_statement = code[-1:] in (b"", b";", b"}") and not code.startswith((b"else", b"}", b"case"))
+    return is_statement and _is_balanced(code)
+
+
+def _misplaced_macros(code: bytearray) -> Iterator[Span]:
+    """Looks at each declaration outside function bodies. The caller blanks as it goes."""
+    start = depth = 0  # depth counts the braces of the function body that we are in
+    for mark in _PUNCTUATION.finditer(bytes(code)):
+        end = mark.start()
+        if depth:
+            depth += (mark[0] == b"{") - (mark[0] == b"}")
+        else:
+            yield from _macros_in(code, start, end, mark[0])
+            if mark[0] == b"{" and not _opens_scope(bytes(code[start:end])):
+                depth = 1
+        start = end + 1
+    yield from _macros_in(code, start, len(code), b"}")
+
+
+def _macros_in(code: bytearray, start: int, end: int, closer: bytes) -> Iterator[Span]:
+    start = end - len(code[start:end].lstrip())
+    if not _HAS_MACRO.search(code, start, end):
+        return
+    if closer == b"}" and _ONLY_MACROS.match(code, start, end):
+        yield start, end
+    for _ in range(8):
+        before = head = bytes(code[start:end])
+        for pattern in _MISPLACED if len(b"".join(head.split())) <= _MAX_HEAD else ():
+            for macro in pattern.finditer(head):
+                yield start + macro.start(1), start + macro.end(1)
+            head = bytes(code[start:end])
+        if head == before:
+            return
+
+
+def _opens_scope(head: bytes) -> bool:
+    head = b" ".join(head.split())[-_MAX_HEAD:]
+    while (bare := _TEMPLATE_ARGUMENTS.sub(b"", head)) != head:
+        head = bare
+    return b"=" not in head and bool(_SCOPE.search(head))

@@ -1,0 +1,71 @@
+"""Rewrites what a grammar cannot parse into something of the same length that it can.
+
+Only the parser sees the result. Names and signatures are read from the source as it was written.
+"""
+
+import re
+from collections.abc import Callable
+
+from ..languages import SPECS, Spec
+from .preprocessor import blank, hide_macros
+
+Rule = tuple[re.Pattern[bytes], Callable[[bytes], bytes]]
+
+
+def _rule(pattern: bytes, stand_in: bytes = b"", fill: bytes = b" ", end: bytes = b"") -> Rule:
+    """Replaces the pattern's group with `stand_in`, padded out, or else with blanks."""
+
+    def rewrite(text: bytes) -> bytes:
+        return stand_in.ljust(len(text) - len(end), fill) + end if stand_in else blank(text)
+
+    return re.compile(pattern, re.MULTILINE), rewrite
+
+
+_TYPESCRIPT = (
+    _rule(rb"^export (type )\*"),
+    _rule(rb"[<,]\s{0,40}((?:in out|in|out) )[A-Z]\w*+ ?(?:[,>=]|extends)"),
+)
+_FLOW = (
+    _rule(rb"\{(\|)"),
+    _rule(rb"(\|)\}"),
+    _rule(rb"(?:^|[{<,]|static) *+([+-])(?:[\w$]++\??[:,>]|\[)"),  # variance
+    _rule(rb"(\.\.\.),?\s{0,40}\|?\}"),  # an inexact object
+    _rule(rb"\w(<>)"),
+    _rule(rb"<(\*)>", b"_"),
+    _rule(rb"^(?:export )?(opaque )type "),
+    _rule(rb"^(declare )export "),
+    _rule(rb"^import (typeof) ", b"type"),
+    _rule(rb"^(?:export (?:default )?)?(component) [A-Z]", b"function"),
+    _rule(rb"[(,] ?(\?)[A-Za-z]"),  # an unnamed parameter that may be null
+)
+_RULES: dict[Spec, tuple[Rule, ...]] = {
+    SPECS["typescript"]: _TYPESCRIPT,
+    SPECS["tsx"]: _TYPESCRIPT,
+    SPECS["flow"]: _FLOW,
+    SPECS["kotlin"]: (
+        _rule(rb"\.\.(<)"),
+        _rule(rb'(\$\$+)"(?=""|[^\s),])'),
+        _rule(rb"^[ \t]*+(context\([^()\n]*+\))"),
+    ),
+    SPECS["dart"]: (_rule(rb"^(library;)"),),
+    SPECS["rust"]: (
+        # A macro that wraps items, such as `cfg_net! { ... }`, reads as an `extern` block.
+        _rule(
+            rb"^[ \t]*+(?!(?:parse_)?quote)([\w:]{5,}+!) ?\{(?=(?:\s*+(?://|#!?\[)[^\n]*+){0,400}+\s*+"
+            rb"(?:(?:pub|fn|impl|struct|enum|use|mod|trait|type|const|static|unsafe|async)\b|\w++! \{))",
+            b"extern",
+        ),
+        _rule(rb"\bstatic (ref) "),
+    ),
+    SPECS["bash"]: (_rule(rb"^[ \t]*+(@test [^\n]{3,}? )\{[ \t]*+$", b"_bats", b"_", b"()"),),
+}
+
+
+def repaired(source: bytes, spec: Spec) -> bytes:
+    if spec.grammar in ("c", "cpp"):
+        return hide_macros(source)
+    shown = bytearray(source)
+    for pattern, rewrite in _RULES.get(spec, ()):
+        for match in pattern.finditer(source):
+            shown[match.start(1) : match.end(1)] = rewrite(match[1])
+    return bytes(shown)

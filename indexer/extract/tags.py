@@ -1,0 +1,167 @@
+"""Tags and framework kinds, read from a definition's annotations, signature and imports."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from .model import Chunk
+
+
+class Rule(NamedTuple):
+    """When `head` is found in "annotations signature", a chunk gains `tags` and becomes `kind`."""
+
+    head: str
+    tags: str = ""
+    kind: str = ""
+    of: str = ""  # only for chunks of these kinds
+    imports: str = ""  # only in files with such an import
+    body: str = ""  # only if the chunk's text has this too
+
+
+_CALLABLE = "function method"
+_ASYNC = Rule(r"\basync\b(?![(=:.])", "async", of=_CALLABLE)
+_TEST_MACRO = Rule(r"^(?:[A-Z]+_)*TEST(?:_[A-Z]+)*\(", "test")
+_ECMASCRIPT = (
+    Rule(r"^(?:@\S.*? )?export |^(?:module\.)?exports\b", "export"),
+    Rule(r"(?:^|[ (])async\b", "async", of=_CALLABLE),
+    Rule(r"extends (?:React\.)?(?:Pure)?Component\b", "react", of="class"),
+    Rule(r"(?:function|const|let|var) use[A-Z]", "react", of="function", body=r"[ .(]use[A-Z]"),
+    Rule(
+        r"(?:function|component|const|let|var) [A-Z]|^export default",
+        "react",
+        of="function",
+        body=r"</[\w>]|/>|\bcreateElement\(",
+    ),
+)
+_ANDROID = (
+    Rule(r"@(?:\w*Test|TestFactory|RunWith)\b", "test"),
+    Rule(r"@(?:Hilt\w+|AndroidEntryPoint|InstallIn|EntryPoint)\b", "hilt di"),
+    Rule(r"@(?:Inject|AssistedInject|Module|Singleton|Autowired)\b", "di"),
+    Rule(r"", "di", of="class", body=r"@(?:Assisted)?Inject\b"),
+    Rule(r"@(?:Provides|Binds|Bean)\b", "di", "di_provider", _CALLABLE),
+    Rule(r"@(?:Provides|Binds)\b", "hilt", imports=r"dagger\.hilt"),
+    Rule(r"@Composable\b", "compose", "composable", _CALLABLE),
+    Rule(
+        r"@HiltViewModel\b|(?: : | extends )\w*ViewModel\b(?:<.*>)?(?:[(,]|$| implements)",
+        "viewmodel",
+        "viewmodel",
+        "class",
+    ),
+    Rule(r"@Dao\b", "room", "dao"),
+    Rule(r"@Entity\b", kind="entity", of="class dataclass"),
+    Rule(r"@Entity\b", "room", imports=r"\broom\b"),
+    Rule(r"@(?:Database|Query|Insert|Update|Upsert|Delete)\b", "room", imports=r"\broom\b"),
+    Rule(r"@(?:GET|POST|PUT|PATCH|DELETE|HEAD|HTTP)\(", "retrofit"),
+    Rule(r"", "retrofit", "api_interface", "interface", body=r"@(?:GET|POST|PUT|PATCH|DELETE)\("),
+    Rule(r"", "state", body=r"(?:State|Shared)Flow\b|LiveData\b|\bmutable\w*State\w*Of\b"),
+)
+_RULES: dict[str, tuple[Rule, ...]] = {
+    "python": (
+        Rule(r"async def ", "async"),
+        Rule(r"def test(?:_|[A-Z(])|@pytest\.", "test", of=_CALLABLE),
+        Rule(r"class Test[A-Z_]|TestCase[,)]", "test", of="class"),
+        Rule(r"@(?:\w+\.)*(?:\w*property|setter|deleter)\b", "property", of="method"),
+        Rule(r"@(?:abc\.)?abstract", "abc", of="method"),
+        Rule(r"@(?:\w+\.)?overload\b", "declaration", of=_CALLABLE),
+        Rule(r"\bABC(?:Meta)?[,)]", "abc", of="class"),
+        Rule(r"\b(?:BaseModel|BaseSettings|RootModel)[,)\[]", "pydantic", of="class"),
+        Rule(r"@(?:\w+\.)*\w*(?:validator|serializer)\b", "pydantic", imports="pydantic"),
+        Rule(
+            r"\b(?:models|forms|admin|generic|serializers|viewsets|migrations)\.[A-Z]"
+            r"|\(.*(?:(?<!Base)Model|View|Form|Admin|Command|AppConfig|User)[,)]|\((?:self, )?request\b"
+            r"|@receiver\b|^urlpatterns\b",
+            "django",
+            imports=r"\b(?:django|rest_framework)\b",
+        ),
+        Rule(
+            r"@\w+\.(?:get|post|put|patch|delete|websocket|middleware)\(|\b(?:Depends|FastAPI"
+            r"|APIRouter)\(",
+            "fastapi",
+            imports=r"\bfastapi\b",
+        ),
+        Rule(r"@\w+\.route\(", "flask", of=_CALLABLE),
+        Rule(
+            r"@\w+\.(?:get|post|put|patch|delete|errorhandler|\w+_request)\b|\b(?:Flask|Blueprint)\("
+            r"|\(MethodView\)",
+            "flask",
+            imports=r"\bflask\b",
+        ),
+        Rule(r"@(?:\w+\.)*dataclass\b|@attrs?\.(?:s|define|frozen)\b", "dataclass", "dataclass"),
+        Rule(r"[(,.] ?(?:Int|Str)?(?:Enum|Flag)\)|(?:Text|Integer)Choices\)", kind="enum", of="class"),
+        Rule(r"[(,.] ?Protocol[,)\[]", kind="interface", of="class", imports=r"\btyping"),
+        Rule(r"^\w+: (?:\w+\.)?TypeAlias\b", kind="type_alias", of="constant"),
+    ),
+    "typescript": _ECMASCRIPT,
+    "javascript": _ECMASCRIPT,
+    "java": _ANDROID,
+    "kotlin": (
+        Rule(r"\bdata class ", "dataclass", "dataclass", "class"),
+        Rule(r"\bsuspend (?:\w+ )*fun ", "coroutine async"),
+        Rule(r"", "coroutine", body=r"\b(?:launch|withContext|runBlocking|flow) ?[({]|\bFlow<"),
+        *_ANDROID,
+    ),
+    "dart": (
+        Rule(r"", "async", of=_CALLABLE, body=r"(?s)\A(?:(?!\) \{\n).)*?\) async\b"),
+        Rule(r"extends (?:\w*Widget\b|\w*State<)|^(?:@\w+ )*Widget \w+\(", "flutter widget"),
+        Rule(r"\bBuildContext\b|\bChangeNotifier\b", "flutter"),
+        Rule(
+            r"@[rR]iverpod\b|\bWidgetRef\b|extends (?:(?:Hook)?Consumer|(?:Async|State)?Notifier<)"
+            r"|= \w*Provider\b",
+            "riverpod",
+        ),
+        Rule(r"\bChangeNotifier\b|= \w*Provider\b", "provider"),
+        Rule(r"extends \w*(?:Bloc|Cubit)<", "bloc"),
+        Rule(r"@[fF]reezed\b", "freezed"),
+        Rule(r"@JsonSerializable\b", "json_serializable"),
+    ),
+    "go": (
+        Rule(r"^func (?:Test|Benchmark|Fuzz)\w*\(\w+ \*testing\.", "test"),
+        Rule(r"^(?:func (?:\([^)]*\) )?|type |const |var )?[A-Z]", "export"),
+    ),
+    "rust": (
+        _ASYNC,
+        Rule(r"#\[(?:\w+::)*(?:test|rstest|bench)\b|#\[cfg\((?:all\()?test\b", "test"),
+        Rule(r"(?:^|\] )pub |#\[macro_export", "export"),
+    ),
+    "csharp": (_ASYNC, Rule(r"\[(?:Test(?:Case|Fixture|Method|Class)?|Fact|Theory)\b", "test")),
+    "swift": (_ASYNC, Rule(r"\bXCTestCase\b|@(?:Test|Suite)\b", "test")),
+    "php": (Rule(r"extends \S*TestCase\b|#\[Test\]", "test"),),
+    "ruby": (Rule(r"< \S*Test(?:Case)?$", "test", of="class"),),
+    "c": (_TEST_MACRO,),
+    "cpp": (_TEST_MACRO,),
+}
+
+
+def classify(
+    chunks: Sequence[Chunk], language: str, imports: Sequence[str], lines: Sequence[str]
+) -> list[Chunk]:
+    """The chunks with their tags and final kinds. What lies inside a test is a test."""
+    imported = "\n".join(imports)
+    rules = [
+        rule
+        for rule in _RULES.get(language, ())
+        if not rule.imports or re.search(rule.imports, imported)
+    ]
+    by_kind = cache(lambda kind: [_compiled(r) for r in rules if not r.of or kind in r.of.split()])
+    done: list[Chunk] = []
+    for chunk in chunks:
+        kind, tags = chunk.kind, list(chunk.tags)
+        head = " ".join((*chunk.annotations, chunk.signature))
+        for rule, in_head, in_body in by_kind(chunk.kind):
+            if in_head.search(head) and (
+                not in_body or in_body.search("\n".join(lines[chunk.first - 1 : chunk.last]))
+            ):
+                kind = rule.kind or kind
+                tags += rule.tags.split()
+        if chunk.parent >= 0 and "test" in done[chunk.parent].tags:
+            tags.append("test")
+        if tags or kind != chunk.kind:
+            chunk = chunk._replace(kind=kind, tags=tuple(dict.fromkeys(tags)))
+        done.append(chunk)
+    return done
+
+
+@cache
+def _compiled(rule: Rule) -> tuple[Rule, re.Pattern[str], re.Pattern[str] | None]:
+    return rule, re.compile(rule.head), re.compile(rule.body) if rule.body else None

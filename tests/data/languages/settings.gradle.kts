@@ -1,0 +1,5 @@
+pluginManagement {
+    repositories { google() }
+}
+rootProject.name = "shop"
+include(":app", ":feature:cart")
