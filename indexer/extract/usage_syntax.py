@@ -172,6 +172,8 @@ class Syntax:
 
     def _variables(self, capture: str, matches: list[Match]) -> None:
         for match in matches:
+            if capture not in match:  # an optional name, as of an anonymous function
+                continue
             node = match[capture][0]
             variable = Variable(node)
             if capture != "definition":
