@@ -253,7 +253,7 @@ def _contains(outer: _Found, inner: _Found) -> bool:
 
 def _is_group(parent: Node, child: Node) -> bool:
     """Whether a wrapper holds several definitions, as `const a = 1, b = 2` does."""
-    if (second := parent.child(1)) and second.type == "(":
+    if parent.child_count > 1 and (second := parent.child(1)) and second.type == "(":
         return True
     if parent.named_child_count == 1:
         return False
