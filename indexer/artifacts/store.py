@@ -4,8 +4,9 @@ import contextlib
 import os
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from ..errors import DamagedError, ScroogeError
@@ -14,7 +15,9 @@ from ..fingerprint import digest
 from ..source.repository import Repository
 from .location import OWNER_FILE, locate_store, owner_mark
 
+T = TypeVar("T")
 IGNORE_ALL = b"*\n"
+MOST_REPAIRS = 50
 
 
 class Store:
@@ -82,6 +85,15 @@ class Store:
         finally:
             shutil.rmtree(temporary, ignore_errors=True)
         return folder
+
+    def repairing(self, work: Callable[[], T]) -> T:
+        """Run `work` again for as long as it finds something damaged, which is removed."""
+        for _ in range(MOST_REPAIRS):
+            try:
+                return work()
+            except DamagedError as error:
+                self.discard_damaged(error)
+        return work()
 
     def discard_damaged(self, error: DamagedError) -> None:
         """Remove what `error` names. The manifests that need it then count as missing."""

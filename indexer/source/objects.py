@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from .entries import ABSENT, Content, Entry, index_name, tree_entry
 from .git import GitError, git, start_git
 from .repository import Repository
+from .revisions import pack_state
 
 if TYPE_CHECKING:
     import pygit2
@@ -40,12 +41,6 @@ def open_objects(repo: Repository) -> Objects:
         return LibraryObjects(pygit2.Repository(str(repo.git_dir), RepositoryOpenFlag.NO_SEARCH))
     except (pygit2.GitError, ValueError, KeyError):  # SHA-256, reftable, safe.directory patterns
         return GitObjects(repo)
-
-
-def pack_state(repo: Repository) -> list[str]:
-    """The packs that a partial clone has fetched. Absent blobs can arrive only with a new one."""
-    packs = (repo.common_dir or repo.root) / "objects" / "pack"
-    return sorted(path.name for path in packs.glob("*.promisor"))
 
 
 class LibraryObjects:

@@ -1,6 +1,7 @@
-"""Names of commits."""
+"""Names of commits, and what a partial clone has of them."""
 
 from ..errors import ScroogeError
+from ..fingerprint import digest
 from .git import git
 from .repository import Repository
 
@@ -17,6 +18,13 @@ def resolve_commit(repo: Repository, rev: str) -> str:
     if commit is None:
         raise ScroogeError(f"unknown revision {rev!r}; give a branch, tag or commit of this clone")
     return commit
+
+
+def pack_state(repo: Repository) -> str:
+    """Empty in a full clone. In a partial one, it changes whenever absent blobs may have arrived."""
+    packs = ((repo.common_dir or repo.root) / "objects" / "pack").glob("*.promisor")
+    names = sorted(path.name for path in packs)
+    return digest(names) if names else ""
 
 
 def _commit(repo: Repository, rev: str) -> str | None:

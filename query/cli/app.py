@@ -12,8 +12,8 @@ from ...indexer.errors import ScroogeError
 # Section of the help, then command: "module:function" in this package.
 SECTIONS = {
     "Read": {
-        "query": "search:query",
-        "source": "search:source",
+        "query": "query:query",
+        "source": "source:source",
         "lookup": "navigate:lookup",
         "refs": "navigate:refs",
         "callers": "navigate:callers",

@@ -1,5 +1,6 @@
 """The `scrooge` entry point."""
 
+import os
 import sys
 
 
@@ -9,6 +10,8 @@ def main() -> None:
         from ..agents.hook import main as agent_hook
 
         return agent_hook()
+    # No matrix here is worth a thread pool, and starting one slows the import of numpy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from .app import run
 
     run()

@@ -1,0 +1,30 @@
+"""What a git hook runs, already in the background: queue HEAD, and see that a builder runs."""
+
+import contextlib
+import time
+
+from ..indexer.artifacts.sealed import write_sealed
+from ..indexer.artifacts.store import Store
+from ..indexer.errors import ScroogeError
+from ..indexer.settings import load_settings
+from ..indexer.source.repository import find_repository
+from .client import start_builder
+from .queue import HEAD, Job, Queue
+
+
+def main() -> None:
+    store = Store(find_repository())
+    queue = Queue(store)
+    try:
+        settings = load_settings(store.repo)
+    except ScroogeError as error:
+        store.prepare()
+        write_sealed(queue.failure_path, {"error": str(error), "time": time.time()})
+        return
+    queue.post("index", Job(str(store.repo.root), HEAD, settings.to_dict(), then_vectors=True))
+    start_builder(store)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(ScroogeError, OSError):  # the next request reports it
+        main()

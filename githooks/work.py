@@ -1,0 +1,217 @@
+"""What the holder of the builder's lock does: first stages at once, and vectors in between."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cache
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from ..indexer.artifacts.collect import collect
+from ..indexer.artifacts.load import load_commit, load_index
+from ..indexer.artifacts.sealed import write_sealed
+from ..indexer.artifacts.store import Store, discard
+from ..indexer.artifacts.view import View
+from ..indexer.build import index_commit
+from ..indexer.embedding.model import ModelError
+from ..indexer.embedding.stage import fill_vectors
+from ..indexer.errors import DamagedError, ScroogeError
+from ..indexer.executor import Executor, LocalExecutor
+from ..indexer.files import signature
+from ..indexer.fingerprint import fingerprint
+from ..indexer.layers import Tools
+from ..indexer.progress import Progress, no_progress
+from ..indexer.settings import Settings, apply_overrides
+from ..indexer.source.repository import find_repository
+from ..indexer.source.revisions import head_commit
+from ..indexer.stats import Stats, make_stats
+from ..indexer.summary import write_summary
+from .queue import HEAD, Job, Queue
+
+REPORT_SECONDS = 0.2
+
+
+@cache
+def lower_priority() -> None:
+    """Threads and workers started afterwards inherit it."""
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            import ctypes
+
+            ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), 0x4000)  # below normal
+        else:
+            os.nice(10)
+
+
+class Builder:
+    def __init__(
+        self, store: Store, executor: Executor | None = None, progress: Progress = no_progress
+    ) -> None:
+        self._store = store
+        self._queue = Queue(store)
+        self._executor = executor or LocalExecutor()
+        self._progress = progress
+        self._reported = 0.0
+        self._lock = signature(self._queue.lock_path)
+        self._model: Future[None] | None = None
+
+    def serve(self) -> bool:
+        """Work through the queue. False if the lock is wanted elsewhere, or is no longer ours."""
+        try:
+            while not self._must_leave():
+                if self._queue.has("index"):
+                    self._serve_first_stages()
+                elif jobs := self._queue.jobs("vectors"):
+                    lower_priority()
+                    self._serve_vectors(*jobs[0])
+                else:
+                    return True
+            return False
+        finally:
+            discard(self._queue.progress_path)
+
+    def index(self, job: Job) -> Stats:
+        """Run one first stage, and what follows it, now."""
+        store, settings, commit = self._open(job)
+        stats = self._first_stage(job, store, settings, commit)
+        self._tidy(store, settings, commit)
+        return stats
+
+    def embed(self, job: Job) -> None:
+        """Run one vector stage to its end. Queued first stages still go ahead of it."""
+        while not self._vector_stage(job, lambda: self._queue.has("index")):
+            self._serve_first_stages()
+
+    def _must_leave(self) -> bool:
+        now, then = signature(self._queue.lock_path), self._lock
+        is_same_lock = now is not None and then is not None and now[3] == then[3]
+        return not is_same_lock or self._queue.is_claimed()
+
+    def _open(self, job: Job) -> tuple[Store, Settings, str | None]:
+        store = Store(find_repository(job.root))
+        if store.path != self._store.path:
+            raise ScroogeError(f"{job.root} no longer uses the index in {self._store.path}")
+        store.open_segments = self._store.open_segments
+        commit = head_commit(store.repo) if job.rev == HEAD else job.rev
+        return store, apply_overrides(Settings(), job.settings), commit
+
+    def _serve_first_stages(self) -> None:
+        # HEAD is read after the jobs are listed, so one build answers a whole rebase's hooks.
+        jobs = self._queue.jobs("index")
+        while jobs:
+            job = next((each for _, each in jobs if each.is_awaited), jobs[0][1])
+            same = [(path, each) for path, each in jobs if each[:4] == job[:4]]
+            jobs = [pair for pair in jobs if pair not in same]
+            opened = None
+            try:
+                opened = store, settings, commit = self._open(job)
+                result: dict[str, Any] = {"stats": self._first_stage(job, *opened)}
+                if settings.vectors and commit and any(each.then_vectors for _, each in same):
+                    self._queue.post("vectors", Job(job.root, job.rev, job.settings))
+            except Exception as error:
+                opened, result = None, {"error": self._record_failure(error)}
+            for path, each in same:
+                self._queue.finish(path, each, result)
+            try:
+                if opened:
+                    self._tidy(*opened)
+            except Exception as error:
+                self._record_failure(error)
+
+    def _first_stage(self, job: Job, store: Store, settings: Settings, commit: str | None) -> Stats:
+        if commit is None:
+            return make_stats(time.monotonic())
+        tools = Tools(store, settings, self._executor, self._report)
+        stats = store.repairing(lambda: index_commit(tools, commit, job.full))
+        discard(self._queue.failure_path)
+        return stats
+
+    def _tidy(self, store: Store, settings: Settings, commit: str | None) -> None:
+        """What no request needs to wait for."""
+        is_head = commit is not None and commit == head_commit(store.repo)
+        if commit and is_head and (index := load_commit(store, commit, fingerprint(settings))):
+            try:
+                write_summary(store.worktree, View(index.layers))
+            except DamagedError as error:
+                store.discard_damaged(error)
+        collect(store, settings, spare_vectors=settings.vectors)
+        self._queue.clear_forgotten()
+
+    def _serve_vectors(self, path: Path, job: Job) -> None:
+        # A job posted again meanwhile replaces this file, and so is not lost with it.
+        posted = signature(path)
+        try:
+            if not self._vector_stage(job, lambda: self._queue.has("index") or self._must_leave()):
+                return
+        except ModelError:
+            pass  # answers and `status` tell of it
+        except Exception as error:
+            self._record_failure(error)
+        if signature(path) == posted:
+            discard(path)
+
+    def _vector_stage(self, job: Job, should_stop: Callable[[], bool]) -> bool:
+        store, settings, commit = self._open(job)
+        mark = fingerprint(settings)
+
+        def fill() -> bool:
+            indexes = [commit and load_commit(store, commit, mark), load_index(store, store.overlay)]
+            for index in filter(None, indexes):
+                view = View(index.layers)
+                if index.manifest[:2] != (commit, str(mark)):
+                    continue
+                if not fill_vectors(store, view, self._executor, self._report, should_stop):
+                    return False
+            return True
+
+        # Queries need the model even where every vector came in a bundle.
+        is_done = self._has_model(should_stop) and store.repairing(fill)
+        if is_done and not self._queue.has("index"):
+            collect(store, settings)
+        return is_done
+
+    def _has_model(self, should_stop: Callable[[], bool]) -> bool:
+        """The download runs aside, so that a first stage never waits for the network."""
+        if self._model is None:
+            model = self._model = Future()
+
+            def prepare() -> None:
+                try:
+                    model.set_result(self._executor.prepare_model())
+                except Exception as error:
+                    model.set_exception(error)
+
+            Thread(target=prepare, daemon=True).start()
+        while not should_stop():
+            try:
+                self._model.result(REPORT_SECONDS)
+            except TimeoutError:
+                self._report("Fetching the model", 0, 1)
+                continue
+            except ModelError as error:
+                write_sealed(self._queue.model_failure_path, str(error))
+                raise
+            discard(self._queue.model_failure_path)
+            return True
+        return False
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        self._progress(stage, done, total)
+        if time.monotonic() - self._reported > REPORT_SECONDS and self._queue.lock_path.exists():
+            self._reported = time.monotonic()
+            with contextlib.suppress(OSError):
+                write_sealed(self._queue.progress_path, [stage, done, total])
+
+    def _record_failure(self, error: Exception) -> str:
+        message = str(error)
+        if not isinstance(error, ScroogeError):
+            cause = error.strerror if isinstance(error, OSError) else None
+            message = f"the build failed ({cause or repr(error)}); `scrooge build` tries again"
+        if self._queue.lock_path.exists():
+            with contextlib.suppress(OSError):
+                write_sealed(self._queue.failure_path, {"error": message, "time": time.time()})
+        return message

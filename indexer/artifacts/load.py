@@ -1,0 +1,49 @@
+"""Open the manifests of a store. One whose segments are gone counts as missing."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import DamagedError
+from ..fingerprint import Fingerprint
+from ..source.revisions import pack_state
+from .manifest import Manifest, read_manifest
+from .store import Store
+from .view import Layer, open_layer
+
+
+class Index(NamedTuple):
+    manifest: Manifest
+    layers: list[Layer]
+
+
+def load_index(store: Store, path: Path) -> Index | None:
+    manifest = read_manifest(path)
+    try:
+        return manifest and Index(manifest, [open_layer(store, each) for each in manifest.members])
+    except DamagedError:
+        return None
+
+
+def load_commit(store: Store, commit: str, fingerprint: Fingerprint) -> Index | None:
+    """A commit's index, if it is whole and current. This counts as a use of it."""
+    path = store.manifest_path(commit, fingerprint)
+    index = load_index(store, path)
+    if index is None or index.manifest[:2] != (commit, str(fingerprint)):
+        return None
+    if index.manifest.state and index.manifest.state != pack_state(store.repo):
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    return index
+
+
+def spare_layers(store: Store, paths: Iterable[Path], fingerprint: Fingerprint) -> Iterator[Layer]:
+    """The surviving layers of these manifests, as far as their rows can be reused."""
+    for manifest in map(read_manifest, paths):
+        if manifest and manifest.fingerprint.startswith(fingerprint.content):
+            for member in manifest.members:
+                with contextlib.suppress(DamagedError):
+                    yield open_layer(store, member)

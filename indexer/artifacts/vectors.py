@@ -1,0 +1,108 @@
+"""A segment's vectors: a FAISS `IndexIDMap` over a signed 8-bit scalar quantiser.
+
+Row n belongs to the segment's chunk n. Its id is the hash of the text that was embedded, or 0 while
+that is still to come. One last row, all zeros, has the checksum of the file as its id. So a single
+rename publishes vectors, keys and checksum together.
+"""
+
+import struct
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from ..embedding.model import DIMENSIONS, MODEL_TAG
+from ..errors import DamagedError
+from ..files import write_atomic
+from .mapped import MappedFile
+from .segment import Segment
+
+# A fixed range, so that a score does not depend on the segment. The model's components have a
+# standard deviation of 0.05. Products of codes are whole numbers, and so exact on any processor.
+SCALE = 127 / 0.3
+_ZERO = 128  # FAISS stores a signed code with this added
+_QT_8BIT_DIRECT_SIGNED = 8
+
+
+def quantise(vectors: np.ndarray) -> np.ndarray:
+    return (np.clip(np.rint(vectors * SCALE), -127, 127) + _ZERO).astype(np.uint8)
+
+
+def blank_codes(count: int) -> np.ndarray:
+    return np.full((count, DIMENSIONS), _ZERO, np.uint8)
+
+
+def vectors_path(segment: Segment) -> Path:
+    return segment.folder.parents[1] / "vectors" / f"{segment.name}-{MODEL_TAG}.faiss"
+
+
+def _header(rows: int) -> bytes:
+    index = struct.pack("<iqqq?i", DIMENSIONS, rows, 1 << 20, 1 << 20, True, 0)  # 0: inner product
+    quantiser = struct.pack("<iifQQQ", _QT_8BIT_DIRECT_SIGNED, 0, 0, DIMENSIONS, DIMENSIONS, 0)
+    return b"IxMp" + index + b"IxSQ" + index + quantiser + struct.pack("<Q", rows * DIMENSIONS)
+
+
+def vectors_bytes(keys: np.ndarray, codes: np.ndarray) -> bytes:
+    rows = len(keys) + 1
+    parts = codes.tobytes(), blank_codes(1).tobytes(), struct.pack("<Q", rows)
+    body = b"".join([_header(rows), *parts, keys.astype("<u8").tobytes()])
+    return body + struct.pack("<Q", xxh3_64_intdigest(body))
+
+
+def write_vectors(segment: Segment, keys: np.ndarray, codes: np.ndarray) -> None:
+    write_atomic(vectors_path(segment), vectors_bytes(keys, codes))
+
+
+class Vectors:
+    """The header, exact length and checksum are checked here, before FAISS sees a byte."""
+
+    def __init__(self, path: Path, count: int | None = None) -> None:
+        self.file = MappedFile(path)
+        data = memoryview(self.file.data)
+        start = len(_header(0))
+        rows, rest = divmod(len(data) - start - 8, DIMENSIONS + 8)
+        ids = start + rows * DIMENSIONS + 8
+        if rest or rows < 1 or count not in (None, rows - 1):
+            raise DamagedError(path, "its length disagrees with its segment")
+        if data[:start] != _header(rows) or data[ids - 8 : ids] != struct.pack("<Q", rows):
+            raise DamagedError(path, "unexpected FAISS header")
+        if data[-8:] != struct.pack("<Q", xxh3_64_intdigest(data[:-8])):
+            raise DamagedError(path, "bad checksum")
+        self.keys = np.frombuffer(data, "<u8", rows - 1, ids)
+        codes = np.frombuffer(data, np.uint8, (rows - 1) * DIMENSIONS, start)
+        self.codes = codes.reshape(-1, DIMENSIONS)
+
+    @cached_property
+    def _indexes(self) -> tuple[Any, Any]:
+        import faiss
+
+        data = np.frombuffer(self.file.data, np.uint8)
+        mapped = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))  # pyright: ignore
+        return mapped, mapped.index  # pyright: ignore  # the first owns the second
+
+    def similarities(self, code: np.ndarray) -> np.ndarray:
+        """The cosine of a quantised vector to each row; 0 where a row is still to come."""
+        import faiss
+
+        faiss.omp_set_num_threads(1)  # one query cannot use more
+        query = code.astype(np.float32).reshape(1, -1) - _ZERO
+        _, products, rows = self._indexes[1].range_search(query, -np.inf)
+        found = np.zeros(len(self.keys) + 1, np.float32)
+        found[rows] = products
+        return found[:-1] / np.float32(SCALE * SCALE)
+
+
+def load_vectors(segment: Segment) -> Vectors | None:
+    """None if there are none yet. A damaged file counts as none, and so gets written again."""
+    vectors = segment.cache.get(Vectors)
+    if vectors is None or not vectors.file.is_unchanged():
+        try:
+            vectors = Vectors(vectors_path(segment), segment.chunk_count)
+        except DamagedError as error:
+            if error.path != vectors_path(segment):
+                raise
+            vectors = None
+        segment.cache[Vectors] = vectors
+    return vectors

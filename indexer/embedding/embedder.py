@@ -1,0 +1,64 @@
+"""Texts to quantised vectors, with onnxruntime."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ..artifacts.vectors import blank_codes, quantise
+from .model import ModelFiles, find_model
+from .text import MAX_TOKENS
+
+QUERY_TOKENS = 128
+_loading = threading.Lock()
+
+
+class Embedder:
+    """Safe to share between threads, each of which keeps one core busy."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it must be set before the library loads
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            str(files.network), options, providers=["CPUExecutionProvider"]
+        )
+        tokenizer = Tokenizer.from_file(str(files.tokenizer))
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+
+    def token_ids(self, text: str, max_tokens: int = MAX_TOKENS) -> np.ndarray:
+        ids = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        return np.array([[*ids[:-1][: max_tokens - 1], ids[-1]]], np.int64)  # the last ends a text
+
+    def embed(self, texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> np.ndarray:
+        """One text at a time: the model quantises over its whole input, so a batch would make
+        each vector depend on its neighbours."""
+        codes = blank_codes(len(texts))
+        for row, text in enumerate(texts):
+            ids = self.token_ids(text, max_tokens)
+            inputs = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            pooled = np.asarray(self._session.run(None, inputs)[0])[0].sum(axis=0)
+            codes[row] = quantise(pooled / np.sqrt(np.square(pooled).sum()))
+        return codes
+
+
+def load_embedder() -> Embedder:
+    """The process's one embedder. Raises `ModelError` if there is no model."""
+    files = find_model()
+    with _loading:
+        return _embedder(files)
+
+
+_embedder = cache(Embedder)

@@ -1,0 +1,154 @@
+"""Commands that build, inspect and look after the index."""
+
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any
+
+import click
+
+from ...indexer.source.repository import find_repository
+from ..session import Session
+from .options import answer, in_repository, paged, reading, repo_path
+from .progress import progress_bars
+
+no_vectors = click.option("--no-vectors", is_flag=True, help="Stop after the first stage.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+@contextmanager
+def open_session(path: str | None = None) -> Iterator[Session]:
+    repo = find_repository(path or repo_path())
+    with progress_bars() as progress, closing(Session(repo, progress)) as session:
+        yield session
+
+
+@click.command()
+@paged
+@reading
+def status(**arguments: Any) -> None:
+    """Show what the index holds and whether it is fresh.
+
+    \b
+    Example:
+      scrooge status --json
+    """
+    from ..tools.status import Status
+
+    answer(Status(**arguments))
+
+
+@click.command()
+@click.argument("rev", required=False)
+@click.option("--full", is_flag=True, help="Parse every file again.")
+@no_vectors
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@as_json
+@in_repository
+def build(**arguments: Any) -> None:
+    """Build the index in the foreground, vectors included.
+
+    Indexes REV, or else HEAD and the uncommitted work. Only what is new is parsed and embedded.
+
+    \b
+    Example:
+      scrooge build main --no-vectors
+    """
+    _build(**arguments)
+
+
+@click.command()
+@click.argument("path", required=False)
+@no_vectors
+@as_json
+@in_repository
+def init(**arguments: Any) -> None:
+    """Build the index of the repository at PATH from scratch.
+
+    \b
+    Example:
+      scrooge init .
+    """
+    _build(full=True, **arguments)
+
+
+@click.command()
+@click.argument("path", required=False)
+@no_vectors
+@as_json
+@in_repository
+def update(**arguments: Any) -> None:
+    """Bring the index of the repository at PATH up to date.
+
+    \b
+    Example:
+      scrooge update
+    """
+    _build(**arguments)
+
+
+def _build(
+    no_vectors: bool,
+    as_json: bool,
+    path: str | None = None,
+    rev: str | None = None,
+    full: bool = False,
+    scheduler: str | None = None,
+) -> None:
+    from ...indexer.stats import describe_stats
+    from .. import upkeep
+
+    with open_session(path) as session, ExitStack() as stack:
+        executor = None
+        if scheduler is not None:
+            from ...indexer.cluster import ClusterExecutor
+
+            executor = stack.enter_context(closing(ClusterExecutor(scheduler)))
+        built = upkeep.build(session, rev, full, not no_vectors, executor)
+    for note in built.notes:
+        click.echo(f"scrooge: {note}", err=True)
+    result = {"status": "ok", "repo": str(session.repo.root), "stats": built.stats}
+    click.echo(json.dumps(result) if as_json else describe_stats(built.stats))
+
+
+@click.command()
+@no_vectors
+@in_repository
+def verify(no_vectors: bool) -> None:
+    """Check every artifact, and rebuild what is damaged.
+
+    \b
+    Example:
+      scrooge verify
+    """
+    from .. import upkeep
+
+    with open_session() as session:
+        if not session.store.path.is_dir():
+            return click.echo("There is no index to check; `scrooge build` makes one.")
+        damaged = upkeep.verify(session)
+        notes = upkeep.build(session, vectors=not no_vectors).notes if damaged else []
+    for note in notes:
+        click.echo(f"scrooge: {note}", err=True)
+    for line in damaged:
+        click.echo(f"damaged: {line}")
+    click.echo("Rebuilt; the index is sound." if damaged else "The index is sound.")
+
+
+@click.command()
+@in_repository
+def gc() -> None:
+    """Remove the indexes of commits that are no longer in use.
+
+    Every build does this too. It keeps each worktree's HEAD, branch tips in recent use, and the
+    commits last used (the keep_branch_days and keep_commits settings).
+
+    \b
+    Example:
+      scrooge gc
+    """
+    from .. import upkeep
+
+    with open_session() as session:
+        freed = upkeep.collect_garbage(session) if session.store.path.is_dir() else 0
+    click.echo(f"Freed {freed / 1e6:.1f} MB; {session.store.disk_bytes() / 1e6:.1f} MB in use.")

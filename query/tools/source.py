@@ -1,0 +1,144 @@
+"""The exact source of one symbol."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NotRequired, TypedDict
+
+from ...indexer.errors import ScroogeError
+from ..paths import show_path
+from ..snapshot import Symbol
+from ..symbols import by_chunk_id, find_symbols, similar_names, whole
+from .base import Call, Draft, Page, PagedRequest, PageFields, about
+
+MOST_CONTEXT = 200
+
+
+class Described(TypedDict):
+    id: str
+    path: str
+    lines: str
+    kind: str
+    symbol: str
+    module: str
+    language: str
+    signature: str
+
+
+class SourceChunk(Described):
+    source: str
+    beforeContext: NotRequired[str]
+    afterContext: NotRequired[str]
+
+
+class SourceData(PageFields):
+    chunkId: NotRequired[str]
+    symbol: NotRequired[str]
+    before: int
+    after: int
+    chunks: list[SourceChunk]
+    candidates: NotRequired[list[Described]]
+
+
+def describe(symbol: Symbol) -> Described:
+    file, chunk = symbol.file, symbol.chunk
+    return {
+        "id": symbol.id,
+        "path": file.path,
+        "lines": symbol.lines,
+        "kind": chunk.kind,
+        "symbol": chunk.qualified,
+        "module": file.module,
+        "language": file.language,
+        "signature": chunk.signature,
+    }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source(PagedRequest[SourceData]):
+    """Exact source of one symbol, with line numbers. Use instead of reading the file."""
+
+    tool = "source"
+
+    symbol: str | None = about("name, Class.method, path:name or path:line")
+    chunk_id: str | None = None
+    before: int = about("context lines", 0)
+    after: int = 0
+
+    def run(self, call: Call) -> Draft[SourceData]:
+        for name, value in (("before", self.before), ("after", self.after)):
+            if not 0 <= value <= MOST_CONTEXT:
+                raise ScroogeError(f"{name} is {value}; give 0 to {MOST_CONTEXT} lines")
+        if self.chunk_id:
+            symbols = [by_chunk_id(call, self.chunk_id)]
+        elif self.symbol is not None:
+            symbols = find_symbols(call, self.symbol)
+        else:
+            raise ScroogeError("give a symbol or a chunk_id")
+        symbols = _without_constructors([whole(each) for each in symbols])
+        if not symbols:
+            near = ", ".join(similar_names(call, self.symbol or ""))
+            text = f"No definition of {self.symbol}. " + (f"Similar: {near}" if near else "Try search.")
+            return Draft(self._data(Page([], 0, 0), []), text, found=False)
+        if not _is_one_thing(symbols):
+            return call.page(symbols, self.offset, self._candidates)
+        return call.page(self._rows(symbols), self.offset, self._lines)
+
+    def _rows(self, symbols: Sequence[Symbol]) -> list[tuple[Symbol, int]]:
+        """Each line to show, once, and the symbol that it is shown with."""
+        rows: list[tuple[Symbol, int]] = []
+        for symbol, following in zip(symbols, [*symbols[1:], None], strict=True):
+            chunk = symbol.chunk
+            first = max(chunk.first - self.before, rows[-1][1] + 1 if rows else 1)
+            end = following.chunk.first - 1 if following else symbol.file.line_count
+            last = max(chunk.last, min(chunk.last + self.after, end))
+            rows += [(symbol, line) for line in range(first, last + 1)]
+        return rows
+
+    def _lines(self, page: Page[tuple[Symbol, int]]) -> Draft[SourceData]:
+        shown: dict[Symbol, list[int]] = {}
+        for symbol, line in page.items:
+            shown.setdefault(symbol, []).append(line)
+        chunks, text, spans = [], [], []
+        for symbol, numbers in shown.items():
+            file, chunk = symbol.file, symbol.chunk
+            parts: dict[str, list[str]] = {"source": []}
+            text.append(f"{show_path(file.path)}:{symbol.lines} {chunk.qualified}".rstrip())
+            for number in numbers:
+                part = "afterContext" if number > chunk.last else "source"
+                part = "beforeContext" if number < chunk.first else part
+                parts.setdefault(part, []).append(file.lines[number - 1])
+                text.append(f"{number} {file.lines[number - 1]}".rstrip())
+            chunks.append(describe(symbol) | {key: "\n".join(each) for key, each in parts.items()})
+            spans.append((file.path, numbers[0], numbers[-1]))
+        return Draft(self._data(page, chunks), "\n".join(text + page.footer("lines")), spans=spans)
+
+    def _candidates(self, page: Page[Symbol]) -> Draft[SourceData]:
+        text = [f"{page.total} definitions; ask again with one path:line"]
+        for each in page.items:
+            text.append(f"{show_path(each.file.path)}:{each.lines} {each.chunk.kind} {each.chunk.qualified}")
+        data = self._data(page, [])
+        data["candidates"] = [describe(each) for each in page.items]
+        paths = [each.file.path for each in page.items]
+        return Draft(data, "\n".join(text + page.footer("definitions")), paths=paths)
+
+    def _data(self, page: Page[Symbol] | Page[tuple[Symbol, int]], chunks: list[SourceChunk]) -> SourceData:
+        data: SourceData = {"before": self.before, "after": self.after, "chunks": chunks, **page.fields()}
+        if self.chunk_id:
+            data["chunkId"] = self.chunk_id
+        if self.symbol:
+            data["symbol"] = self.symbol
+        return data
+
+
+def _without_constructors(symbols: list[Symbol]) -> list[Symbol]:
+    """A class's source already holds its members of the same name."""
+    found = set(symbols)
+    return [each for each in symbols if Symbol(each.file, each.chunk.parent) not in found]
+
+
+def _is_one_thing(symbols: Sequence[Symbol]) -> bool:
+    """Overloads, or a property's getter and setter, are one symbol in several pieces."""
+    first = symbols[0]
+    return len(symbols) <= 8 and all(
+        each.file is first.file and each.chunk.qualified == first.chunk.qualified for each in symbols
+    )

@@ -1,0 +1,156 @@
+"""What the index holds, and how it stands. Never builds."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal, TypedDict
+
+from ...githooks.client import is_running
+from ...githooks.queue import Queue
+from ...indexer.artifacts.load import Index, load_commit, load_index
+from ...indexer.artifacts.sealed import read_sealed
+from ...indexer.artifacts.view import View
+from ...indexer.embedding.model import ModelError, find_model
+from ...indexer.embedding.stage import share_done
+from ...indexer.fingerprint import fingerprint
+from ...indexer.source.revisions import resolve_commit
+from ...indexer.wording import count_of
+from ..paths import show_path
+from .base import Call, Draft, Page, PagedRequest, PageFields
+
+SKIPPED_IN_TEXT = 10
+
+
+class Skipped(TypedDict):
+    path: str
+    reason: str
+
+
+class Totals(TypedDict):
+    status: Literal["indexed", "not_indexed"]
+    repo: str
+    last_commit_sha: str | None
+    last_indexed_at: str | None
+    total_files: int
+    total_chunks: int
+    total_symbols: int
+    total_references: int
+    languages: dict[str, int]
+    freshness: Literal["up_to_date", "stale"]
+    vectors: float
+    building: str | None
+    model_error: str | None
+    last_build_error: str | None
+    disk_bytes: int
+
+
+class StatusData(Totals, PageFields):
+    skipped: list[Skipped]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status(PagedRequest[StatusData]):
+    """Index size, freshness and skipped files."""
+
+    tool = "status"
+
+    def run(self, call: Call) -> Draft[StatusData]:
+        store = call.session.store
+        index, is_fresh = self._find(call)
+        view = View(index.layers if index else [])
+        totals = _totals(call, index, view, is_fresh)
+        reasons = zip(view.live_column("path"), view.live_column("skipped"), strict=True)
+        skipped = [Skipped(path=path, reason=why) for path, why in sorted(reasons) if why]
+
+        def build(page: Page[Skipped]) -> Draft[StatusData]:
+            lines = _summary(totals, call.settings.vectors)
+            if page.total:
+                lines.append(f"not parsed: {count_of(page.total, 'file')}")
+            lines += [f"  {show_path(each['path'])}: {each['reason']}" for each in page.items]
+            data: StatusData = {**totals, "skipped": list(page.items), **page.fields()}
+            notes = [store.notice] if store.notice else []
+            return Draft(data, "\n".join(lines + page.footer("files")), notes=notes)
+
+        limit = SKIPPED_IN_TEXT if call.format == "text" and not self.offset else None
+        return call.page(skipped, self.offset, build, limit)
+
+    def _find(self, call: Call) -> tuple[Index | None, bool]:
+        """The current index, or else the one last used."""
+        session, settings, store = call.session, call.settings, call.session.store
+        if self.rev is not None:
+            index = load_commit(store, resolve_commit(call.repo, self.rev), fingerprint(settings))
+            return index, index is not None
+        if not (store.path / ".gitignore").exists():
+            return None, False
+        status = session.status()
+        base = load_commit(store, status.head, fingerprint(settings)) if status.head else None
+        if base or not status.head:
+            changes = {} if call.repo.is_bare else session.overlay.changes(status, base, settings)
+            if index := session.overlay.saved(base, changes, settings):
+                return index, True
+        paths = [*store.manifest_paths(f"{fingerprint(settings).content}-*"), store.overlay]
+        return base or next(filter(None, (load_index(store, path) for path in paths)), None), False
+
+
+def _totals(call: Call, index: Index | None, view: View, is_fresh: bool) -> Totals:
+    store = call.session.store
+    queue = Queue(store)
+    model_error = None
+    try:
+        if call.settings.vectors:
+            find_model()
+    except ModelError as error:
+        model_error = read_sealed(queue.model_failure_path) or str(error)
+    building = None
+    if is_running(queue):
+        progress = read_sealed(queue.progress_path)
+        building = "{}, {:,} of {:,}".format(*progress).lower() if progress else "starting"
+    made = index and datetime.fromtimestamp(index.manifest.created, UTC)
+    languages = Counter(sorted(view.live_column("language")))
+    return {
+        "status": "indexed" if index else "not_indexed",
+        "repo": str(call.repo.root),
+        "last_commit_sha": index.manifest.commit if index else None,
+        "last_indexed_at": made.strftime("%Y-%m-%dT%H:%M:%SZ") if made else None,
+        "total_files": languages.total(),
+        "total_chunks": int(view.live_chunks.sum()),
+        "total_symbols": int(view.array("symbol.lengths")[view.live_chunks].sum()),
+        "total_references": sum(view.live_column("refs")),
+        "languages": dict(languages.most_common()),
+        "freshness": "up_to_date" if is_fresh else "stale",
+        "vectors": int(1000 * share_done(view)) / 1000 if index else 0.0,
+        "building": building,
+        "model_error": model_error,
+        "last_build_error": (read_sealed(queue.failure_path) or {}).get("error"),
+        "disk_bytes": store.disk_bytes(),
+    }
+
+
+def _summary(totals: Totals, wants_vectors: bool) -> list[str]:
+    repo = show_path(totals["repo"])
+    if totals["status"] == "not_indexed":
+        lines = [f"{repo}: not indexed; the first query or `scrooge build` does it"]
+    else:
+        commit = totals["last_commit_sha"]
+        is_fresh = totals["freshness"] == "up_to_date"
+        counts = (
+            count_of(totals[f"total_{noun}s"], noun)  # pyright: ignore[reportArgumentType]
+            for noun in ("file", "chunk", "symbol", "reference")
+        )
+        vectors = f"{int(100 * totals['vectors'])}%" if wants_vectors else "off"
+        lines = [
+            f"{repo}: {'up to date' if is_fresh else 'stale; the next request catches up'}",
+            f"indexed {f'{commit[:10]} ' if commit else ''}at {totals['last_indexed_at']}",
+            ", ".join(counts),
+            f"vectors {vectors}, {totals['disk_bytes'] / 1e6:.1f} MB on disk",
+            ", ".join(f"{name} {count:,}" for name, count in totals["languages"].items()),
+        ]
+    labelled = {
+        "building": totals["building"],
+        "model": totals["model_error"],
+        "last build failed": totals["last_build_error"],
+    }
+    problems = [f"{label}: {value}" for label, value in labelled.items() if value]
+    return [lines[0], *problems, *filter(None, lines[1:])]
