@@ -159,7 +159,10 @@ class Builder:
         mark = fingerprint(settings)
 
         def fill() -> bool:
-            indexes = [commit and load_commit(store, commit, mark), load_index(store, store.overlay)]
+            indexes = [
+                commit and load_commit(store, commit, mark),
+                load_index(store, store.overlay),
+            ]
             for index in filter(None, indexes):
                 view = View(index.layers)
                 if index.manifest[:2] != (commit, str(mark)):

@@ -50,7 +50,8 @@ def index_commit(tools: Tools, commit: str, full: bool = False) -> Stats:
 def ranked(view: View) -> list[Layer]:
     ranks, bases = rank_files(view).tobytes(), view.file_bases
     return [
-        layer._replace(ranks=ranks[bases[at] : bases[at + 1]]) for at, layer in enumerate(view.layers)
+        layer._replace(ranks=ranks[bases[at] : bases[at + 1]])
+        for at, layer in enumerate(view.layers)
     ]
 
 

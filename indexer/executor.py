@@ -42,7 +42,9 @@ class LocalExecutor:
     def parse(self, batches: Iterable[Sequence[Job]], seconds: float) -> Generator[list[Parsed]]:
         threads = min(self._cores, MOST_PARSERS)
         try:
-            yield from _in_threads(lambda jobs: self._workers.parse(jobs, seconds), batches, threads)
+            yield from _in_threads(
+                lambda jobs: self._workers.parse(jobs, seconds), batches, threads
+            )
         finally:
             self._workers.close(keep=1)  # a server's next edit finds one ready
 

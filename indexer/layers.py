@@ -192,7 +192,9 @@ def _holds(stored: Stored, entry: Entry) -> bool:
     if stored.segment.column("blob")[stored.row] != entry.blob:
         return False
     skipped = stored.segment.column("skipped")[stored.row]
-    return skipped == entry.skipped if entry.skipped else skipped not in (SYMLINK, SUBMODULE, ABSENT)
+    return (
+        skipped == entry.skipped if entry.skipped else skipped not in (SYMLINK, SUBMODULE, ABSENT)
+    )
 
 
 def _skipped(reason: str) -> Parsed:

@@ -46,7 +46,9 @@ def rank_files(view: View) -> np.ndarray:
         [table.column(column).to_numpy() for table in tables]
         for column in ("file", "name", "weight")
     )
-    files = np.concatenate([each + base for each, base in zip(files, view.file_bases, strict=False)])
+    files = np.concatenate(
+        [each + base for each, base in zip(files, view.file_bases, strict=False)]
+    )
     names, weights = np.concatenate(names), np.concatenate(weights)
 
     defines = live[files] & (weights < 0)

@@ -45,8 +45,14 @@ def index_path(call: Call, argument: str) -> str:
     if "\0" in argument:
         raise ScroogeError("a path cannot hold a NUL character")
     folders = [here, root] if argument.split("/")[0] in (".", "..") else [root, here]
-    spellings = argument, argument.replace("\\n", "\n").replace("\\t", "\t"), argument.replace("\\", "/")
-    readings = (from_folder(folder, text) for text in dict.fromkeys(spellings) for folder in folders)
+    spellings = (
+        argument,
+        argument.replace("\\n", "\n").replace("\\t", "\t"),
+        argument.replace("\\", "/"),
+    )
+    readings = (
+        from_folder(folder, text) for text in dict.fromkeys(spellings) for folder in folders
+    )
     inside = [path for path in readings if path is not None]
     if not inside:
         raise ScroogeError(f"{show_path(argument)} is outside {root}; give a path within it")
@@ -67,7 +73,9 @@ def why_not_indexed(call: Call, path: str) -> str:
 
     shown = show_path(path)
     if call.rev is None and os.path.lexists(call.repo.root / path):
-        reason = Rules(call.settings).excluded(path) or "git ignores it, or it holds no indexed file"
+        reason = (
+            Rules(call.settings).excluded(path) or "git ignores it, or it holds no indexed file"
+        )
         return f"{shown} is not indexed ({reason}); see `scrooge config allow`"
     return f"No such file or folder: {shown}. Try find."
 

@@ -68,7 +68,9 @@ def _schema(hint: Any) -> dict[str, Any]:
     fields = _fields(hint)
     properties = {name: _schema(kind) | field.metadata for name, (field, kind) in fields.items()}
     required = [name for name, (field, _) in fields.items() if _is_required(field)]
-    return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+    return {"type": "object", "properties": properties} | (
+        {"required": required} if required else {}
+    )
 
 
 def _checked(name: str, value: Any, hint: Any) -> Any:

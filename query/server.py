@@ -39,7 +39,9 @@ class Repositories:
 
     def answer(self, tool: str, arguments: dict[str, Any]) -> str:
         request, path = parse_request(tool, arguments)
-        start = os.path.join(self._default or "", os.path.expanduser(path)) if path else self._default
+        start = (
+            os.path.join(self._default or "", os.path.expanduser(path)) if path else self._default
+        )
         return self._scrooge(find_repository(start)).ask(request).content
 
     def _scrooge(self, repo: Repository) -> Scrooge:
@@ -95,7 +97,9 @@ def _reporter(context: Any) -> Progress:
         # The protocol wants progress to rise with every notification.
         if done > highest and time.monotonic() - reported > PROGRESS_SECONDS:
             reported, highest = time.monotonic(), done
-            asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total, stage), loop)
+            asyncio.run_coroutine_threadsafe(
+                context.session.report_progress(done, total, stage), loop
+            )
 
     return report
 

@@ -72,7 +72,9 @@ def by_chunk_id(call: Call, chunk_id: str) -> Symbol:
     # Text that only moved is still itself. Changed text needs a name, and no namesake.
     same = unchanged or [each for each in named if each.chunk.role == DEFINITION]
     if len(same) != 1:
-        raise ScroogeError(f"{show_path(file.path)} has changed and that chunk is gone; search again")
+        raise ScroogeError(
+            f"{show_path(file.path)} has changed and that chunk is gone; search again"
+        )
     call.notes.append(f"the file has changed: now at lines {same[0].lines}")
     return same[0]
 
@@ -111,7 +113,9 @@ def _at_lines(file: File, first: int, last: int) -> Symbol:
     if not 1 <= first <= file.line_count:
         raise ScroogeError(f"{where} has lines 1 to {file.line_count}, not {first}")
     for end in (last, first):
-        around = [i for i, each in enumerate(file.chunks) if each.first <= first <= end <= each.last]
+        around = [
+            i for i, each in enumerate(file.chunks) if each.first <= first <= end <= each.last
+        ]
         if around:
             return whole(Symbol(file, around[-1]))
     following = (i for i, each in enumerate(file.chunks) if each.first > first)  # a blank line

@@ -46,14 +46,17 @@ class Inverter:
         row_of_word = np.repeat(np.arange(len(self._sizes), dtype=np.uint64), self._sizes)
         packed = expanded[picks] << np.uint64(36)
         packed |= np.repeat(
-            row_of_word << np.uint64(8) | np.minimum(np.asarray(self._counts), MOST_COUNTED), repeats
+            row_of_word << np.uint64(8) | np.minimum(np.asarray(self._counts), MOST_COUNTED),
+            repeats,
         )
         del picks, row_of_word
         packed.sort()
 
         counts = packed.astype(np.uint8)
         packed >>= np.uint64(8)
-        distinct = np.flatnonzero(np.concatenate([[True], packed[1:] != packed[:-1]])[: len(packed)])
+        distinct = np.flatnonzero(
+            np.concatenate([[True], packed[1:] != packed[:-1]])[: len(packed)]
+        )
         counts = np.minimum(np.add.reduceat(counts, distinct, dtype=np.uint32), MOST_COUNTED)
         packed = packed[distinct]
         rows = (packed & np.uint64(2**28 - 1)).astype(np.int32)

@@ -39,7 +39,9 @@ def read_manifest(path: Path) -> Manifest | None:
     try:
         if value.pop("format") != FORMAT:
             return None
-        members = [Member(**each | {"ranks": b64decode(each["ranks"])}) for each in value["members"]]
+        members = [
+            Member(**each | {"ranks": b64decode(each["ranks"])}) for each in value["members"]
+        ]
         return Manifest(**value | {"members": members})
     except (AttributeError, KeyError, TypeError, ValueError):
         return None

@@ -19,7 +19,9 @@ def discard_all_damaged(store: Store) -> list[str]:
             found[path] = "bad checksum, or another format"
             discard(path)
         for member in manifest.members if manifest else ():
-            folder = (path.parent if member.is_private else store.path) / "segments" / member.segment
+            folder = (
+                (path.parent if member.is_private else store.path) / "segments" / member.segment
+            )
             try:
                 if folder not in sound:
                     Segment(folder, member.checksums).verify()

@@ -15,7 +15,7 @@ from ..errors import DamagedError
 from ..executor import Executor
 from ..progress import Progress, no_progress
 from .model import MODEL_TAG
-from .text import MAX_TOKENS, embedding_texts
+from .text import MAX_TOKENS, chunk_texts
 
 BATCH_TEXTS = 16
 SAVE_SECONDS = 10  # the most work that a kill loses
@@ -123,7 +123,10 @@ def _texts(layer: Layer) -> list[tuple[int, str]]:
     found = []
     for number, group in groupby(rows.tolist(), view.chunk_files.tolist().__getitem__):
         file = View([layer]).file_at(number)  # a view of its own, so that its text is not kept
-        texts, first = embedding_texts(file.path, file.chunks, file.lines), view.chunk_starts[number]
+        texts, first = (
+            chunk_texts(file.path, file.chunks, file.lines),
+            view.chunk_starts[number],
+        )
         order = bool({"test", "generated"} & set(file.tags)), file.language == "other", -file.rank
         found += [(order, row, texts[row - first]) for row in group]
     return [(row, text) for _, row, text in sorted(found)]

@@ -121,7 +121,12 @@ class GitObjects:
     def _has(self, blob: str) -> bool:
         """Asking an older git for an absent blob would have it try a fetch, and then give up."""
         if self._present is None:
-            listing = "cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"
+            listing = (
+                "cat-file",
+                "--batch-all-objects",
+                "--unordered",
+                "--batch-check=%(objectname)",
+            )
             self._present = set(git(self._repo, *listing).split() if pack_state(self._repo) else ())
         return not self._present or blob.encode() in self._present
 

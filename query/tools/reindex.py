@@ -29,7 +29,9 @@ class Reindex(Request[ReindexData]):
         started = time.monotonic()
         repo, session, settings = call.repo, call.session, call.settings
         rev = None if self.rev is None else resolve_commit(repo, self.rev)
-        job = Job(str(repo.root), rev or head_commit(repo), settings.to_dict(), not self.incremental)
+        job = Job(
+            str(repo.root), rev or head_commit(repo), settings.to_dict(), not self.incremental
+        )
         stats = request_index(session.store, job, session.progress) if job.rev else None
         snapshot, work = session.refresh(settings, rev, job.full)
         if settings.vectors:

@@ -77,7 +77,9 @@ class Source(PagedRequest[SourceData]):
         symbols = _without_constructors([whole(each) for each in symbols])
         if not symbols:
             near = ", ".join(similar_names(call, self.symbol or ""))
-            text = f"No definition of {self.symbol}. " + (f"Similar: {near}" if near else "Try search.")
+            text = f"No definition of {self.symbol}. " + (
+                f"Similar: {near}" if near else "Try search."
+            )
             return Draft(self._data(Page([], 0, 0), []), text, found=False)
         if not _is_one_thing(symbols):
             return call.page(symbols, self.offset, self._candidates)
@@ -115,14 +117,23 @@ class Source(PagedRequest[SourceData]):
     def _candidates(self, page: Page[Symbol]) -> Draft[SourceData]:
         text = [f"{page.total} definitions; ask again with one path:line"]
         for each in page.items:
-            text.append(f"{show_path(each.file.path)}:{each.lines} {each.chunk.kind} {each.chunk.qualified}")
+            text.append(
+                f"{show_path(each.file.path)}:{each.lines} {each.chunk.kind} {each.chunk.qualified}"
+            )
         data = self._data(page, [])
         data["candidates"] = [describe(each) for each in page.items]
         paths = [each.file.path for each in page.items]
         return Draft(data, "\n".join(text + page.footer("definitions")), paths=paths)
 
-    def _data(self, page: Page[Symbol] | Page[tuple[Symbol, int]], chunks: list[SourceChunk]) -> SourceData:
-        data: SourceData = {"before": self.before, "after": self.after, "chunks": chunks, **page.fields()}
+    def _data(
+        self, page: Page[Symbol] | Page[tuple[Symbol, int]], chunks: list[SourceChunk]
+    ) -> SourceData:
+        data: SourceData = {
+            "before": self.before,
+            "after": self.after,
+            "chunks": chunks,
+            **page.fields(),
+        }
         if self.chunk_id:
             data["chunkId"] = self.chunk_id
         if self.symbol:
@@ -140,5 +151,6 @@ def _is_one_thing(symbols: Sequence[Symbol]) -> bool:
     """Overloads, or a property's getter and setter, are one symbol in several pieces."""
     first = symbols[0]
     return len(symbols) <= 8 and all(
-        each.file is first.file and each.chunk.qualified == first.chunk.qualified for each in symbols
+        each.file is first.file and each.chunk.qualified == first.chunk.qualified
+        for each in symbols
     )
