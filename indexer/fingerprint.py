@@ -17,6 +17,8 @@ _RULES = (
     "languages/*.*",
     "extract/*.py",
     "source/decode.py",
+    "source/defaults.py",
+    "source/patterns.py",
     "source/rules.py",
     "artifacts/writer.py",
     "embedding/text.py",

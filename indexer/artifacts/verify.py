@@ -9,15 +9,16 @@ from .store import Store, discard
 from .vectors import Vectors
 
 
-def discard_all_damaged(store: Store) -> list[str]:
+def discard_all_damaged(store: Store, dry_run: bool = False) -> list[str]:
     """Remove every damaged artifact, and say what was wrong with each."""
+    remove = (lambda _: None) if dry_run else discard
     found: dict[Path, str] = {}
     sound: set[Path] = set()
     for path in [*store.manifest_paths(), *store.worktrees.glob("*/overlay.json")]:
         manifest = read_manifest(path)
         if manifest is None:
             found[path] = "bad checksum, or another format"
-            discard(path)
+            remove(path)
         for member in manifest.members if manifest else ():
             folder = (
                 (path.parent if member.is_private else store.path) / "segments" / member.segment
@@ -31,13 +32,14 @@ def discard_all_damaged(store: Store) -> list[str]:
                 is_outdated = path.name == "overlay.json" and not member.is_private
                 if folder.exists() or not (is_outdated or any(folder in p.parents for p in found)):
                     found[Path(str(error.path))] = error.reason
-                store.discard_damaged(error)
+                if not dry_run:
+                    store.discard_damaged(error)
                 if not is_outdated:
-                    discard(path)
+                    remove(path)
     for path in [*store.path.glob("vectors/*.faiss"), *store.worktrees.glob("*/vectors/*.faiss")]:
         try:
             Vectors(path)
         except DamagedError as error:
             found[path] = error.reason
-            discard(path)
+            remove(path)
     return [f"{path.relative_to(store.path).as_posix()}: {why}" for path, why in found.items()]
