@@ -23,6 +23,7 @@ _RULES = (
     "artifacts/writer.py",
     "embedding/text.py",
     "parsing/parse.py",
+    "links.py",
     "rank.py",
     "terms.py",
 )

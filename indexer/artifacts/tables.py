@@ -1,7 +1,7 @@
 """Parquet tables: their schemas, and reading a few rows without decoding the rest."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any, get_type_hints
@@ -39,7 +39,9 @@ SCHEMAS = {
         }
     ),
     "sources": pa.schema({"content": pa.binary(), "imports": _TEXTS}),
-    "names": pa.schema({"file": pa.int32(), "name": pa.uint32(), "weight": pa.int16()}),
+    "names": pa.schema(
+        {"file": pa.int32(), "name": pa.uint32(), "scope": pa.uint32(), "weight": pa.int16()}
+    ),
     **{
         table: pa.schema({name: _ARROW_TYPES[hint] for name, hint in get_type_hints(row).items()})
         for table, row in ROW_TYPES.items()
@@ -68,8 +70,17 @@ class Table:
 
     def column(self, name: str) -> pa.ChunkedArray:
         """One whole column, decoded afresh."""
-        position = [path[0] for path in self.reader.column_paths].index(name)
-        return self.reader.read_all([position], use_threads=False).column(0)
+        return self.reader.read_all([self._position(name)], use_threads=False).column(0)
+
+    def pieces(self, name: str, groups: int) -> Iterator[pa.ChunkedArray]:
+        """One whole column, decoded afresh, this many row groups at a time."""
+        numbers, columns = range(self.reader.num_row_groups), [self._position(name)]
+        for start in numbers[::groups]:
+            wanted = numbers[start : start + groups]
+            yield self.reader.read_row_groups(wanted, columns, use_threads=False).column(0)
+
+    def _position(self, name: str) -> int:
+        return [path[0] for path in self.reader.column_paths].index(name)
 
     def columns(self, start: int, stop: int) -> list[list[Any]]:
         """The values of a range of rows, column by column. Empty if the range is."""

@@ -11,9 +11,9 @@ from pyarrow import parquet
 
 from ..extract.model import BLOCK, DEFINITION, PART, Chunk
 from ..extract.paths import path_tags
-from ..extract.usage_model import Ref
+from ..extract.usage_model import Binding, Ref
 from ..fingerprint import engine
-from ..rank import file_names
+from ..links import file_links
 from ..source.decode import decode
 from ..terms import word_terms, words
 from .inverter import Inverter
@@ -101,8 +101,9 @@ class SegmentWriter:
         if self.source_bytes - self._group_started >= GROUP_SOURCE_BYTES:
             tables["sources"].end_group()
             self._group_started = self.source_bytes
-        names = file_names(record.path, parsed.language, tags, chunks, refs)
-        tables["names"].extend(([self.file_count] * len(names), names, names.values()))
+        bindings = make_rows(Binding, parsed.bindings)
+        links = file_links(record.path, parsed.language, tags, chunks, refs, bindings)
+        tables["names"].extend(([self.file_count] * len(links), *zip(*links, strict=True)))
         self._fields["path"].add(words(record.path))
         self._fields["uses"].add(_encoded(refs.get("name", ())))
         self._index_chunks(chunks, lines, tags)
