@@ -1,0 +1,1 @@
+"""What `map`, `tree`, `find` and `grep` are made of."""

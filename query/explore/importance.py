@@ -1,0 +1,172 @@
+"""The definitions of some files, the most relied-on first."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from math import log2, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ...indexer.extract.model import DEFINITION, Chunk
+from ...indexer.languages import CALLABLE_KINDS
+from ...indexer.links import is_code, is_offered, name_hash
+from ...indexer.rank import Graph, is_aside
+from ..snapshot import File, Snapshot, Symbol
+
+FOCUS = 50
+PRIVATE = 0.05
+ASIDE = 0.1
+CONSTANT = 0.5
+FULL_SIZE = 400  # lines; a shorter definition tells less about the code, however often it is used
+SIZE_POWER = 0.3
+MEMBER = 0.7  # the first member's score, as a share of its owner's; the nth gets 1/n of it
+
+
+@dataclass(eq=False)
+class Entry:
+    """A definition with its overloads."""
+
+    file: File
+    chunks: list[Chunk]
+    owner: "Entry | None" = None
+    members: list["Entry"] = field(default_factory=list)
+
+    @property
+    def chunk(self) -> Chunk:
+        """An implementation, rather than a declaration of it."""
+        return max(self.chunks, key=_length)
+
+    @property
+    def is_private(self) -> bool:
+        name, words = self.chunk.name, self.chunk.signature.partition("(")[0].split()
+        return name.startswith(("_", "#", "~")) or "private" in words or "fileprivate" in words
+
+
+class Focus(NamedTuple):
+    files: Sequence[File] = ()
+    symbols: Sequence[Symbol] = ()
+
+
+class Importance:
+    def __init__(self, snapshot: Snapshot, focus: Focus) -> None:
+        self._snapshot = snapshot
+        self._graph = graph = snapshot.memo("graph", lambda: Graph(snapshot))
+        self._focused = {each.number for each in focus.files}
+        self._focused |= {each.file.number for each in focus.symbols}
+        self._named = {(each.file.number, each.chunk.qualified) for each in focus.symbols}
+        start = graph.start(graph.weights)
+        if self._focused:
+            # Against all other files together, so that the pull is the same at any size.
+            inside = np.isin(np.arange(graph.size), list(self._focused))
+            start = np.floor(start / FOCUS) * ~inside + graph.start(graph.weights * inside)
+        self._rank = graph.rank(start)
+        self._earnings = graph.earnings(self._rank)
+
+    def of_file(self, file: File) -> float:
+        """No definition in the file scores higher."""
+        is_minor = file.number not in self._focused and is_aside(file.path, file.tags)
+        return float(self._rank[file.number]) * (ASIDE if is_minor else 1)
+
+    def entries(self, files: Sequence[File], members: bool = True) -> Iterator[Entry]:
+        """A file is read only once one of its definitions could be next."""
+        order = count()
+        waiting: list[tuple[float, int, File | Entry]] = [
+            (-self.of_file(file), next(order), file) for file in files if is_code(file.language)
+        ]
+        heapq.heapify(waiting)
+        while waiting:
+            score, _, item = heapq.heappop(waiting)
+            if isinstance(item, Entry):
+                yield item
+                found = self._members(item, -score) if members else ()
+            else:
+                found = self._definitions(item, -score)
+            for score, entry in found:
+                heapq.heappush(waiting, (-score, next(order), entry))
+
+    def _definitions(self, file: File, ceiling: float) -> Iterator[tuple[float, Entry]]:
+        """Each gets the rank that came by its name, and by its size a part of the file's other."""
+        entries = [each for each in _entries(file) if _stands_alone(each)]
+        earned: defaultdict[int, float] = defaultdict(float)
+        for row in self._offers(file):
+            earned[int(self._graph.offers.names[row])] += self._earnings[row]
+        names = [name_hash(each.chunk.name) for each in entries]
+        sizes = list(map(_size, entries))
+        rank = self._rank[file.number]
+        per_line = (rank - sum(earned[name] for name in set(names))) / max(1, sum(sizes))
+        for entry, name, size in zip(entries, names, sizes, strict=True):
+            share = (earned[name] + per_line * size) / rank
+            share *= min(1, size / FULL_SIZE) ** SIZE_POWER
+            share *= PRIVATE if entry.is_private else 1
+            share *= CONSTANT if entry.chunk.kind == "constant" else 1
+            yield ceiling * (1 if self._is_named(entry) else share), entry
+
+    def _members(self, owner: Entry, score: float) -> Iterator[tuple[float, Entry]]:
+        members = [each for each in owner.members if not _stands_alone(each)]
+        clients = self._clients(owner.file) if members else np.zeros(0)
+
+        def is_minor(member: Entry) -> bool:
+            is_plain = member.chunk.name in ("constructor", owner.chunk.name)
+            return (member.is_private or is_plain) and not self._is_named(member)
+
+        def worth(member: Entry) -> tuple[bool, bool, float]:
+            users = self._snapshot.postings("uses", member.chunk.name)[0]
+            namesakes = self._snapshot.postings("symbol", member.chunk.name)[0]
+            use = (clients[users].sum() + 0.5) / sqrt(max(1, len(namesakes) / len(member.chunks)))
+            return self._is_named(member), not is_minor(member), use * log2(1 + _size(member))
+
+        for place, member in enumerate(sorted(members, key=worth, reverse=True), 1):
+            yield score * MEMBER / place * (PRIVATE if is_minor(member) else 1), member
+
+    def _offers(self, file: File) -> range:
+        return range(*np.searchsorted(self._graph.offers.files, [file.number, file.number + 1]))
+
+    def _clients(self, file: File) -> np.ndarray:
+        """By file number: whether that file uses something from this one, or is this one."""
+        graph = self._graph
+        clients = np.zeros(graph.size, bool)
+        keys = graph.offers.keys[self._offers(file)]
+        clients[graph.uses.files[np.isin(graph.uses.keys, keys)]] = True
+        clients[file.number] = True
+        return clients
+
+    def _is_named(self, entry: Entry) -> bool:
+        """Whether the focus names it, or one of its members."""
+        named = (entry.file.number, entry.chunk.qualified) in self._named
+        return named or (bool(self._named) and any(map(self._is_named, entry.members)))
+
+
+def _entries(file: File) -> list[Entry]:
+    """Owners are found by name, as Go and Rust define methods outside their type."""
+    found: dict[str, Entry] = {}
+    for chunk in file.chunks:
+        is_local = chunk.parent >= 0 and file.chunks[chunk.parent].kind in CALLABLE_KINDS
+        if chunk.role == DEFINITION and not is_local:
+            found.setdefault(chunk.qualified, Entry(file, [])).chunks.append(chunk)
+    for qualified, entry in found.items():
+        entry.chunks = [each for each in entry.chunks if each.kind != "extension"] or entry.chunks
+        if owner := found.get(qualified.removesuffix(entry.chunk.name)[:-1]):
+            entry.owner = owner
+            owner.members.append(entry)
+    return list(found.values())
+
+
+def _stands_alone(entry: Entry) -> bool:
+    return entry.owner is None or is_offered(entry.chunk)
+
+
+def _length(chunk: Chunk) -> int:
+    return chunk.last - chunk.line + 1
+
+
+def _size(entry: Entry) -> int:
+    """In lines, with members that lie outside it and without the types that lie inside."""
+    own = entry.chunk
+    size = _length(own)
+    for member in entry.members:
+        is_inside = own.first <= member.chunk.first <= own.last
+        size += _length(member.chunk) * ((not _stands_alone(member)) - is_inside)
+    return max(1, size)

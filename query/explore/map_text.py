@@ -1,0 +1,91 @@
+"""Definitions laid out by file, within their enclosing scopes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ...indexer.extract.text import shorten
+from ...indexer.languages import CALLABLE_KINDS
+from ...indexer.links import is_offered
+from ..paths import show_path
+from .importance import Entry
+
+INDENT = " "
+LONGEST_SIGNATURE = 96
+LONGEST_DOC = 72
+LEAST_SAVING = 40  # characters that a folder's heading must save
+_MODIFIERS = re.compile(r"^(?:(?:public|export|default|declare|final|open|pub(?:\(\w+\))?) )+")
+
+
+def entry_lines(entries: Sequence[Entry], *, signatures: bool, docs: bool) -> dict[str, list[str]]:
+    """The lines for each path, in the order of its first entry. Members are names or signatures."""
+    shown: dict[Entry, None] = {}
+    for entry in entries:
+        each: Entry | None = entry
+        while each and each not in shown:
+            shown[each] = None
+            each = each.owner
+
+    def lines(entry: Entry, indent: str) -> Iterator[str]:
+        yield indent + _heading(entry, docs and not _is_member(entry))
+        members = [each for each in entry.members if each in shown]
+        named = [] if signatures else [each for each in members if _is_member(each)]
+        if named:
+            yield indent + INDENT + ", ".join(each.chunk.name for each in named)
+        for member in members:
+            if signatures or not _is_member(member):
+                yield from lines(member, indent + INDENT)
+
+    by_path: dict[str, list[str]] = {}
+    for entry in shown:
+        if entry.owner is None:
+            by_path.setdefault(entry.file.path, []).extend(lines(entry, INDENT))
+    return by_path
+
+
+def under_folders(by_path: dict[str, list[str]]) -> list[str]:
+    """Each path with its lines. Paths that share a long prefix stand indented under it."""
+    prefixes = _shared_prefixes(list(by_path))
+    groups: dict[str, list[str]] = {}
+    for path, lines in by_path.items():
+        if prefix := prefixes.get(path):
+            group = groups.setdefault(prefix, [show_path(prefix)])
+            group += [INDENT + line for line in (show_path(path[len(prefix) :]), *lines)]
+        else:
+            groups[path] = [show_path(path), *lines]
+    return [line for group in groups.values() for line in group]
+
+
+def _shared_prefixes(paths: list[str]) -> dict[str, str]:
+    """Greedily, the folders that save the most characters, for the paths in them."""
+    chosen: dict[str, str] = {}
+    counts = Counter(prefix for path in paths for prefix in _prefixes(path))
+
+    def saving(prefix: str) -> int:
+        # Indenting a file's lines costs a few characters.
+        return counts[prefix] * (len(prefix) - 4) - len(prefix)
+
+    while counts and saving(best := max(counts, key=saving)) >= LEAST_SAVING:
+        for path in paths:
+            if path.startswith(best) and path not in chosen:
+                chosen[path] = best
+                counts.subtract(_prefixes(path))
+    return chosen
+
+
+def _prefixes(path: str) -> list[str]:
+    return [path[: slash.end()] for slash in re.finditer("/", path)]
+
+
+def _is_member(entry: Entry) -> bool:
+    return entry.owner is not None and not is_offered(entry.chunk)
+
+
+def _heading(entry: Entry, with_doc: bool) -> str:
+    chunk = entry.chunk
+    text = shorten(_MODIFIERS.sub("", chunk.signature), LONGEST_SIGNATURE)
+    if chunk.name not in text:
+        text = f"{chunk.kind} {chunk.name}"
+    if len(entry.chunks) > 1 and chunk.kind in CALLABLE_KINDS:
+        text += f" (+{len(entry.chunks) - 1} overloads)"
+    return f"{text} — {shorten(chunk.doc, LONGEST_DOC)}" if with_doc and chunk.doc else text

@@ -1,0 +1,60 @@
+"""`find`: indexed files and folders by name."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...indexer.errors import ScroogeError
+from ..explore.globs import PathPattern, check_length
+from ..explore.order import by_rank
+from ..paths import show_path
+from .base import Call, Draft, Page, PagedRequest, PageFields
+
+
+class FindData(PageFields):
+    paths: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Find(PagedRequest[FindData]):
+    """Files (f) and folders (d) by path substring or glob, most important first."""
+
+    tool = "find"
+
+    pattern: str
+    type: Literal["f", "d"] | None = None
+
+    def run(self, call: Call) -> Draft[FindData]:
+        check_length(call.settings, self.pattern)
+        if not self.pattern:
+            raise ScroogeError("the pattern is empty; give part of a path, or `*` for every file")
+        pattern, snapshot = PathPattern(self.pattern), call.snapshot
+        paths = [snapshot.column("path")[each] for each in by_rank(snapshot, snapshot.file_numbers)]
+        files = list(filter(pattern.matches, paths))
+        folders = [each for each in _folders(paths) if pattern.matches(each, is_folder=True)]
+        found = {"f": files, "d": folders, None: files + folders}[self.type]
+        if not found:
+            reason = (
+                f"No path of type {self.type} matches; {len(files + folders)} of the other do."
+                if files or folders
+                else f"No match among {len(paths)} indexed files. Ignored files are not indexed."
+            )
+            data: FindData = {"paths": [], **Page([], 0, 0).fields()}
+            return Draft(data, reason, found=False, notes=[reason] if call.format == "json" else [])
+
+        def build(page: Page[str]) -> Draft[FindData]:
+            lines = [show_path(path) + ("" if snapshot.file(path) else "/") for path in page.items]
+            text = "\n".join(lines + page.footer("paths"))
+            return Draft({"paths": list(page.items), **page.fields()}, text, paths=page.items)
+
+        return call.page(found, self.offset, build)
+
+
+def _folders(paths: list[str]) -> list[str]:
+    """Every folder, in the order of its first file, and ahead of the folders in it."""
+    folders: dict[str, None] = {}
+    for path in paths:
+        new = []
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            new.append(path)
+        folders |= dict.fromkeys(reversed(new))
+    return list(folders)

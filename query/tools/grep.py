@@ -1,0 +1,137 @@
+"""`grep`: the lines that match a pattern, in every indexed text file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from typing import TYPE_CHECKING, TypedDict
+
+from ...indexer.errors import ScroogeError
+from ...indexer.source.entries import ABSENT
+from ..explore.globs import PathFilter, check_length
+from ..paths import show_path
+from .base import Call, Draft, Page, PagedRequest, PageFields, about
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from ..explore.pattern import Pattern
+    from ..explore.scan import Match
+    from ..snapshot import Snapshot
+
+LONGEST_LINE = 240
+_POSIX_OPERATOR = re.compile(r"\\[|<>]")
+
+
+class Line(TypedDict):
+    line: int
+    text: str
+
+
+class FileMatches(TypedDict):
+    path: str
+    rank: float
+    matches: list[Line]
+
+
+class GrepData(PageFields):
+    files: list[FileMatches]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grep(PagedRequest[GrepData]):
+    """Lines matching an RE2 regex in all text files, most important files first."""
+
+    tool = "grep"
+
+    pattern: str
+    ext: Sequence[str] = ()
+    ignore_case: bool = False
+    fixed: bool = False
+    file_pattern: str | None = about("glob or path part; ! negates")
+    max_results: int | None = None
+
+    def run(self, call: Call) -> Draft[GrepData]:
+        from ..explore.pattern import Pattern
+        from ..explore.scan import Matches
+
+        check_length(call.settings, self.pattern, self.file_pattern or "")
+        if self.max_results is not None and self.max_results < 1:
+            raise ScroogeError(f"max_results is {self.max_results}; give 1 or more")
+        pattern = Pattern(self.pattern, fixed=self.fixed, ignore_case=self.ignore_case)
+        snapshot = call.snapshot
+        wanted = self._wanted(snapshot)
+        matches = Matches(snapshot, pattern, wanted)
+        notes = _unsearched(snapshot, wanted)
+        if not matches:
+            data: GrepData = {"files": [], **Page([], 0, 0).fields()}
+            reason = self._why_none(snapshot, pattern, wanted)
+            if call.format == "json":
+                notes.append(reason)
+            return Draft(data, reason, found=False, notes=notes)
+        width = min(LONGEST_LINE, call.budget)  # a quarter of a small budget
+
+        @cache
+        def line_of(match: Match) -> Line:
+            text = _excerpt(match.file.lines[match.line - 1], pattern, width)
+            return {"line": match.line, "text": text}
+
+        def build(page: Page[Match]) -> Draft[GrepData]:
+            files: list[FileMatches] = [
+                {"path": file.path, "rank": round(file.rank, 2), "matches": [*map(line_of, found)]}
+                for file, found in groupby(page.items, lambda match: match.file)
+            ]
+            lines = []
+            for file in files:
+                lines.append(show_path(file["path"]))
+                lines += [f"{each['line']}: {each['text'].strip()}" for each in file["matches"]]
+            text = "\n".join(lines + page.footer("matches"))
+            paths = [file["path"] for file in files]
+            return Draft({"files": files, **page.fields()}, text, notes=notes, paths=paths)
+
+        return call.page(matches, self.offset, build, self.max_results)
+
+    def _wanted(self, snapshot: Snapshot) -> np.ndarray:
+        wanted = snapshot.ranks > 0
+        if wanted.any() and (self.ext or self.file_pattern):
+            accepts = PathFilter(self.ext, self.file_pattern).accepts
+            wanted &= list(map(accepts, snapshot.column("path")))
+        return wanted
+
+    def _why_none(self, snapshot: Snapshot, pattern: Pattern, wanted: np.ndarray) -> str:
+        from ..explore.scan import Matches
+
+        filtered = (snapshot.ranks > 0) & ~wanted
+        if not wanted.any() and filtered.any():
+            return "No indexed file passes ext and file_pattern; `find` lists the paths."
+        if filtered.any() and (others := Matches(snapshot, pattern, filtered)):
+            return f"No matches within ext and file_pattern; {len(others)} in other files."
+        reason = f"No matches in {wanted.sum()} indexed files."
+        if not self.fixed and (operator := _POSIX_OPERATOR.search(self.pattern)):
+            reason += rf" In RE2, {operator[0]} is plain text: | means or, \b a word's edge."
+        return reason
+
+
+def _unsearched(snapshot: Snapshot, wanted: np.ndarray) -> list[str]:
+    """A notice of files that may hold text, but whose text the index lacks."""
+    unread = snapshot.memo(
+        "unread",
+        lambda: [
+            number
+            for number, reason in enumerate(snapshot.column("skipped"))
+            if reason == ABSENT or reason.startswith("over max_file_bytes")
+        ],
+    )
+    count = wanted[unread].sum()
+    return [f"{count} skipped file(s) not searched; see status"] if count else []
+
+
+def _excerpt(line: str, pattern: Pattern, width: int) -> str:
+    """The line, or if it is long, the part around its first match."""
+    if len(line) <= width:
+        return line
+    start = max(0, min(pattern.column(line) - width // 3, len(line) - width))
+    return "…" * (start > 0) + line[start : start + width] + "…" * (start + width < len(line))

@@ -1,0 +1,198 @@
+"""`map`: an orientation in a repository, from the definitions that it relies on most."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import Literal, TypedDict
+
+from ...indexer.errors import ScroogeError
+from ...indexer.links import is_code
+from ...indexer.tokens import CHARACTERS_PER_TOKEN
+from ..explore.folders import Folder, Outline
+from ..explore.importance import Entry, Focus, Importance
+from ..explore.map_text import entry_lines, under_folders
+from ..paths import index_path, show_path
+from ..snapshot import File
+from ..symbols import find_symbols
+from .base import Call, Draft, Request, about
+
+TREE_SHARE = 0.12  # of the budget
+LEAST_FOR_DOCS = 500  # a smaller budget goes to names alone
+MOST_LANGUAGES = 4
+FEWEST_NAMES, MOST_NAMES = 4, 16  # for each module
+
+
+class MapData(TypedDict):
+    content: str
+
+
+# The lines for a given size, and the files that they name.
+Section = Callable[[int], tuple[list[str], list[str]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Map(Request[MapData]):
+    """Overview of a repository: folders and the most relied-on definitions. Start here."""
+
+    tool = "map"
+    default_budget = 4096
+
+    level: Literal["repo", "modules", "files"] = "repo"
+    module: str | None = about("or folder")
+    focus: Sequence[str] = about("paths or symbols", ())
+
+    def run(self, call: Call) -> Draft[MapData]:
+        files = _files_of(call, self.module) if self.module else call.snapshot.files
+        if not files:
+            return Draft({"content": ""}, "No files are indexed.", found=False)
+        importance = Importance(call.snapshot, _focus(call, self.focus))
+        top = Folder.holding(files).chain_end()
+        head = [f"{show_path(self.module or call.repo.main_root.name)}: {_summary(files)}"]
+        head += _tree(top, call.budget * CHARACTERS_PER_TOKEN * TREE_SHARE)
+        if self.level == "modules":
+            most, section = _modules(importance, files, top)
+        else:
+            most, section = _definitions(importance, files, self.level == "files", call.budget)
+
+        def build(size: int) -> Draft[MapData]:
+            lines, paths = section(size)
+            content = "\n".join(head + lines)
+            return Draft({"content": content}, content, paths=paths)
+
+        return call.fit(most, build, least=0)
+
+
+def _files_of(call: Call, module: str) -> list[File]:
+    names = (module, f":{module}")
+    files = [file for file in call.snapshot.files if file.module in names]
+    files = files or _files_at(call, module)
+    if not files:
+        raise ScroogeError(
+            f"no module or folder is called {show_path(module)}; the modules level lists them"
+        )
+    return files
+
+
+def _files_at(call: Call, argument: str) -> list[File]:
+    path = index_path(call, argument)
+    if file := call.snapshot.file(path):
+        return [file]
+    return [file for file in call.snapshot.files if not path or file.path.startswith(f"{path}/")]
+
+
+def _focus(call: Call, arguments: Sequence[str]) -> Focus:
+    files, symbols = [], []
+    for argument in filter(None, arguments):
+        found = _files_at(call, argument)
+        found = found or [
+            each for each in call.snapshot.files if each.path.endswith(f"/{argument}")
+        ]
+        named = [] if found else find_symbols(call, argument)
+        if not found and not named:
+            raise ScroogeError(
+                f"the focus {show_path(argument)} is no indexed file, folder or symbol; try find"
+            )
+        files += found
+        symbols += named
+    return Focus(files, symbols)
+
+
+def _summary(files: Sequence[File]) -> str:
+    counts = Counter(file.language for file in files if is_code(file.language))
+    languages = [f"{name} {count}" for name, count in counts.most_common(MOST_LANGUAGES)]
+    total = f"{len(files)} file{'s' * (len(files) != 1)}"
+    return f"{total} ({', '.join(languages)})" if languages else total
+
+
+def _tree(top: Folder, room: float) -> list[str]:
+    """As many folders as fit in `room` characters."""
+    outline = Outline(top, with_files=False)
+    lines: list[str] = []
+    for size in range(1, len(outline) + 1):
+        longer, _ = outline.show(size)
+        if sum(map(len, longer)) + len(longer) > room:
+            break
+        lines = longer
+    return lines
+
+
+def _definitions(
+    importance: Importance, files: Sequence[File], every_file: bool, budget: int
+) -> tuple[int, Section]:
+    """With `every_file`, members have signatures, and files without definitions come last."""
+
+    def ranked() -> Iterator[Entry | File]:
+        seen = set()
+        for entry in importance.entries(files):
+            seen.add(entry.file)
+            yield entry
+        if every_file or not seen:
+            others = (file for file in files if file not in seen)
+            yield from sorted(others, key=importance.of_file, reverse=True)
+
+    remaining = ranked()
+    items: list[Entry | File] = []
+
+    def section(size: int) -> tuple[list[str], list[str]]:
+        items.extend(islice(remaining, max(0, size + 1 - len(items))))
+        entries = [each for each in items[:size] if isinstance(each, Entry)]
+        by_path = entry_lines(entries, signatures=every_file, docs=budget >= LEAST_FOR_DOCS)
+        by_path |= {each.path: [] for each in items[:size] if isinstance(each, File)}
+        lines = ["", *under_folders(by_path)]
+        if size < len(items):
+            lines.append("[top definitions only; for more: module, focus or a larger budget]")
+        return lines, list(by_path)
+
+    return 2 * budget, section  # no entry takes less than half a token
+
+
+def _modules(importance: Importance, files: Sequence[File], top: Folder) -> tuple[int, Section]:
+    groups = sorted(
+        _by_module(files, top).items(), key=lambda group: -sum(map(importance.of_file, group[1]))
+    )
+
+    @cache
+    def describe(place: int) -> tuple[str, list[str]]:
+        name, members = groups[place]
+        entries = islice(importance.entries(members, members=False), MOST_NAMES)
+        names = dict.fromkeys(each.chunk.qualified for each in entries)
+        return f"{show_path(name)}: {_summary(members)}", list(names)
+
+    def section(size: int) -> tuple[list[str], list[str]]:
+        """Sizes beyond the number of modules add names to each."""
+        lines = [""]
+        for heading, names in map(describe, range(min(size, len(groups)))):
+            shown = names[: FEWEST_NAMES + max(0, size - len(groups))]
+            lines += [heading, " " + ", ".join(shown)] if shown else [heading]
+        if size < len(groups):
+            lines.append(f"[{len(groups) - size} more modules: a larger budget shows them]")
+        return lines, []
+
+    return len(groups) + MOST_NAMES - FEWEST_NAMES, section
+
+
+def _by_module(files: Sequence[File], top: Folder) -> dict[str, list[File]]:
+    """Files by build unit. Where there is only one, its main folders stand in for modules."""
+    groups: defaultdict[str, list[File]] = defaultdict(list)
+    for file in files:
+        groups[file.module or "."].append(file)
+    if len(groups) > 1:
+        return groups
+    # A folder with most of the weight, such as `src`, says too little as one line.
+    groups.clear()
+    total = sum(each.rank for each in files)
+    waiting = [top]
+    while waiting:
+        folder = waiting.pop()
+        if folder is top or folder.rank > total / 2:
+            inside = folder.files
+            waiting += (each.chain_end() for each in folder.folders.values())
+        else:
+            inside = [file for each in (folder, *folder.descendants()) for file in each.files]
+        if inside:
+            groups[folder.path or "."] = inside
+    return groups

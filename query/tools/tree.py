@@ -1,0 +1,45 @@
+"""`tree`: the indexed files, by folder."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from ...indexer.errors import ScroogeError
+from ..explore.folders import Outline, root_folder
+from ..paths import index_path, show_path, why_not_indexed
+from .base import Call, Draft, Request
+
+
+class TreeData(TypedDict):
+    content: str
+    truncated: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tree(Request[TreeData]):
+    """Folder tree with file counts."""
+
+    tool = "tree"
+
+    path: str | None = None
+    depth: int | None = None
+
+    def run(self, call: Call) -> Draft[TreeData]:
+        if self.depth is not None and self.depth < 1:
+            raise ScroogeError(f"depth is {self.depth}; give 1 or more")
+        path = index_path(call, self.path) if self.path else ""
+        if call.snapshot.file(path):
+            return _draft([show_path(path)], [path])
+        top = root_folder(call.snapshot).at(path)
+        if top is None:
+            raise ScroogeError(why_not_indexed(call, path))
+        if not top.file_count:
+            return Draft({"content": "", "truncated": False}, "No files are indexed.", found=False)
+        outline = Outline(top, depth=self.depth)
+        return call.fit(len(outline), lambda size: _draft(*outline.show(size), len(outline) - size))
+
+
+def _draft(lines: list[str], paths: list[str], left_out: int = 0) -> Draft[TreeData]:
+    if left_out:
+        lines.append(f"[{left_out} more entries: give a path or a larger budget]")
+    content = "\n".join(lines)
+    return Draft({"content": content, "truncated": left_out > 0}, content, paths=paths)
