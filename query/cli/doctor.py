@@ -1,0 +1,34 @@
+"""`scrooge doctor`."""
+
+import json
+
+import click
+
+from .index import open_session
+from .options import in_repository
+
+_COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@in_repository
+def doctor(as_json: bool) -> None:
+    """Check the set-up, and say how to mend what is wrong.
+
+    Covers git, settings, hooks, the index, the model and agents. Exits 1 if a check fails.
+
+    \b
+    Example:
+      scrooge doctor
+    """
+    from ..doctor import examine
+
+    with open_session() as session:
+        findings = list(examine(session))
+    if as_json:
+        click.echo(json.dumps({"checks": [finding._asdict() for finding in findings]}))
+    else:
+        for check, level, detail in findings:
+            click.echo(f"{click.style(f'{level:4}', fg=_COLOURS[level])}  {check:8}  {detail}")
+    click.get_current_context().exit(int(any(each.level == "fail" for each in findings)))

@@ -1,0 +1,148 @@
+"""Check everything that Scrooge depends on, and say how to mend what is wrong."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from ..githooks.client import as_builder
+from ..githooks.install import hooks_status
+from ..indexer.artifacts.verify import discard_all_damaged
+from ..indexer.embedding.model import ModelError, find_model, is_downloadable
+from ..indexer.errors import ScroogeError
+from ..indexer.settings import Settings, layers, load_settings
+from ..indexer.source.git import git
+from ..indexer.wording import count_of
+from .agents.setup import registration_problems
+from .session import Session
+from .tools.base import Call
+from .tools.status import Status
+
+Level = Literal["ok", "warn", "fail"]  # warn: Scrooge works, but could do better
+Results = Iterator[tuple[Level, str]]
+
+
+class Finding(NamedTuple):
+    check: str
+    level: Level
+    detail: str
+
+
+def examine(session: Session) -> Iterator[Finding]:
+    """Every check runs, whatever those before it found. Nothing is mended."""
+    checks: dict[str, Callable[[Session], Results]] = {
+        "git": _git,
+        "settings": _settings,
+        "hooks": _hooks,
+        "store": _store,
+        "index": _index,
+        "model": _model,
+        "agents": _agents,
+    }
+    for name, check in checks.items():
+        try:
+            for level, detail in check(session):
+                yield Finding(name, level, detail)
+        except ScroogeError as error:
+            yield Finding(name, "fail", str(error))
+        except OSError as error:
+            yield Finding(name, "fail", f"{error}; check its permissions and the free space")
+
+
+def _git(session: Session) -> Results:
+    if not session.repo.is_git:
+        yield "ok", f"none: {session.repo.root} is indexed as a plain folder"
+        return
+    git(session.repo, "rev-parse", "--git-dir")  # fails if git distrusts or cannot read it
+    yield "ok", git(session.repo, "--version").decode().removeprefix("git ").strip()
+
+
+def _settings(session: Session) -> Results:
+    notices = load_settings(session.repo).notices
+    for notice in notices:
+        yield "warn", f"{notice}; remove the line, or use `scrooge config set --local`"
+    if not notices:
+        files = [str(layer.path) for layer in layers(session.repo) if layer.path.exists()]
+        yield "ok", ", ".join(files) or "the defaults"
+
+
+def _hooks(session: Session) -> Results:
+    if not session.repo.is_git or session.repo.is_bare:
+        yield "ok", "none are needed here"
+        return
+    faults: dict[tuple[str, str], list[str]] = {}
+    for hook in hooks_status(session.repo):
+        if hook.state != "installed":
+            faults.setdefault((hook.state, hook.detail), []).append(hook.event)
+    for (state, detail), events in faults.items():
+        said = "not run" if state == "manual" else state
+        yield "fail" if state == "broken" else "warn", f"{', '.join(events)} {said}: {detail}"
+    if not faults:
+        yield "ok", "installed"
+
+
+def _store(session: Session) -> Results:
+    store = session.store
+    if store.notice:
+        yield "warn", store.notice
+    exists = store.path.is_dir()
+    folder = next(each for each in (store.path, *store.path.parents) if each.exists())
+    if not os.access(folder, os.W_OK):
+        yield "fail", f"{folder} cannot be written; make it writable"
+    elif not exists:
+        yield "ok", f"{store.path} is not made yet"
+    else:
+        with as_builder(store, session.progress):  # or a collection would look like damage
+            damaged = discard_all_damaged(store, dry_run=True)
+        if damaged:
+            count = count_of(len(damaged), "damaged file")
+            yield "fail", f"{count} ({damaged[0]}); run `scrooge verify`"
+        else:
+            yield "ok", f"{store.path} is sound, {store.disk_bytes() / 1e6:.1f} MB"
+
+
+def _index(session: Session) -> Results:
+    settings = _usable_settings(session)
+    if settings is None:
+        yield "warn", "not checked until the settings are mended"
+        return
+    status = Status().run(Call(session, settings, settings.token_budget, "json", None)).data
+    if error := status["last_build_error"]:
+        yield "fail", f"the last build failed ({error}); run `scrooge build`"
+    elif status["building"]:
+        yield "ok", f"building: {status['building']}"
+    elif status["status"] == "not_indexed":
+        yield "warn", "not indexed; the first query or `scrooge build` does it"
+    elif settings.vectors and status["vectors"] < 1 and not status["model_error"]:
+        yield (
+            "warn",
+            f"{int(100 * status['vectors'])}% of the vectors are made; run `scrooge build`",
+        )
+    else:
+        is_fresh = status["freshness"] == "up_to_date"
+        state = "up to date" if is_fresh else "behind the files until the next request"
+        yield "ok", f"{count_of(status['total_files'], 'file')}, {state}"
+
+
+def _model(session: Session) -> Results:
+    if not (_usable_settings(session) or Settings()).vectors:
+        yield "ok", "not needed, as vectors are off"
+        return
+    try:
+        yield "ok", str(find_model().network)
+    except ModelError as error:
+        yield "warn" if is_downloadable() else "fail", str(error)
+
+
+def _agents(session: Session) -> Results:
+    problems = registration_problems(session.repo)
+    for problem in problems:
+        yield "fail", problem
+    if not problems:
+        yield "ok", "no broken registration; `scrooge setup` registers agents"
+
+
+def _usable_settings(session: Session) -> Settings | None:
+    try:
+        return load_settings(session.repo)
+    except ScroogeError:
+        return None  # the settings check says why

@@ -1,0 +1,78 @@
+"""`doctor` finds each fault, and its advice mends it."""
+
+import json
+import re
+import shutil
+import sys
+
+import pytest
+from scrooge.githooks.install import install_hooks
+from scrooge.indexer.source.repository import find_repository
+from scrooge.query.api import Scrooge
+from scrooge.query.doctor import examine
+
+
+@pytest.fixture
+def project(repo):
+    repo.commit({".scrooge.toml": "vectors = false\n", "a.py": "def alpha(): ...\n"})
+    return repo
+
+
+def faults(repo):
+    with Scrooge(repo.root) as scrooge:
+        return {each.check: each for each in examine(scrooge.session) if each.level != "ok"}
+
+
+def follow(repo, finding):
+    command = re.findall(r"`scrooge ([^`]+)`", finding.detail)[-1]
+    done = repo.run(*command.split())
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_new_repository_only_warns_and_is_not_written(project):
+    done = project.run("doctor", "--json")
+    levels = {each["check"]: each["level"] for each in json.loads(done.stdout)["checks"]}
+    assert done.returncode == 0 and not (project.root / ".scrooge").exists()
+    assert [check for check, level in levels.items() if level != "ok"] == ["hooks", "index"]
+    for finding in faults(project).values():
+        follow(project, finding)
+    assert not faults(project)
+
+
+def test_faults_are_found_together_and_mended_by_the_advice(project, monkeypatch, tmp_path):
+    project.run("build")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", str(tmp_path / "gone"))
+        install_hooks(find_repository(project.root))
+    table = next(project.root.glob(".scrooge/segments/*/chunks.parquet"))
+    damaged = table.read_bytes()[:-1]
+    table.write_bytes(damaged)
+    done = project.run("doctor")
+    assert done.returncode == 1 and re.search(r"fail +store .*chunks.parquet", done.stdout)
+    assert table.read_bytes() == damaged
+    found = faults(project)
+    assert found["hooks"].level == "fail"
+    follow(project, found["hooks"])
+    follow(project, found["store"])
+    assert not faults(project)
+
+
+def test_bad_settings_do_not_hide_a_bad_model_folder(project, monkeypatch, tmp_path):
+    project.write({".scrooge.toml": "# ours\nvectors = maybe\n"})
+    monkeypatch.setenv("SCROOGE_MODEL_DIR", str(tmp_path))
+    found = faults(project)
+    assert found["settings"].level == found["model"].level == "fail"
+    assert "line 2" in found["settings"].detail and "SCROOGE_MODEL_DIR" in found["model"].detail
+
+
+def test_a_registration_whose_program_is_gone(project):
+    entry = {"command": "/gone/scrooge", "args": ["serve"]}
+    project.write({".cursor/mcp.json": json.dumps({"mcpServers": {"scrooge": entry}})})
+    assert "scrooge setup --agent cursor" in faults(project)["agents"].detail
+
+
+def test_without_git(project, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "install git" in faults(project)["git"].detail
+    shutil.move(project.root / ".git", project.root.parent / "unused")
+    assert list(faults(project)) == ["index"]
