@@ -15,7 +15,6 @@ from .usage_syntax import IMPORTS, NOTHING, Match, Syntax, first, load_query
 
 DECLARING = ("block", "function", "type")
 _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
-WHOLE_FILE = 2**31 - 1
 
 
 def extract_usage(
@@ -125,7 +124,7 @@ class _Reader:
         for capture in ("namespace", "package"):
             for match in self.syntax.statements.get(capture, ()):
                 node, name = match[capture][0], ".".join(words(self.text(match["path"][0])))
-                last = node.end_point[0] + 1 if capture == "namespace" else WHOLE_FILE
+                last = node.end_point[0] + 1 if capture == "namespace" else model.LAST_LINE
                 self.bindings.add(Binding(_line(node), name, model.NAMESPACE, last=last))
 
     def _bind_bases(self) -> set[int]:

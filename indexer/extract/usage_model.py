@@ -25,6 +25,8 @@ ENTERED = "->"  # what Python's `with` makes of the value so far
 WHOLE_MODULE = "/"  # the receiver of a ref that names an imported module, not a symbol
 DEFAULT = "default"  # the name under which a JavaScript module exports itself
 
+LAST_LINE = 2**31 - 1  # where a package statement ends
+
 # Kinds of binding.
 IMPORT = "import"  # `name` stands for `value` in this file
 IMPORT_ALL = "import_all"  # every member of `value` is visible in this file

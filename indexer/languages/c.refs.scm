@@ -48,4 +48,3 @@
 (field_declaration type: (_) @type declarator: [(field_identifier) @field
   (pointer_declarator (field_identifier) @field)])
 
-(preproc_include path: (_) @module) @import.all

@@ -19,6 +19,7 @@
 (type (string (string_content) @name @inner (#match? @name "^_?[A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*$"))) @same
 (generic_type . (_) @inner) @same
 (type (subscript value: (_) @inner)) @same
+(type [(identifier) @_t (attribute attribute: (_) @_t)] @self (#eq? @_t "Self"))
 (type (binary_operator left: (_) @inner right: (none)) @same)
 (union_type . (_) @inner (type (none)) .) @same
 (generic_type (identifier) @_t (type_parameter . (_) @inner)

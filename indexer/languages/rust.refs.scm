@@ -73,7 +73,6 @@
 ; Imports
 [(use_declaration) (extern_crate_declaration) (visibility_modifier)] @ignore
 (mod_item name: (_) @ignore)
-(mod_item name: (_) @path body: (_)) @namespace
 (scoped_use_list path: (_) @prefix) @group
 (use_declaration argument: [(identifier) (scoped_identifier)] @path @import)
 (use_list [(identifier) (scoped_identifier) (self)] @path @import)
