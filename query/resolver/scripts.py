@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 from typing import Any, NamedTuple
 
+from ..agents import jsonc
 from ..snapshot import Snapshot
 from .values import Outside
 
@@ -16,9 +16,6 @@ _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d
 _PLATFORMS = ("", ".native", ".ios", ".android", ".web")  # React Native picks one of these
 _COMPILED = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _OUTPUT_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out)/((esm|cjs|types)/)?")
-_STRING = r'("(?:[^"\\]|\\.)*")'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 _NODE = frozenset(
     "assert buffer child_process crypto events fs http http2 https net os path process"  # noqa: SIM905
     " querystring readline stream tls url util vm worker_threads zlib".split()
@@ -137,7 +134,7 @@ class ScriptModules:
             file = self._snapshot.file(path)
             text = file.text if file and file.has_text else "{}"
             try:
-                parsed = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)))
+                parsed = jsonc.parse(text)
             except (ValueError, RecursionError):
                 parsed = None
             self._parsed[path] = _table(parsed)

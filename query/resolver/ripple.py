@@ -1,0 +1,107 @@
+"""Follows a change outwards: to what uses it, to what uses that, and to the tests."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from posixpath import basename
+
+from ..snapshot import File, Symbol
+from .graph import Edge, dependents
+from .resolver import Resolver
+from .rules import RULES
+from .usages import Certainty, refs_named, usages_of
+from .values import Named
+
+MAX_FOLLOWED = 300  # symbols whose users are looked up beyond the first step
+_TEST_AFFIX = re.compile(r"^test_|^Test(?=[A-Z])|[._-](test|spec)s?$|(Tests?|Spec|IT)$")
+
+
+class Ripple:
+    """`reached` holds each affected symbol once, with its distance."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.reached: dict[tuple[str, str], tuple[int, Edge]] = {}
+        self.is_cut_short = False
+
+    def spread(self, origins: Sequence[Sequence[Symbol]], broken: Iterable[Edge], depth: int) -> None:
+        """Only resolved edges are followed, since one wrong guess would pull in all its users."""
+        edges = [*broken, *self._users(origins, imports=True)]
+        followed = {(each.file.path, each.chunk.qualified) for group in origins for each in group}
+        limit = len(followed) + MAX_FOLLOWED
+        for distance in range(1, depth + 1):
+            frontier = []
+            for edge in edges:
+                key = edge.file.path, edge.name
+                _, known = self.reached.get(key, (0, None))
+                is_resolved = edge.certainty == "resolved"
+                if known is None or (is_resolved and known.certainty == "possible"):
+                    self.reached[key] = distance, edge
+                if is_resolved and edge.symbol and key not in followed and distance < depth:
+                    self.is_cut_short |= len(followed) >= limit
+                    if len(followed) < limit and not _is_test_case(edge.symbol):
+                        followed.add(key)
+                        frontier.append([edge.symbol])
+            edges = list(self._users(frontier, imports=False))
+
+    def _users(self, groups: Sequence[Sequence[Symbol]], imports: bool) -> Iterator[Edge]:
+        for symbols in groups:
+            yield from dependents(self.resolver, symbols, imports)
+
+    def tests(self, changed: Sequence[str]) -> list[str]:
+        """Test files, the likeliest first: changed, named after a changed file, then reached."""
+        snapshot = self.resolver.snapshot
+        by_subject = defaultdict(list)
+        for file in filter(_is_test, snapshot.files):
+            if (subject := _TEST_AFFIX.sub("", _stem(file.path))) != _stem(file.path):
+                by_subject[subject, RULES[file.language].family].append(file.path)
+        files = [file for file in map(snapshot.file, changed) if file and file.language in RULES]
+        found = [file.path for file in files if _is_test(file)]
+        for file in files:
+            found += by_subject[_stem(file.path), RULES[file.language].family]
+        ranked = sorted(self.reached.values(), key=lambda each: (each[1].certainty != "resolved", each[0]))
+        found += [edge.file.path for _, edge in ranked if _is_test(edge.file)]
+        return list(dict.fromkeys(found))
+
+
+def left_behind(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Iterator[Edge]:
+    """The code that still uses a definition that is gone."""
+    before: dict[tuple[str, str, str], Certainty] = {}
+    for usage in usages_of(old, removed).found:
+        within = usage.within
+        key = usage.outline.path, within.chunk.qualified if within else "", usage.name
+        before.setdefault(key, usage.certainty)
+    chunk, family = removed[0].chunk, old.outline(removed[0].file).rules.family
+    for name in dict.fromkeys([chunk.name, *(key[2] for key in before)]):
+        for outline, ref in refs_named(new, name):
+            value, within = new.resolve(ref, outline), outline.within(ref.line)
+            certainty = before.get((outline.path, within.chunk.qualified if within else "", name))
+            if isinstance(value, Named):
+                # It has moved, or this use means something else. An inherited method that takes
+                # the place of an override does change what the caller runs.
+                is_moved = any(each.chunk.qualified == chunk.qualified for each in value.symbols)
+                if is_moved or certainty != "resolved":
+                    continue
+            elif certainty is None:
+                earlier = old.snapshot.file(outline.path)
+                is_edited = earlier is None or earlier.blob != outline.file.blob
+                if not is_edited or name != chunk.name or outline.rules.family != family:
+                    continue
+                if value is not None and ref.receiver:
+                    continue
+            yield Edge(outline.file, ref.line, within, ref.role, certainty or "possible")
+
+
+def _is_test(file: File) -> bool:
+    return "test" in file.tags and file.language in RULES
+
+
+def _is_test_case(symbol: Symbol) -> bool:
+    """Nothing but the test runner calls one."""
+    return "test" in symbol.file.tags and symbol.chunk.name.lower().startswith("test")
+
+
+def _stem(path: str) -> str:
+    return basename(path).rpartition(".")[0]

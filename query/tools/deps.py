@@ -1,0 +1,113 @@
+"""What a symbol depends on, and what depends on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NotRequired, TypedDict
+
+from ..paths import show_path
+from ..resolver.graph import Edge, dependencies, dependents
+from ..resolver.resolver import Resolver
+from ..resolver.usages import Certainty
+from ..snapshot import Symbol
+from ..symbols import find_symbols
+from .base import Call, Draft, Page, PagedRequest, PageFields
+from .listing import TOP_LEVEL, by_file, counted, no_definition
+
+HEADINGS = {"forward": "uses", "reverse": "used by"}
+# What a relation is called in each direction. A call goes without saying.
+LABELS = {
+    ("forward", "override"): "overridden",
+    ("forward", "inherit"): "base",
+    ("reverse", "inherit"): "subtype",
+}
+TOKENS_PER_DEFINITION = 400  # of the budget, for each one that the answer names
+
+
+class Node(TypedDict):
+    symbol: str
+    path: str
+    kind: str
+    module: str
+    line: int
+    relation: NotRequired[str]
+    certainty: NotRequired[Certainty]
+
+
+class Dependencies(PageFields):
+    symbol: str
+    definitions: list[Node]
+    forward: list[Node]
+    reverse: list[Node]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deps(PagedRequest[Dependencies]):
+    """What a symbol uses (forward) and what uses it (reverse), with subclasses and overrides."""
+
+    tool = "deps"
+
+    symbol: str
+    direction: Literal["forward", "reverse", "both"] = "both"
+
+    def run(self, call: Call) -> Draft[Dependencies]:
+        symbols = find_symbols(call, self.symbol)
+        resolver = Resolver(call.snapshot)
+        found = {
+            direction: find(resolver, symbols)
+            for direction, find in (("forward", dependencies), ("reverse", dependents))
+            if self.direction in (direction, "both")
+        }
+        edges = [(direction, edge) for direction, each in found.items() for edge in each]
+        edges.sort(key=lambda pair: pair[1].certainty != "resolved")
+        shown = symbols[: 1 + call.budget // TOKENS_PER_DEFINITION]
+        header = [f"{s.chunk.qualified} {show_path(s.file.path)}:{s.lines}" for s in shown]
+        if left := len(symbols) - len(shown):
+            header.append(f"[{left} more definitions: narrow with Class.name or path:name]")
+        totals = (f"{HEADINGS[key]} {counted(len(each), 'symbol')}" for key, each in found.items())
+        header.append("; ".join(totals) if symbols else no_definition(self.symbol))
+
+        def build(page: Page[tuple[str, Edge]]) -> Draft[Dependencies]:
+            data: Dependencies = {
+                "symbol": self.symbol,
+                "definitions": [_definition(each) for each in shown],
+                "forward": [_node(edge) for key, edge in page.items if key == "forward"],
+                "reverse": [_node(edge) for key, edge in page.items if key == "reverse"],
+                **page.fields(),
+            }
+            rows = by_file(_row(*item) for item in page.items)
+            lines = [*(() if page.offset else header), *rows, *page.footer("symbols")]
+            paths = [edge.file.path for _, edge in page.items]
+            return Draft(data, "\n".join(lines), bool(symbols), paths=paths)
+
+        return call.page(edges, self.offset, build)
+
+
+def _definition(symbol: Symbol) -> Node:
+    file, chunk = symbol.file, symbol.chunk
+    return {
+        "symbol": chunk.qualified,
+        "path": file.path,
+        "kind": chunk.kind,
+        "module": file.module,
+        "line": chunk.line,
+    }
+
+
+def _node(edge: Edge) -> Node:
+    return {
+        "symbol": edge.name or TOP_LEVEL,
+        "path": edge.file.path,
+        "kind": edge.symbol.chunk.kind if edge.symbol else "generic_block",
+        "module": edge.file.module,
+        "line": edge.line,
+        "relation": edge.relation,
+        "certainty": edge.certainty,
+    }
+
+
+def _row(direction: str, edge: Edge) -> tuple[str, str, str]:
+    heading = "possibly " * (edge.certainty == "possible") + HEADINGS[direction]
+    label = LABELS.get((direction, edge.relation), edge.relation)
+    suffix = "" if label in ("call", "other") else f" ({label})"
+    return heading, edge.file.path, f"{edge.line} {edge.name or TOP_LEVEL}{suffix}"

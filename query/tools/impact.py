@@ -1,0 +1,164 @@
+"""What a change may break, and which tests to run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+from ...indexer.errors import ScroogeError
+from ..paths import show_path
+from ..resolver.changes import KINDS, Change, Kind, changed_paths, changes_in
+from ..resolver.graph import Edge
+from ..resolver.resolver import Resolver
+from ..resolver.ripple import MAX_FOLLOWED, Ripple, left_behind
+from ..resolver.usages import Certainty
+from ..symbols import find_symbols
+from .base import Call, Draft, Page, PagedRequest, PageFields, about
+from .listing import TOP_LEVEL, by_file, counted, no_definition
+
+MAX_DEPTH = 10
+MAX_CHANGES_FOLLOWED = 500
+FIRST_TESTS = 10  # listed ahead of the symbols at a greater distance
+
+
+class Changed(TypedDict):
+    symbol: str
+    path: str
+    change: Kind
+    line: int
+
+
+class Affected(TypedDict):
+    symbol: str
+    path: str
+    line: int
+    distance: int
+    certainty: Certainty
+
+
+class Blast(PageFields):
+    changed: list[Changed]
+    affected: list[Affected]
+    tests: list[str]
+    otherFiles: list[str]  # changed, but in no definition
+
+
+class _Row(NamedTuple):
+    field: str  # of the JSON
+    value: Changed | Affected | str
+    heading: str
+    path: str
+    text: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Impact(PagedRequest[Blast]):
+    """What a symbol, or the changes since a commit, may break, and which tests to run."""
+
+    tool = "impact"
+
+    symbol: str | None = None
+    base: str | None = about("default HEAD")
+    depth: int = 2
+
+    def run(self, call: Call) -> Draft[Blast]:
+        if not 1 <= self.depth <= MAX_DEPTH:
+            raise ScroogeError(f"depth is {self.depth}; give 1 to {MAX_DEPTH}")
+        if self.symbol is not None and self.base is not None:
+            raise ScroogeError("both a symbol and a base were given; give one of them")
+        ripple = Ripple(Resolver(call.snapshot))
+        if self.symbol is None:
+            title, changed, paths = self._since_base(call, ripple)
+        else:
+            symbols = find_symbols(call, self.symbol)
+            ripple.spread([symbols], (), self.depth)
+            changed, paths = [], list(dict.fromkeys(each.file.path for each in symbols))
+            if len(symbols) == 1:
+                title = f"{symbols[0].chunk.qualified} {show_path(paths[0])}:{symbols[0].lines}"
+            else:
+                title = f"{self.symbol} ({len(symbols)} definitions)"
+            title = title if symbols else no_definition(self.symbol)
+        if ripple.is_cut_short:
+            call.notes.append(f"only {MAX_FOLLOWED} affected symbols were followed further")
+        reached = sorted(ripple.reached.values(), key=_order)
+        tests = [_Row("tests", path, "tests", path) for path in ripple.tests(paths)]
+        if paths:
+            title += f": {len(reached)} affected within distance {self.depth}"
+            title += f", {counted(len(tests), 'test file')}"
+        near = sum(distance == 1 and edge.certainty == "resolved" for distance, edge in reached)
+        affected = [_affected(*each) for each in reached]
+        # A large change must not push what it breaks off the first page.
+        lead = call.budget // 60
+        rows = changed[:lead] + affected[: min(near, lead)] + tests[:FIRST_TESTS]
+        rows += changed[lead:] + affected[min(near, lead) :] + tests[FIRST_TESTS:]
+        return call.page(rows, self.offset, lambda page: _draft(title, page, bool(paths)))
+
+    def _since_base(self, call: Call, ripple: Ripple) -> tuple[str, list[_Row], list[str]]:
+        base = self.base or (f"{self.rev}~1" if self.rev else "HEAD")
+        old, new = Resolver(call.snapshot_at(base)), ripple.resolver
+        paths = changed_paths(old.snapshot, new.snapshot)
+        if not paths:
+            return f"Nothing has changed since {base}. Give an earlier base, or a symbol.", [], []
+        changes = [change for path in paths for change in changes_in(path, old, new)]
+        changes.sort(key=lambda change: KINDS.index(change.kind))
+        followed = changes[:MAX_CHANGES_FOLLOWED]
+        if len(followed) < len(changes):
+            call.notes.append(f"only the first {len(followed)} changes were followed")
+        removed = [change.symbols for change in followed if change.kind == "removed"]
+        broken = [edge for symbols in removed for edge in left_behind(symbols, old, new)]
+        ripple.spread([each.symbols for each in followed if each.kind != "removed"], broken, self.depth)
+        rows = [_changed(change) for change in changes]
+        others = sorted(set(paths) - {change.path for change in changes})
+        rows += [_Row("otherFiles", path, "changed outside definitions", path) for path in others]
+        title = f"{counted(len(changes), 'symbol')} in {counted(len(paths), 'file')}"
+        return f"{title} changed since {base}", rows, paths
+
+
+def _order(reached: tuple[int, Edge]) -> tuple[bool, int, bool, str, int]:
+    distance, edge = reached
+    is_test = "test" in edge.file.tags
+    return edge.certainty != "resolved", distance, is_test, edge.file.path, edge.line
+
+
+def _changed(change: Change) -> _Row:
+    line = change.symbols[0].chunk.line
+    value: Changed = {"symbol": change.name, "path": change.path, "change": change.kind, "line": line}
+    heading = change.kind if change.kind in ("added", "removed") else f"{change.kind} changed"
+    return _Row("changed", value, heading, change.path, f"{line} {change.name}")
+
+
+def _affected(distance: int, edge: Edge) -> _Row:
+    name, path = edge.name or TOP_LEVEL, edge.file.path
+    value: Affected = {
+        "symbol": name,
+        "path": path,
+        "line": edge.line,
+        "distance": distance,
+        "certainty": edge.certainty,
+    }
+    heading = "possibly " * (edge.certainty == "possible") + f"affected, distance {distance}"
+    note = f" ({edge.relation})" if edge.relation in ("import", "override", "subtype") else ""
+    return _Row("affected", value, heading, path, f"{edge.line} {name}{note}")
+
+
+def _draft(title: str, page: Page[_Row], found: bool) -> Draft[Blast]:
+    def values(field: str) -> list:
+        return [row.value for row in page.items if row.field == field]
+
+    data: Blast = {
+        "changed": values("changed"),
+        "affected": values("affected"),
+        "tests": values("tests"),
+        "otherFiles": values("otherFiles"),
+        **page.fields(),
+    }
+    lines = [*([] if page.offset else [title]), *_grouped(page.items), *page.footer("entries")]
+    return Draft(data, "\n".join(lines), found, paths=[row.path for row in page.items])
+
+
+def _grouped(rows: Sequence[_Row]) -> list[str]:
+    """The rows of one page, with each heading said once."""
+    headings = list(dict.fromkeys(row.heading for row in rows))
+    ordered = sorted(rows, key=lambda row: (row.field == "tests", row.field == "affected", headings.index(row.heading)))
+    return list(by_file((row.heading, row.path, row.text) for row in ordered))

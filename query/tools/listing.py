@@ -1,0 +1,41 @@
+"""Text that the navigation tools share."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from ..paths import show_path
+
+TOP_LEVEL = "(top level)"  # stands for code outside every definition
+MAX_LINE = 120  # characters of a source line
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def no_definition(symbol: str) -> str:
+    return f"No definition of {symbol} is indexed."
+
+
+def excerpt(line: str, name: str) -> str:
+    """A source line without its indentation; of a long one, the part around the name."""
+    line = line.strip()
+    if len(line) <= MAX_LINE:
+        return line
+    start = max(0, min(line.find(name) - MAX_LINE // 3, len(line) - MAX_LINE))
+    end = start + MAX_LINE
+    return "…" * (start > 0) + line[start:end] + "…" * (end < len(line))
+
+
+def by_file(rows: Iterable[tuple[str, str, str]]) -> Iterator[str]:
+    """Lines for rows of heading, path and text, with each heading and path said once."""
+    for heading, section in groupby(rows, lambda row: row[0]):
+        if heading:
+            yield f"{heading}:"
+        for path, group in groupby(section, lambda row: row[1]):
+            texts = [row[2] for row in group]
+            if len(texts) == 1:
+                yield f"{show_path(path)}:{texts[0]}" if texts[0] else show_path(path)
+            else:
+                yield show_path(path)
+                yield from (f" {text}" for text in texts)

@@ -1,0 +1,238 @@
+"""Where a symbol is defined, and where it is used."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NotRequired, TypedDict
+
+from ...indexer.extract.sketch import sketch
+from ...indexer.tokens import count_tokens
+from ..paths import show_path
+from ..resolver.resolver import Resolver
+from ..resolver.usages import Certainty, Usage, Usages, usages_of, usages_of_name
+from ..snapshot import Symbol
+from ..symbols import find_symbols
+from .base import Call, Draft, Page, PagedRequest, PageFields
+from .listing import by_file, counted, excerpt, no_definition
+
+Role = Literal["call", "import", "inherit", "type", "other"]
+
+MAX_SKETCHES = 3  # any more definitions get their signatures only
+MAX_HEADINGS = 5  # definitions named above a list of usages alone
+
+
+class Definition(TypedDict):
+    id: str
+    path: str
+    lines: str
+    kind: str
+    symbol: str
+    module: str
+    language: str
+    signature: str
+    sketch: str
+
+
+class UsageFields(TypedDict):
+    path: str
+    line: int
+    text: str
+    within: str
+    role: str
+    certainty: Certainty
+    target: NotRequired[str]  # which definition, if the symbol has several
+
+
+class Found(PageFields):
+    symbol: str
+    definitions: list[Definition]
+    totalDefinitions: int
+    usages: list[UsageFields]
+    otherUses: int  # lines with the name in another role, or with another meaning
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lookup(PagedRequest[Found]):
+    """A symbol's definitions and usages, each resolved or possible. role=call lists its callers."""
+
+    tool = "lookup"
+    describes: ClassVar[bool] = True  # False keeps the text to the usages
+
+    symbol: str
+    include_usages: bool = True
+    role: Role | None = None
+
+    def run(self, call: Call) -> Draft[Found]:
+        definitions = find_symbols(call, self.symbol)
+        if not self.include_usages:
+            report = _Report(self, call, definitions, Usages([], 0))
+            return call.page(definitions, self.offset, report.definitions_only)
+        resolver = Resolver(call.snapshot)
+        if definitions:
+            usages = usages_of(resolver, definitions)
+        else:
+            usages = usages_of_name(resolver, re.split(r"[.:#]", self.symbol.strip("() "))[-1])
+        report = _Report(self, call, definitions, usages)
+        # Definitions get half of the budget, and what the usages leave of the other half.
+        draft = report.page(call.budget // 2)
+        if report.is_abridged and not draft.data["truncated"]:
+            spare = call.budget - count_tokens(call.render(draft))
+            fuller = report.page(report.used + spare - 2)
+            return fuller if call.fits(fuller) and not fuller.data["truncated"] else draft
+        return draft
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refs(Lookup):
+    describes = False
+
+
+class _Report:
+    def __init__(self, request: Lookup, call: Call, symbols: list[Symbol], usages: Usages) -> None:
+        self.request = request
+        self.call = call
+        self.symbols = symbols
+        self.usages = [each for each in usages.found if request.role in (None, each.role)]
+        self.other_roles = len(usages.found) - len(self.usages)
+        self.unrelated = usages.unrelated
+        self.describes = request.describes and request.role is None
+        self.is_ambiguous = len({each.chunk.qualified for each in symbols}) > 1
+        self.noun = "call" if request.role == "call" else "usage"
+        self.is_abridged = False
+        self.used = 0
+
+    def page(self, room: int) -> Draft[Found]:
+        shown = self._definitions(room)
+        return self.call.page(self.usages, self.request.offset, lambda page: self._draft(shown, page))
+
+    def definitions_only(self, page: Page[Symbol]) -> Draft[Found]:
+        room = self.call.budget // 2
+        shown = [(each, self._fields(each, room)) for each in page.items]
+        lines = [self._describe(*each) for each in shown] + page.footer("definitions")
+        text = "\n".join(lines) or no_definition(self.request.symbol)
+        return self._finish(shown, [], page.fields(), text)
+
+    def _definitions(self, room: int) -> list[tuple[Symbol, Definition]]:
+        """As many as fit the room, and at least one."""
+        shown: list[tuple[Symbol, Definition]] = []
+        self.used = 0
+        is_json = self.call.format == "json"
+        most = len(self.symbols) if self.describes or is_json else MAX_HEADINGS
+        for symbol in self.symbols[:most]:
+            left = room - self.used - count_tokens(symbol.id) * (6 if is_json else 1)
+            fields = self._fields(symbol, left if len(shown) < MAX_SKETCHES else 0)
+            cost = count_tokens(repr(fields) if is_json else self._describe(symbol, fields)) + 1
+            if shown and self.used + cost > room:
+                break
+            self.used += cost
+            shown.append((symbol, fields))
+        self.is_abridged = len(shown) < len(self.symbols[:most])
+        return shown
+
+    def _fields(self, symbol: Symbol, room: int) -> Definition:
+        file, chunk = symbol.file, symbol.chunk
+        limit = min(room, self.call.settings.sketch_max_tokens)
+        has_room = limit > count_tokens(chunk.signature)
+        return {
+            "id": symbol.id,
+            "path": file.path,
+            "lines": symbol.lines,
+            "kind": chunk.kind,
+            "symbol": chunk.qualified,
+            "module": file.module,
+            "language": file.language,
+            "signature": chunk.signature,
+            "sketch": SKETCH if has_room else excerpt(chunk.signature, ""),
+        }
+
+    def _describe(self, symbol: Symbol, fields: Definition) -> str:
+        path = show_path(fields["path"])
+        if not self.describes:
+            return f"{fields['symbol']} {path}:{symbol.chunk.line}"
+        return f"{path}:{fields['lines']} {fields['kind']} {fields['symbol']}\n{fields['sketch']}"
+
+    def _draft(self, shown: list[tuple[Symbol, Definition]], page: Page[Usage]) -> Draft[Found]:
+        usages = [self._usage(each) for each in page.items]
+        lines = []
+        if not page.offset:
+            lines += [self._describe(*each) for each in shown]
+            if left := len(self.symbols) - len(shown):
+                lines.append(f"[{left} more definitions: narrow with Class.name or path:name]")
+            lines.append(self._summary())
+        lines += by_file(self._rows(usages))
+        lines += page.footer(f"{self.noun}s")
+        return self._finish(shown, usages, page.fields(), "\n".join(lines))
+
+    def _finish(
+        self,
+        shown: Sequence[tuple[Symbol, Definition]],
+        usages: list[UsageFields],
+        paging: PageFields,
+        text: str,
+    ) -> Draft[Found]:
+        data: Found = {
+            "symbol": self.request.symbol,
+            "definitions": [fields for _, fields in shown],
+            "totalDefinitions": len(self.symbols),
+            "usages": usages,
+            "otherUses": self.other_roles + self.unrelated,
+            **paging,
+        }
+        described = [symbol for symbol, _ in shown] if self.describes else []
+        spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in described]
+        spans += [(each["path"], each["line"], each["line"]) for each in usages]
+        return Draft(data, text, bool(self.usages or described), spans=spans)
+
+    def _usage(self, usage: Usage) -> UsageFields:
+        within, lines = usage.within, usage.outline.file.lines
+        fields: UsageFields = {
+            "path": usage.outline.path,
+            "line": usage.line,
+            "text": excerpt(lines[usage.line - 1], usage.name),
+            "within": within.chunk.qualified if within else "",
+            "role": usage.role,
+            "certainty": usage.certainty,
+        }
+        if self.is_ambiguous and usage.target:
+            fields["target"] = usage.target.chunk.qualified
+        return fields
+
+    def _rows(self, usages: Sequence[UsageFields]) -> Iterator[tuple[str, str, str]]:
+        is_mixed = self.usages and self.usages[0].certainty != self.usages[-1].certainty
+        previous = None
+        for usage in usages:
+            is_possible = usage["certainty"] == "possible"
+            heading = "possible" if is_possible and (is_mixed or self.request.offset) else ""
+            place = heading, usage["path"], usage["within"]
+            label = "" if not usage["within"] else " ^" if place == previous else f" {usage['within']}"
+            target = f"  -> {usage['target']}" if "target" in usage else ""
+            yield heading, usage["path"], f"{usage['line']}{label}: {usage['text']}{target}"
+            previous = place
+
+    def _summary(self) -> str:
+        symbol = self.request.symbol
+        if not self.symbols:
+            if self.usages:
+                return f"{no_definition(symbol)} By name alone, {self._count()}:"
+            if not self.other_roles:
+                return f"No definition or use of {symbol} is indexed. Try search or grep."
+        if self.usages:
+            return f"{self._count()}:"
+        what = f"{self.request.role} use" if self.request.role not in (None, "call") else self.noun
+        lines = [f"No {what} traced to it."]
+        if self.other_roles:
+            lines.append(f"It has {counted(self.other_roles, 'other use')}: see refs.")
+        elif self.unrelated:
+            lines.append(f"The name means something else on {counted(self.unrelated, 'line')}.")
+        else:
+            lines.append("grep also sees strings.")
+        return " ".join(lines)
+
+    def _count(self) -> str:
+        resolved = sum(each.certainty == "resolved" for each in self.usages)
+        possible = len(self.usages) - resolved
+        if not resolved:
+            return counted(possible, f"possible {self.noun}")
+        return counted(resolved, f"resolved {self.noun}") + f", {possible} possible" * bool(possible)
