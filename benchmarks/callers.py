@@ -90,7 +90,9 @@ def main() -> None:
         "typescript": lambda root: TypeScript(root, options.compiler),
     }
     print(f"{'':59}unjudged")
-    print(f"{'':12} functions  calls precision recall with possible resolved possible  tokens git grep")
+    print(
+        f"{'':12} functions  calls precision recall with possible resolved possible  tokens git grep"
+    )
     for language, make_oracle in oracles.items():
         total: Counter[str] = Counter()
         for corpus in getattr(options, language):

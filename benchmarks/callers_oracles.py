@@ -54,7 +54,11 @@ class Jedi:
         self.root = root
         # A corpus may be a package's own folder, or keep its packages in `src`.
         home = root.parent if (root / "__init__.py").exists() else root
-        standard = [each for each in jedi.get_default_environment().get_sys_path() if "-packages" not in each]
+        standard = [
+            each
+            for each in jedi.get_default_environment().get_sys_path()
+            if "-packages" not in each
+        ]
         self._project = jedi.Project(home, sys_path=[str(home), str(root / "src"), *standard])
         self.functions: list[Function] = []
         self._calls: dict[str, list[tuple[str, int, int]]] = defaultdict(list)

@@ -7,7 +7,9 @@ import click
 from ..tools.lookup import Lookup, Refs, Role
 from .options import answer, paged, reading
 
-in_role = click.option("--role", type=click.Choice(get_args(Role)), help="Only usages of this kind.")
+in_role = click.option(
+    "--role", type=click.Choice(get_args(Role)), help="Only usages of this kind."
+)
 
 
 @click.command()

@@ -69,7 +69,10 @@ def _is_local(file: File, index: int) -> bool:
 def _headers(symbols: list[Symbol]) -> set[tuple[str, ...]]:
     """What a caller sees, whatever the layout. A constant's signature is its value."""
     return {
-        tuple("".join(text.split()).replace(",)", ")") for text in (chunk.signature, *chunk.annotations))
+        tuple(
+            "".join(text.split()).replace(",)", ")")
+            for text in (chunk.signature, *chunk.annotations)
+        )
         for chunk in (each.chunk for each in symbols)
         if chunk.kind != "constant"
     }
@@ -79,7 +82,9 @@ def _own_text(symbol: Symbol) -> list[str]:
     """The lines of a definition that are not blank, without those of its members."""
     file, chunk = symbol.file, symbol.chunk
     numbers = set(range(chunk.first, chunk.last + 1))
-    for index in range(symbol.index + 1, len(file.chunks)) if chunk.kind not in CALLABLE_KINDS else ():
+    for index in (
+        range(symbol.index + 1, len(file.chunks)) if chunk.kind not in CALLABLE_KINDS else ()
+    ):
         member = file.chunks[index]
         if member.first > chunk.last:
             break

@@ -58,7 +58,10 @@ def _meanings(resolver: Resolver, ref: Ref, outline: Outline) -> Iterator[Edge]:
     elif value is None and ref.role == "call" and ref.receiver:
         namesakes = resolver.snapshot.definitions(ref.name)
         for symbol in namesakes if len(namesakes) <= MAX_GUESSES else ():
-            if owner_of(symbol) and resolver.outline(symbol.file).rules.family == outline.rules.family:
+            if (
+                owner_of(symbol)
+                and resolver.outline(symbol.file).rules.family == outline.rules.family
+            ):
                 yield _to(symbol, ref.role, "possible")
 
 
@@ -70,7 +73,9 @@ def dependents(resolver: Resolver, symbols: Sequence[Symbol], imports: bool = Tr
     ]
     for symbol in symbols:
         if symbol.chunk.kind in TYPE_KINDS:
-            edges += [_to(each, "subtype") for each in subtypes(resolver, resolver.types.of(symbol))]
+            edges += [
+                _to(each, "subtype") for each in subtypes(resolver, resolver.types.of(symbol))
+            ]
         edges += [_to(each, "override") for each in overrides(resolver, symbol)]
     # An import says nothing more where the file goes on to use the symbol.
     using = {edge.file.path for edge in edges if edge.relation != "import"}
@@ -84,10 +89,14 @@ def _distinct(edges: Iterable[Edge], own: Sequence[Symbol]) -> list[Edge]:
 
     def is_inside(edge: Edge) -> bool:
         parts = edge.name.split(".")
-        return any((edge.file.path, ".".join(parts[: end + 1])) in inside for end in range(len(parts)))
+        return any(
+            (edge.file.path, ".".join(parts[: end + 1])) in inside for end in range(len(parts))
+        )
 
     best: dict[tuple[str, str], Edge] = {}
-    for edge in sorted(edges, key=lambda e: (e.certainty != "resolved", RELATIONS.index(e.relation))):
+    for edge in sorted(
+        edges, key=lambda e: (e.certainty != "resolved", RELATIONS.index(e.relation))
+    ):
         if not is_inside(edge):
             best.setdefault((edge.file.path, edge.name), edge)
     return sorted(

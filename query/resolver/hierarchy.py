@@ -56,7 +56,9 @@ class Types:
             if outline.rules.family == "javascript" and chunk.name and is_holder:
                 return self.of(symbol)  # an object literal
         is_constructor = around and around[-1].chunk.kind == "function"
-        return self.of(around[-1]) if is_constructor and outline.rules.family == "javascript" else None
+        return (
+            self.of(around[-1]) if is_constructor and outline.rules.family == "javascript" else None
+        )
 
     def _is_out_of_line(self, symbol: Symbol) -> bool:
         parent = symbol.chunk.parent
@@ -85,17 +87,23 @@ class Types:
         def find() -> Type | None:
             path = qualified.removesuffix(".prototype")
             if own := outline.defined(path):
-                return self.of(next((each for each in own if each.chunk.kind in TYPE_KINDS), own[0]))
+                return self.of(
+                    next((each for each in own if each.chunk.kind in TYPE_KINDS), own[0])
+                )
             if outline.rules.family == "javascript":
                 return Type(outline.path, path, outline, None)
-            outer = place.file.chunks[place.chunk.parent].qualified if place.chunk.parent >= 0 else ""
+            outer = (
+                place.file.chunks[place.chunk.parent].qualified if place.chunk.parent >= 0 else ""
+            )
             first, *rest = path.removeprefix(f"{outer}.").split(".")
             value = resolver.scopes.top_level(first, outline, place.chunk.line)
             for name in rest:
                 value = resolver.member(value, name, outline)
             return resolver.as_type(value)
 
-        return resolver.remember(("type", outline, qualified, outline.package(place.chunk.line)), find)
+        return resolver.remember(
+            ("type", outline, qualified, outline.package(place.chunk.line)), find
+        )
 
     def _parts(self, type: Type) -> list[tuple[Outline, Symbol | None]]:
         """The declarations of a type. A partial or reopened class has several."""
@@ -152,7 +160,9 @@ class Types:
             if not symbols and not variable:
                 continue
             if len(symbols) > 1 and not owner.outline.rules.overloads:
-                symbols = tuple(each for each in symbols if is_static(each) == wants_static) or symbols
+                symbols = (
+                    tuple(each for each in symbols if is_static(each) == wants_static) or symbols
+                )
             if variable and not symbols and arguments >= 0 and owner.outline.rules.family == "jvm":
                 continue  # Java keeps fields and methods apart
             fit = fitting(symbols, arguments) if owner.outline.rules.overloads else symbols
@@ -186,7 +196,9 @@ class Types:
         ]
         if type.symbol and type.symbol.file.language == "python":
             # Functions often define classes of one name, each with methods of its own.
-            symbols = [each for each in symbols if each.chunk.parent == type.symbol.index] or symbols
+            symbols = [
+                each for each in symbols if each.chunk.parent == type.symbol.index
+            ] or symbols
         fields = (name, f"@{name}") if rules.family == "ruby" else (name,)
         held = (each for field in fields for each in self._bound(type, model.VARIABLE, field))
         variable = next(held, None)

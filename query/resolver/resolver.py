@@ -102,7 +102,9 @@ class Resolver:
             if ref.receiver or not isinstance(found, Named):
                 found = self._extension(ref, outline, found)
         if isinstance(found, Named) and len(found.symbols) > 1:
-            found = Named(self._narrowed(found.symbols, ref, outline), found.variable, found.receiver)
+            found = Named(
+                self._narrowed(found.symbols, ref, outline), found.variable, found.receiver
+            )
         return found
 
     def _default_named(self, module: Module, name: str) -> Value:
@@ -125,21 +127,29 @@ class Resolver:
             return Named(symbols) if symbols else found
         return visible if visible and is_certain else found
 
-    def _narrowed(self, symbols: tuple[Symbol, ...], ref: Ref, outline: Outline) -> tuple[Symbol, ...]:
+    def _narrowed(
+        self, symbols: tuple[Symbol, ...], ref: Ref, outline: Outline
+    ) -> tuple[Symbol, ...]:
         """Of several definitions of a name, those that suit the way it is used."""
         if ref.role in ("type", "inherit"):
             return tuple(each for each in symbols if each.chunk.kind in TYPE_KINDS) or symbols
         if ref.role == "call":
-            callable_ = [each for each in symbols if each.chunk.kind not in ("interface", "type_alias")]
+            callable_ = [
+                each for each in symbols if each.chunk.kind not in ("interface", "type_alias")
+            ]
             symbols = tuple(callable_) or symbols
         return (fitting(symbols, ref.arguments) if outline.rules.overloads else ()) or symbols
 
-    def evaluate(self, expression: str, outline: Outline, line: int, outside: bool = False) -> Value:
+    def evaluate(
+        self, expression: str, outline: Outline, line: int, outside: bool = False
+    ) -> Value:
         """With `outside`, the line is a header: it does not see the members of its own type."""
         if expression == model.UNKNOWN:
             return None
         key = (outline, expression, line, outside)
-        return self.remember(key, lambda: self._evaluate(expression.split(" "), outline, line, outside))
+        return self.remember(
+            key, lambda: self._evaluate(expression.split(" "), outline, line, outside)
+        )
 
     def _evaluate(self, steps: list[str], outline: Outline, line: int, outside: bool) -> Value:
         first = steps.pop(0)
@@ -252,7 +262,11 @@ class Resolver:
             type = self._type_among(value)
             is_alias = type and type.symbol and type.symbol.chunk.kind == "type_alias"
             value = type if type and not is_alias else self.content(value)
-        if isinstance(value, Module) and value.outline and value.outline.rules.family == "javascript":
+        if (
+            isinstance(value, Module)
+            and value.outline
+            and value.outline.rules.family == "javascript"
+        ):
             value = self.content(self.scopes.in_module(value, model.DEFAULT, "javascript"))
         if isinstance(value, Named):  # a function that is used as a constructor
             is_script = value.symbols[0].file.language.endswith("script")
@@ -273,7 +287,11 @@ class Resolver:
         return Outside.VALUE if value in (Outside.TYPE, Outside.VALUE) else None
 
     def _call(self, value: Value) -> Value:
-        if isinstance(value, Module) and value.outline and value.outline.rules.family == "javascript":
+        if (
+            isinstance(value, Module)
+            and value.outline
+            and value.outline.rules.family == "javascript"
+        ):
             value = self.scopes.in_module(value, model.DEFAULT, "javascript")
         is_function = isinstance(value, Named) and any(
             each.chunk.kind in CALLABLE_KINDS for each in value.symbols

@@ -26,7 +26,9 @@ class Ripple:
         self.reached: dict[tuple[str, str], tuple[int, Edge]] = {}
         self.is_cut_short = False
 
-    def spread(self, origins: Sequence[Sequence[Symbol]], broken: Iterable[Edge], depth: int) -> None:
+    def spread(
+        self, origins: Sequence[Sequence[Symbol]], broken: Iterable[Edge], depth: int
+    ) -> None:
         """Only resolved edges are followed, since one wrong guess would pull in all its users."""
         edges = [*broken, *self._users(origins, imports=True)]
         followed = {(each.file.path, each.chunk.qualified) for group in origins for each in group}
@@ -61,7 +63,9 @@ class Ripple:
         found = [file.path for file in files if _is_test(file)]
         for file in files:
             found += by_subject[_stem(file.path), RULES[file.language].family]
-        ranked = sorted(self.reached.values(), key=lambda each: (each[1].certainty != "resolved", each[0]))
+        ranked = sorted(
+            self.reached.values(), key=lambda each: (each[1].certainty != "resolved", each[0])
+        )
         found += [edge.file.path for _, edge in ranked if _is_test(edge.file)]
         return list(dict.fromkeys(found))
 

@@ -52,7 +52,11 @@ class Scopes:
             chunk = symbol.chunk
             inner = outline.defined(f"{chunk.qualified}.{name}" if chunk.qualified else "")
             if chunk.kind in CALLABLE_KINDS or chunk.kind == "generic_block":
-                inner = [each for each in inner or outline.defined(name) if each.chunk.parent == symbol.index]
+                inner = [
+                    each
+                    for each in inner or outline.defined(name)
+                    if each.chunk.parent == symbol.index
+                ]
                 if inner := [each for each in inner if each.chunk.kind != "method"]:
                     return Named(tuple(inner))
             if rules.implicit_self:

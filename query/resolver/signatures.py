@@ -25,9 +25,15 @@ def accepts(symbol: Symbol, count: int) -> bool:
     parameters = [each.strip() for each in inside.split(",") if each.strip() not in ("", "void")]
     variadic = sum("..." in each or each.startswith("params ") for each in parameters)
     optional = sum("=" in each or each.startswith("this ") for each in parameters)
-    if symbol.file.language == "cpp" and "declaration" not in symbol.chunk.tags and symbol.chunk.parent < 0:
+    if (
+        symbol.file.language == "cpp"
+        and "declaration" not in symbol.chunk.tags
+        and symbol.chunk.parent < 0
+    ):
         optional = len(parameters)  # the defaults stand in a declaration elsewhere
-    return len(parameters) - optional - variadic <= count and (variadic > 0 or count <= len(parameters))
+    return len(parameters) - optional - variadic <= count and (
+        variadic > 0 or count <= len(parameters)
+    )
 
 
 def fitting(symbols: Sequence[Symbol], count: int) -> tuple[Symbol, ...]:

@@ -130,14 +130,20 @@ class _Search:
     def _twins(self, symbol: Symbol) -> Sequence[Symbol]:
         """A definition, and the others that are the same thing: signatures, prototypes, parts."""
         outline, chunk = self.resolver.outline(symbol.file), symbol.chunk
-        if outline.rules.family == "c" or (outline.rules.partial_types and chunk.kind in TYPE_KINDS):
+        if outline.rules.family == "c" or (
+            outline.rules.partial_types and chunk.kind in TYPE_KINDS
+        ):
             return [symbol] + [
                 each
                 for each in self.resolver.snapshot.definitions(chunk.name)
                 if each.chunk.qualified == chunk.qualified
                 and (chunk.kind in TYPE_KINDS or "declaration" in (*each.chunk.tags, *chunk.tags))
-                and self.resolver.outline(each.file).package(each.chunk.line) == outline.package(chunk.line)
-                and (each.file.path == symbol.file.path or not each.chunk.signature.startswith("static"))
+                and self.resolver.outline(each.file).package(each.chunk.line)
+                == outline.package(chunk.line)
+                and (
+                    each.file.path == symbol.file.path
+                    or not each.chunk.signature.startswith("static")
+                )
             ]
         if outline.rules.overloads or outline.rules.family in ("ruby", "rust"):
             return [symbol]
@@ -197,7 +203,9 @@ class _Search:
         for symbol in self.targets:
             outline = self.resolver.outline(symbol.file)
             if outline.rules.family == "javascript" and symbol.chunk.parent < 0:
-                value = self.resolver.evaluate(f'"./{symbol.file.path.rpartition("/")[2]} default', outline, 1)
+                value = self.resolver.evaluate(
+                    f'"./{symbol.file.path.rpartition("/")[2]} default', outline, 1
+                )
                 if isinstance(value, Named) and symbol in value.symbols:
                     yield from self._importers(symbol.file, set())
 
@@ -211,7 +219,10 @@ class _Search:
                     module, _, member = binding.value.partition(" ")
                     if not module.startswith(model.MODULE) or member not in ("", model.DEFAULT):
                         continue
-                    if model.module_stem(module[1:]) != stem or outline.rules.family != "javascript":
+                    if (
+                        model.module_stem(module[1:]) != stem
+                        or outline.rules.family != "javascript"
+                    ):
                         continue
                     if binding.name != model.DEFAULT:
                         yield binding.name
@@ -259,11 +270,18 @@ class _Search:
             if any(name.startswith("std.") for name in value.names):
                 return False
             if outline.rules.family != "c":
-                is_variable = holder[:1].islower() and ref.name[0].islower() and ref.role != "import"
-                is_variable |= outline.rules.family == "csharp" and ref.role == "call" and bool(
-                    self.resolver.snapshot.definitions(holder) or not holder[:1].isupper()
+                is_variable = (
+                    holder[:1].islower() and ref.name[0].islower() and ref.role != "import"
                 )
-                return any(is_extension_method(each) or (is_variable and owner_of(each)) for each in targets)
+                is_variable |= (
+                    outline.rules.family == "csharp"
+                    and ref.role == "call"
+                    and bool(self.resolver.snapshot.definitions(holder) or not holder[:1].isupper())
+                )
+                return any(
+                    is_extension_method(each) or (is_variable and owner_of(each))
+                    for each in targets
+                )
         elif value is not None and not isinstance(value, Package):
             return isinstance(value, Outside) and any(map(is_extension_method, targets))
         return any(self._has_form(each, ref, outline) for each in targets)
@@ -290,7 +308,8 @@ class _Search:
         kind = owner.symbol.chunk.kind if owner and owner.symbol else "extension"
         # A Rust trait may be implemented for any type, and Ruby reopens the built-in classes.
         return kind in ("extension", "trait") or (
-            outline.rules.family == "ruby" and owner_of(target) in ("String", "Array", "Hash", "Object")
+            outline.rules.family == "ruby"
+            and owner_of(target) in ("String", "Array", "Hash", "Object")
         )
 
     def _dispatches(self, value: Named, target: Symbol) -> bool:
@@ -305,12 +324,16 @@ class _Search:
         if owner and static in self.types.lineage(owner):
             return True
         declarer = self.types.owner(value.symbols[0]) if value.symbols else static
-        return declarer is not None and self._is_structural(declarer) and self._can_implement(target)
+        return (
+            declarer is not None and self._is_structural(declarer) and self._can_implement(target)
+        )
 
     def _can_implement(self, target: Symbol) -> bool:
         owner = self.types.owner(target)
         is_interface = owner and owner.symbol and owner.symbol.chunk.kind in ("interface", "trait")
-        return not is_interface and (target.chunk.kind == "method" or target.file.language.endswith("script"))
+        return not is_interface and (
+            target.chunk.kind == "method" or target.file.language.endswith("script")
+        )
 
     def _is_structural(self, type: Type) -> bool:
         if type.symbol is None:

@@ -107,7 +107,9 @@ class Impact(PagedRequest[Blast]):
             call.notes.append(f"only the first {len(followed)} changes were followed")
         removed = [change.symbols for change in followed if change.kind == "removed"]
         broken = [edge for symbols in removed for edge in left_behind(symbols, old, new)]
-        ripple.spread([each.symbols for each in followed if each.kind != "removed"], broken, self.depth)
+        ripple.spread(
+            [each.symbols for each in followed if each.kind != "removed"], broken, self.depth
+        )
         rows = [_changed(change) for change in changes]
         others = sorted(set(paths) - {change.path for change in changes})
         rows += [_Row("otherFiles", path, "changed outside definitions", path) for path in others]
@@ -123,7 +125,12 @@ def _order(reached: tuple[int, Edge]) -> tuple[bool, int, bool, str, int]:
 
 def _changed(change: Change) -> _Row:
     line = change.symbols[0].chunk.line
-    value: Changed = {"symbol": change.name, "path": change.path, "change": change.kind, "line": line}
+    value: Changed = {
+        "symbol": change.name,
+        "path": change.path,
+        "change": change.kind,
+        "line": line,
+    }
     heading = change.kind if change.kind in ("added", "removed") else f"{change.kind} changed"
     return _Row("changed", value, heading, change.path, f"{line} {change.name}")
 
@@ -160,5 +167,12 @@ def _draft(title: str, page: Page[_Row], found: bool) -> Draft[Blast]:
 def _grouped(rows: Sequence[_Row]) -> list[str]:
     """The rows of one page, with each heading said once."""
     headings = list(dict.fromkeys(row.heading for row in rows))
-    ordered = sorted(rows, key=lambda row: (row.field == "tests", row.field == "affected", headings.index(row.heading)))
+    ordered = sorted(
+        rows,
+        key=lambda row: (
+            row.field == "tests",
+            row.field == "affected",
+            headings.index(row.heading),
+        ),
+    )
     return list(by_file((row.heading, row.path, row.text) for row in ordered))

@@ -20,6 +20,7 @@ from .listing import by_file, counted, excerpt, no_definition
 Role = Literal["call", "import", "inherit", "type", "other"]
 
 MAX_SKETCHES = 3  # any more definitions get their signatures only
+MIN_SKETCH = 30  # tokens
 MAX_HEADINGS = 5  # definitions named above a list of usages alone
 
 
@@ -105,7 +106,9 @@ class _Report:
 
     def page(self, room: int) -> Draft[Found]:
         shown = self._definitions(room)
-        return self.call.page(self.usages, self.request.offset, lambda page: self._draft(shown, page))
+        return self.call.page(
+            self.usages, self.request.offset, lambda page: self._draft(shown, page)
+        )
 
     def definitions_only(self, page: Page[Symbol]) -> Draft[Found]:
         room = self.call.budget // 2
@@ -133,8 +136,8 @@ class _Report:
 
     def _fields(self, symbol: Symbol, room: int) -> Definition:
         file, chunk = symbol.file, symbol.chunk
-        limit = min(room, self.call.settings.sketch_max_tokens)
-        has_room = limit > count_tokens(chunk.signature)
+        least = min(count_tokens(chunk.signature), MIN_SKETCH)
+        limit = max(least, min(room, self.call.settings.sketch_max_tokens))
         return {
             "id": symbol.id,
             "path": file.path,
@@ -144,7 +147,7 @@ class _Report:
             "module": file.module,
             "language": file.language,
             "signature": chunk.signature,
-            "sketch": SKETCH if has_room else excerpt(chunk.signature, ""),
+            "sketch": sketch(file.chunks, symbol.index, file.language, limit).text,
         }
 
     def _describe(self, symbol: Symbol, fields: Definition) -> str:
@@ -206,7 +209,9 @@ class _Report:
             is_possible = usage["certainty"] == "possible"
             heading = "possible" if is_possible and (is_mixed or self.request.offset) else ""
             place = heading, usage["path"], usage["within"]
-            label = "" if not usage["within"] else " ^" if place == previous else f" {usage['within']}"
+            label = (
+                "" if not usage["within"] else " ^" if place == previous else f" {usage['within']}"
+            )
             target = f"  -> {usage['target']}" if "target" in usage else ""
             yield heading, usage["path"], f"{usage['line']}{label}: {usage['text']}{target}"
             previous = place
@@ -235,4 +240,6 @@ class _Report:
         possible = len(self.usages) - resolved
         if not resolved:
             return counted(possible, f"possible {self.noun}")
-        return counted(resolved, f"resolved {self.noun}") + f", {possible} possible" * bool(possible)
+        return counted(resolved, f"resolved {self.noun}") + f", {possible} possible" * bool(
+            possible
+        )
