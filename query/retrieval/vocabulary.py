@@ -1,0 +1,51 @@
+"""What search knows of English, and of how programmers shorten it."""
+
+from collections import defaultdict
+
+from ...indexer.terms import stem
+
+STOP_WORDS = frozenset(
+    """
+    a about also am an and any are as at be been being between both but by can could did do does
+    doing done each for from had has have how i if in into is it its me my no nor not of on onto or
+    our s should so some such t than that the their them then there these they this those through
+    to under up upon us via was we were what when where whether which while who whose why will with
+    within without would you your
+    """.split()  # noqa: SIM905
+)
+
+# The words of a group stand for one another.
+_GROUPS = """
+    addr=address alloc=allocate app=application arg=argument async=asynchronous attr=attribute
+    auth=authentication auth=authorization btn=button buf=buffer calc=calculate cb=callback
+    cert=certificate char=character cmd=command col=column cfg=conf=config=configuration
+    conn=connection ctx=context db=database decl=declaration del=delete dep=dependency
+    dest=dst=destination dict=dictionary dir=directory=folder doc=documentation elem=element
+    env=environment err=error exc=exception exec=execute expr=expression ext=extension fmt=format
+    fn=func=function fs=filesystem gen=generate hdr=header i18n=internationalization id=identifier
+    idx=index img=image impl=implementation info=information init=initialize int=integer
+    len=length lib=library max=maximum mem=memory mgr=manager min=minimum msg=message
+    nav=navigation num=number obj=object op=operation opt=option param=parameter pkg=package
+    pos=position pref=preference prev=previous proc=process prop=property ptr=pointer
+    pwd=passwd=password recv=receive ref=reference regex=regexp repo=repository req=request
+    res=resp=response spec=specification src=source stmt=statement str=string sync=synchronize
+    tmp=temp=temporary tx=txn=transaction util=utility val=value var=variable vm=viewmodel
+    ws=websocket
+"""
+
+
+def _aliases() -> dict[str, list[str]]:
+    found: defaultdict[str, list[str]] = defaultdict(list)
+    for group in _GROUPS.split():
+        stems = list(map(stem, group.split("=")))
+        for each in stems:
+            found[each] += (other for other in stems if other != each)
+    return dict(found)
+
+
+ALIASES = _aliases()  # from stem to stems
+
+EXAMPLE_FOLDERS = frozenset(
+    {"example", "examples", "sample", "samples", "demo", "demos", "benchmarks", "benches", "docs"}
+)
+LEGACY_FOLDERS = frozenset({"legacy", "deprecated", "compat", "old", "obsolete"})

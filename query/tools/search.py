@@ -1,0 +1,193 @@
+"""`search`: the chunks that best answer a query, in as few tokens as will do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NotRequired, TypedDict
+
+from ...indexer.embedding.text import plain_words
+from ...indexer.errors import ScroogeError
+from ...indexer.settings import Settings
+from ...indexer.tokens import count_tokens
+from ..paths import show_path
+from ..retrieval.evidence import Evidence
+from ..retrieval.filters import Filters
+from ..retrieval.fuse import select
+from ..retrieval.pack import Entry, Packer, worthwhile
+from ..retrieval.plan import Plan, plan_query
+from ..retrieval.rerank import Ranking, Source, rerank
+from ..retrieval.views import ViewName
+from .base import Call, Draft, Request
+
+Mode = Literal["hybrid", "lexical", "vector"]
+
+VIEW_BUDGETS = {"implementation": 4500, "raw": 6000}
+VIEW_RESULTS = {"sketch": 8, "implementation": 4, "raw": 4}
+LEAST_RESULT_TOKENS = 2  # a path and a line: the budget bounds how many results are worth ranking
+SHRUNK_TOKENS = 20  # a snippet gives way down to this before a later result is dropped
+WEAK = "weak matches only: this may not be in the repository; try other words, or grep"
+
+
+class Result(TypedDict):
+    id: str
+    path: str
+    lines: str
+    symbolName: str
+    kind: str
+    score: float
+    source: Source
+    snippet: str
+    module: str
+    language: str
+    signature: str
+    signals: NotRequired[dict[str, float]]
+
+
+class Found(TypedDict):
+    results: list[Result]
+    totalTokens: int
+    truncated: bool
+    sources: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search(Request[Found]):
+    """Find code by meaning, name or error text. Returns ranked sketches; use source for a body."""
+
+    tool = "search"
+
+    query: str
+    filters: Filters = field(default_factory=Filters)
+    view: ViewName = "sketch"
+    max_results: int | None = None
+    mode: Mode = "hybrid"
+    explain: bool = False
+
+    def budget(self, settings: Settings) -> int:
+        return VIEW_BUDGETS.get(self.view, settings.token_budget)
+
+    def run(self, call: Call) -> Draft[Found]:
+        self._check(call.settings)
+        plan = plan_query(self.query.strip())
+        if not plan.terms:
+            return self._nothing(call, "No words to search for; grep finds punctuation.")
+        asked = self.max_results or call.settings.max_results
+        count = min(asked or VIEW_RESULTS[self.view], call.budget // LEAST_RESULT_TOKENS)
+        hits, is_weak = self.rank(call, plan, count)
+        if not hits:
+            return self._nothing(call, self._why_nothing(call))
+        is_frugal = self.max_results is None
+        most_tokens = call.settings.sketch_max_tokens if self.view == "sketch" else call.budget
+        packer = Packer(call.snapshot, self.view, plan.terms, most_tokens)
+        entries = packer.entries(
+            worthwhile(hits, is_weak) if is_frugal else hits, is_frugal, is_weak
+        )
+        return self._fitted(call, packer, entries, [WEAK] if is_weak else [])
+
+    def rank(self, call: Call, plan: Plan, count: int) -> Ranking:
+        allowed, cosines = self.filters.allowed(call), None
+        if self.mode != "lexical" and allowed.any():
+            from ..semantic import similarities
+
+            text = " ".join(plain_words(plan.text)) or plan.text
+            cosines = similarities(call, text, partial=self.mode == "vector")
+        evidence = Evidence(call.snapshot, plan, allowed, cosines)
+        candidates = select(evidence, self.mode != "vector", call.settings.rrf_k, count)
+        return rerank(evidence, candidates, count, call.settings.max_chunks_per_file)
+
+    def _check(self, settings: Settings) -> None:
+        if not self.query.strip():
+            raise ScroogeError("the query is empty; give a name, a question or an error message")
+        if len(self.query) > settings.max_query_chars:
+            raise ScroogeError(
+                f"the query has {len(self.query):,} characters; shorten it to "
+                f"{settings.max_query_chars:,} (the max_query_chars setting)"
+            )
+        if self.max_results is not None and self.max_results < 1:
+            raise ScroogeError(f"max_results is {self.max_results}; give 1 or more")
+        self.filters.check()
+
+    def _why_nothing(self, call: Call) -> str:
+        if not call.snapshot.live_chunks.any():
+            return "Nothing is indexed here; status says what was skipped."
+        if not self.filters.allowed(call).any():
+            return f"Everything is filtered out by {self.filters}; drop a filter."
+        if within := str(self.filters):
+            return f"No matches within {within}; drop a filter, or try other words."
+        return "No matches; try other words, or grep."
+
+    def _nothing(self, call: Call, reason: str) -> Draft[Found]:
+        notes = [reason] if call.format == "json" else []
+        data = _found([], False)
+        return Draft(data, reason, found=False, notes=notes, details=self._details(data))
+
+    def _fitted(
+        self, call: Call, packer: Packer, entries: Sequence[Entry], notes: Sequence[str]
+    ) -> Draft[Found]:
+        """Everything if it fits. Otherwise snippets shrink, and then the last results go."""
+
+        def draft(count: int, tokens: int, is_cut: bool = True) -> Draft[Found]:
+            kept = entries[:count]
+            results = [self._result(each, packer.snippet(each, kept, tokens)) for each in kept]
+            blocks = [_block(*pair) for pair in zip(kept, results, strict=True)]
+            if is_cut:
+                left = len(entries) - count
+                cut = f"{left} more results" if left else "shortened"
+                blocks.append(f"[{cut}: raise the token budget]")
+            data = _found(results, is_cut)
+            symbols = (each.snippets.symbol for each in kept)
+            spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in symbols]
+            text = "\n\n".join(blocks)
+            return Draft(data, text, notes=notes, spans=spans, details=self._details(data))
+
+        whole = draft(len(entries), call.budget, is_cut=False)
+        if call.fits(whole):
+            return whole
+        fewest = call.fit(len(entries), lambda count: draft(count, SHRUNK_TOKENS))
+        count = len(fewest.data["results"])
+        most = max(each.most_tokens for each in entries)
+        return call.fit(most, lambda tokens: draft(count, tokens), least=0)
+
+    def _result(self, entry: Entry, snippet: str) -> Result:
+        hit, symbol = entry.hit, entry.snippets.symbol
+        result: Result = {
+            "id": symbol.id,
+            "path": symbol.file.path,
+            "lines": symbol.lines,
+            "symbolName": symbol.chunk.name,
+            "kind": symbol.chunk.kind,
+            "score": round(hit.score, 3),
+            "source": hit.source,
+            "snippet": snippet,
+            "module": symbol.file.module,
+            "language": symbol.file.language,
+            "signature": entry.snippets.signature,
+        }
+        if self.explain:
+            parts = sorted(hit.parts.items(), key=lambda part: -part[1])
+            result["signals"] = {name: round(part, 3) for name, part in parts if round(part, 3)}
+        return result
+
+    def _details(self, data: Found) -> dict[str, object]:
+        return {"query": self.query, "results": len(data["results"]), "sources": data["sources"]}
+
+
+def _found(results: list[Result], is_cut: bool) -> Found:
+    sources = [result["source"] for result in results]
+    return {
+        "results": results,
+        "totalTokens": sum(count_tokens(result["snippet"]) for result in results),
+        "truncated": is_cut,
+        "sources": {name: sources.count(name) for name in ("lexical", "vector", "both")},
+    }
+
+
+def _block(entry: Entry, result: Result) -> str:
+    """The place, with whatever of the symbol's name the snippet does not give, then the snippet."""
+    chunk, snippet = entry.snippets.symbol.chunk, result["snippet"]
+    owner = chunk.qualified.removesuffix(chunk.name).rstrip(".")
+    label = (owner and f"in {owner}") if chunk.name in snippet else chunk.qualified
+    lines = [show_path(f"{result['path']}:{result['lines']} {label}".rstrip())]
+    if "signals" in result:
+        parts = ", ".join(f"{name} {part:+.2f}" for name, part in result["signals"].items())
+        lines.append(f"score {result['score']:.2f} ({result['source']}): {parts}")
+    return "\n".join(filter(None, [*lines, snippet]))
