@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.source.repository import find_repository
 from scrooge.query.agents import jsonc

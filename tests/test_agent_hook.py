@@ -1,0 +1,261 @@
+"""`scrooge agent-hook`: onboarding, patterns, the exploration policy and observation."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from agent_support import FILES, LONG, ODD, SHORT, event, project  # noqa: F401
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from scrooge.indexer.artifacts.summary_file import Summary, save_summary
+from scrooge.query.agents.events import POLICY_VARIABLE, reply
+from scrooge.query.agents.exploration import OVERRIDE_VARIABLE
+from scrooge.query.agents.regexes import from_posix
+from scrooge.query.agents.shell import shell_explorations
+from scrooge.query.usage.observed import OBSERVED
+from support import Repo
+
+
+@pytest.fixture
+def hook(project):  # noqa: F811
+    def send(tool, given, name="PreToolUse", **fields):
+        given = {"command": given} if isinstance(given, str) else given
+        answer = reply(event(project, name, tool, given, **fields)).get("hookSpecificOutput", {})
+        assert answer.get("permissionDecision", "deny") == "deny"
+        return answer.get("permissionDecisionReason") or answer.get("additionalContext") or ""
+
+    send.repo = project
+    return send
+
+
+@pytest.fixture
+def strict(monkeypatch):
+    monkeypatch.setenv(POLICY_VARIABLE, "strict")
+
+
+def commands(text):
+    return re.findall(r"`(scrooge [^`]*)`", text)
+
+
+POSITION = {"filePath": LONG, "line": 5, "character": 14}
+# The call, the first suggestion, and something in that command's output.
+REDIRECTED = [
+    ("Read", {"file_path": LONG}, f"skeleton {LONG}", "place_order"),
+    ("Read", {"file_path": ODD}, "skeleton 'src/odd $dir/it'\"'\"'s here; x.py'", "odd_7"),
+    ("Grep", {"pattern": "def total_price"}, "lookup total_price", SHORT),
+    ("Grep", {"pattern": r"\btotal_price\("}, "callers total_price", "place_order"),
+    ("Grep", {"pattern": "TODO", "type": "py"}, "grep --file-pattern '*.py' TODO", LONG),
+    ("Grep", {"pattern": r"it's `\$x`;"}, r"""grep 'it'"'"'s \x60\$x\x60;'""", LONG),
+    ("Glob", {"pattern": "src/**/*.{py,kt}"}, "find './src/**/{*.py,*.kt}'", SHORT),
+    ("LSP", {"operation": "findReferences", **POSITION}, "refs total_price", LONG),
+    ("Bash", "grep -rn -e -v .", "grep -- -v", LONG),
+    (
+        "Bash",
+        "cd src && grep -rin 'SUM(\\|nothing' --include=*.py shop 2>/dev/null | head -5",
+        r"grep --ignore-case --file-pattern './src/shop/**/*.py' 'SUM\(|nothing'",
+        SHORT,
+    ),
+    ("Bash", 'rg -w "CartViewModel" app', "lookup CartViewModel", "@HiltViewModel"),
+    ("Bash", "find . -type f -name '*.kt' -not -path '*/build/*'", "find '*.kt'", "Money.kt"),
+    ("Bash", "ls -laR src", "tree src", "shop"),
+    ("Bash", f"cat {SHORT} {LONG}", f"skeleton {LONG}", "step_3"),
+]
+
+
+@pytest.mark.parametrize(("tool", "call", "suggested", "expected"), REDIRECTED)
+def test_a_denial_names_a_command_that_works(hook, strict, tool, call, suggested, expected):
+    first = commands(hook(tool, call))[0]
+    assert first == f"scrooge {suggested}"
+    done = subprocess.run(["sh", "-c", first], cwd=hook.repo.root, capture_output=True, text=True)
+    assert expected in done.stdout, done.stderr
+
+
+def test_suggestions_work_from_other_folders(hook, strict, tmp_path):
+    for cwd in (hook.repo.root / "app", tmp_path):
+        text = hook("Read", {"file_path": str(hook.repo.root / ODD)}, cwd=str(cwd), agent_id=cwd)
+        done = subprocess.run(["sh", "-c", commands(text)[0]], cwd=cwd, capture_output=True)
+        assert b"odd_7" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("tool", "call"),
+    [
+        ("Read", {"file_path": SHORT}),
+        ("Read", {"file_path": "docs/guide.md"}),
+        ("Read", {"file_path": "node_modules/lib/index.py"}),
+        ("Read", {"file_path": "src/missing.py"}),
+        ("Read", {"file_path": LONG, "offset": 10, "limit": 20}),
+        ("Grep", {"pattern": "step_.*", "path": LONG}),
+        ("Grep", {"pattern": "text", "glob": "*.md"}),
+        ("Grep", {"pattern": "text", "path": "docs"}),
+        ("Grep", {"pattern": "(?<=def )step"}),
+        ("Grep", {"pattern": "step("}),
+        ("Glob", {"pattern": "node_modules/**/*.py"}),
+        ("Glob", {"pattern": "**/package.json"}),
+        ("LSP", {"operation": "hover", **POSITION}),
+        ("WebFetch", {"url": "x"}),
+        ("Bash", "git log | grep step"),
+        ("Bash", f"cat {LONG} | grep step"),
+        ("Bash", f"cat {LONG} > copy.py"),
+        ("Bash", f"cat > {LONG} <<EOF\ngrep -r step .\nEOF"),
+        ("Bash", f"grep -n 'step.*' {LONG} {SHORT}"),
+        ("Bash", "grep -rl step . | xargs sed -i s/a/b/"),
+        ("Bash", "pytest && grep -r step ."),
+        ("Bash", 'grep -r "$NAME" .'),
+        ("Bash", "grep -rv step ."),
+        ("Bash", "grep -r 'unclosed ."),
+        ("Bash", "echo 'grep -r step .'"),
+        ("Bash", "find . -name '*.py' -delete"),
+        ("Bash", "find . -name '*.py' -mtime -1"),
+        ("Bash", "ls -lr src"),
+        ("Bash", "scrooge grep step"),
+        ("Bash", f"{OVERRIDE_VARIABLE}=final_verification grep -r step ."),
+    ],
+)
+def test_calls_that_always_pass(hook, strict, tool, call):
+    assert hook(tool, call) == ""
+
+
+def test_warnings_stop_after_three_in_a_session(hook):
+    warned = [bool(hook("Grep", {"pattern": f"name_{each}"})) for each in range(5)]
+    assert warned == [True, True, True, False, False]
+    assert hook("Grep", {"pattern": "name"}, session_id="../other")
+
+
+def test_an_agent_is_never_trapped(hook, strict, monkeypatch, tmp_path):
+    assert hook("Bash", {"command": "rg step", "description": "Search"})
+    for _ in range(2):
+        assert not hook("Bash", {"command": "rg step", "description": "Search again"})
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SCROOGE_HOME", str(tmp_path / "file"))  # so no denial can be remembered
+    assert not hook("Bash", "rg other")
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "passes"),
+    [
+        (POLICY_VARIABLE, "off", True),
+        (OVERRIDE_VARIABLE, "known_raw_content", True),
+        (OVERRIDE_VARIABLE, "because", False),
+    ],
+)
+def test_policy_and_overrides(hook, strict, monkeypatch, variable, value, passes):
+    monkeypatch.setenv(variable, value)
+    assert (hook("Read", {"file_path": LONG}) == "") == passes
+
+
+def test_guided_reads_pass_and_calls_are_observed(hook, strict, monkeypatch):
+    hook("Read", {"file_path": LONG}, "PostToolUse")
+    hook.repo.run("source", "place_order")
+    assert hook("Read", {"file_path": LONG}) == ""
+    hook("Read", {"file_path": LONG}, "PostToolUse")
+    hook("Bash", "git status", "PostToolUse")
+    monkeypatch.setenv(OVERRIDE_VARIABLE, "final_verification")
+    hook("Bash", "grep -r step src app", "PostToolUse")
+    assert [each.get("action") for each in OBSERVED.records()] == ["read", "read", None, "grep"]
+    coverage = hook.repo.json("statistics")["coverage"]
+    assert coverage["codeReads"] == {"total": 2, "guided": 1, "blind": 1}
+    assert coverage["grepBypasses"] == [{"selector": "step", "count": 1}]
+    assert coverage["bypassReasons"] == [{"reasonCode": "final_verification", "count": 1}]
+
+
+def test_a_session_starts_with_the_summary_and_the_tools(hook):
+    text = hook(None, None, "SessionStart")
+    assert "kotlin 3, python 3" in text and "scrooge_search" in text and "{" not in text
+
+
+def test_patterns_come_once_for_each_kind(hook):
+    text = hook("Write", {"file_path": "app/new/PayViewModel.kt", "content": ""})
+    assert "@HiltViewModel" in text and "import dagger.hilt" in text and "fun load()" in text
+    assert hook("Edit", {"file_path": "app/HomeViewModel.kt"}) == ""
+    assert "data class Money" in hook("Edit", {"file_path": "app/Money.kt"})
+    assert hook("Write", {"file_path": "notes.md", "content": ""}) == ""
+
+
+def test_patterns_come_with_a_read_in_time_for_the_edit(hook):
+    call = {"file_path": "app/HomeViewModel.kt"}
+    assert "@HiltViewModel" in hook("Read", call, "PostToolUse")
+    assert hook("Edit", call) == ""
+
+
+GARBAGE = {
+    "nothing": b"",
+    "binary": b"\xff\x00",
+    "list": b"[]",
+    "deep": b"[" * 100_000,
+    "cut": b'{"hook_event_name": "PreToolUse"',
+    "types": b'{"hook_event_name": "PreToolUse", "tool_name": 1, "cwd": "\\u0000"}',
+}
+
+
+@pytest.mark.parametrize("given", GARBAGE.values(), ids=GARBAGE)
+def test_garbage_gives_an_empty_reply(repo, given):
+    done = subprocess.run(["scrooge", "agent-hook"], input=given, capture_output=True)
+    assert (done.returncode, done.stdout.strip(), done.stderr) == (0, b"{}", b"")
+
+
+def test_unknown_arguments_do_not_block_the_call(repo):
+    done = repo.run("agent-hook", "--new-option", "x", input="")
+    assert (done.returncode, done.stdout) == (0, "{}\n")
+
+
+def test_without_an_index_nothing_is_said_or_built(repo, strict, home):
+    repo.commit(FILES)
+    for name in ("SessionStart", "PreToolUse", "PostToolUse"):
+        assert reply(event(repo, name, "Read", {"file_path": LONG})) == {}
+    assert not (repo.root / ".scrooge").exists() and not (home / ".scrooge").exists()
+
+
+def test_a_summary_that_came_with_a_clone_is_not_believed(hook, tmp_path):
+    copy = Repo(shutil.copytree(hook.repo.root, tmp_path / "copy"))
+    assert reply(event(copy, "SessionStart"))
+    copy.git("add", "-f", ".scrooge")
+    assert reply(event(copy, "SessionStart")) == {}
+
+
+def test_the_hook_imports_nothing_heavy(hook):
+    code = "from scrooge.query.cli.main import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-c", code, "agent-hook"],
+        input=json.dumps(event(hook.repo, "PreToolUse", "Bash", {"command": f"cat {LONG}"})),
+        capture_output=True,
+        text=True,
+    )
+    assert "scrooge skeleton" in done.stdout
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert not imported & {"click", "jinja2", "numpy", "typing", "dataclasses", "subprocess"}
+
+
+NAMES = st.lists(st.text("ab/ é-", min_size=1, max_size=6), unique=True, max_size=30)
+
+
+@given(paths=NAMES, others=NAMES)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_the_summary_finds_exactly_its_paths(tmp_path, paths, others):
+    header = {"overview": "", "extensions": [], "kinds": []}
+    save_summary(tmp_path, header, [(path, -1) for path in paths])
+    summary = Summary(tmp_path)
+    for path in paths + others:
+        assert summary.has_file(path) == (path in paths)
+        assert summary.has_folder(path) == any(each.startswith(f"{path}/") for each in paths)
+
+
+PIECES = ["grep", "rg", "find", "cat", "cd", " ", " ", "-r", "-e", "--", "!", "a", "=", "-name"]
+
+
+@given(st.lists(st.sampled_from([*PIECES, *"'\"\\|&;$(>*{\n", "''"])).map("".join))
+@settings(max_examples=500)
+def test_no_shell_text_breaks_the_reader(command):
+    assert all(os.path.isabs(each.path) for each in shell_explorations(command, os.getcwd()))
+
+
+@pytest.mark.parametrize("pattern", [r"f(\|b\+$", "[(|]x", r"\<ab\>", r"a\{2\}", "a?b{"])
+def test_basic_patterns_match_what_grep_matches(pattern):
+    lines = ["f(", "abb", "(x", "|x", "ab c", "aa", "a?b{", "b{", "none"]
+    done = subprocess.run(["grep", pattern], input="\n".join(lines), capture_output=True, text=True)
+    converted = re.compile(from_posix(pattern, is_basic=True))
+    assert list(filter(converted.search, lines)) == done.stdout.splitlines() != []
