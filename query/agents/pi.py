@@ -6,13 +6,16 @@ Each request and each reply is a line of JSON. A request without a `tool` lists 
 import json
 import os
 import sys
+from functools import lru_cache
 from typing import Any
 
 from ...indexer.errors import ScroogeError
+from ...indexer.source.repository import Repository, find_repository
 from ..api import Scrooge
 from ..schema import parse_request, tool_schemas
 
 MODEL_VARIABLE = "SCROOGE_MODEL"
+OPEN_REPOSITORIES = 4
 
 
 def serve() -> None:
@@ -29,4 +32,9 @@ def serve() -> None:
 
 def _answer(call: dict[str, Any]) -> dict[str, Any]:
     request, repo_path = parse_request(call["tool"], call.get("arguments") or {})
-    return {"text": Scrooge(repo_path, channel="pi").ask(request).content}
+    return {"text": _open(find_repository(repo_path)).ask(request).content}
+
+
+@lru_cache(OPEN_REPOSITORIES)
+def _open(repo: Repository) -> Scrooge:
+    return Scrooge(repo.root, channel="pi")
