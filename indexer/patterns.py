@@ -22,12 +22,12 @@ class Patterns(NamedTuple):
     examples: list[Symbol]  # the whole sample, most typical first
 
 
-def find_patterns(sample: Sequence[Symbol]) -> Patterns:
+def find_patterns(sample: Sequence[Symbol], share: float = LEAST_SHARE) -> Patterns:
     """Each symbol's file is read, so keep the sample to a few dozen."""
     files = {symbol.file.path: symbol.file for symbol in sample}
-    annotations = _common([_annotations(symbol) for symbol in sample])
-    imports = _common([file.imports for file in files.values()])
-    tags = _common([symbol.chunk.tags for symbol in sample])
+    annotations = _common([_annotations(symbol) for symbol in sample], share)
+    imports = _common([file.imports for file in files.values()], share)
+    tags = _common([symbol.chunk.tags for symbol in sample], share)
 
     def oddness(symbol: Symbol) -> tuple[int, int, str, int]:
         return (
@@ -49,9 +49,9 @@ def _without_arguments(annotation: str) -> str:
     return f"{name}]" if arguments and "[" in name else name  # as in `#[derive(Debug)]`
 
 
-def _common(groups: Sequence[Iterable[str]]) -> list[str]:
+def _common(groups: Sequence[Iterable[str]], share: float) -> list[str]:
     counts = Counter(item for group in groups for item in set(group))
     # In a sample of one or two, whatever they use is all that there is to go by.
-    least = max(2, LEAST_SHARE * len(groups)) if len(groups) > 2 else 1
+    least = max(2, share * len(groups)) if len(groups) > 2 else 1
     found = [item for item, count in counts.items() if count >= least]
     return sorted(found, key=lambda item: (-counts[item], item))[:MOST_COMMON]

@@ -23,15 +23,16 @@ from .patterns import find_patterns
 NOT_CODE = frozenset({"markdown", "xml", "gradle", "other"})
 # One definition of these says what its file is for. Any other file is what most of its lines are.
 FRAMEWORK_KINDS = ("viewmodel", "composable", "di_provider", "api_interface", "dao", "entity")
-PLAIN_KINDS = (
-    *("class", "dataclass", "object", "interface", "struct", "trait", "enum", "mixin"),
-    *("extension", "function"),
-)
+PLAIN_KINDS = ("class", "dataclass", "interface", "struct", "trait", "enum", "mixin", "function")
+# These mostly wrap other things, as Rust's `impl` and `mod` do, so they count only when alone.
+WRAPPER_KINDS = ("object", "extension")
 MOST_KINDS = 40
 SAMPLED_FILES = 10
+LEAST_SHARE = 0.5  # no one asked for these patterns, so only strong ones are worth their tokens
 SKETCH_TOKENS = 70
 SHOWN = 5  # languages, files, annotations or imports
 LONGEST_IMPORT = 100
+_TEST_NAME = re.compile(r"(?i)(?:test|spec)[^/]*$")
 
 
 def write_summary(folder: Path, view: View) -> None:
@@ -64,11 +65,12 @@ def _file_kinds(view: View) -> list[str]:
     lines[view.array("chunk.parent") > 0] = 0
     count = len(view.ranks)
     weights: list[np.ndarray] = [np.zeros(count)]
-    for kind in FRAMEWORK_KINDS + PLAIN_KINDS:
+    for kind in FRAMEWORK_KINDS + PLAIN_KINDS + WRAPPER_KINDS:
         chunks = view.postings("kind", kind)[0]
-        weight = np.full(len(chunks), 1e9) if kind in FRAMEWORK_KINDS else lines[chunks]
+        weight = lines[chunks] * (1e-6 if kind in WRAPPER_KINDS else 1.0)
+        weight += 1e9 * (kind in FRAMEWORK_KINDS)
         weights.append(np.bincount(view.chunk_files[chunks], weight, count))
-    names = ("", *FRAMEWORK_KINDS, *PLAIN_KINDS)
+    names = ("", *FRAMEWORK_KINDS, *PLAIN_KINDS, *WRAPPER_KINDS)
     return [names[each] for each in np.argmax(weights, axis=0).tolist()]
 
 
@@ -91,6 +93,8 @@ def _describe(
 ) -> dict[str, Any]:
     """One kind of file: its patterns, and the signs by which to recognise a new one."""
     paths = view.column("path")
+    if name.endswith(" test"):  # rather than the fixtures that lie beside them
+        files = [each for each in files if _TEST_NAME.search(paths[each])] or files
     # Few commits touch a sample that is drawn by name, so its patterns are seldom read again.
     drawn = nsmallest(SAMPLED_FILES, files, key=lambda each: _draw(paths[each]))
     sample = [view.file_at(each) for each in drawn]
@@ -126,7 +130,7 @@ def _usual_ending(paths: Sequence[str]) -> str:
 
 def _patterns(name: str, sample: Sequence[Symbol]) -> dict[str, Any]:
     """The text comes from the repository, so it is worded as facts and kept short."""
-    found = find_patterns(sample)
+    found = find_patterns(sample, LEAST_SHARE)
     imports = [each for each in found.imports if len(each) <= LONGEST_IMPORT][:SHOWN]
     annotations = [shorten(each, LONGEST_IMPORT) for each in found.annotations[:SHOWN]]
     file, index = found.examples[0]
@@ -138,5 +142,5 @@ def _patterns(name: str, sample: Sequence[Symbol]) -> dict[str, Any]:
     return {
         "text": "\n".join(lines),
         "annotations": annotations,
-        "is_shared": len(sample) > 1 and bool(annotations or imports),
+        "is_shared": len(sample) > 1 and bool(annotations or imports),  # worth showing on a read
     }

@@ -1,6 +1,6 @@
 """A file of JSON lines in `SCROOGE_HOME` that many processes append to without a lock.
 
-Agent hooks import this on every tool call, so it needs nothing beyond the standard library.
+Agent hooks import this on every tool call, so it does without `typing`, which is slow to import.
 """
 
 import json
@@ -9,7 +9,6 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from ...indexer.files import make_scrooge_home, scrooge_home
 
@@ -20,18 +19,19 @@ _LATEST_TIME = 2**34  # the year 2514: every platform can show a time up to here
 _APPEND = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
-class Log(NamedTuple):
+class Log:
     """`<name>.jsonl`, and the few files that it was before it reached `file_bytes`."""
 
-    name: str
-    file_bytes: int
-    full_files_kept: int
+    def __init__(self, name: str, file_bytes: int, full_files_kept: int) -> None:
+        self.name = name
+        self.file_bytes = file_bytes
+        self.full_files_kept = full_files_kept
 
     @property
     def path(self) -> Path:
         return scrooge_home() / f"{self.name}.jsonl"
 
-    def append(self, fields: Mapping[str, Any]) -> None:
+    def append(self, fields: Mapping[str, object]) -> None:
         """Add a record, stamped with the format and the time. If that fails, it is dropped."""
         with suppress(OSError, RuntimeError, TypeError, ValueError):
             record = {"format": FORMAT, "time": round(time.time(), 3), **fields}
@@ -47,7 +47,7 @@ class Log(NamedTuple):
             if size + len(line) >= self.file_bytes:
                 self._rotate()
 
-    def records(self, containing: str | None = None) -> Iterator[dict[str, Any]]:
+    def records(self, containing: str | None = None) -> Iterator[dict]:
         """Every whole record, oldest first. `containing` is a string value that it must hold."""
         needle = b"" if containing is None else json.dumps(containing).encode()
         for path in [*self._full_files(), self.path]:
@@ -71,7 +71,7 @@ class Log(NamedTuple):
                 path.unlink(missing_ok=True)
 
 
-def _parse(line: bytes) -> dict[str, Any] | None:
+def _parse(line: bytes) -> dict | None:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
@@ -80,7 +80,7 @@ def _parse(line: bytes) -> dict[str, Any] | None:
     return record if isinstance(stamp, int | float) and 0 < stamp < _LATEST_TIME else None
 
 
-def clipped(fields: Mapping[str, Any]) -> dict[str, Any]:
+def clipped(fields: Mapping[str, object]) -> dict:
     """`fields` without the empty ones, and with long text cut short."""
     return {
         name: value[:LONGEST_TEXT] if isinstance(value, str) else value

@@ -1,14 +1,13 @@
 """What agents did with their own tools, as their hooks saw it."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from .log import MEGABYTE, Log, clipped
 
 OBSERVED = Log("observed", 4 * MEGABYTE, full_files_kept=4)
 
 
-def observe(event: Mapping[str, Any]) -> None:
+def observe(event: Mapping[str, object]) -> None:
     """Record one finished tool call, with the time. Never raises.
 
     Coverage is worked out from these fields; others are kept as they are.
