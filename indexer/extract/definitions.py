@@ -117,7 +117,7 @@ class Definitions:
         if found.kind == "constant" and self._is_import(found):
             return False
         only_outside = found.kind == "constant" or "nonlocal" in found.captures
-        return not (only_outside and outer and outer.holds_locals)
+        return not (only_outside and outer and outer.holds_locals and outer.kind in _NO_METHODS)
 
     def _repeats(self, first: _Found, second: _Found) -> bool:
         """One name given twice, as in `typedef struct a {...} a` and `const f = memo(function f`."""

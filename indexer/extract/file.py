@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, cast
 
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Query, QueryCursor
 from tree_sitter_language_pack import get_language
 
 from .. import languages
@@ -17,7 +17,7 @@ from .gradle import build_blocks, settings_blocks
 from .lines import cover, file_tags
 from .markdown import sections
 from .model import Chunk, Extraction
-from .recovery import has_wide_error, pieces
+from .recovery import has_wide_error, other_readings, parse
 from .repairs import repaired
 from .tags import classify
 from .usage import extract_usage
@@ -40,14 +40,14 @@ def extract(text: str, dialect: str) -> Extraction:
         return Extraction(spec.language, cover(chunks, lines), [], [], (), file_tags(text))
 
     source = text.encode()
-    parsed = repaired(source, spec)
     grammar = _grammar(spec.grammar)
-    tree = Parser(grammar).parse(parsed)
+    tree, parsed = parse(grammar, repaired(source, spec))
     chunks, imports = _read([tree.root_node], source, parsed, spec)
     if spec.queries and has_wide_error(tree.root_node):
-        piecewise = _read(pieces(grammar, parsed), source, parsed, spec)
-        if _is_better(piecewise[0], chunks, lines):
-            chunks, imports = piecewise
+        for roots in other_readings(grammar, parsed, spec):
+            other = _read(roots, source, parsed, spec)
+            if _merit(other[0], lines) > _merit(chunks, lines):
+                chunks, imports = other
     chunks = cover(classify(chunks, spec.language, imports, lines), lines)
     refs, bindings = extract_usage(tree, source, spec.grammar, spec.language, chunks)
     return Extraction(spec.language, chunks, refs, bindings, imports, file_tags(text))
@@ -65,14 +65,16 @@ def _read(
     return definitions.chunks(), definitions.imports()
 
 
-def _is_better(chunks: Sequence[Chunk], others: Sequence[Chunk], lines: Sequence[str]) -> bool:
-    """More definitions win; then more whose nesting agrees with their indentation."""
+def _merit(chunks: Sequence[Chunk], lines: Sequence[str]) -> int:
+    """A point for each definition, and one more if its nesting agrees with its indentation.
 
-    def merit(found: Sequence[Chunk]) -> tuple[int, int]:
-        agreeing = (lines[each.line - 1][:1].isspace() == (each.parent >= 0) for each in found)
-        return len(found), sum(agreeing)
-
-    return merit(chunks) > merit(others)
+    Constants earn none, as the variables of a function that was misread look like them.
+    """
+    return sum(
+        1 + (lines[chunk.line - 1][:1].isspace() == (chunk.parent >= 0))
+        for chunk in chunks
+        if chunk.kind != "constant"
+    )
 
 
 @cache

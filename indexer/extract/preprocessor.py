@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 Span = tuple[int, int]
 
@@ -30,10 +30,10 @@ _MISPLACED = tuple(
         rb"\b(?:class|struct|union|enum)\s++((?:%s\s++)+)(?!final\b)\w[\w:]*+\s*+(?:final\b|[:<]|\Z)"
         % _MACRO,
         # On a line of its own, unless it is the result type of a function.
-        rb"%s((?:%s[ \t]*+)+)\n(?=\s*+\S)(?!\s*+(?:[:*&]|\*?[\w:]++\s*+\())" % (_START, _MACRO),
+        rb"%s((?:%s[ \t]*+)+)\n(?=\s*+\S)(?!\s*+(?:[:*&(]|\*?[\w:]++\s*+\())" % (_START, _MACRO),
         rb"%s(%s[ \t]*+%s)[ \t]*+\n(?=\s*+[\w~])" % (_START, _NAME, _ARGUMENTS),
         # API int name
-        rb"%s(%s)\s++(?=~|%s|(?!operator\b)[\w:]++(?:\s*+<|[\s*&]++[\w(~]))"
+        rb"%s(%s)\s++(?=~|operator \w|%s|(?!operator\b)[\w:]++(?:\s*+<|[\s*&]++[\w(~]))"
         % (_START, _MACRO, _QUALIFIER),
         # int WINAPI name(
         rb"(?:\b(?!%s|const\b)\w++|[*&>])\s++(%s)\s++[\w:]++\s*+\(" % (_QUALIFIER, _NAME),
@@ -41,15 +41,20 @@ _MISPLACED = tuple(
         rb"(?:\)|\)\s*+(?:const|override|noexcept))\s++((?:%s\s*+)+)(?:\Z|[=:]|override\b)"
         % _MACRO,
         # int name GUARDED_BY(lock)
-        rb"[\w>*&]\s++[a-z]\w*+\s++(\w*(?:GUARDED_BY|UNUSED|ALIGN)\w*+(?:%s)?)\s*+(?:\Z|=)"
+        rb"[\w>*&]\s++[a-z]\w*+\s++([A-Z_]*GUARDED_BY%s)\s*+(?:\Z|=)"
         % _ARGUMENTS,
-        # Qt's sections.
+        # class [[deprecated]] Name
+        rb"\b(?:class|struct)\s++(?:%s\s++)?(\[\[.*?\]\])" % _NAME,
+        # Sections that a macro opens, such as Qt's.
+        rb"\A\s*+(%s:)(?!:)" % _NAME,
         rb"\b(?:public|protected|private)\s++(slots|Q_SLOTS)\s*+:",
-        rb"\b((?:signals|Q_SIGNALS)\s*+:)(?!:)",
+        rb"\b(signals\s*+:)(?!:)",
     )
 )
 _ONLY_MACROS = re.compile(rb"\s*+((?:%s\s*+)+)\Z" % _MACRO)
 _SCOPE = re.compile(rb"\b(?:namespace|class|struct|union|extern)\b[^()]*+\Z")
+_ATTRIBUTE = re.compile(rb"\[\[.*?\]\]|(?<=class )%s(?= \w)" % _MACRO)
+_ENUM = re.compile(rb"\benum\b[^;{}()]*+\Z")
 _TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*+>")
 
 
@@ -57,15 +62,29 @@ def blank(text: bytes) -> bytes:
     return text.translate(_BLANKS)
 
 
+def blank_all(pattern: re.Pattern[bytes], text: bytes) -> bytes:
+    return pattern.sub(lambda match: blank(match[0]), text)
+
+
+def hide_bodies(source: bytes) -> bytes:
+    """The source with every function's body blanked, and with it the macros that stand there."""
+    shown = bytearray(source)
+    code = blank_all(_DIRECTIVE, blank_all(_LITERALS, source))
+    for (_, end, closer), (following, _, _) in pairwise(_declarations(code)):
+        if closer == b"{" and not _ENUM.search(code, max(0, end - 200), end):
+            shown[end + 1 : following - 1] = blank(source[end + 1 : following - 1])
+    return bytes(shown)
+
+
 def hide_macros(source: bytes) -> bytes:
     """The source with awkward conditionals and macros blanked. Every offset stays as it is."""
     shown = bytearray(source)
-    bare = _LITERALS.sub(lambda literal: blank(literal[0]), source)
+    bare = blank_all(_LITERALS, source)
     directives = list(_DIRECTIVE.finditer(bare))
-    code = bytearray(_DIRECTIVE.sub(lambda directive: blank(directive[0]), bare))
-    for find in (lambda: _awkward_branches(code, directives), lambda: _misplaced_macros(code)):
-        for start, end in find():
-            shown[start:end] = code[start:end] = blank(source[start:end])
+    code = bytearray(blank_all(_DIRECTIVE, bare))
+    # Both searches are lazy, and see what has been blanked so far.
+    for start, end in chain(_awkward_branches(code, directives), _misplaced_macros(code)):
+        shown[start:end] = code[start:end] = blank(source[start:end])
     for directive in directives:
         # The grammar ends a macro's body at the first comment in it.
         start, end = directive.span(2)
@@ -85,11 +104,13 @@ def _awkward_branches(code: bytearray, directives: list[re.Match[bytes]]) -> Ite
             if directive[1] == b"endif":
                 group = groups.pop()
                 branches = [(above.end(), below.start()) for above, below in pairwise(group)]
-                if not all(_is_whole(code[start:end].strip()) for start, end in branches):
+                is_plain = not any(b"__has_" in each[2] for each in group)
+                if not (is_plain and all(_is_whole(code[a:b].strip()) for a, b in branches)):
                     yield from (each.span() for each in group)
                     if not all(_is_balanced(code[a:b]) and _ends(code[a:b]) for a, b in branches):
-                        kept = 1 if group[0][2].strip() == b"0" else 0
-                        yield from (span for at, span in enumerate(branches) if at != kept)
+                        live = branches[1:] if group[0][2].strip() == b"0" else branches
+                        kept = max(live, key=lambda span: code.count(b"\n", *span), default=None)
+                        yield from (span for span in branches if span != kept)
 
 
 def _is_balanced(code: bytearray) -> bool:
@@ -107,18 +128,23 @@ def _is_whole(code: bytearray) -> bool:
 
 
 def _misplaced_macros(code: bytearray) -> Iterator[Span]:
-    """Looks at each declaration outside function bodies. The caller blanks as it goes."""
+    for start, end, closer in _declarations(bytes(code)):
+        yield from _macros_in(code, start, end, closer)
+
+
+def _declarations(code: bytes) -> Iterator[tuple[int, int, bytes]]:
+    """Each stretch outside function bodies that lies between two of `{};`, and the second."""
     start = depth = 0  # depth counts the braces of the function body that we are in
-    for mark in _PUNCTUATION.finditer(bytes(code)):
+    for mark in _PUNCTUATION.finditer(code):
         end = mark.start()
         if depth:
             depth += (mark[0] == b"{") - (mark[0] == b"}")
         else:
-            yield from _macros_in(code, start, end, mark[0])
-            if mark[0] == b"{" and not _opens_scope(bytes(code[start:end])):
+            yield start, end, mark[0]
+            if mark[0] == b"{" and not _opens_scope(code[start:end]):
                 depth = 1
         start = end + 1
-    yield from _macros_in(code, start, len(code), b"}")
+    yield start, len(code), b"}"
 
 
 def _macros_in(code: bytearray, start: int, end: int, closer: bytes) -> Iterator[Span]:
@@ -138,7 +164,7 @@ def _macros_in(code: bytearray, start: int, end: int, closer: bytes) -> Iterator
 
 
 def _opens_scope(head: bytes) -> bool:
-    head = b" ".join(head.split())[-_MAX_HEAD:]
+    head = blank_all(_ATTRIBUTE, b" ".join(head.split())[-_MAX_HEAD:])
     while (bare := _TEMPLATE_ARGUMENTS.sub(b"", head)) != head:
         head = bare
     return b"=" not in head and bool(_SCOPE.search(head))

@@ -21,6 +21,10 @@ def _rule(pattern: bytes, stand_in: bytes = b"", fill: bytes = b" ", end: bytes 
     return re.compile(pattern, re.MULTILINE), rewrite
 
 
+def _open_first(text: bytes) -> bytes:
+    return b"(" + blank(text[:-1])
+
+
 _TYPESCRIPT = (
     _rule(rb"^export (type )\*"),
     _rule(rb"[<,]\s{0,40}((?:in out|in|out) )[A-Z]\w*+ ?(?:[,>=]|extends)"),
@@ -37,15 +41,43 @@ _FLOW = (
     _rule(rb"^import (typeof) ", b"type"),
     _rule(rb"^(?:export (?:default )?)?(component) [A-Z]", b"function"),
     _rule(rb"[(,] ?(\?)[A-Za-z]"),  # an unnamed parameter that may be null
+    _rule(rb": (\?)\("),
+)
+_C = (
+    _rule(rb"\((_*+[A-Z][A-Z_]{2,}+ |__\w+call |__cdecl )\*\w++\)\s*+\("),  # (WINAPI *name)(
+    _rule(rb"\b(_Nullable|_Nonnull|__nullable|__nonnull|__unused)\b"),
+    _rule(rb"^(@class [^\n]*+)"),
+)
+_CPP = (
+    *_C,
+    _rule(rb"\b(typename )\w++::"),
+    _rule(rb"\w( = \{\})[,)]"),
+    _rule(rb"^\w[\w<>]*+::[^\n;]{1,200}?(= default;)", b"{}"),
 )
 _RULES: dict[Spec, tuple[Rule, ...]] = {
+    SPECS["c"]: _C,
+    SPECS["cpp"]: _CPP,
     SPECS["typescript"]: _TYPESCRIPT,
     SPECS["tsx"]: _TYPESCRIPT,
     SPECS["flow"]: _FLOW,
     SPECS["kotlin"]: (
+        # A primary constructor on a line of its own: its parenthesis moves up to the class's name.
+        (
+            re.compile(
+                rb"\bclass \w++(?:<[^\n(){}]{1,200}>)?( *+\n(?:\s++|@[\w:.]++(?:\([^()]*+\))?"
+                rb"|public|internal|protected|private|/\*\*(?:[^*]|\*(?!/))*+\*/)*+constructor\()"
+            ),
+            _open_first,
+        ),
         _rule(rb"\.\.(<)"),
         _rule(rb'(\$\$+)"(?=""|[^\s),])'),
         _rule(rb"^[ \t]*+(context\([^()\n]*+\))"),
+    ),
+    SPECS["swift"]: (
+        _rule(rb"^[ \t]*+(#(?:if|elseif|else|endif)\b[^\n]*+)"),
+        _rule(rb"\bnonisolated(\(\w++\))"),
+        _rule(rb"(?::|->) ((?:sending|copy) )\w"),
+        _rule(rb"\bfunc (`[^`\n]++`)", b"_", b"_"),
     ),
     SPECS["dart"]: (_rule(rb"^(library;)"),),
     SPECS["rust"]: (
@@ -63,7 +95,7 @@ _RULES: dict[Spec, tuple[Rule, ...]] = {
 
 def repaired(source: bytes, spec: Spec) -> bytes:
     if spec.grammar in ("c", "cpp"):
-        return hide_macros(source)
+        source = hide_macros(source)
     shown = bytearray(source)
     for pattern, rewrite in _RULES.get(spec, ()):
         for match in pattern.finditer(source):

@@ -56,6 +56,13 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
     return Sketch("\n".join(lines), tuple(member for member, _ in entries if member >= 0))
 
 
+def is_second_name(chunks: Sequence[Chunk], index: int) -> bool:
+    """Whether the signature before this one holds it, as `a.x = function y()` holds `y`'s."""
+    above, chunk = chunks[index - 1], chunks[index]
+    is_twin = index > 0 and (above.last, above.parent) == (chunk.last, chunk.parent)
+    return is_twin and above.signature.endswith(chunk.signature)
+
+
 def _comment_mark(language: str) -> str:
     return "" if language in _PROSE else "# " if language in _HASH_COMMENTS else "// "
 
@@ -79,6 +86,7 @@ def _members(chunks: Sequence[Chunk], index: int) -> list[int]:
                 and (chunk.parent < 0 or chunks[chunk.parent].kind == "extension")
             )
         )
+        and not is_second_name(chunks, position)
     ]
 
 

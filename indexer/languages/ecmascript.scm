@@ -68,11 +68,12 @@
   "default" @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition.function
 
-; Named function expressions that are passed on or returned.
+; Named function expressions that are passed on, returned or assigned to another name.
 (arguments (function_expression name: (_) @name) @definition.function)
 (return_statement (function_expression name: (_) @name) @definition.function)
 (parenthesized_expression (function_expression name: (_) @name) @definition.function)
 (binary_expression (function_expression name: (_) @name) @definition.function)
+(assignment_expression right: (function_expression name: (_) @name) @definition.function)
 (ternary_expression (function_expression name: (_) @name) @definition.function)
 
 ; Members of object literals. Inside a function, only of the object that it returns.

@@ -14,6 +14,9 @@
 (abstract_method_signature name: (_) @name) @definition.method
 (class_body (method_signature name: (_) @name) @definition.method)
 (interface_body (method_signature name: (_) @name) @definition.method)
+(interface_body
+  (property_signature name: (_) @name . type: (type_annotation (function_type))) @definition.method
+  (#not-match? @definition.method "^(readonly )?\\w+\\?"))
 (type_alias_declaration value: (object_type (method_signature name: (_) @name) @definition.method))
 (public_field_definition
   name: (_) @name
