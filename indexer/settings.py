@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from xxhash import xxh3_64
+
 from .errors import ScroogeError
 from .files import scrooge_home
 from .source.repository import SETTINGS_NAME, Repository
@@ -91,11 +93,9 @@ def layers(repo: Repository | None) -> list[Layer]:
     home = scrooge_home()
     found = [Layer("global", home / "config.toml")]
     if repo is not None:
-        from hashlib import sha256
-
         if not repo.is_bare:
             found.append(Layer("repository", repo.root / SETTINGS_NAME))
-        digest = sha256(os.fsencode(repo.main_root)).hexdigest()[:16]
+        digest = xxh3_64(os.fsencode(repo.main_root)).hexdigest()
         name = f"{repo.main_root.name[:40]}-{digest}.toml"
         found.append(Layer("local", home / "repositories" / name))
     return found

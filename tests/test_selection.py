@@ -73,7 +73,7 @@ def test_secrets_are_in_no_artifact_whatever_the_repository_allows(repo, in_git)
         assert indexed(scrooge) == {"secrets.py"}
         stored = b"".join(stored_bytes(repo))
         assert b"visibleword" in stored and b"hunter" not in stored
-        for command in (("source", ".env:1"), ("source", "keys/id_rsa:1")):
+        for command in (("source", ".env:1"), ("grep", "hunter")):
             done = repo.run(*command)
             assert SECRET not in done.stdout + done.stderr and "Traceback" not in done.stderr
         repo.run("config", "allow", ".env.local")

@@ -151,6 +151,7 @@ def test_edits_keep_comments_and_line_ends(repo):
         ("*.pem", True),
         ("out/api/", True),
         ("*.gen.ts", True),
+        ("absent/", False),
     ],
 )
 def test_allow_goes_where_it_can_work(repo, pattern, is_personal, in_git):
@@ -162,6 +163,13 @@ def test_allow_goes_where_it_can_work(repo, pattern, is_personal, in_git):
     assert load(repo) == Settings(**{"personal_allow" if is_personal else "allow": (pattern,)})
     config(repo, "remove", pattern)
     assert load(repo) == Settings()
+
+
+@pytest.mark.parametrize("pattern", ["out", "out/", "/out/**"])
+def test_allow_knows_a_git_ignored_folder_before_it_exists(repo, pattern):
+    repo.write({".gitignore": "out/\n"})
+    config(repo, "allow", pattern)
+    assert load(repo).personal_allow == (pattern,)
 
 
 def test_removing_a_default_pattern_negates_it(repo):

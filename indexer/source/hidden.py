@@ -26,7 +26,8 @@ def hidden_match(repo: Repository, pattern: str) -> str:
         if plain.excluded(path) == SECRET and not personal.excluded(path):
             return f"{pattern if path == example else path} {SECRET}"
     if repo.is_git:
-        asked = b"\0".join(os.fsencode(f"./{path}") for path in paths or [example])
+        inside = posixpath.join(example, "x")
+        asked = b"\0".join(os.fsencode(f"./{path}") for path in paths or [example, inside])
         # It fails with 128 on a path behind a link or in a submodule, which no setting admits.
         output = git(repo, "check-ignore", "-z", "--stdin", stdin=asked, accept=(0, 1, 128))
         ignored = [path.removeprefix("./") for path in os.fsdecode(output).split("\0") if path]
