@@ -88,7 +88,15 @@ def from_ast(text: str) -> list[Expected] | None:
 def from_ctags(language: str, files: Sequence[Source]) -> dict[Path, list[Expected]]:
     parser, kinds = CTAGS[language]
     command = ["ctags", "--options=NONE", "--output-format=json", "--fields=+nKZe", "--sort=no"]
-    command += ["--kinds-C=+p", "--kinds-C++=+p", f"--language-force={parser}", "-L", "-", "-f", "-"]
+    command += [
+        "--kinds-C=+p",
+        "--kinds-C++=+p",
+        f"--language-force={parser}",
+        "-L",
+        "-",
+        "-f",
+        "-",
+    ]
     paths = "\n".join(str(file.path) for file in files)
     done = subprocess.run(command, input=paths.encode(), capture_output=True, check=True)
     lines = {file.path: file.text.split("\n") for file in files}
@@ -144,7 +152,9 @@ def report_recall(corpora: Sequence[Path], show: int) -> None:
             elif language in CTAGS:
                 oracle = from_ctags(language, files)
                 compare(f"{corpus.name:16} {language:11} ctags", files, oracle, show)
-        chunks = sum(len(file.extraction.chunks) for files in by_language.values() for file in files)
+        chunks = sum(
+            len(file.extraction.chunks) for files in by_language.values() for file in files
+        )
         print(f"{corpus.name:16} {chunks:,} chunks in {seconds:.1f} CPU-seconds")
 
 

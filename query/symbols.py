@@ -40,7 +40,8 @@ def find_symbols(call: Call, argument: str) -> list[Symbol]:
         is_sure = "/" in match[1] and " " not in argument
         for file in _files(call, match[1], is_sure):
             found += _by_name(call, match[2], file)
-    return sorted(found, key=prominence)
+    # Documents head their sections with the names of the code that they describe.
+    return sorted([each for each in found if each.chunk.kind != "section"] or found, key=prominence)
 
 
 def prominence(symbol: Symbol) -> tuple[bool, float, str, int]:

@@ -16,6 +16,7 @@ Captures = Mapping[str, Sequence[Node]]
 Match = tuple[int, Captures]  # the pattern's position in the query, and what it captured
 
 _MAX_IMPORT = 200
+_MAX_TEMPLATE = 60
 _MAX_DEPTH = 32  # deeper definitions stay part of the one around them
 _NO_METHODS = CALLABLE_KINDS | {"constant", "generic_block"}
 _CALLBACK = re.compile(r", (?:async )?(?:function ?\w* ?)?\([^()]*\)(?: =>)?$")
@@ -34,6 +35,7 @@ class _Found:
     body: Node | None
     start: int
     end: int
+    template: Node | None  # C++'s parameter list, which can be long enough to hide the name
     fields: list[str] = field(default_factory=list)
     fields_end: int = 0
     # Known once it has its place:
@@ -109,7 +111,9 @@ class Definitions:
         name = innermost(captures["name"][0]) if "name" in captures and role != "block" else None
         end = max(outer.end_byte, body.end_byte if body else 0)
         role = BLOCK if role == "block" else DEFINITION
-        return _Found(kind, role, captures, node, name, body, start, end)
+        is_template = outer.type == "template_declaration"
+        template = outer.child_by_field_name("parameters") if is_template else None
+        return _Found(kind, role, captures, node, name, body, start, end, template)
 
     def _is_wanted(self, found: _Found, outer: _Found | None) -> bool:
         if found.name and found.name.start_byte == found.name.end_byte:
@@ -127,7 +131,11 @@ class Definitions:
 
     def _is_import(self, found: _Found) -> bool:
         parent = found.node.parent if self._wrappers else None
-        return parent is not None and self._imports.get(parent.start_byte) == parent.end_byte and parent.parent is not None
+        return (
+            parent is not None
+            and self._imports.get(parent.start_byte) == parent.end_byte
+            and parent.parent is not None
+        )
 
     def _hand_out_fields(self) -> None:
         """Gives each field to the innermost definition around it, unless it is one itself."""
@@ -162,7 +170,9 @@ class Definitions:
         extended = captures.get("extends")
         found.scope = self._text(extended[0]) if extended else qualified
         found.holds_locals = kind in CALLABLE_KINDS or (
-            bool(outer and outer.holds_locals) if found.role == DEFINITION else "tag.test" in captures
+            bool(outer and outer.holds_locals)
+            if found.role == DEFINITION
+            else "tag.test" in captures
         )
         if kind == "function" and outer and outer.kind not in _NO_METHODS:
             kind = "function" if outer.node.type in _NAMESPACES else "method"
@@ -213,7 +223,10 @@ class Definitions:
             line_end = code.source.find(b"\n", _anchor(found).start_byte, found.end)
             end = found.end if line_end < 0 else line_end
         limit = MAX_VALUE if found.kind == "constant" else MAX_SIGNATURE
-        text = code.line(found.start, end, limit, found.name.start_byte if found.name else end)
+        start, prefix = found.start, ""
+        if found.template and found.template.end_byte - start > _MAX_TEMPLATE:
+            start, prefix = found.template.end_byte, "template<…> "
+        text = prefix + code.line(start, end, limit, found.name.start_byte if found.name else end)
         if "head" not in found.captures or text.endswith(","):
             text = text.rstrip(":;,={ ")
         if body and found.name and found.name.start_byte >= body.end_byte:

@@ -18,7 +18,10 @@ _KINDS = {
     "gradle_dependencies": re.compile(r"dependencies\b"),
 }
 _DEFINITIONS = (
-    ("function", re.compile(r"(?:\w+ )*?(?:def|fun|void|String|boolean) (?:\w+\.)?(\w+) ?(?:\(|= \{)")),
+    (
+        "function",
+        re.compile(r"(?:\w+ )*?(?:def|fun|void|String|boolean) (?:\w+\.)?(\w+) ?(?:\(|= \{)"),
+    ),
     ("class", re.compile(r"(?:\w+ )*?class (\w+)")),
     ("function", re.compile(r"task (\w+)")),
     ("function", re.compile(r"""(?:.* )?tasks\.(?:register|create)(?:<.*>)?\(["']([\w-]+)""")),
@@ -86,6 +89,8 @@ def build_blocks(text: str) -> list[Chunk]:
                 chunk = Chunk(first, last, first, kind, named[1], named[1], signature=signature)
                 break
         else:
-            chunk = chunk._replace(fields=script.heads(list(script.statements(first + 1, last - 1))))
+            chunk = chunk._replace(
+                fields=script.heads(list(script.statements(first + 1, last - 1)))
+            )
         chunks.append(chunk._replace(tags=("gradle",)))
     return chunks

@@ -41,7 +41,9 @@ def simple_name(code: Code, node: Node) -> str:
     operator = _OPERATOR.match(code.text(node.start_byte, node.end_byte + _MAX_NAME))
     if operator and name.startswith("operator"):
         symbol = one_line(operator[1], _MAX_NAME)
-        return f"operator {symbol}" if symbol[:1].isalpha() else "operator" + symbol.replace(" ", "")
+        return (
+            f"operator {symbol}" if symbol[:1].isalpha() else "operator" + symbol.replace(" ", "")
+        )
     return one_line(name, _MAX_NAME).strip("`'\":") or name
 
 

@@ -41,8 +41,7 @@ _MISPLACED = tuple(
         rb"(?:\)|\)\s*+(?:const|override|noexcept))\s++((?:%s\s*+)+)(?:\Z|[=:]|override\b)"
         % _MACRO,
         # int name GUARDED_BY(lock)
-        rb"[\w>*&]\s++[a-z]\w*+\s++([A-Z_]*GUARDED_BY%s)\s*+(?:\Z|=)"
-        % _ARGUMENTS,
+        rb"[\w>*&]\s++[a-z]\w*+\s++([A-Z_]*GUARDED_BY%s)\s*+(?:\Z|=)" % _ARGUMENTS,
         # class [[deprecated]] Name
         rb"\b(?:class|struct)\s++(?:%s\s++)?(\[\[.*?\]\])" % _NAME,
         # Sections that a macro opens, such as Qt's.
@@ -66,10 +65,15 @@ def blank_all(pattern: re.Pattern[bytes], text: bytes) -> bytes:
     return pattern.sub(lambda match: blank(match[0]), text)
 
 
+def _without_literals(source: bytes) -> bytes:
+    """A backslash that ends a line stays, even in a comment: it continues a macro."""
+    return _LITERALS.sub(lambda found: b"\\\n".join(map(blank, found[0].split(b"\\\n"))), source)
+
+
 def hide_bodies(source: bytes) -> bytes:
     """The source with every function's body blanked, and with it the macros that stand there."""
     shown = bytearray(source)
-    code = blank_all(_DIRECTIVE, blank_all(_LITERALS, source))
+    code = blank_all(_DIRECTIVE, _without_literals(source))
     for (_, end, closer), (following, _, _) in pairwise(_declarations(code)):
         if closer == b"{" and not _ENUM.search(code, max(0, end - 200), end):
             shown[end + 1 : following - 1] = blank(source[end + 1 : following - 1])
@@ -79,7 +83,7 @@ def hide_bodies(source: bytes) -> bytes:
 def hide_macros(source: bytes) -> bytes:
     """The source with awkward conditionals and macros blanked. Every offset stays as it is."""
     shown = bytearray(source)
-    bare = blank_all(_LITERALS, source)
+    bare = _without_literals(source)
     directives = list(_DIRECTIVE.finditer(bare))
     code = bytearray(blank_all(_DIRECTIVE, bare))
     # Both searches are lazy, and see what has been blanked so far.

@@ -44,7 +44,7 @@ _FLOW = (
     _rule(rb": (\?)\("),
 )
 _C = (
-    _rule(rb"\((_*+[A-Z][A-Z_]{2,}+ |__\w+call |__cdecl )\*\w++\)\s*+\("),  # (WINAPI *name)(
+    _rule(rb"\((_*+[A-Z][A-Z_]{2,}+|__\w+call|__cdecl) ?\* ?\w++\)\s*+\("),  # (WINAPI *name)(
     _rule(rb"\b(_Nullable|_Nonnull|__nullable|__nonnull|__unused)\b"),
     _rule(rb"^(@class [^\n]*+)"),
 )

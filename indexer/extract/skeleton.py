@@ -10,34 +10,36 @@ from .text import shorten
 
 _MAX_SIGNATURE = 200
 _MAX_VALUE = 60
-_MAX_LIST = 240  # characters of one line of imports or fields
+_MAX_FIELD = 80
+_MAX_LIST = 200  # characters of one line of imports or fields
 
 
 class Detail(IntEnum):
-    TOP_LEVEL = 0  # signatures of what is not a member
+    TOP_LEVEL = 0  # types and functions, without their members
     SIGNATURES = 1
-    FULL = 2  # imports, annotations and fields too
+    BRIEF = 2  # annotations, and the first imports and fields
+    FULL = 3
 
 
 def skeleton(
     chunks: Sequence[Chunk], imports: Sequence[str], detail: Detail = Detail.FULL
 ) -> list[str]:
     """One line a definition. What is local to a function is left out."""
-    lines = [_listed(_merged(imports))] if imports and detail is Detail.FULL else []
+    lines = _listed(_merged(imports), detail)
     depths = {-1: 0}  # of the chunks whose members are shown
     for index, chunk in enumerate(chunks):
         if not chunk.signature or chunk.parent not in depths:
             continue
-        if is_second_name(chunks, index):
+        if is_second_name(chunks, index) or (chunk.kind == "constant" and not detail):
             continue
         indent = " " * depths[chunk.parent]
         text = shorten(chunk.signature, _MAX_VALUE if chunk.kind == "constant" else _MAX_SIGNATURE)
-        if detail is Detail.FULL:
+        if detail >= Detail.BRIEF:
             text = " ".join((*(shorten(each, _MAX_VALUE) for each in chunk.annotations), text))
         span = f"{chunk.first}-{chunk.last}" if chunk.last > chunk.first else chunk.first
         lines.append(f"{indent}{span} {text}")
-        if chunk.fields and detail is Detail.FULL:
-            lines.append(f"{indent} {_listed([shorten(each, _MAX_VALUE) for each in chunk.fields])}")
+        fields = [shorten(each, _MAX_FIELD) for each in chunk.fields]
+        lines += [f"{indent} {line}" for line in _listed(fields, detail)]
         is_namespace = chunk.kind == "object" and chunk.parent < 0
         if chunk.kind not in CALLABLE_KINDS and (detail or is_namespace):
             depths[index] = depths[chunk.parent] + 1
@@ -54,10 +56,13 @@ def _merged(imports: Sequence[str]) -> list[str]:
     return list(merged.values())
 
 
-def _listed(items: Sequence[str]) -> str:
-    shown = 1
-    size = len(items[0])
-    while shown < len(items) and (size := size + len(items[shown]) + 2) <= _MAX_LIST:
-        shown += 1
-    more = [f"… {len(items) - shown} more"] if shown < len(items) else []
-    return "; ".join((*items[:shown], *more))
+def _listed(items: Sequence[str], detail: Detail) -> list[str]:
+    """Several items to a line. In brief, only the first line."""
+    rows: list[list[str]] = []
+    for item in items:
+        if not rows or sum(len(each) + 2 for each in rows[-1]) + len(item) > _MAX_LIST:
+            rows.append([])
+        rows[-1].append(item)
+    if detail is Detail.BRIEF and len(rows) > 1:
+        rows = [[*rows[0], f"… {len(items) - len(rows[0])} more"]]
+    return ["; ".join(row) for row in rows] if detail >= Detail.BRIEF else []

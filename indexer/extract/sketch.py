@@ -1,6 +1,8 @@
 """A definition without its body, in as many tokens as there are to spend."""
 
+import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from ..languages import CALLABLE_KINDS
@@ -13,12 +15,23 @@ _PROSE = frozenset({"markdown", "xml", "other"})
 _INDENT = "  "
 _MORE = _INDENT + "… {} more"
 _MIN_USEFUL = 24  # characters: a line cut shorter than this says nothing
-_MAX_MEMBER = 120
+_MAX_MEMBER = 160
+_MAX_CROWDED_MEMBER = 90
+_PRIVATE = re.compile(r"#|_(?!_init__|_construct)")
 
 
 class Sketch(NamedTuple):
     text: str
     shown: tuple[int, ...] = ()  # the member chunks whose signatures are in the text
+
+
+class _Entry(NamedTuple):
+    chunk: int  # its index; -1 for a field
+    name: str
+    text: str
+
+    def line(self, limit: int) -> str:
+        return _INDENT + shorten(self.text, limit)
 
 
 def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) -> Sketch:
@@ -45,15 +58,18 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
             lines.insert(position, line)
             room -= len(line) + 1
 
-    entries = [(-1, field) for field in chunk.fields]
-    entries += [(member, chunks[member].signature) for member in members]
-    entries = [(member, _INDENT + shorten(text, _MAX_MEMBER)) for member, text in entries]
-    if sum(len(text) + 1 for _, text in entries) > room:
-        entries = _choose(chunks, entries, room - marker)
-    lines += [text for _, text in entries]
-    if len(entries) < total:
-        lines.append(_MORE.format(total - len(entries)))
-    return Sketch("\n".join(lines), tuple(member for member, _ in entries if member >= 0))
+    entries = [_Entry(-1, "", field) for field in chunk.fields]
+    entries += [_Entry(each, chunks[each].name, chunks[each].signature) for each in members]
+    if sum(len(entry.line(_MAX_MEMBER)) + 1 for entry in entries) <= room:
+        lines += [entry.line(_MAX_MEMBER) for entry in entries]
+    else:
+        # Bare names say most for their size, so they get a share of the room.
+        names = min(room // 3, sum(len(entry.name) + 2 for entry in entries if entry.name))
+        entries, left_out = _choose(entries, room - marker - names)
+        listed = [entry.line(_MAX_CROWDED_MEMBER) for entry in entries]
+        room -= sum(len(line) + 1 for line in listed)
+        lines += [*listed, _more(left_out, entries, room - 1)] if left_out else listed
+    return Sketch("\n".join(lines), tuple(entry.chunk for entry in entries if entry.chunk >= 0))
 
 
 def is_second_name(chunks: Sequence[Chunk], index: int) -> bool:
@@ -90,27 +106,31 @@ def _members(chunks: Sequence[Chunk], index: int) -> list[int]:
     ]
 
 
-def _choose(
-    chunks: Sequence[Chunk], entries: Sequence[tuple[int, str]], room: int
-) -> list[tuple[int, str]]:
-    """The entries that say most within `room`, in their own order.
+def _choose(entries: Sequence[_Entry], room: int) -> tuple[list[_Entry], list[_Entry]]:
+    """The entries that say most within `room`, in their own order, and the rest, best first.
 
     Public members go before private ones and repeated overloads, and fields take turns with them.
     """
     seen: set[str] = set()
     turns = {True: 0, False: 0}
     ranked: list[tuple[bool, int, int]] = []
-    for position, (member, text) in enumerate(entries):
-        name = chunks[member].name if member >= 0 else text.lstrip()
-        private = name.startswith(("_", "#")) and name not in ("__init__", "__construct")
-        minor = private or "private " in text or (bool(name) and name in seen)
-        seen.add(name)
-        turns[member < 0] += not minor
-        ranked.append((minor, turns[member < 0], position))
-    kept: list[int] = []
-    for _, _, position in sorted(ranked):
-        room -= len(entries[position][1]) + 1
-        if room < 0:
+    for position, (chunk, name, text) in enumerate(entries):
+        is_minor = bool(_PRIVATE.match(name or text)) or "private " in text or name in seen
+        seen.update([name] if name else [])
+        turns[chunk < 0] += not is_minor
+        ranked.append((is_minor, turns[chunk < 0], position))
+    order = [position for _, _, position in sorted(ranked)]
+    sizes = accumulate(len(entries[position].line(_MAX_CROWDED_MEMBER)) + 1 for position in order)
+    count = sum(size <= room for size in sizes)
+    return [entries[at] for at in sorted(order[:count])], [entries[at] for at in order[count:]]
+
+
+def _more(left_out: Sequence[_Entry], shown: Sequence[_Entry], room: int) -> str:
+    """The marker of a cut, with as many of the names that were cut as fit."""
+    text, separator = _MORE.format(len(left_out)), ": "
+    known = {"", *(entry.name for entry in shown)}
+    for name in dict.fromkeys(entry.name for entry in left_out if entry.name not in known):
+        if len(text) + len(separator) + len(name) > room:
             break
-        kept.append(position)
-    return [entries[position] for position in sorted(kept)]
+        text, separator = text + separator + name, ", "
+    return text

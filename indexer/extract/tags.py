@@ -88,7 +88,9 @@ _RULES: dict[str, tuple[Rule, ...]] = {
             imports=r"\bflask\b",
         ),
         Rule(r"@(?:\w+\.)*dataclass\b|@attrs?\.(?:s|define|frozen)\b", "dataclass", "dataclass"),
-        Rule(r"[(,.] ?(?:Int|Str)?(?:Enum|Flag)\)|(?:Text|Integer)Choices\)", kind="enum", of="class"),
+        Rule(
+            r"[(,.] ?(?:Int|Str)?(?:Enum|Flag)\)|(?:Text|Integer)Choices\)", kind="enum", of="class"
+        ),
         Rule(r"[(,.] ?Protocol[,)\[]", kind="interface", of="class", imports=r"\btyping"),
         Rule(r"^\w+: (?:\w+\.)?TypeAlias\b", kind="type_alias", of="constant"),
     ),
