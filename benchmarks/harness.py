@@ -1,0 +1,143 @@
+"""What the benchmarks share: a scratch home, clones of a corpus, timers, and an MCP client."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import psutil
+
+SCROOGE = str(Path(sys.executable).with_name("scrooge"))
+
+
+@contextlib.contextmanager
+def scratch() -> Iterator[Path]:
+    """A temporary folder, with a home in it for this process and its children."""
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        home = Path(name).resolve() / "home"
+        home.mkdir()
+        (home / ".gitconfig").write_text(
+            "[user]\nname = Benchmark\nemail = benchmark@example.com\n[gc]\nauto = 0\n"
+        )
+        os.environ.setdefault("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
+        os.environ.update(HOME=str(home), SCROOGE_HOME=str(home / ".scrooge"))
+        os.environ.pop("XDG_CACHE_HOME", None)
+        try:
+            yield home.parent
+        finally:
+            stop_builders()
+            os.environ.clear()
+            os.environ.update(before)
+
+
+def run(folder: Path, *command: object) -> str:
+    done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed: {done.stderr or done.stdout}")
+    return done.stdout
+
+
+def clone(corpus: Path, target: Path) -> Path:
+    run(target.parent, "git", "clone", "-q", corpus.resolve(), target)
+    return target
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def interleaved(rounds: int, works: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+    """The median seconds of each. They take turns, so that drift in the machine hits all alike."""
+    times = [{name: seconds(work) for name, work in works.items()} for _ in range(rounds)]
+    return {name: median(each[name] for each in times) for name in works}
+
+
+def folder_bytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def builders() -> list[psutil.Process]:
+    """The detached builders of the scratch home."""
+    found = []
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            names = {"scrooge.githooks.builder", "scrooge.githooks.trigger"} & {*process.cmdline()}
+            if names and process.environ().get("HOME") == os.environ["HOME"]:
+                found.append(process)
+    return found
+
+
+def stop_builders() -> None:
+    for process in builders():
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+class PeakMemory:
+    """While open, follows this process's descendants. Linux only. Figures are in bytes."""
+
+    def __init__(self) -> None:
+        self.largest = 0  # the highest peak of any one process
+        self.together = 0  # the highest sum of the peaks of processes alive at once
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._follow)
+
+    def __enter__(self) -> "PeakMemory":
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._thread.join()
+
+    def _follow(self) -> None:
+        while not self._stop.wait(0.1):
+            peaks = [_peak(each.pid) for each in psutil.Process().children(recursive=True)]
+            self.largest = max(self.largest, *peaks, 0)
+            self.together = max(self.together, sum(peaks))
+
+
+def _peak(pid: int) -> int:
+    try:
+        return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
+    except (OSError, IndexError):
+        return 0
+
+
+@contextlib.contextmanager
+def mcp_server(repo: Path) -> Iterator[Callable[..., str]]:
+    """Yields `call(tool, **arguments)`. Bare JSON lines, so that no client library is timed."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        [SCROOGE, "serve"], cwd=repo, stdin=pipe, stdout=pipe, text=True
+    ) as server:
+
+        def send(method: str, **fields: Any) -> None:
+            message = {"jsonrpc": "2.0", "method": method, **fields}
+            print(json.dumps(message), file=server.stdin, flush=True)
+
+        def request(method: str, **params: Any) -> Any:
+            send(method, id=1, params=params)
+            return json.loads(next(iter(server.stdout or ())))["result"]
+
+        def call(tool: str, **arguments: Any) -> str:
+            result = request("tools/call", name=f"scrooge_{tool}", arguments=arguments)
+            if result.get("isError"):
+                raise RuntimeError(result)
+            return result["content"][0]["text"]
+
+        client = {"name": "benchmark", "version": "1"}
+        request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        send("notifications/initialized")
+        yield call

@@ -1,0 +1,50 @@
+"""The posting-list files."""
+
+import os
+import pickle
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scrooge.indexer.artifacts.inverter import Inverter
+from scrooge.indexer.artifacts.postings import Postings, dump_arrays, load_arrays
+from scrooge.indexer.errors import DamagedError
+from scrooge.indexer.terms import terms, word_terms, words
+
+TEXTS = st.lists(st.text("abAB_1é漢 .", max_size=30), max_size=8)
+
+
+@given(TEXTS)
+def test_postings_hold_exactly_each_rows_terms(texts):
+    inverter = Inverter(word_terms)
+    for text in texts:
+        inverter.add(words(text))
+    pickled, mapped = dump_arrays(inverter.arrays("body"))
+    postings = Postings(load_arrays(pickled, memoryview(mapped), Path()), "body")
+    found = [Counter() for _ in texts]
+    for term in postings.starting_with(""):
+        for row, count in zip(*postings.get(term), strict=True):
+            found[row][term] = int(count)
+    assert found == [Counter(terms(text)) for text in texts]
+    assert postings.lengths.tolist() == [each.total() for each in found]
+    assert not len(postings.get("absent")[0])
+
+
+class MakesAFolder:
+    def __init__(self, path):
+        self.path = str(path)
+
+    def __reduce__(self):
+        return os.mkdir, (self.path,)
+
+
+@pytest.mark.parametrize("protocol", range(6))
+def test_a_pickle_that_names_any_global_is_refused(tmp_path, protocol):
+    for value in (MakesAFolder(tmp_path / "ran"), np.zeros(1), len, Counter()):
+        with pytest.raises(DamagedError, match="global"):
+            load_arrays(pickle.dumps({"x": value}, protocol), memoryview(b""), tmp_path)
+    assert not (tmp_path / "ran").exists()
