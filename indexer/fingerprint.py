@@ -20,6 +20,8 @@ _RULES = (
     "source/defaults.py",
     "source/patterns.py",
     "source/rules.py",
+    "artifacts/inverter.py",
+    "artifacts/tables.py",
     "artifacts/writer.py",
     "embedding/text.py",
     "parsing/parse.py",

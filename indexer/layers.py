@@ -136,8 +136,7 @@ class Derivation:
             if record.parsed.chunks and isinstance(missing[record.path], Entry):
                 self.created += len(record.parsed.chunks[0])
             self._tools.progress("Indexing files", done, len(missing))
-            is_full = writer.source_bytes >= SEGMENT_BYTES or writer.file_count >= SEGMENT_FILES
-            if is_full or done == len(missing):
+            if is_full(writer.file_count, writer.source_bytes) or done == len(missing):
                 files = writer.finish()
                 checksums = {name: checksum(data) for name, data in files.items()}
                 folder = self._tools.store.publish_segment(files, checksums, self._is_private)
@@ -186,6 +185,11 @@ class Derivation:
         for results in map(iter, self._tools.executor.parse(batches(), seconds)):
             for record, job in under_way.popleft():
                 yield record._replace(parsed=next(results)) if job else record
+
+
+def is_full(file_count: int, source_bytes: int) -> bool:
+    """Whether a segment with this much in it takes no further file."""
+    return source_bytes >= SEGMENT_BYTES or file_count >= SEGMENT_FILES
 
 
 def _holds(stored: Stored, entry: Entry) -> bool:

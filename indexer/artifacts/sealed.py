@@ -24,9 +24,15 @@ def write_sealed(path: Path, value: Any) -> None:
 def read_sealed(path: Path) -> Any:
     """The value, or None if the file is missing or is not what was written."""
     try:
-        data = path.read_bytes()
+        return unseal(path.read_bytes())
+    except OSError:
+        return None
+
+
+def unseal(data: bytes) -> Any:
+    try:
         return json.loads(data)["value"] if data[:_START] == _opening(data[_START:]) else None
-    except (OSError, ValueError):
+    except (ValueError, RecursionError):
         return None
 
 

@@ -49,6 +49,12 @@ SCHEMAS = {
 }
 
 
+def open_parquet(data: Any) -> Any:
+    reader = ParquetReader()
+    reader.open(pa.BufferReader(data), pre_buffer=False)
+    return reader
+
+
 class Table:
     def __init__(self, file: MappedFile) -> None:
         self._file = file
@@ -56,9 +62,7 @@ class Table:
 
     @cached_property
     def reader(self) -> Any:
-        reader = ParquetReader()
-        reader.open(pa.BufferReader(self._file.data), pre_buffer=False)
-        return reader
+        return open_parquet(self._file.data)
 
     @cached_property
     def _starts(self) -> list[int]:

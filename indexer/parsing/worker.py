@@ -36,13 +36,17 @@ def _die_after(seconds: float) -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def main() -> None:
-    results = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a stray print must not reach the results
+def forbid_core_dumps() -> None:
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def main() -> None:
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a stray print must not reach the results
+    forbid_core_dumps()
     from ..extract import file  # noqa: F401  (a broken installation fails here, not per file)
 
     try:
