@@ -15,6 +15,11 @@ from typing import Any
 
 import psutil
 
+from scrooge.indexer.settings import Settings
+from scrooge.query.api import Scrooge
+from scrooge.query.snapshot import Snapshot
+from scrooge.query.tools.base import Call, Request
+
 SCROOGE = str(Path(sys.executable).with_name("scrooge"))
 
 
@@ -141,3 +146,29 @@ def mcp_server(repo: Path) -> Iterator[Callable[..., str]]:
         request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
         send("notifications/initialized")
         yield call
+
+
+def open_snapshot(repo: Path) -> Snapshot:
+    return Scrooge(repo).session.refresh(Settings())[0]
+
+
+def warm_answers(repo: Path) -> Callable[[Request[Any]], str]:
+    """Answers in this process, from one snapshot: all of a request but its freshness check."""
+    session, settings = Scrooge(repo).session, Settings()
+    snapshot = session.refresh(settings)[0]
+
+    def answer(request: Request[Any]) -> str:
+        call = Call(session, settings, request.budget(settings), "text", None)
+        call.opened = snapshot
+        content = call.render(request.run(call))
+        assert not call.notes, call.notes
+        return content
+
+    return answer
+
+
+def wait_until_indexed(repo: Path) -> None:
+    """Until HEAD has a manifest, and the builder has no vectors left to make."""
+    store, head = repo / ".scrooge", run(repo, "git", "rev-parse", "HEAD").strip()
+    while not any(store.glob(f"commits/{head}/*.json")) or any(store.glob("queue/*")):
+        time.sleep(0.02)

@@ -27,7 +27,7 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
+        self.session = onnxruntime.InferenceSession(
             str(files.network), options, providers=["CPUExecutionProvider"]
         )
         tokenizer = Tokenizer.from_file(str(files.tokenizer))
@@ -43,15 +43,18 @@ class Embedder:
         each vector depend on its neighbours."""
         codes = blank_codes(len(texts))
         for row, text in enumerate(texts):
-            ids = self.token_ids(text, max_tokens)
-            inputs = {
-                "input_ids": ids,
-                "attention_mask": np.ones_like(ids),
-                "token_type_ids": np.zeros_like(ids),
-            }
-            pooled = np.asarray(self._session.run(None, inputs)[0])[0].sum(axis=0)
+            inputs = model_inputs(self.token_ids(text, max_tokens))
+            pooled = np.asarray(self.session.run(None, inputs)[0])[0].sum(axis=0)
             codes[row] = quantise(pooled / np.sqrt(np.square(pooled).sum()))
         return codes
+
+
+def model_inputs(ids: np.ndarray) -> dict[str, np.ndarray]:
+    return {
+        "input_ids": ids,
+        "attention_mask": np.ones_like(ids),
+        "token_type_ids": np.zeros_like(ids),
+    }
 
 
 def load_embedder() -> Embedder:
