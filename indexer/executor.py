@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from .parsing.parse import Job, Parsed
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 T = TypeVar("T")
-R = TypeVar("R")
+R = TypeVar("R", covariant=True)
 
 MOST_PARSERS = 12  # more would only wait for the process that writes the segment
 
@@ -62,9 +62,17 @@ class LocalExecutor:
         self._workers.close()
 
 
-def in_order(submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int) -> Generator[R]:
+class Task(Protocol[R]):
+    """The part of a future that `in_order` needs."""
+
+    def result(self) -> R: ...
+
+    def cancel(self) -> object: ...
+
+
+def in_order(submit: Callable[[T], Task[R]], items: Iterable[T], ahead: int) -> Generator[R]:
     """Results in the order of `items`, with at most `ahead` of them under way."""
-    pending: deque[Future[R]] = deque()
+    pending: deque[Task[R]] = deque()
     try:
         for item in items:
             pending.append(submit(item))

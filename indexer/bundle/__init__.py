@@ -1,0 +1,1 @@
+"""Bundles: one commit's index in one file, made once and used by every clone."""

@@ -1,0 +1,112 @@
+"""A bundle's container: a plain tar file. Nothing is ever extracted under a name that it gives."""
+
+import os
+import reprlib
+import tarfile
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from ..errors import ScroogeError
+
+BLOCK = tarfile.BLOCKSIZE
+END = bytes(2 * BLOCK)
+MOST_MEMBERS = 100_000
+_PIECE_BYTES = 1 << 20
+_MOST_PADDING = 1 << 20
+# `tar` adds these when it makes an archive again. They have no bearing on what is read here.
+_IGNORED_TYPES = (tarfile.DIRTYPE, tarfile.XHDTYPE, tarfile.XGLTYPE)
+_WRAPPERS = {b"PK\3\4": "zip", b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"\xfd7zXZ": "xz"}
+
+
+class BundleError(ScroogeError):
+    """What is wrong with a bundle, without the bundle's name or the next step."""
+
+
+class Span(NamedTuple):
+    start: int
+    size: int
+
+
+def quoted(name: object) -> str:
+    """A name from a bundle, cut short and with nothing in it that a terminal would obey."""
+    brief = reprlib.Repr()
+    brief.maxstring = 120
+    return brief.repr(name)
+
+
+def escapes(path: str) -> bool:
+    """Whether a path with forward slashes could lead anywhere but down."""
+    return "\0" in path or any(part in ("", ".", "..") for part in path.split("/"))
+
+
+def member_header(name: str, size: int) -> bytes:
+    """With no time and no owner, so that equal content gives equal bytes."""
+    info = tarfile.TarInfo(name)
+    info.size = size
+    return info.tobuf(tarfile.USTAR_FORMAT)
+
+
+def padding(size: int) -> bytes:
+    return bytes(-size % BLOCK)
+
+
+def list_members(file: IO[bytes]) -> dict[str, Span]:
+    """Where each file lies. `TarFile` would obey the sizes and names in extended headers."""
+    length, at = file.seek(0, os.SEEK_END), 0
+    members: dict[str, Span] = {}
+    for _ in range(MOST_MEMBERS):
+        file.seek(at)
+        header = file.read(BLOCK)
+        if at and not any(header):
+            _check_end(file, length - at)
+            return members
+        info = _parse_header(header, at)
+        name, at = info.name, at + BLOCK
+        if not 0 <= info.size <= length - at:
+            raise BundleError(f"it is truncated, or {quoted(name)} is larger than the bundle")
+        if info.type not in _IGNORED_TYPES:
+            _check_member(info, members)
+            members[name] = Span(at, info.size)
+        file.seek(at + info.size)
+        if any(file.read(-info.size % BLOCK)):
+            raise BundleError(f"there are stray bytes after {quoted(name)}")
+        at += info.size + -info.size % BLOCK
+    raise BundleError(f"it has over {MOST_MEMBERS:,} members")
+
+
+def read_pieces(file: IO[bytes], span: Span) -> Iterator[bytes]:
+    file.seek(span.start)
+    for done in range(0, span.size, _PIECE_BYTES):
+        yield file.read(min(_PIECE_BYTES, span.size - done))
+
+
+def _parse_header(header: bytes, at: int) -> tarfile.TarInfo:
+    try:
+        return tarfile.TarInfo.frombuf(header, "utf-8", "replace")
+    except tarfile.HeaderError:
+        pass
+    for magic, wrapper in _WRAPPERS.items() if not at else ():
+        if header.startswith(magic):
+            raise BundleError(f"it is a {wrapper} file, to be extracted first")
+    if len(header) < BLOCK:
+        raise BundleError("it is truncated" if at else "it is truncated, or is not a bundle")
+    raise BundleError(f"bad checksum in the header at byte {at:,}" if at else "it is not a bundle")
+
+
+def _check_member(info: tarfile.TarInfo, earlier: dict[str, Span]) -> None:
+    name = quoted(info.name)
+    if escapes(info.name.replace("\\", "/")) or ":" in info.name:
+        raise BundleError(f"the path {name} escapes the bundle")
+    if info.issym() or info.islnk():
+        raise BundleError(f"{name} is a link")
+    if info.type not in (tarfile.REGTYPE, tarfile.AREGTYPE):
+        raise BundleError(f"{name} is not a regular file")
+    if info.name in earlier:
+        raise BundleError(f"it holds {name} twice")
+
+
+def _check_end(file: IO[bytes], left: int) -> None:
+    if left < len(END) or left % BLOCK:
+        raise BundleError("it is truncated, or has stray bytes at its end")
+    if left > _MOST_PADDING or any(file.read()):
+        raise BundleError("it has stray bytes at its end")

@@ -1,0 +1,65 @@
+"""Of a folder's bundles, the one that leaves the least work."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+
+import numpy as np
+
+from ..embedding.model import MODEL_TAG
+from ..fingerprint import engine
+from ..settings import Settings
+from ..source.objects import open_objects
+from ..source.repository import Repository
+from ..source.revisions import head_commit
+from ..source.rules import Rules
+from .archive import BundleError
+from .contents import MANIFEST, listing_keys
+from .reader import Bundle
+from .verify import tree_of
+
+EMBEDDING_COST = 15  # of a file, in multiples of the time to parse it
+
+
+def nearest_first(folder: Path, repo: Repository, settings: Settings, vectors: bool) -> list[Path]:
+    """The bundles in a folder, or one level down, where CI downloads put them.
+
+    Those that cannot even be opened go first, as refusing them is quick and should be heard of.
+    """
+    head = head_commit(repo)
+    wanted = _keys_of(repo, head, settings)
+
+    def cost(path: Path) -> tuple[float, ...]:
+        try:
+            with path.open("rb") as file:
+                bundle = Bundle(file, settings)
+                contents, held = bundle.contents, bundle.listing()
+        except BundleError:
+            return (-1,)
+        shared = int(np.isin(wanted, held).sum())
+        saved = shared * (contents.engine == engine())
+        saved += shared * EMBEDDING_COST * (vectors and contents.model == MODEL_TAG)
+        surplus = len(held) - shared if head else 0
+        work = len(wanted) * (1 + EMBEDDING_COST) - saved
+        return work, surplus, contents.commit != head, -path.stat().st_mtime
+
+    return sorted(sorted(filter(_is_bundle, [*folder.glob("*"), *folder.glob("*/*")])), key=cost)
+
+
+def _keys_of(repo: Repository, head: str | None, settings: Settings) -> np.ndarray:
+    tree, rules = None, Rules(settings)
+    if head:
+        with closing(open_objects(repo)) as objects:
+            tree = tree_of(objects, head)
+    entries = (tree or {}).items()
+    return listing_keys(
+        (path, each.blob) for path, each in entries if each and not rules.excluded(path)
+    )
+
+
+def _is_bundle(path: Path) -> bool:
+    start = f"{MANIFEST}\0".encode()
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(start)) == start
+    return False

@@ -1,0 +1,59 @@
+"""Put what a verified bundle offers into the store, for builds to draw on."""
+
+import time
+
+import numpy as np
+
+from ..artifacts.manifest import Manifest, write_manifest
+from ..artifacts.mapped import checksum
+from ..artifacts.segment import Segment
+from ..artifacts.store import Store
+from ..artifacts.vectors import Vectors, load_vectors, write_vectors
+from ..artifacts.view import Layer
+from ..embedding.model import MODEL_TAG
+from ..files import write_atomic
+from ..fingerprint import fingerprint
+from ..layers import UNRANKED, Stored
+from ..settings import Settings
+from .rewrite import gather_codes, segment_files
+from .verify import Verified
+
+# In place of a fingerprint's `selection`. With it the manifest is never a commit's index, nor the
+# base of a tree diff: a build takes a file from it only where git lists the same path and blob.
+FROM_BUNDLE = "bundle"
+
+
+def install(store: Store, verified: Verified, settings: Settings) -> None:
+    """The caller holds the builder's lock. The manifest comes last, and makes the rest count."""
+    store.prepare()
+    layers = []
+    for files, vectors in verified.parts:
+        if files:
+            layers.append(_install_segment(store, files, vectors))
+        elif files is None and vectors:
+            _lend_vectors(store, vectors)
+    if layers:
+        commit = verified.contents.commit
+        mark = fingerprint(settings)._replace(selection=FROM_BUNDLE)
+        manifest = Manifest(commit, str(mark), [layer.member() for layer in layers], time.time())
+        write_manifest(store.manifest_path(commit, mark), manifest)
+
+
+def _install_segment(store: Store, files: list[Stored], vectors: Vectors | None) -> Layer:
+    data = segment_files(files)
+    checksums = {name: checksum(each) for name, each in data.items()}
+    segment = Segment(store.publish_segment(data, checksums, is_private=False), checksums)
+    if vectors:
+        keys, codes = gather_codes(files, [vectors] * len(files))
+        if own := load_vectors(segment):  # those made here stay
+            made = np.flatnonzero(own.keys)
+            keys[made], codes[made] = own.keys[made], own.codes[made]
+        write_vectors(segment, keys, codes)
+    return Layer(segment, bytes([UNRANKED]) * len(files))
+
+
+def _lend_vectors(store: Store, vectors: Vectors) -> None:
+    """A vector stage copies by the hash of the text from any file here. As this one belongs to
+    no segment, it is collected once that stage has ended."""
+    data = vectors.file.data[:]
+    write_atomic(store.path / "vectors" / f"{FROM_BUNDLE}{checksum(data)}-{MODEL_TAG}.faiss", data)
