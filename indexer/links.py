@@ -7,6 +7,7 @@ references, and near enough for ranking. Members are left out: `x.get()` says li
 """
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import isqrt
@@ -21,6 +22,7 @@ OFFERED = 0  # the weight of a row that offers its name
 ANYWHERE = "*"  # the scope of a name that may be defined in any file
 SCOPES_OFFERED = 5  # the last words of a path
 MOST_MENTIONS = 100
+INHERITING = 16  # mentions that extending a type is worth
 
 _FAMILIES = {"typescript": "javascript", "kotlin": "java", "cpp": "c"}
 _NOT_CODE = frozenset({"markdown", "xml", "gradle", "other"})
@@ -28,6 +30,11 @@ _SEE_THEIR_PACKAGE = frozenset({"java", "go"})
 _SEE_EVERYTHING = frozenset({"c", "csharp", "swift", "ruby", "dart", "php", "bash"})
 _STAND_FOR_FOLDER = frozenset({"__init__", "index", "mod"})
 _INSIDE_CRATE = frozenset({"crate", "super", "self"})
+_STANDARD_LIBRARIES = {
+    "python": sys.stdlib_module_names,
+    "rust": {"std", "core", "alloc"},
+    "java": {"java", "javax", "kotlin"},
+}
 _WORD = re.compile(r"[\w$-]+")
 _DOTTED_NAMES = re.compile(r"[\w$ ]+")
 
@@ -62,7 +69,7 @@ def file_links(
     refs: Mapping[str, Sequence[Any]],
     bindings: Sequence[Binding],
 ) -> list[Link]:
-    """A name that is asked for in several scopes is meant in only one of them."""
+    """A name that is asked for in several scopes is meant in only one. The likelier come first."""
     if not is_code(language):
         return []
     family = _FAMILIES.get(language, language)
@@ -72,10 +79,11 @@ def file_links(
     rows = list(weights.items())
     if "test" not in tags:  # or a test's fake would take a share of what the real thing earns
         rows += [(key, OFFERED) for key in _offers(path, defined)]
-    return sorted(
+    rows.sort(key=lambda row: (row[0][1], row[0][0] == ANYWHERE, row))
+    return [
         Link(name_hash(name), name_hash(f"{family} {scope}"), weight)
         for (scope, name), weight in rows
-    )
+    ]
 
 
 def _module_words(path: str) -> list[str]:
@@ -109,7 +117,7 @@ class _Asked:
             if binding.kind in (IMPORT, IMPORT_ALL, EXPORT, EXPORT_ALL)
             and binding.value.startswith(MODULE)
         ]
-        self._imported = {each.name: target for each, *target in self._statements if each.name}
+        self._imported = {each.name: (words, inside) for each, words, inside in self._statements}
         self._open = {
             words[-1] for each, words, _ in self._statements if words and each.kind == IMPORT_ALL
         }
@@ -124,10 +132,10 @@ class _Asked:
             asked.update(_keys(words, is_inside))
             if binding.kind == IMPORT_ALL and len(words) == 1 and self._family == "c":
                 asked[ANYWHERE, f"/{words[0]}"] += 1  # found on the include path
-        mentions = Counter(zip(refs.get("receiver", ()), refs.get("name", ()), strict=True))
-        for (receiver, name), times in mentions.items():
+        columns = (refs.get(column, ()) for column in ("receiver", "name", "role"))
+        for (receiver, name, role), times in Counter(zip(*columns, strict=True)).items():
             for key in self._member(receiver, name) if receiver else self._bare(name):
-                asked[key] += times
+                asked[key] += times * (INHERITING if role == "inherit" else 1)
         return asked
 
     def _bare(self, name: str) -> Iterator[tuple[str, str]]:
@@ -142,8 +150,10 @@ class _Asked:
             return
         head, *rest = receiver.split()
         if head in self._imported:
-            words, _ = self._imported[head]
-            yield from _keys([*words, *rest, name], is_inside=False)
+            if words := self._imported[head][0]:
+                yield from _keys([*words, *rest, name], is_inside=False)
+        elif head in _STANDARD_LIBRARIES.get(self._family, ()):
+            return
         elif self._family == "rust" or (ANYWHERE in self._open and name[0].isupper()):
             yield from _keys([head, *rest, name], head in _INSIDE_CRATE or self._family != "rust")
 
@@ -165,6 +175,8 @@ class _Asked:
             elif (word := _WORD.match(part.lstrip("@"))) and word[0] not in _STAND_FOR_FOLDER:
                 words.append(word[0].replace("-", "_"))
         words += steps
+        if words and words[0] in _STANDARD_LIBRARIES.get(self._family, ()):
+            return [], False
         return words, is_relative or parts[0] in ("@", "~") or not _INSIDE_CRATE.isdisjoint(words)
 
 

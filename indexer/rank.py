@@ -7,7 +7,7 @@ the work is linear in the rows of the `names` tables however many files share a 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 DAMPING = 0.7
 ROUNDS = 12
 # Every file keeps this much weight back, so that one with a single import does not hand over all.
-HELD_BACK = 6
+HELD_BACK = 2
 STRENGTH = 64  # of a name that is used once and defined once
 # Ranks are whole numbers of these parts. Sums of whole numbers do not depend on their order, so
 # neither do ranks depend on how the files are spread over segments.
 PARTS = 2.0**44
 
-LONGEST_FILE = 2500  # lines; a longer one is no weightier
-CODE_WEIGHT = 64
-ASIDE_WEIGHT = 6  # of tests, examples and generated code
-_ASIDE = re.compile(
+FILE_LINES = 40, 2500  # within this range, a longer file is weightier
+CODE_WEIGHT = 64  # against documents and data
+ASIDE = 0.1  # what tests, examples and generated code keep, of their weight and of what they earn
+_ASIDE_FOLDER = re.compile(
     r"^(?:example|sample|demo|bench|doc)/"
     r"|(?:^|/)(?:examples|samples|demos|benchmarks|benches|docs|fixtures|third[_-]?party)/",
     re.IGNORECASE,
@@ -57,7 +57,8 @@ class Graph:
 
     def __init__(self, view: View) -> None:
         self.size = len(view.ranks)
-        self.weights = _own_weights(view)
+        self.is_aside = np.array([*map(_is_aside, view.column("path"), view.column("tags"))], bool)
+        self.weights = _own_weights(view, self.is_aside)
         files, names, scopes, weights = _rows(view)
         keys = names.astype(np.uint64) << np.uint64(32) | scopes
         offered = weights == OFFERED
@@ -98,35 +99,35 @@ def rank_files(view: View) -> np.ndarray:
     if not live.any():
         return view.ranks
     graph = Graph(view)
-    rank = graph.rank(graph.start(graph.weights))
+    start = graph.start(graph.weights)
+    rank = start + (graph.rank(start) - start) * np.where(graph.is_aside, ASIDE, 1)
     level = np.log(np.where(live, rank / rank[live].min(), 1))
     return (live * (1 + np.round(254 * level / (level.max() or 1)))).astype(np.uint8)
 
 
-def is_aside(path: str, tags: list[str]) -> bool:
+def _is_aside(path: str, tags: list[str]) -> bool:
     """Whether the file lies beside the project's own source, as tests and examples do."""
-    return "test" in tags or "generated" in tags or _ASIDE.search(path) is not None
+    return "test" in tags or "generated" in tags or _ASIDE_FOLDER.search(path) is not None
 
 
-def _own_weights(view: View) -> np.ndarray:
+def _own_weights(view: View, is_aside: np.ndarray) -> np.ndarray:
     """What each file counts for before any link: a whole number, and 0 for a dead file."""
-    columns = zip(*map(view.column, ("path", "language", "tags")), strict=True)
-    factors = [
-        (ASIDE_WEIGHT if is_aside(path, tags) else CODE_WEIGHT) if is_code(language) else 1
-        for path, language, tags in columns
-    ]
-    sizes = np.sqrt(np.clip(view.column("line_count"), 1, LONGEST_FILE))
+    code = list(map(is_code, view.column("language")))
+    factors = np.where(code, CODE_WEIGHT * np.where(is_aside, ASIDE, 1), 1)
+    sizes = np.sqrt(np.clip(view.column("line_count"), *FILE_LINES))
     return np.ceil(sizes * factors) * (view.ranks > 0)
 
 
 def _rows(view: View) -> list[np.ndarray]:
     """The file, name, scope and weight columns of the live files."""
-    parts = [[np.zeros(0, kind)] for kind in (np.intp, np.uint32, np.uint32, np.int16)]
+    parts: list[list[Any]] = [
+        [np.zeros(0, kind)] for kind in (np.intp, np.uint32, np.uint32, np.int16)
+    ]
     for layer, base in zip(view.layers, view.file_bases, strict=False):
         table = layer.segment.tables["names"]
         for part, name in zip(parts, ("file", "name", "scope", "weight"), strict=True):
             for piece in map(np.from_dlpack, table.column(name).chunks):
-                part.append(piece + base if name == "file" else piece)
+                part.append(np.add(piece, base) if name == "file" else piece)
     columns = list(map(np.concatenate, parts))
     live = view.ranks[columns[0]] > 0
     return [column[live] for column in columns]

@@ -20,7 +20,8 @@ class PathPattern:
     """
 
     def __init__(self, text: str) -> None:
-        self._substring = re.sub(r"^\./", "/", text).casefold()
+        self._substring = text.casefold()
+        self._root = "./" if text.startswith("./") else "/"
         self._folds = text == text.lower()
         self._positions: dict[str, Position] = {}
         if _WILDCARD.search(text) or _BRACES.search(text):
@@ -28,7 +29,8 @@ class PathPattern:
 
     def matches(self, path: str, is_folder: bool = False) -> bool:
         # Tried for a glob too, as names such as `[id].tsx` look like one.
-        if self._substring in (f"/{path}/" if is_folder else f"/{path}").casefold():
+        whole = (self._root + path + "/" * is_folder).casefold()
+        if self._substring in whole:
             return True
         if not self._positions:
             return False

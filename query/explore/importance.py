@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from itertools import count
 from math import log2, sqrt
 from typing import NamedTuple
@@ -13,16 +14,20 @@ import numpy as np
 from ...indexer.extract.model import DEFINITION, Chunk
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.links import is_code, is_offered, name_hash
-from ...indexer.rank import Graph, is_aside
+from ...indexer.rank import ASIDE, Graph
 from ..snapshot import File, Snapshot, Symbol
 
 FOCUS = 50
-PRIVATE = 0.05
-ASIDE = 0.1
+UNEARNED = 0.4  # how much of the rank that a file has for its size alone counts here
+PRIVATE = 0.1
 CONSTANT = 0.5
-FULL_SIZE = 400  # lines; a shorter definition tells less about the code, however often it is used
-SIZE_POWER = 0.3
-MEMBER = 0.7  # the first member's score, as a share of its owner's; the nth gets 1/n of it
+# In lines. A short definition tells less about the code, however often it is used.
+LEAST_SIZE, FULL_SIZE = 8, 400
+SIZE_POWER = 0.35
+STRANGER = 0.3  # a use of a member's name in a file that has no link to the member's own
+# The nth member scores MEMBER / n**MEMBER_POWER of its owner, as a few names cost little.
+MEMBER = 2.5
+MEMBER_POWER = 1.5
 
 
 @dataclass(eq=False)
@@ -34,14 +39,16 @@ class Entry:
     owner: "Entry | None" = None
     members: list["Entry"] = field(default_factory=list)
 
-    @property
+    @cached_property
     def chunk(self) -> Chunk:
         """An implementation, rather than a declaration of it."""
         return max(self.chunks, key=_length)
 
-    @property
+    @cached_property
     def is_private(self) -> bool:
         name, words = self.chunk.name, self.chunk.signature.partition("(")[0].split()
+        if self.file.language == "go":
+            return not name[:1].isupper()
         return name.startswith(("_", "#", "~")) or "private" in words or "fileprivate" in words
 
 
@@ -52,23 +59,24 @@ class Focus(NamedTuple):
 
 class Importance:
     def __init__(self, snapshot: Snapshot, focus: Focus) -> None:
-        self._snapshot = snapshot
+        self._postings = cache(snapshot.postings)
         self._graph = graph = snapshot.memo("graph", lambda: Graph(snapshot))
-        self._focused = {each.number for each in focus.files}
-        self._focused |= {each.file.number for each in focus.symbols}
+        focused = {each.number for each in focus.files}
+        focused |= {each.file.number for each in focus.symbols}
         self._named = {(each.file.number, each.chunk.qualified) for each in focus.symbols}
         start = graph.start(graph.weights)
-        if self._focused:
+        inside = np.isin(np.arange(graph.size), list(focused))
+        if focused:
             # Against all other files together, so that the pull is the same at any size.
-            inside = np.isin(np.arange(graph.size), list(self._focused))
             start = np.floor(start / FOCUS) * ~inside + graph.start(graph.weights * inside)
-        self._rank = graph.rank(start)
-        self._earnings = graph.earnings(self._rank)
+        rank = graph.rank(start)
+        self._earnings = graph.earnings(rank)
+        self._rank = rank - start * np.where(inside, 0, 1 - UNEARNED)
+        self._scores = (self._rank * np.where(graph.is_aside & ~inside, ASIDE, 1)).tolist()
 
     def of_file(self, file: File) -> float:
         """No definition in the file scores higher."""
-        is_minor = file.number not in self._focused and is_aside(file.path, file.tags)
-        return float(self._rank[file.number]) * (ASIDE if is_minor else 1)
+        return self._scores[file.number]
 
     def entries(self, files: Sequence[File], members: bool = True) -> Iterator[Entry]:
         """A file is read only once one of its definitions could be next."""
@@ -98,9 +106,10 @@ class Importance:
         rank = self._rank[file.number]
         per_line = (rank - sum(earned[name] for name in set(names))) / max(1, sum(sizes))
         for entry, name, size in zip(entries, names, sizes, strict=True):
-            share = (earned[name] + per_line * size) / rank
-            share *= min(1, size / FULL_SIZE) ** SIZE_POWER
+            share = (earned[name] + per_line * size / self._commonness(entry)) / rank
+            share *= min(1, max(size, LEAST_SIZE) / FULL_SIZE) ** SIZE_POWER
             share *= PRIVATE if entry.is_private else 1
+            share *= ASIDE if "test" in entry.chunk.tags else 1
             share *= CONSTANT if entry.chunk.kind == "constant" else 1
             yield ceiling * (1 if self._is_named(entry) else share), entry
 
@@ -112,14 +121,20 @@ class Importance:
             is_plain = member.chunk.name in ("constructor", owner.chunk.name)
             return (member.is_private or is_plain) and not self._is_named(member)
 
-        def worth(member: Entry) -> tuple[bool, bool, float]:
-            users = self._snapshot.postings("uses", member.chunk.name)[0]
-            namesakes = self._snapshot.postings("symbol", member.chunk.name)[0]
-            use = (clients[users].sum() + 0.5) / sqrt(max(1, len(namesakes) / len(member.chunks)))
-            return self._is_named(member), not is_minor(member), use * log2(1 + _size(member))
+        def worth(member: Entry) -> tuple[bool, float]:
+            if is_minor(member):
+                return False, -1 / _size(member)
+            users = self._postings("uses", member.chunk.name)[0]
+            use = (clients[users].sum() + STRANGER * len(users) + 2) / self._commonness(member)
+            return self._is_named(member), use * log2(1 + _size(member))
 
         for place, member in enumerate(sorted(members, key=worth, reverse=True), 1):
-            yield score * MEMBER / place * (PRIVATE if is_minor(member) else 1), member
+            share = MEMBER / place**MEMBER_POWER
+            yield score * share * (PRIVATE if is_minor(member) else 1), member
+
+    def _commonness(self, entry: Entry) -> float:
+        namesakes = self._postings("symbol", entry.chunk.name)[0]
+        return sqrt(max(1, len(namesakes) / len(entry.chunks)))
 
     def _offers(self, file: File) -> range:
         return range(*np.searchsorted(self._graph.offers.files, [file.number, file.number + 1]))
@@ -141,13 +156,16 @@ class Importance:
 
 def _entries(file: File) -> list[Entry]:
     """Owners are found by name, as Go and Rust define methods outside their type."""
-    found: dict[str, Entry] = {}
+    overloads: defaultdict[str, list[Chunk]] = defaultdict(list)
     for chunk in file.chunks:
         is_local = chunk.parent >= 0 and file.chunks[chunk.parent].kind in CALLABLE_KINDS
         if chunk.role == DEFINITION and not is_local:
-            found.setdefault(chunk.qualified, Entry(file, [])).chunks.append(chunk)
+            overloads[chunk.qualified].append(chunk)
+    found = {
+        qualified: Entry(file, [each for each in chunks if each.kind != "extension"] or chunks)
+        for qualified, chunks in overloads.items()
+    }
     for qualified, entry in found.items():
-        entry.chunks = [each for each in entry.chunks if each.kind != "extension"] or entry.chunks
         if owner := found.get(qualified.removesuffix(entry.chunk.name)[:-1]):
             entry.owner = owner
             owner.members.append(entry)

@@ -11,10 +11,14 @@ from ..paths import show_path
 from .importance import Entry
 
 INDENT = " "
-LONGEST_SIGNATURE = 96
-LONGEST_DOC = 72
+LONGEST_SIGNATURE = 140
+BRIEF_SIGNATURE = 72
+LONGEST_DOC = 64
 LEAST_SAVING = 40  # characters that a folder's heading must save
-_MODIFIERS = re.compile(r"^(?:(?:public|export|default|declare|final|open|pub(?:\(\w+\))?) )+")
+_MODIFIERS = re.compile(
+    r"^(?:(?:public|internal|export|default|declare|final|open|pub(?:\(\w+\))?) )+"
+    r"| (?:public |internal )?constructor(?=\()"
+)
 
 
 def entry_lines(entries: Sequence[Entry], *, signatures: bool, docs: bool) -> dict[str, list[str]]:
@@ -27,7 +31,7 @@ def entry_lines(entries: Sequence[Entry], *, signatures: bool, docs: bool) -> di
             each = each.owner
 
     def lines(entry: Entry, indent: str) -> Iterator[str]:
-        yield indent + _heading(entry, docs and not _is_member(entry))
+        yield indent + _heading(entry, signatures) + _doc(entry, docs and not _is_member(entry))
         members = [each for each in entry.members if each in shown]
         named = [] if signatures else [each for each in members if _is_member(each)]
         if named:
@@ -81,11 +85,38 @@ def _is_member(entry: Entry) -> bool:
     return entry.owner is not None and not is_offered(entry.chunk)
 
 
-def _heading(entry: Entry, with_doc: bool) -> str:
+def _heading(entry: Entry, in_full: bool) -> str:
     chunk = entry.chunk
-    text = shorten(_MODIFIERS.sub("", chunk.signature), LONGEST_SIGNATURE)
+    text = _MODIFIERS.sub("", chunk.signature)
+    limit = LONGEST_SIGNATURE if in_full else BRIEF_SIGNATURE
+    if len(text) > limit:
+        before, name, after = text.partition(chunk.name)
+        text = _cut(before + name + _without_parameters(after), limit)
     if chunk.name not in text:
         text = f"{chunk.kind} {chunk.name}"
     if len(entry.chunks) > 1 and chunk.kind in CALLABLE_KINDS:
         text += f" (+{len(entry.chunks) - 1} overloads)"
-    return f"{text} — {shorten(chunk.doc, LONGEST_DOC)}" if with_doc and chunk.doc else text
+    return text
+
+
+def _doc(entry: Entry, is_wanted: bool) -> str:
+    doc = next((each.doc for each in entry.chunks if each.doc), "")
+    return f" — {_cut(doc, LONGEST_DOC)}" if is_wanted and doc else ""
+
+
+def _without_parameters(text: str) -> str:
+    """The first parentheses emptied, which leaves room for the bases or the result after them."""
+    start, depth = text.find("("), 0
+    if start < 0:
+        return text
+    for end in range(start, len(text)):
+        depth += (text[end] == "(") - (text[end] == ")")
+        if not depth:
+            return f"{text[:start]}(…){text[end + 1 :]}" if end - start > 24 else text
+    return f"{text[:start]}(…)"
+
+
+def _cut(text: str, limit: int) -> str:
+    """Between words, if there is a gap near the limit."""
+    gap = text.rfind(" ", limit * 2 // 3, limit)
+    return text[:gap].rstrip(",:") + "…" if len(text) > limit and gap > 0 else shorten(text, limit)

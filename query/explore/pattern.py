@@ -73,7 +73,7 @@ class Pattern:
         return len(data[: max(0, start)].decode(errors="ignore"))
 
     def _typed(self, texts: pa.Array) -> pa.Array:
-        return texts.view(pa.large_string() if self._by_character else pa.large_binary())
+        return texts.view(pa.string() if self._by_character else pa.binary())
 
     def _translate(self, token: str) -> str:
         if token in _SPACES:
@@ -95,7 +95,7 @@ class Pattern:
 
 
 def text_array(texts: list[bytes]) -> pa.Array:
-    return pa.array(texts, pa.large_binary())
+    return pa.array(texts, pa.binary())
 
 
 def _true(mask: pa.Array) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import os
 from bisect import bisect_right
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -17,8 +18,9 @@ from ...indexer.source.decode import decode
 from .order import by_rank
 from .pattern import Pattern, text_array
 
-BLOCK_GROUPS = 16  # row groups of the `sources` table: about 3 MB of text
+BLOCK_GROUPS = 4  # row groups of the `sources` table: about 1 MB of text
 KEPT_BYTES = 256 * 2**20  # a larger segment's text is unpacked for each search
+BLOCKS_AT_ONCE = 64
 THREADS = min(8, os.cpu_count() or 1)
 
 
@@ -71,7 +73,7 @@ def _count(view: View, pattern: Pattern, wanted: np.ndarray) -> np.ndarray:
         for row, texts in _blocks(layer.segment)
     )
     with ThreadPoolExecutor(THREADS) as pool:  # Arrow releases the GIL
-        while batch := list(islice(blocks, 4 * THREADS)):
+        while batch := list(islice(blocks, BLOCKS_AT_ONCE)):
             list(pool.map(count_block, batch))
     return counts
 
@@ -87,11 +89,25 @@ def _blocks(segment: Segment) -> Iterator[tuple[int, pa.Array]]:
 
 def _unpack(segment: Segment) -> Iterator[tuple[int, pa.Array]]:
     row = 0
-    for contents in segment.tables["sources"].pieces("content", BLOCK_GROUPS):
-        yield row, text_array([_canonical(each or b"") for each in contents.to_pylist()])
-        row += len(contents)
+    for piece in segment.tables["sources"].pieces("content", BLOCK_GROUPS):
+        for contents in piece.chunks:
+            # Without its validity bits, a file that has no text reads as an empty one.
+            texts = pa.Array.from_buffers(
+                pa.binary(), len(contents), [None, *contents.buffers()[1:]]
+            )
+            if not _is_decoded(texts):
+                texts = text_array([decode(each).encode() for each in texts.to_pylist()])
+            yield row, texts
+            row += len(texts)
 
 
-def _canonical(data: bytes) -> bytes:
-    is_plain = data.isascii() and b"\r" not in data and b"\0" not in data
-    return data if is_plain else decode(data).encode()
+def _is_decoded(texts: pa.Array) -> bool:
+    """Whether `decode` would change nothing, which saves copying most blocks twice."""
+    data = texts.buffers()[2].to_pybytes()
+    if b"\r" in data or b"\0" in data or BOM_UTF8 in data:
+        return False
+    try:
+        texts.view(pa.string()).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from ..snapshot import File
 from ..symbols import find_symbols
 from .base import Call, Draft, Request, about
 
-TREE_SHARE = 0.12  # of the budget
+TREE_SHARE = 0.1  # of the budget
 LEAST_FOR_DOCS = 500  # a smaller budget goes to names alone
 MOST_LANGUAGES = 4
 FEWEST_NAMES, MOST_NAMES = 4, 16  # for each module
@@ -50,11 +51,11 @@ class Map(Request[MapData]):
         if not files:
             return Draft({"content": ""}, "No files are indexed.", found=False)
         importance = Importance(call.snapshot, _focus(call, self.focus))
-        top = Folder.holding(files).chain_end()
+        top = Folder.holding(files, importance.of_file).chain_end()
         head = [f"{show_path(self.module or call.repo.main_root.name)}: {_summary(files)}"]
         head += _tree(top, call.budget * CHARACTERS_PER_TOKEN * TREE_SHARE)
         if self.level == "modules":
-            most, section = _modules(importance, files, top)
+            most, section = _modules(importance, files)
         else:
             most, section = _definitions(importance, files, self.level == "files", call.budget)
 
@@ -111,13 +112,9 @@ def _summary(files: Sequence[File]) -> str:
 def _tree(top: Folder, room: float) -> list[str]:
     """As many folders as fit in `room` characters."""
     outline = Outline(top, with_files=False)
-    lines: list[str] = []
-    for size in range(1, len(outline) + 1):
-        longer, _ = outline.show(size)
-        if sum(map(len, longer)) + len(longer) > room:
-            break
-        lines = longer
-    return lines
+    sizes = range(1, min(len(outline), int(room)) + 1)
+    size = bisect_right(sizes, room, key=lambda size: len("\n".join(outline.show(size)[0])))
+    return outline.show(size)[0] if size else []
 
 
 def _definitions(
@@ -150,9 +147,10 @@ def _definitions(
     return 2 * budget, section  # no entry takes less than half a token
 
 
-def _modules(importance: Importance, files: Sequence[File], top: Folder) -> tuple[int, Section]:
+def _modules(importance: Importance, files: Sequence[File]) -> tuple[int, Section]:
     groups = sorted(
-        _by_module(files, top).items(), key=lambda group: -sum(map(importance.of_file, group[1]))
+        _by_module(importance, files).items(),
+        key=lambda group: -sum(map(importance.of_file, group[1])),
     )
 
     @cache
@@ -175,24 +173,19 @@ def _modules(importance: Importance, files: Sequence[File], top: Folder) -> tupl
     return len(groups) + MOST_NAMES - FEWEST_NAMES, section
 
 
-def _by_module(files: Sequence[File], top: Folder) -> dict[str, list[File]]:
-    """Files by build unit. Where there is only one, its main folders stand in for modules."""
+def _by_module(importance: Importance, files: Sequence[File]) -> dict[str, list[File]]:
+    """Files by build unit. Folders stand in for modules outside any, and within the only one."""
+    has_several = len({file.module for file in files}) > 1
     groups: defaultdict[str, list[File]] = defaultdict(list)
+    loose = []
     for file in files:
-        groups[file.module or "."].append(file)
-    if len(groups) > 1:
-        return groups
-    # A folder with most of the weight, such as `src`, says too little as one line.
-    groups.clear()
-    total = sum(each.rank for each in files)
-    waiting = [top]
-    while waiting:
-        folder = waiting.pop()
-        if folder is top or folder.rank > total / 2:
-            inside = folder.files
-            waiting += (each.chain_end() for each in folder.folders.values())
-        else:
-            inside = [file for each in (folder, *folder.descendants()) for file in each.files]
-        if inside:
-            groups[folder.path or "."] = inside
+        (groups[file.module] if has_several and file.module else loose).append(file)
+    root = Folder.holding(loose, importance.of_file)
+    for file in loose:
+        folder = root
+        for name in file.path.split("/")[:-1]:
+            folder = folder.folders[name]
+            if folder.weight <= root.weight / 2:  # one line would say too little of a larger one
+                break
+        groups[folder.path or "."].append(file)
     return groups

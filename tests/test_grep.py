@@ -1,0 +1,173 @@
+"""`grep`: the same lines as ripgrep, by file rank, within a budget."""
+
+import json
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import program
+
+from scrooge.indexer.errors import ScroogeError
+from scrooge.query.api import Scrooge
+from scrooge.query.explore import scan
+from scrooge.query.explore.pattern import Pattern, text_array
+from scrooge.query.tools.grep import Grep
+
+NO_VECTORS = {".scrooge.toml": "vectors = false\n"}
+
+
+def every_page(index, **arguments):
+    found, offset = [], 0
+    while offset is not None:
+        data = index.ask(Grep(format="json", offset=offset, **arguments)).data
+        found += [
+            (file["path"], each["line"]) for file in data["files"] for each in file["matches"]
+        ]
+        offset = data["nextOffset"]
+    assert len(found) == data["total"]
+    return found
+
+
+def ripgrep(*arguments, **options):
+    command = [program("rg"), "--no-unicode", "--no-config", "--json", *arguments]
+    done = subprocess.run(command, capture_output=True, **options)
+    assert done.returncode < 2, done.stderr
+    events = [json.loads(line) for line in done.stdout.splitlines()]
+    matches = [each["data"] for each in events if each["type"] == "match"]
+    return [(each["path"]["text"], each["line_number"]) for each in matches]
+
+
+atoms = st.sampled_from(
+    r"a b A é É 語 . \. \w \W \s \S \d [ab] [^a] [^\s] [\S1] [[:upper:]]".split()
+)
+edges = st.sampled_from(["^", "$", r"\b", r"\B"])
+regexes = st.recursive(
+    atoms | edges,
+    lambda inner: (
+        st.lists(inner, min_size=2, max_size=3).map("".join)
+        | st.builds("({}|{})".format, inner, inner)
+        | st.builds("(?:{}){}".format, inner, st.sampled_from(["*", "+", "?", "{2}"]))
+        | st.builds("{}{}".format, atoms, st.sampled_from(["*", "+", "{2}"]))
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=300)
+@given(regexes, st.text("abA1. \t\v\n\néÉ語㩀", max_size=30), st.booleans(), st.booleans())
+def test_any_pattern_matches_the_lines_that_ripgrep_does(regex, text, ignore_case, fixed):
+    text += regex * fixed
+    flags = ["-i"] * ignore_case + ["-F"] * fixed
+    expected = [line for _, line in ripgrep(*flags, "-e", regex, "-", input=text.encode())]
+    pattern = Pattern(regex, fixed=fixed, ignore_case=ignore_case)
+    texts = text_array([text.encode()])
+    assert (pattern.line_indexes(texts) + 1).tolist() == expected
+    assert pattern.count_lines(texts).tolist() == [len(expected)]
+
+
+@pytest.mark.parametrize(
+    ("regex", "lines"),
+    [(r"\Ab", [1]), (r"a\z", [0]), ("[é語]", [2]), (r"\p{Han}", [2]), (r"\Q(b", [1])],
+)
+def test_syntax_beyond_ripgreps(regex, lines):
+    texts = text_array(["a\nb(b\n語\nã\n".encode()])
+    assert Pattern(regex).line_indexes(texts).tolist() == lines
+    assert Pattern(regex).count_lines(texts).tolist() == [len(lines)]
+
+
+@pytest.mark.parametrize("kept_bytes", [0, scan.KEPT_BYTES])
+def test_pages_add_up_to_ripgreps_lines_over_commits_and_edits(repo, monkeypatch, kept_bytes):
+    monkeypatch.setattr(scan, "KEPT_BYTES", kept_bytes)
+    files = {f"src/m{n}.py": f"def f{n}():\n\n    return 'née {n}'\n" * 3 for n in range(12)}
+    repo.commit(NO_VECTORS | files | {"notes": "return\nno end", "empty": "", "a.bin": b"\0return"})
+    index = Scrooge(repo.root)
+    index.ask(Grep(pattern="return"))
+    repo.commit({"src/m1.py": "return_code = 1\n"})
+    repo.write({"src/m2.py": "x = 1\n", "new.txt": "return return\n"})
+    (repo.root / "src/m3.py").unlink()
+    for pattern in ("return", "^$", r"n..e \d'$", "end$", r"[^a-z\s]{2}"):
+        expected = ripgrep("-e", pattern, cwd=repo.root, stdin=subprocess.DEVNULL)
+        found = every_page(index, pattern=pattern, token_budget=150)
+        assert sorted(found) == sorted((path.replace("\\", "/"), n) for path, n in expected)
+
+
+def test_encodings_and_line_endings_do_not_matter(repo):
+    text = "café\nsecond café\n"
+    files = {
+        "crlf.txt": text.replace("\n", "\r\n").encode(),
+        "cr.txt": text.replace("\n", "\r").encode(),
+        **{f"{name}.txt": text.encode(name) for name in ("utf-8-sig", "utf-16", "latin-1")},
+    }
+    repo.commit(NO_VECTORS)
+    index = Scrooge(repo.root)
+    for name, content in files.items():  # one at a time, so that no file's form covers another's
+        repo.write({name: content})
+        found = every_page(index, pattern="^(second )?café$")
+        assert found == [(name, 1), (name, 2)]
+        (repo.root / name).unlink()
+
+
+def test_order_filters_and_empty_answers(repo):
+    users = {f"app/u{n}.py": "from app.zcore import needle\n" for n in range(3)}
+    others = {"a.md": "needle\n", "tests/unit/t.py": "needle\n", "Main.TS": "NEEDLE\n"}
+    repo.commit(NO_VECTORS | users | others | {"app/zcore.py": "def needle(): pass\n"})
+    index = Scrooge(repo.root)
+
+    def paths(**arguments):
+        return [path for path, _ in every_page(index, pattern="needle", **arguments)]
+
+    assert paths() == ["app/zcore.py", *users, "tests/unit/t.py", "a.md"]
+    assert paths(ext=[".md,ts"], ignore_case=True) == ["Main.TS", "a.md"]
+    assert paths(file_pattern="tests/*") == ["tests/unit/t.py"]
+    assert paths(file_pattern="!*.py") == ["a.md"]
+    first = index.ask(Grep(pattern="needle", max_results=1)).content
+    assert first == "app/zcore.py\n1: def needle(): pass\n[5 more matches: offset 1]"
+    for arguments, reason in [
+        ({"pattern": "@#!"}, "No matches in 8 indexed files"),
+        ({"pattern": "NEEDLE", "ext": ["py"]}, "1 in other files"),
+        ({"pattern": "needle", "ext": ["rs"]}, "No indexed file passes"),
+        ({"pattern": r"needle\|pin"}, "is plain text"),
+    ]:
+        answer = index.ask(Grep(**arguments))
+        assert not answer.found
+        assert reason in answer.content
+
+
+def test_a_huge_line_is_searched_in_linear_time_and_shown_around_the_match(repo):
+    repo.commit(NO_VECTORS | {"big.txt": "é" + "a" * 2_000_000 + "needle" + "b" * 3_000_000})
+    assert not repo.ask(Grep(pattern="(a+)+$")).found
+    content = repo.ask(Grep(pattern="needle", token_budget=100)).content
+    assert "aaneedlebb" in content
+    assert content.count("…") == 2
+
+
+def test_a_file_too_large_to_search_is_announced(repo, home):
+    (home / ".scrooge").mkdir()
+    (home / ".scrooge/config.toml").write_text("vectors = false\nmax_file_bytes = 2000\n")
+    repo.commit({"big.txt": "needle\n" * 1000, "small.py": ""})
+    assert "1 skipped file(s) not searched" in repo.ask(Grep(pattern="needle")).content
+    assert "skipped" not in repo.ask(Grep(pattern="needle", ext=["py"])).content
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"pattern": "("}, r"missing \)"),
+        ({"pattern": "(?=a)"}, "look-around"),
+        ({"pattern": r"a\nb"}, "one line at a time"),
+        ({"pattern": ""}, "empty"),
+        ({"pattern": "\udce9"}, "UTF-8"),
+        ({"pattern": "a" * 10_001}, "max_query_chars"),
+        ({"pattern": "a", "max_results": 0}, "1 or more"),
+    ],
+)
+def test_bad_arguments(repo, arguments, message):
+    with pytest.raises(ScroogeError, match=message):
+        repo.ask(Grep(**arguments))
+
+
+def test_exit_statuses(repo):
+    repo.commit(NO_VECTORS | {"a.py": "f(-1)\n"})
+    assert repo.run("grep", "-F", "--", "-1)").stdout.endswith("a.py\n1: f(-1)\n")
+    assert [repo.run("grep", pattern).returncode for pattern in ("zzz", "(")] == [1, 2]

@@ -1,0 +1,169 @@
+"""File rank, and the map that is drawn from it."""
+
+import random
+
+import pytest
+from support import Repo
+
+from scrooge.indexer.errors import ScroogeError
+from scrooge.indexer.settings import load_settings
+from scrooge.indexer.tokens import count_tokens
+from scrooge.query.api import Scrooge
+from scrooge.query.tools.map import Map
+
+NO_VECTORS = {".scrooge.toml": "vectors = false\n"}
+
+
+def ranks(repo):
+    session = Scrooge(repo.root).session
+    snapshot = session.snapshot(load_settings(session.repo), None, [])
+    return {file.path: file.rank for file in snapshot.files}
+
+
+# By extension: a definition of NAME, and a file beside it that uses Core.
+LANGUAGES = {
+    "py": ("class NAME: pass", "from .Core import Core"),
+    "ts": ("export class NAME {}", "import { Core } from './Core.js'"),
+    "js": ("module.exports = class NAME {}", "const C = require('./Core')"),
+    "java": ("package p; class NAME {}", "package p; class U { Core c; }"),
+    "kt": ("class NAME", "fun u() = Core()"),
+    "go": ("package p\ntype NAME struct{}", "package p\nvar u Core"),
+    "rs": ("pub struct NAME;", "use crate::Core::Core;"),
+    "cpp": ("class NAME {};", "void u(Core c) {}"),
+    "cs": ("class NAME {}", "class U : Core {}"),
+    "rb": ("class NAME\nend", "Core.new"),
+    "swift": ("class NAME {}", "let u = Core()"),
+    "php": ("<?php class NAME {}", "<?php new Core();"),
+    "dart": ("class NAME {}", "var u = Core();"),
+}
+
+
+def test_a_used_file_outranks_its_unused_twin_in_every_language(repo):
+    for ext, (definition, use) in LANGUAGES.items():
+        repo.write({f"{ext}/{n}.{ext}": definition.replace("NAME", n) for n in ("Core", "Idle")})
+        repo.write({f"{ext}/user.{ext}": use})
+    repo.commit(NO_VECTORS)
+    rank = ranks(repo)
+    assert [e for e in LANGUAGES if rank[f"{e}/Core.{e}"] <= rank[f"{e}/Idle.{e}"]] == []
+
+
+def test_namesakes_earn_nothing(repo):
+    user = """
+        from datetime import date
+        from shop.cart import Cart
+        list(Cart().get(date))
+    """
+    namesakes = {
+        "shop/filters.py": "def date(): pass",
+        "shop/datetime.py": "def date(): pass",
+        "shop/builtin.py": "def list(): pass",
+        "shop/verbs.py": "def get(): pass",
+        "other/basket.py": "class Cart: pass",
+        "shop/cart.ts": "export class Cart {}",
+    }
+    files = {"shop/cart.py": "class Cart: pass", "tests/cart.py": "class Cart: pass"}
+    files |= {"shop/idle.py": "def idle(): pass", **{f"app/u{n}.py": user for n in range(5)}}
+    repo.commit(NO_VECTORS | namesakes | files)
+    rank = ranks(repo)
+    assert {rank[path] for path in namesakes} == {rank["shop/idle.py"]}
+    assert rank["tests/cart.py"] < rank["shop/idle.py"] < rank["shop/cart.py"] == 1
+
+
+def test_ranks_and_map_do_not_depend_on_how_the_index_was_built(repo, tmp_path):
+    chance = random.Random(5)
+
+    def module(number):
+        used = chance.sample(range(40), 4)
+        imports = "".join(f"from p.m{n} import C{n % 25}\n" for n in used)
+        return f"{imports}class C{number % 25}(C{used[0] % 25}):\n    def run(self): pass\n"
+
+    repo.commit(NO_VECTORS | {f"p/m{n}.py": module(n) for n in range(40)})
+    for _ in range(3):
+        ranks(repo)
+        repo.commit({f"p/m{n}.py": module(n) for n in chance.sample(range(40), 3)})
+    (tmp_path / "fresh").mkdir()
+    fresh = Repo(tmp_path / "fresh" / "repo")
+    repo.git("clone", "-q", ".", str(fresh.root))
+    assert ranks(repo) == ranks(fresh)
+    for request in (Map(token_budget=200), Map(focus=["p/m3.py"]), Map(level="modules")):
+        assert repo.ask(request).content == fresh.ask(request).content
+
+
+JAVA = "core/src/main/java/com/x/y"
+SHOP = {
+    **NO_VECTORS,
+    "core/build.gradle": "",
+    f"{JAVA}/Ledger.java": """
+        package com.x.y;
+        /** Keeps the books. */
+        public class Ledger {
+            public void post(int amount) {}
+            public void post(long amount) {}
+            public void post(String amount) {}
+            private void audit() {}
+        }
+    """,
+    **{
+        f"{JAVA}/Client{n}.java": f"""
+            package com.x.y;
+            public class Client{n} {{ void run(Ledger ledger) {{ ledger.post({n}); }} }}
+        """
+        for n in range(30)
+    },
+    "web/package.json": "{}",
+    "web/page.ts": "import { paint } from './brush'\nexport function page() { paint() }\n",
+    "web/brush.ts": "export function paint() {}\n",
+}
+
+
+def test_levels(repo):
+    repo.commit(SHOP)
+    index = Scrooge(repo.root)
+    body = index.ask(Map(module=":core")).data["content"].partition("\n\n")[2]
+    assert body.splitlines()[:4] == [
+        f"{JAVA}/",
+        " Ledger.java",
+        "  class Ledger — Keeps the books.",
+        "   post, audit",
+    ]
+    assert body.count("com/x/y") == 1
+    assert "paint" not in body
+    files = index.ask(Map(level="files")).content
+    assert files.count("void post(") == 1
+    assert "void post(int amount) (+2 overloads)" in files
+    assert "web/package.json" in files
+    modules = index.ask(Map(level="modules")).content
+    assert ":core: 32 files (java 31)\n Ledger, " in modules
+    assert "web: 3 files (typescript 2)\n paint, page" in modules
+
+
+def test_focus_brings_a_file_and_what_it_uses_to_the_front(repo):
+    repo.commit(SHOP)
+    index = Scrooge(repo.root)
+    for focus in ("web/page.ts", "page.ts", "page", "web"):
+        content = index.ask(Map(focus=[focus])).content
+        assert max(content.index("page()"), content.index("paint()")) < content.index("Ledger")
+    for request in (Map(focus=["nothing"]), Map(module="nothing")):
+        with pytest.raises(ScroogeError, match="nothing"):
+            index.ask(request)
+
+
+def test_every_budget_is_used_and_kept(repo):
+    repo.commit(SHOP)
+    index = Scrooge(repo.root)
+    index.ask(Map())
+    for budget in (100, 150, 300):
+        for format in ("text", "json"):
+            for level in ("repo", "files"):
+                content = index.ask(Map(token_budget=budget, format=format, level=level)).content
+                assert budget - 25 < count_tokens(content) <= budget
+                assert "class Ledger" in content
+                assert "larger budget" in content
+
+
+def test_a_repository_without_code(repo):
+    repo.commit()
+    assert repo.run("config", "set", "vectors", "false", "--local").returncode == 0
+    assert not repo.ask(Map()).found
+    repo.commit({"notes/a.md": "# A\n"})
+    assert "notes/a.md" in repo.ask(Map()).content
