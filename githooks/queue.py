@@ -59,7 +59,7 @@ class Queue:
         return any(self.folder.glob(f"{engine()}-*.{stage}"))
 
     def finish(self, path: Path, job: Job, result: dict[str, Any]) -> None:
-        if job.is_awaited:
+        if job.is_awaited and path.exists():  # or else the store is gone, and is to stay so
             with contextlib.suppress(OSError):  # the waiter notices that there is no result
                 write_sealed(path.with_suffix(".done"), result)
         discard(path)

@@ -35,6 +35,10 @@ from .queue import HEAD, Job, Queue
 REPORT_SECONDS = 0.2
 
 
+class _StrayJobError(ScroogeError):
+    """The work tree that posted a job was removed or moved, or this store is a copy of its own."""
+
+
 @cache
 def lower_priority() -> None:
     """Threads and workers started afterwards inherit it."""
@@ -62,9 +66,12 @@ class Builder:
     def serve(self) -> bool:
         """Work through the queue. False if the lock is wanted elsewhere, or is no longer ours."""
         try:
-            while not self._must_leave():
+            while self._holds_lock():
+                # Before any claim: two installations would give way to each other for ever.
                 if self._queue.has("index"):
                     self._serve_first_stages()
+                elif self._queue.is_claimed():
+                    break
                 elif jobs := self._queue.jobs("vectors"):
                     lower_priority()
                     self._serve_vectors(*jobs[0])
@@ -86,15 +93,22 @@ class Builder:
         while not self._vector_stage(job, lambda: self._queue.has("index")):
             self._serve_first_stages()
 
-    def _must_leave(self) -> bool:
+    def collect(self, settings: Settings, spare_vectors: bool = False) -> None:
+        collect(self._store, settings, spare_vectors)
+        self._queue.clear_forgotten()
+
+    def _holds_lock(self) -> bool:
+        """False once the store was deleted or moved: another builder may be at work by now."""
         now, then = signature(self._queue.lock_path), self._lock
-        is_same_lock = now is not None and then is not None and now[3] == then[3]
-        return not is_same_lock or self._queue.is_claimed()
+        return now is not None and then is not None and now[3] == then[3]
+
+    def _is_needed_elsewhere(self) -> bool:
+        return self._queue.has("index") or self._queue.is_claimed() or not self._holds_lock()
 
     def _open(self, job: Job) -> tuple[Store, Settings, str | None]:
-        store = Store(find_repository(job.root))
-        if store.path != self._store.path:
-            raise ScroogeError(f"{job.root} no longer uses the index in {self._store.path}")
+        store = Store(find_repository(job.root)) if os.path.isdir(job.root) else None
+        if store is None or store.path != self._store.path:
+            raise _StrayJobError(f"{job.root} no longer uses the index in {self._store.path}")
         store.open_segments = self._store.open_segments
         commit = head_commit(store.repo) if job.rev == HEAD else job.rev
         return store, apply_overrides(Settings(), job.settings), commit
@@ -132,20 +146,21 @@ class Builder:
 
     def _tidy(self, store: Store, settings: Settings, commit: str | None) -> None:
         """What no request needs to wait for."""
+        if not self._holds_lock():
+            return
         is_head = commit is not None and commit == head_commit(store.repo)
         if commit and is_head and (index := load_commit(store, commit, fingerprint(settings))):
             try:
                 write_summary(store.worktree, View(index.layers))
             except DamagedError as error:
                 store.discard_damaged(error)
-        collect(store, settings, spare_vectors=settings.vectors)
-        self._queue.clear_forgotten()
+        self.collect(settings, spare_vectors=settings.vectors)
 
     def _serve_vectors(self, path: Path, job: Job) -> None:
         # A job posted again meanwhile replaces this file, and so is not lost with it.
         posted = signature(path)
         try:
-            if not self._vector_stage(job, lambda: self._queue.has("index") or self._must_leave()):
+            if not self._vector_stage(job, self._is_needed_elsewhere):
                 return
         except ModelError:
             pass  # answers and `status` tell of it
@@ -173,8 +188,8 @@ class Builder:
 
         # Queries need the model even where every vector came in a bundle.
         is_done = self._has_model(should_stop) and store.repairing(fill)
-        if is_done and not self._queue.has("index"):
-            collect(store, settings)
+        if is_done and self._holds_lock() and not self._queue.has("index"):
+            self.collect(settings)
         return is_done
 
     def _has_model(self, should_stop: Callable[[], bool]) -> bool:
@@ -204,7 +219,7 @@ class Builder:
 
     def _report(self, stage: str, done: int, total: int) -> None:
         self._progress(stage, done, total)
-        if time.monotonic() - self._reported > REPORT_SECONDS and self._queue.lock_path.exists():
+        if time.monotonic() - self._reported > REPORT_SECONDS and self._holds_lock():
             self._reported = time.monotonic()
             with contextlib.suppress(OSError):
                 write_sealed(self._queue.progress_path, [stage, done, total])
@@ -214,7 +229,7 @@ class Builder:
         if not isinstance(error, ScroogeError):
             cause = error.strerror if isinstance(error, OSError) else None
             message = f"the build failed ({cause or repr(error)}); `scrooge build` tries again"
-        if self._queue.lock_path.exists():
+        if self._holds_lock() and not isinstance(error, _StrayJobError):
             with contextlib.suppress(OSError):
                 write_sealed(self._queue.failure_path, {"error": message, "time": time.time()})
         return message

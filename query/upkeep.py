@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..githooks.client import as_builder
 from ..githooks.queue import HEAD, Job
 from ..githooks.work import Builder
-from ..indexer.artifacts.collect import collect
 from ..indexer.artifacts.verify import discard_all_damaged
 from ..indexer.embedding.model import ModelError
 from ..indexer.executor import Executor
@@ -61,5 +60,5 @@ def collect_garbage(session: Session) -> int:
     store, settings = session.store, load_settings(session.repo)
     before = store.disk_bytes()
     with as_builder(store, session.progress):
-        collect(store, settings)
+        Builder(store).collect(settings)
     return max(0, before - store.disk_bytes())
