@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from ..indexer.artifacts.sealed import read_sealed
 from ..indexer.artifacts.store import Store, discard
 from ..indexer.errors import ScroogeError
+from ..indexer.fingerprint import require_same_engine
 from ..indexer.progress import Progress
 from ..indexer.source.git import git_environment
 from .queue import Job, Queue
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.02
 CHECK_SECONDS = 0.25
-MOST_STARTS = 4
+MOST_STARTS = 5
 _started: list[subprocess.Popen[bytes]] = []  # kept until they end, so that none is left a zombie
 
 
@@ -91,7 +92,8 @@ def request_index(store: Store, job: Job, progress: Progress) -> Stats | None:
         with contextlib.suppress(OSError):
             os.utime(path)
         if child.poll() is not None and not is_running(queue) and path.exists():
-            starts += child.returncode != 0
+            require_same_engine()
+            starts += 1
             if starts > MOST_STARTS:
                 discard(path)
                 raise ScroogeError("the index builder keeps ending; `scrooge build` shows why")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64
 
+from .errors import ScroogeError
 from .settings import Settings
 
 FORMAT = 1
@@ -59,6 +60,12 @@ def engine() -> str:
         if name.startswith(_LIBRARIES) and name.endswith(".dist-info"):
             hasher.update(name.encode())
     return hasher.hexdigest()[:12]
+
+
+def require_same_engine() -> None:
+    """A process started now runs the code on disk, which an upgrade may have replaced."""
+    if engine.__wrapped__() != engine():
+        raise ScroogeError("Scrooge was upgraded while this process ran; restart it")
 
 
 def fingerprint(settings: Settings) -> Fingerprint:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from queue import Empty, SimpleQueue
 
 from ..errors import ScroogeError
+from ..fingerprint import require_same_engine
 from . import worker
 from .parse import Job, Parsed, parse
 
@@ -31,7 +32,11 @@ class Worker:
             )
             assert self._process.stdout
             try:
+                require_same_engine()
                 worker.receive(self._process.stdout)
+            except ScroogeError:
+                self.close()
+                raise
             except EOFError:
                 self.close()
                 raise ScroogeError("the parser did not start; try again, or reinstall") from None
