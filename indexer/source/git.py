@@ -48,17 +48,25 @@ def start_git(
     repo: Repository, *arguments: str, env: Mapping[str, str] | None = None
 ) -> subprocess.Popen[bytes]:
     """Start git in `repo`, with pipes on all three streams."""
-    try:
-        return subprocess.Popen(
-            # The file system monitor is a program that the repository's config may name.
-            ["git", "-C", str(repo.root), "-c", "core.fsmonitor=false", *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=git_environment() | dict(env or {}),
-        )
-    except FileNotFoundError:
-        raise ScroogeError("git is not on PATH; install git and try again") from None
+    # With its own git folder broken, git would answer for a repository further up.
+    ceiling = {"GIT_CEILING_DIRECTORIES": str(repo.root.parent)}
+    return subprocess.Popen(
+        # The file system monitor is a program that the repository's config may name.
+        [_program(), "-C", str(repo.root), "-c", "core.fsmonitor=false", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=git_environment() | ceiling | dict(env or {}),
+    )
+
+
+def _program() -> str:
+    """Windows, and a relative entry in PATH, would find a `git` in the repository first."""
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        path = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        if os.access(path, os.X_OK) and os.path.isfile(path):
+            return path
+    raise ScroogeError("git is not on PATH; install git and try again")
 
 
 def finish_git(
@@ -69,6 +77,8 @@ def finish_git(
     if process.returncode not in accept:
         lines = errors.decode(errors="replace").strip().splitlines()
         cause = next((line for line in lines if line.startswith("fatal:")), " ".join(lines[:1]))
+        if "dubious ownership" in cause:
+            cause += "; if you trust it, add it to git's safe.directory setting"
         raise GitError(f"git failed: {cause.removeprefix('fatal: ') or process.returncode}")
     return output
 

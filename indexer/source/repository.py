@@ -61,9 +61,11 @@ def find_repository(start: Path | str | None = None) -> Repository:
         )
     # A dotfiles repository in the home folder does not own every project below it.
     around = [each for each in (folder, *folder.parents) if each not in (home, each.parent)]
-    for each in around:
-        if found := _repository_at(each):
-            return found
+    enclosing = filter(None, map(_repository_at, around))
+    if found := next(enclosing, None):
+        # What looks like a bare repository may be some files of the one around it.
+        outer = next(enclosing, None) if found.is_bare and found.root in around else None
+        return outer if outer and _tracks(outer, found.root / "HEAD") else found
     for each in around:
         if os.path.isdir(each / STORE_NAME / "worktrees") or os.path.isfile(each / SETTINGS_NAME):
             return Repository(each)
@@ -80,13 +82,29 @@ def _repository_at(folder: Path) -> Repository | None:
             )
     if os.path.isfile(git_dir / "HEAD"):
         link = git_dir / "commondir"
-        return Repository(folder, git_dir, _follow(link) if os.path.isfile(link) else git_dir)
+        if os.path.isfile(link):
+            return Repository(folder, git_dir, _follow(link))
+        return Repository(git_dir if _says_bare(git_dir) else folder, git_dir, git_dir)
     is_git_folder = os.path.isfile(folder / "HEAD") and all(
         os.path.isdir(folder / part) for part in ("objects", "refs")
     )
     if is_git_folder and folder.name != ".git":
         return Repository(folder, folder, folder)
     return None
+
+
+def _says_bare(git_dir: Path) -> bool:
+    """A `.git` with no work tree of its own, as kept beside a set of linked worktrees."""
+    try:
+        return b"bare=true" in (git_dir / "config").read_bytes().replace(b" ", b"").split()
+    except OSError:
+        return False
+
+
+def _tracks(repo: Repository, path: Path) -> bool:
+    from .git import git
+
+    return not repo.is_bare and bool(git(repo, "ls-files", "--", f":(literal){path}"))
 
 
 def _follow(link: Path, prefix: str = "") -> Path:

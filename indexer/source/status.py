@@ -6,10 +6,11 @@ user's `git add` needs, or, told not to, would hash every touched file again on 
 
 import contextlib
 import os
-import time
+import re
 from pathlib import Path
 from typing import NamedTuple
 
+from ..artifacts.store import discard
 from ..files import signature, temporary_name, write_atomic
 from ..fingerprint import digest
 from .git import GitError, git
@@ -26,7 +27,7 @@ _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
     *("--untracked-files=all", "--ignore-submodules=dirty"),
 )
-_STALE_SECONDS = 30
+_MAY_NAME_FILTERS = re.compile(rb"\[\s*(filter|include)|worktreeconfig", re.IGNORECASE)
 
 
 class Status(NamedTuple):
@@ -41,19 +42,15 @@ def work_tree_status(repo: Repository, folder: Path) -> Status:
     real = repo.git_dir / "index"
     copy = folder / digest(signature(real))
     try:
-        return _status(repo, real, copy)
-    except GitError:  # the copy may be damaged
-        for path in (copy, copy.with_suffix(".flags")):
-            path.unlink(missing_ok=True)
-        return _status(repo, real, copy)
-
-
-def _status(repo: Repository, real: Path, copy: Path) -> Status:
-    if not copy.exists():
-        _renew(real, copy)
-    output = _git_on(copy, repo, *_STATUS)
-    if real.exists() and not copy.exists():  # git takes a missing index for an empty one
-        raise GitError("the index was removed while in use; try again")
+        if not copy.exists():
+            _renew(real, copy)
+        output = _run_status(repo, copy, may_refresh=True)
+    except (GitError, OSError):  # a damaged copy, a full disk or a read-only one
+        discard(copy)
+        output = b""
+    # Git takes a copy that was removed meanwhile for an empty index.
+    if not output or (not copy.exists() and real.exists()):
+        output = _run_status(repo, real, may_refresh=False)
     head = None
     suspects: set[bytes] = set()
     removed: set[bytes] = set()
@@ -70,18 +67,31 @@ def _status(repo: Repository, real: Path, copy: Path) -> Status:
     return Status(head, suspects, removed - suspects)
 
 
-def _git_on(index: Path, repo: Repository, *arguments: str) -> bytes:
+def _run_status(repo: Repository, index: Path, may_refresh: bool) -> bytes:
     config = (part for setting in _CONFIG for part in ("-c", setting))
-    env = {"GIT_INDEX_FILE": str(index), "GIT_OPTIONAL_LOCKS": "1"}
-    return git(repo, *config, *arguments, env=env)
+    env = {"GIT_INDEX_FILE": str(index), "GIT_OPTIONAL_LOCKS": str(int(may_refresh)), "EMPTY": ""}
+    unset = (f"--config-env={key}=EMPTY" for key in _own_filter_keys(repo))
+    return git(repo, *config, *unset, *_STATUS, env=env)
+
+
+def _own_filter_keys(repo: Repository) -> list[str]:
+    """Status runs clean filters. Those of the user's global config may, the repository's not."""
+    assert repo.common_dir
+    with contextlib.suppress(OSError):
+        if not _MAY_NAME_FILTERS.search((repo.common_dir / "config").read_bytes()):
+            return []
+    listing = "config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\."
+    fields = os.fsdecode(git(repo, *listing, accept=(0, 1))).split("\0")
+    scoped = zip(fields[::2], fields[1::2], strict=False)
+    names = {key.rpartition(".")[0] for scope, key in scoped if scope in ("local", "worktree")}
+    return [f"{name}.{key}" for name in names for key in ("clean", "process", "required")]
 
 
 def _renew(real: Path, copy: Path) -> None:
     copy.parent.mkdir(parents=True, exist_ok=True)
     for old in copy.parent.iterdir():
-        with contextlib.suppress(OSError):
-            if old.stat().st_ctime < time.time() - _STALE_SECONDS:
-                old.unlink()
+        if not old.name.startswith(copy.name):
+            discard(old)
     temporary = temporary_name(copy)
     try:
         with real.open("rb") as source:
@@ -104,9 +114,10 @@ def _unwatched(repo: Repository, copy: Path) -> list[bytes]:
     except OSError:
         rows = []
     if not rows or rows.pop().decode("latin-1") != digest(rows):
-        listing = _git_on(copy, repo, "ls-files", "-vz").split(b"\0")
+        listing = git(repo, "ls-files", "-vz").split(b"\0")
         rows = [row for row in listing if row[:1].islower() or row[:1] == b"S"]
-        write_atomic(saved, b"\0".join([*rows, digest(rows).encode()]))
+        with contextlib.suppress(OSError):
+            write_atomic(saved, b"\0".join([*rows, digest(rows).encode()]))
     root = os.fsencode(repo.root) + b"/"
     folders = {row[2:].rpartition(b"/")[0] for row in rows}
     folders = {folder for folder in folders if os.path.isdir(root + folder)}

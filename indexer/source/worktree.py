@@ -1,5 +1,6 @@
 """The content of files on disk, named by the ids that git would give them."""
 
+import contextlib
 import hashlib
 import os
 import stat
@@ -48,7 +49,8 @@ class WorkTree:
             behind_link = bool(linked) and os.path.dirname(path) in linked
             found[name] = None if behind_link else self._look(name, limit, self._known, known)
         if known != self._known:
-            write_sealed(self._saved, known)
+            with contextlib.suppress(OSError):  # it only saves time
+                write_sealed(self._saved, known)
             self._known = known
         return found
 
