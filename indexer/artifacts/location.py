@@ -17,14 +17,19 @@ class Location(namedtuple("Location", "path notice", defaults=("",))):
 
 def locate_store(repo: Repository) -> Location:
     """The store's folder, which may not exist yet. Nothing is written."""
+    found = _by_origin(repo)
+    if _is_writable(found.path) or not _is_writable(scrooge_home()):
+        return found
+    return Location(_personal(repo))
+
+
+def _by_origin(repo: Repository) -> Location:
     usual = repo.main_root / STORE_NAME
     if repo.common_dir is None:
         if _made_here(usual):
             return Location(usual)
-        from hashlib import sha256
-
-        spare = scrooge_home() / "stores" / sha256(os.fsencode(repo.root)).hexdigest()[:16]
-        return Location(spare, f"{STORE_NAME} was not made here and is not used")
+        notice = f"{STORE_NAME} was not made here and is not used (deleting it ends this notice)"
+        return Location(_personal(repo), notice)
     if repo.main_root == repo.common_dir:
         return Location(usual)
     spare = repo.common_dir / STORE_NAME
@@ -41,6 +46,19 @@ def locate_store(repo: Repository) -> Location:
 def owner_mark(store: Path) -> str:
     """Outside git nothing says what was downloaded, so a store records its own inode."""
     return str(store.stat().st_ino)
+
+
+def _personal(repo: Repository) -> Path:
+    from hashlib import sha256
+
+    return scrooge_home() / "stores" / sha256(os.fsencode(repo.main_root)).hexdigest()[:16]
+
+
+def _is_writable(folder: Path) -> bool:
+    """Whether it can be written or, if it is missing, made."""
+    return os.access(folder, os.W_OK) or (
+        not os.path.exists(folder) and folder != folder.parent and _is_writable(folder.parent)
+    )
 
 
 def _is_no_folder(path: Path) -> bool:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from ..errors import DamagedError, ScroogeError
-from ..files import temporary_name, write_atomic
+from ..files import make_scrooge_home, scrooge_home, temporary_name, write_atomic
 from ..fingerprint import digest
 from ..source.repository import Repository
 from .location import OWNER_FILE, locate_store, owner_mark
@@ -41,6 +41,8 @@ class Store:
         if not self.repo.root.is_dir():
             raise ScroogeError(f"{self.repo.root} is gone")
         try:
+            if self.path.is_relative_to(scrooge_home()):
+                make_scrooge_home()  # readable by its owner only
             self.path.mkdir(parents=True, exist_ok=True)
             marker.write_bytes(IGNORE_ALL)  # a temporary file would show in `git status`
             if not self.repo.is_git:
