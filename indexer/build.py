@@ -32,7 +32,7 @@ def index_commit(tools: Tools, commit: str, full: bool = False) -> Stats:
     bases = [index for path in recent if (index := load_index(store, path))]
     packs = pack_state(store.repo)
     with closing(open_objects(store.repo)) as objects:
-        base, changes = _nearest(objects, bases, commit, mark)
+        base, changes = _nearest(objects, bases, commit, mark, packs)
         rules = Rules(settings)
         changes = {path: None if rules.excluded(path) else entry for path, entry in changes.items()}
         _check_count(tools, base, changes)
@@ -56,13 +56,13 @@ def ranked(view: View) -> list[Layer]:
 
 
 def _nearest(
-    objects: Objects, bases: Sequence[Index], commit: str, mark: Fingerprint
+    objects: Objects, bases: Sequence[Index], commit: str, mark: Fingerprint, packs: str
 ) -> tuple[Sequence[Layer], Changes]:
     """The indexed tree that differs least from `commit`, and the differences."""
     best: tuple[Sequence[Layer], Changes] | None = None
     for manifest, layers in bases:
-        if manifest.fingerprint != str(mark) or manifest.state:
-            continue  # its files are not simply those of its tree
+        if manifest.fingerprint != str(mark) or manifest.state not in ("", packs):
+            continue  # other files were chosen from its tree, or absent ones have since arrived
         most = len(best[1]) if best else None
         try:
             changes = list(islice(objects.changes(manifest.commit, commit), most))

@@ -19,7 +19,7 @@ DAY = 86_400
 def collect(store: Store, settings: Settings, spare_vectors: bool = False) -> None:
     """Remove what no kept manifest needs. The caller holds the builder's lock.
 
-    `spare_vectors` keeps those of removed segments, for a vector stage that can still copy them.
+    `spare_vectors` keeps those of removed segments until next time, for a vector stage to copy.
     """
     for folder in _children(store.worktrees):
         if _is_abandoned(store, folder):
@@ -43,12 +43,15 @@ def collect_private(worktree: Path) -> None:
 
 
 def _sweep(shelf: Path, needed: set[str], grace: float, spare_vectors: bool) -> None:
+    vectors, present = _children(shelf / "vectors"), set()
     for segment in _children(shelf / "segments"):
-        if segment.name not in needed and (not grace or age(segment) > grace):
+        is_kept = segment.name in needed or (grace and age(segment) <= grace)
+        if is_kept or spare_vectors:
+            present.add(segment.name)
+        if not is_kept:
             discard(segment)
-    present = {segment.name for segment in _children(shelf / "segments")}
-    for path in _children(shelf / "vectors"):
-        if path.name.split("-")[0] not in present and not spare_vectors:
+    for path in vectors:
+        if path.name.split("-")[0] not in present:
             discard(path)
     for path in (*_children(shelf), *_children(shelf / "vectors")):
         if path.suffix == TEMPORARY_SUFFIX and age(path) > GRACE_SECONDS:
