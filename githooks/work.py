@@ -122,7 +122,7 @@ class Builder:
             jobs = [pair for pair in jobs if pair not in same]
             opened = None
             try:
-                opened = store, settings, commit = self._open(job)
+                opened = _, settings, commit = self._open(job)
                 result: dict[str, Any] = {"stats": self._first_stage(job, *opened)}
                 if settings.vectors and commit and any(each.then_vectors for _, each in same):
                     self._queue.post("vectors", Job(job.root, job.rev, job.settings))

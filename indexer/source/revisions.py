@@ -21,7 +21,7 @@ def resolve_commit(repo: Repository, rev: str) -> str:
 
 
 def pack_state(repo: Repository) -> str:
-    """Empty in a full clone. In a partial one, it changes whenever absent blobs may have arrived."""
+    """Empty in a full clone. In a partial one, it changes when absent blobs may have arrived."""
     packs = ((repo.common_dir or repo.root) / "objects" / "pack").glob("*.promisor")
     names = sorted(path.name for path in packs)
     return digest(names) if names else ""
