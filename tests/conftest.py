@@ -1,7 +1,9 @@
 """Every test runs in a temporary home, with scratch repositories."""
 
 import os
+import shutil
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,9 @@ settings.load_profile("seeded")
 os.environ.setdefault("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
 
 FOREIGN = ("GIT_", "SCROOGE_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "CODEX_", "PI_", "XDG_")
+GITS = sorted(
+    {os.path.realpath(g) for p in os.get_exec_path() if (g := shutil.which("git", path=p))}
+)
 
 
 @pytest.fixture(autouse=True)
@@ -42,3 +47,37 @@ def home(tmp_path_factory, monkeypatch):
 def repo(tmp_path):
     """An empty git repository."""
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture(params=GITS)
+def each_git(request, home, monkeypatch):
+    """Runs the test once with every git on PATH. List it before `repo`."""
+    folder = Path(request.param).parent
+    if os.name != "nt":  # the programs beside it must not come first too
+        folder = home / "bin"
+        folder.mkdir()
+        (folder / "git").symlink_to(request.param)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.fixture(scope="session")
+def warm_executor():
+    from scrooge.indexer.executor import LocalExecutor
+
+    with closing(LocalExecutor()) as executor:
+        yield executor
+
+
+@pytest.fixture
+def inline_builder(warm_executor, monkeypatch):
+    """Builds run in this process, on parsers that stay up: starting them is most of a test."""
+    from scrooge.githooks import client
+    from scrooge.githooks.work import Builder
+    from scrooge.query.session import Session
+
+    def request_index(store, job, progress):
+        with client.as_builder(store, progress):
+            return Builder(store, warm_executor).index(job)
+
+    monkeypatch.setattr(client, "request_index", request_index)
+    monkeypatch.setattr(Session, "executor", warm_executor)

@@ -8,25 +8,15 @@ import time
 from pathlib import Path
 
 import pytest
+from support import Repo, program
+
 from scrooge.githooks.install import EVENTS, hooks_status, install_hooks, uninstall_hooks
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.source.repository import Repository, find_repository
-from support import Repo, program
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the users' hooks here are POSIX scripts")
 
 PYTHON = sys.executable
-GITS = sorted(
-    {os.path.realpath(g) for p in os.get_exec_path() if (g := shutil.which("git", path=p))}
-)
-
-
-@pytest.fixture(params=GITS)
-def each_git(request, tmp_path, monkeypatch):
-    folder = tmp_path / "bin"
-    folder.mkdir()
-    script(folder / "git", f'#!/bin/sh\nexec "{request.param}" "$@"\n')
-    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
 
 
 class Triggers:

@@ -99,17 +99,27 @@ class GitObjects:
 
     def changes(self, old: str | None, new: str) -> Iterator[Change]:
         if old is None:
-            for row in git(self._repo, "ls-tree", "-rz", "--full-tree", new).split(b"\0")[:-1]:
+            for row in self._trees("ls-tree", "-rz", "--full-tree", new):
                 facts, path = row.split(b"\t", 1)
                 mode, _, blob = facts.split()
                 yield index_name(path), tree_entry(int(mode, 8), blob.decode())
             return
         options = "-rz", "--no-renames", "--ignore-submodules=none"
-        fields = git(self._repo, "diff-tree", *options, old, new).split(b"\0")[:-1]
+        fields = self._trees("diff-tree", *options, old, new)
         for facts, path in zip(fields[::2], fields[1::2], strict=True):
             _, mode, _, blob, change = facts.split()
             entry = None if change == b"D" else tree_entry(int(mode, 8), blob.decode())
             yield index_name(path), entry
+
+    def _trees(self, *arguments: str) -> list[bytes]:
+        try:
+            return git(self._repo, *arguments).split(b"\0")[:-1]
+        except GitError:
+            if not pack_state(self._repo):
+                raise
+            commit = arguments[-1][:10]
+            message = f"this partial clone lacks the trees of {commit}; check it out to fetch them"
+            raise GitError(message) from None
 
     def read(self, path: str, entry: Entry, limit: int) -> Content:
         if not self._has(entry.blob):

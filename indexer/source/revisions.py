@@ -2,7 +2,7 @@
 
 from ..errors import ScroogeError
 from ..fingerprint import digest
-from .git import git
+from .git import GitError, git
 from .repository import Repository
 
 
@@ -14,7 +14,11 @@ def head_commit(repo: Repository) -> str | None:
 def resolve_commit(repo: Repository, rev: str) -> str:
     if not repo.is_git:
         raise ScroogeError(f"{repo.root} is not a git repository, so it has no revision {rev!r}")
-    commit = _commit(repo, rev) if rev.isprintable() else None
+    try:
+        commit = _commit(repo, rev) if rev.isprintable() else None
+    except GitError:  # as for `HEAD@{99}`, or `@{upstream}` where there is none
+        head_commit(repo)  # fails too if it is the repository that git cannot read
+        commit = None
     if commit is None:
         raise ScroogeError(f"unknown revision {rev!r}; give a branch, tag or commit of this clone")
     return commit
