@@ -51,7 +51,7 @@ def _without_arguments(annotation: str) -> str:
 
 def _common(groups: Sequence[Iterable[str]], share: float) -> list[str]:
     counts = Counter(item for group in groups for item in set(group))
-    # In a sample of one or two, whatever they use is all that there is to go by.
-    least = max(2, share * len(groups)) if len(groups) > 2 else 1
+    # One use is a pattern only in a sample of one or two, which has no more to go by.
+    least = max(2, share * len(groups)) if len(groups) > 2 else int(share * len(groups)) + 1
     found = [item for item, count in counts.items() if count >= least]
     return sorted(found, key=lambda item: (-counts[item], item))[:MOST_COMMON]

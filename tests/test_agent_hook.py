@@ -61,6 +61,8 @@ REDIRECTED = [
     ),
     ("Bash", 'rg -w "CartViewModel" app', "lookup CartViewModel", "@HiltViewModel"),
     ("Bash", "find . -type f -name '*.kt' -not -path '*/build/*'", "find '*.kt'", "Money.kt"),
+    ("Bash", "find app -iname 'MONEY*'", "find './app/**/money*'", "Money.kt"),
+    ("Bash", "grep -r import app src", "grep import", "orders.py"),
     ("Bash", "ls -laR src", "tree src", "shop"),
     ("Bash", f"cat {SHORT} {LONG}", f"skeleton {LONG}", "step_3"),
 ]
@@ -75,8 +77,9 @@ def test_a_denial_names_a_command_that_works(hook, strict, tool, call, suggested
 
 
 def test_suggestions_work_from_other_folders(hook, strict, tmp_path):
-    for cwd in (hook.repo.root / "app", tmp_path):
-        text = hook("Read", {"file_path": str(hook.repo.root / ODD)}, cwd=str(cwd), agent_id=cwd)
+    call, folders = {"file_path": str(hook.repo.root / ODD)}, (hook.repo.root / "app", tmp_path)
+    texts = [hook("Read", call, cwd=str(cwd), session_id=str(cwd)) for cwd in folders]
+    for cwd, text in zip(folders, texts, strict=True):
         done = subprocess.run(["sh", "-c", commands(text)[0]], cwd=cwd, capture_output=True)
         assert b"odd_7" in done.stdout, done.stderr
 
@@ -111,6 +114,7 @@ def test_suggestions_work_from_other_folders(hook, strict, tmp_path):
         ("Bash", "echo 'grep -r step .'"),
         ("Bash", "find . -name '*.py' -delete"),
         ("Bash", "find . -name '*.py' -mtime -1"),
+        ("Bash", "find . -maxdepth 1"),
         ("Bash", "ls -lr src"),
         ("Bash", "scrooge grep step"),
         ("Bash", f"{OVERRIDE_VARIABLE}=final_verification grep -r step ."),
@@ -215,6 +219,19 @@ def test_a_summary_that_came_with_a_clone_is_not_believed(hook, tmp_path):
     assert reply(event(copy, "SessionStart"))
     copy.git("add", "-f", ".scrooge")
     assert reply(event(copy, "SessionStart")) == {}
+
+
+def test_each_worktree_and_a_plain_folder_have_their_own_summary(repo, tmp_path):
+    repo.commit({SHORT: FILES[SHORT]})
+    repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    linked, plain = Repo(tmp_path / "linked"), Repo(tmp_path / "plain")
+    linked.commit({LONG: FILES[LONG]})
+    plain.write({"app/Money.kt": FILES["app/Money.kt"]})
+    places = {repo: "python 1", linked: "python 2", plain: "kotlin 1"}
+    for place in places:
+        place.run("build", "--no-vectors")
+    for place, expected in places.items():
+        assert expected in json.dumps(reply(event(place, "SessionStart")))
 
 
 def test_the_hook_imports_nothing_heavy(hook):

@@ -2,6 +2,7 @@
 
 import json
 import os
+from posixpath import commonpath
 
 from ...indexer.artifacts.summary_file import Summary, find_summary
 from ...indexer.errors import ScroogeError
@@ -81,9 +82,15 @@ class Suggestion:
         return f"{self.tool} {json.dumps(arguments, ensure_ascii=False)}"
 
 
-def suggestions(look: Exploration, target: Target, cwd: str) -> list[Suggestion]:
-    """For a look at indexed code. None where the agent's own tool does as well."""
+def suggestions(
+    look: Exploration, target: Target, cwd: str, others: list[Target]
+) -> list[Suggestion]:
+    """For a look at indexed code. None where the agent's own tool does as well.
+
+    `others` are all the places that the same call looks at; a search must cover them too.
+    """
     is_file = target.summary.has_file(target.path)
+    folder = commonpath([each.path for each in others if each.repo == target.repo])
     is_at_root = os.path.realpath(cwd) == str(target.repo.root)
     path = (target.path or ".") if is_at_root else (target.repo.root / target.path).as_posix()
     if look.is_exempt or not (path + look.text + "".join(look.globs)).isprintable():
@@ -96,9 +103,10 @@ def suggestions(look: Exploration, target: Target, cwd: str) -> list[Suggestion]
         case "tree" if not is_file:
             return [Suggestion("tree", "path", path)]
         case "find" if not is_file:
-            return [Suggestion("find", "pattern", _glob(target.path, look.globs))]
+            glob = _glob(folder, look.globs)  # one without capitals ignores case
+            return [Suggestion("find", "pattern", glob.lower() if look.ignore_case else glob)]
         case "grep" if not is_file:
-            return _for_grep(look, target.path)
+            return _for_grep(look, folder)
         case "lookup" | "refs" | "callers" | "deps":
             return [Suggestion(look.command, "symbol", look.text)]
         case "query":

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import shutil
 import stat
 from contextlib import suppress
 from hashlib import sha256
@@ -43,14 +44,23 @@ class Change(NamedTuple):
             return f"~/{path.relative_to(Path.home()).as_posix()}"
         return str(path)
 
-    def programs(self) -> list[str] | None:
-        """The programs that the entry starts, or None if the file does not hold it."""
+    def is_in(self) -> bool:
         try:
-            text = self._text()
-            is_in = _may_hold_entry(text) and self.entry.is_in(text)
-            return self.entry.programs(text) if is_in else None
+            return self._holds(self._text())
         except _UNUSABLE as error:
             raise self._refusal(error) from None
+
+    def problem(self) -> str | None:
+        """Why the entry would not work, if it is in the file."""
+        try:
+            if not self._holds(text := self._text()):
+                return None
+            for program in self.entry.programs(text):
+                if not shutil.which(program):
+                    return f"{program} cannot be found"
+            return "it is out of date" if self.entry.is_outdated(text) else None
+        except _UNUSABLE as error:
+            return f"the file cannot be read ({_cause(error)}), so mend that first"
 
     def verb(self) -> str | None:
         """What `apply` would do, if anything. A file that cannot be edited is a `ScroogeError`."""
@@ -58,7 +68,7 @@ class Change(NamedTuple):
             text = self._text()
             if self._edited(text) == text:
                 return None
-            if self.entry.path.exists() and not os.access(self.entry.path, os.W_OK):
+            if self._target.exists() and not os.access(self._target, os.W_OK):
                 raise ValueError("it is read-only")
             return "remove" if self.remove else "update" if self.entry.is_in(text) else "add"
         except _UNUSABLE as error:
@@ -83,14 +93,17 @@ class Change(NamedTuple):
     def _edited(self, text: str) -> str:
         if not self.remove:
             return self.entry.added(text)
-        return self.entry.removed(text) if _may_hold_entry(text) else text
+        return self.entry.removed(text) if self._holds(text) else text
+
+    def _holds(self, text: str) -> bool:
+        # The first test spares the user a complaint about a broken file that holds no entry.
+        return "scrooge" in text.lower() and self.entry.is_in(text)
 
     def _text(self) -> str:
         return _decode(self._read() or b"")[1]
 
     def _refusal(self, error: Exception) -> ScroogeError:
-        cause = error.strerror if isinstance(error, OSError) else str(error)
-        return ScroogeError(f"{self.shown_path} was left alone ({cause})")
+        return ScroogeError(f"{self.shown_path} was left alone ({_cause(error)})")
 
     @property
     def _target(self) -> Path:
@@ -104,12 +117,7 @@ class Change(NamedTuple):
         return target
 
     def _read(self) -> bytes | None:
-        if self.remove and not self.entry.path.is_file():
-            return None
-        try:
-            return self._target.read_bytes()
-        except FileNotFoundError:
-            return None
+        return self._target.read_bytes() if self.entry.path.exists() else None
 
     def _write(self, data: bytes) -> None:
         target = self._target
@@ -147,13 +155,12 @@ class Change(NamedTuple):
                     _receipt(folder).unlink()
 
 
+def _cause(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
+
+
 def _receipt(path: Path) -> Path:
     return scrooge_home() / "setup" / _digest(str(path))
-
-
-def _may_hold_entry(text: str) -> bool:
-    """A broken file that never held an entry is nothing to complain of."""
-    return "scrooge" in text.lower()
 
 
 def _decode(data: bytes) -> tuple[bytes, str]:

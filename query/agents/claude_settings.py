@@ -34,6 +34,9 @@ class ClaudeSettings(Entry):
         text = json_text(text, strict=True)
         return [program for event in HOOK_MATCHERS for _, program in _our_hooks(text, event)]
 
+    def is_outdated(self, text: str) -> bool:
+        return not all(_our_hooks(text, event) for event in HOOK_MATCHERS)
+
     def added(self, text: str) -> str:
         text = json_text(text, strict=True)
         command = shlex.join([self.program, "agent-hook"])

@@ -6,7 +6,7 @@ An absent file is the empty text. A `ValueError` means that the file must be lef
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, MutableMapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -38,6 +38,10 @@ class Entry(ABC):
 
     def is_in(self, text: str) -> bool:
         return bool(self.programs(text))
+
+    def is_outdated(self, text: str) -> bool:
+        """Whether the entry in `text` lacks something. The user's own changes do not count."""
+        return False
 
 
 @dataclass(frozen=True)
@@ -156,6 +160,9 @@ class Instructions(Entry):
     def is_in(self, text: str) -> bool:
         return self._span(text) is not None
 
+    def is_outdated(self, text: str) -> bool:
+        return self.added(text) != text
+
     def added(self, text: str) -> str:
         block = f"{self.first}\n{instructions()}{self.last}\n"
         if span := self._span(text):
@@ -186,6 +193,10 @@ class PiExtension(Entry):
 
     def is_in(self, text: str) -> bool:
         return text.startswith(self.mark)
+
+    def is_outdated(self, text: str) -> bool:
+        same_program = replace(self, program=next(iter(self.programs(text)), self.program))
+        return same_program.added("").splitlines() != text.splitlines()
 
     def added(self, text: str) -> str:
         if text and not self.is_in(text):

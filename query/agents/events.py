@@ -25,10 +25,11 @@ class Event:
         # A subagent has seen nothing of what its parent was told.
         self.memory = Memory(f"{fields.get('session_id')} {fields.get('agent_id')}")
 
-    def looks_at_code(self) -> list[tuple[Exploration, Target]]:
+    def looks(self) -> list[tuple[Exploration, Target]]:
+        """What the call looks at in indexed repositories."""
         looks = explorations(self.tool, self.input, self.cwd)
         found = [(look, find_target(look.path)) for look in looks]
-        return [(look, place) for look, place in found if place and place.is_code(look.globs)]
+        return [(look, place) for look, place in found if place]
 
     def context(self, text: str) -> Reply:
         """No `permissionDecision`: `allow` would skip the user's own prompt."""
@@ -86,8 +87,12 @@ def _guard(event: Event) -> Reply:
     policy = os.environ.get(POLICY_VARIABLE, "").strip().lower()
     if policy == "off":
         return {}
-    for look, place in event.looks_at_code():
-        calls = [] if _override(look) else suggestions(look, place, event.cwd)
+    looks = event.looks()
+    for look, place in looks:
+        if _override(look) or not place.is_code(look.globs):
+            continue
+        others = [each for other, each in looks if other.text == look.text]
+        calls = suggestions(look, place, event.cwd, others)
         if not calls or (look.action == "read" and _is_guided(place)):
             continue
         here = find_target(event.cwd)
@@ -110,7 +115,7 @@ def _observe(event: Event) -> Reply:
     from ..usage.observed import observe
 
     call = {"tool": event.tool, "host": event.host}
-    looks = event.looks_at_code()
+    looks = [(look, place) for look, place in event.looks() if place.is_code(look.globs)]
     if not looks and (place := find_target(event.cwd)):
         observe({"repo": str(place.repo.main_root), **call})
     answer: Reply = {}

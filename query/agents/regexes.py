@@ -1,6 +1,7 @@
 """Patterns in grep's dialects, as the RE2 that Scrooge reads, and the symbols that they name."""
 
 import re
+from keyword import iskeyword
 
 _SPECIAL = "\\.^$*+?()[]{}|"
 _ESCAPED_IN_BASIC = "+?(){}|"
@@ -48,9 +49,11 @@ def symbol_in(pattern: str) -> tuple[str, bool] | None:
     *keywords, name = text.removesuffix("\\(").split() or [""]
     name = name.removeprefix(".")
     is_name = all(part.isidentifier() for part in name.replace("::", ".").split("."))
-    if not is_name or name in _MARKERS + _KEYWORDS or any(k not in _KEYWORDS for k in keywords):
+    is_word = name in _MARKERS or name in _KEYWORDS or iskeyword(name)
+    if not is_name or is_word or any(each not in _KEYWORDS for each in keywords):
         return None
-    owner, dot, member = name.rpartition(".")
-    # `user.save` names a variable, where `User.save` names a class.
-    name = member if dot and not owner[0].isupper() else name
-    return name, text.endswith("\\(") and not keywords
+    is_call = text.endswith("\\(") and not keywords
+    if "." not in name or name[0].isupper():
+        return name, is_call
+    # Unlike `User.save`, `user.save` starts with a variable, which the index cannot look up.
+    return (name.rpartition(".")[2], True) if is_call else None

@@ -1,7 +1,5 @@
 """Which changes set agents up or undo that, and whether what is registered still works."""
 
-import shlex
-import shutil
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -70,20 +68,6 @@ def registration_problems(repo: Repository) -> list[str]:
             for change in additions([name], project):
                 is_plugin = change in plugin_changes(repo)
                 mend = "plugin install" if is_plugin else f"setup --agent {name} --scope {scope}"
-                if problem := entry_problem(change):
+                if problem := change.problem():
                     problems.append(f"{change}: {problem}; run `scrooge {mend}`")
     return problems
-
-
-def entry_problem(change: Change) -> str | None:
-    """Why an entry that is in its file would not work."""
-    try:
-        programs = change._replace(remove=True).programs()
-        if programs is None:
-            return None
-        for program in programs:
-            if not shutil.which(program):
-                return f"{shlex.quote(program)} cannot be found"
-        return "it is not what this installation writes" if change.verb() else None
-    except ScroogeError as error:
-        return f"{error}, so mend the file first"

@@ -180,11 +180,16 @@ def _find(arguments: list[str], cwd: str) -> list[Exploration]:
             globs.append(next(rest))
         elif word in ("-not", "!") and next(rest) in ("-path", "-name"):
             next(rest)  # the index leaves out what these usually do
-        elif word == "-maxdepth" or (word == "-type" and "l" not in arguments):
-            next(rest)
+        elif word in ("-maxdepth", "-type"):
+            if next(rest) in ("0", "1", "2", "l"):  # a shallow listing is short as it is
+                raise _UnknownError
         elif word[:1] not in "-!()":
             folders.append(word)
         elif word not in ("-o", "-or", "-print", "(", ")"):
             raise _UnknownError
     command = "find" if globs else "tree"
-    return [Exploration(command, resolve(cwd, each), globs=tuple(globs)) for each in folders or "."]
+    paths = [resolve(cwd, each) for each in folders or "."]
+    ignore_case = "-iname" in arguments
+    return [
+        Exploration(command, each, globs=tuple(globs), ignore_case=ignore_case) for each in paths
+    ]

@@ -129,9 +129,9 @@ def plugin_status() -> None:
       scrooge plugin status
     """
     settings = agents.plugin_changes(repository())[0]
-    if settings.programs() is None:
+    if not settings.is_in():
         click.echo("not installed in this project; run `scrooge plugin install`")
-    elif problem := agents.entry_problem(settings):
+    elif problem := settings.problem():
         click.echo(f"broken in {settings.shown_path}: {problem}; run `scrooge plugin install`")
     else:
         click.echo(f"installed in {settings.shown_path}")
