@@ -23,6 +23,7 @@ _RULES = (
     "source/rules.py",
     "artifacts/inverter.py",
     "artifacts/tables.py",
+    "artifacts/inverter.py",
     "artifacts/writer.py",
     "embedding/text.py",
     "parsing/parse.py",

@@ -17,9 +17,14 @@ _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _local = threading.local()  # a stemmer must not be shared between threads
 
 
+def spaced(text: str) -> bytes:
+    """The text with a space in place of everything that lies between words."""
+    return text.encode(errors="replace").translate(_SEPARATORS)
+
+
 def words(text: str) -> list[bytes]:
-    """Identifiers and words as written. Indexing counts these, then expands each one once."""
-    return text.encode(errors="replace").translate(_SEPARATORS).split()
+    """Identifiers and words as written."""
+    return spaced(text).split()
 
 
 def split_identifier(word: str) -> list[str]:

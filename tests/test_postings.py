@@ -4,25 +4,27 @@ import os
 import pickle
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrooge.indexer.artifacts.inverter import Inverter
+from scrooge.indexer.artifacts.inverter import TextInverter
 from scrooge.indexer.artifacts.postings import Postings, dump_arrays, load_arrays
 from scrooge.indexer.errors import DamagedError
-from scrooge.indexer.terms import terms, word_terms, words
+from scrooge.indexer.terms import terms
 
 TEXTS = st.lists(st.text("abAB_1é漢 .", max_size=30), max_size=8)
 
 
-@given(TEXTS)
-def test_postings_hold_exactly_each_rows_terms(texts):
-    inverter = Inverter(word_terms)
-    for text in texts:
-        inverter.add(words(text))
+@given(TEXTS, st.sampled_from([1, 20, 1000]))
+def test_postings_hold_exactly_each_rows_terms(texts, block_size):
+    inverter = TextInverter()
+    with patch("scrooge.indexer.artifacts.inverter.BLOCK_SIZE", block_size):
+        for text in texts:
+            inverter.add(text)
     pickled, mapped = dump_arrays(inverter.arrays("body"))
     postings = Postings(load_arrays(pickled, memoryview(mapped), Path()), "body")
     found = [Counter() for _ in texts]

@@ -99,6 +99,13 @@ class Table:
         return found
 
 
+def compute(function: str, *arrays: pa.Array) -> Any:
+    """An Arrow compute function. `pyarrow.compute` would take 50 ms to wrap all of them."""
+    from pyarrow._compute import call_function  # pyright: ignore[reportMissingImports]
+
+    return call_function(function, arrays)
+
+
 def make_rows(row_type: Any, columns: Sequence[Sequence[Any]]) -> list[Any]:
     """Columns back to named tuples."""
     frozen = (

@@ -1,8 +1,7 @@
 """Records in, a segment's files out. All of a segment follows from its records."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,7 @@ from ..extract.usage_model import Binding, Ref
 from ..fingerprint import engine
 from ..links import file_links
 from ..source.decode import decode
-from ..terms import word_terms, words
-from .inverter import Inverter
+from .inverter import Inverter, TextInverter
 from .postings import dump_arrays, narrow
 from .record import Record, own_lines
 from .tables import ROW_TYPES, SCHEMAS, make_rows
@@ -37,7 +35,7 @@ class _TableWriter:
             self._sink,
             self._schema,
             compression="zstd",
-            compression_level=3,
+            compression_level=1,
             use_dictionary=name not in ("sources", "names"),
             write_statistics=False,
             store_schema=False,
@@ -70,11 +68,10 @@ class SegmentWriter:
         self.source_bytes = 0
         self._group_started = 0
         self._tables = {name: _TableWriter(name) for name in SCHEMAS}
-        expand = cache(word_terms)
         self._fields = {
             # A row of these is a chunk, but for `path` and `uses`, where it is a file.
-            **{name: Inverter(expand) for name in ("body", "name", "owner", "doc", "path")},
-            **{name: Inverter(_exact) for name in ("symbol", "kind", "tag", "uses")},
+            **{name: TextInverter() for name in ("body", "name", "owner", "doc", "path")},
+            **{name: Inverter() for name in ("symbol", "kind", "tag", "uses")},
         }
         self._numbers: defaultdict[str, list[int]] = defaultdict(list)
 
@@ -104,21 +101,21 @@ class SegmentWriter:
         bindings = make_rows(Binding, parsed.bindings)
         links = file_links(record.path, parsed.language, tags, chunks, refs, bindings)
         tables["names"].extend(([self.file_count] * len(links), *zip(*links, strict=True)))
-        self._fields["path"].add(words(record.path))
-        self._fields["uses"].add(_encoded(refs.get("name", ())))
+        self._fields["path"].add(record.path)
+        self._fields["uses"].add(refs.get("name", ()))
         self._index_chunks(chunks, lines, tags)
         self.file_count += 1
 
     def _index_chunks(self, chunks: list[Chunk], lines: list[str], file_tags: list[str]) -> None:
         fields = self._fields
         for chunk, own in zip(chunks, own_lines(chunks, lines), strict=True):
-            fields["body"].add(words("\n".join(own)))
-            fields["name"].add(words(chunk.name))
-            fields["owner"].add(words(chunk.qualified.removesuffix(chunk.name)))
-            fields["doc"].add(words(chunk.doc))
-            fields["symbol"].add(_encoded([chunk.name] if chunk.role == DEFINITION else []))
-            fields["kind"].add(_encoded([chunk.kind]))
-            fields["tag"].add(_encoded([*chunk.tags, *file_tags]))
+            fields["body"].add("\n".join(own))
+            fields["name"].add(chunk.name)
+            fields["owner"].add(chunk.qualified.removesuffix(chunk.name))
+            fields["doc"].add(chunk.doc)
+            fields["symbol"].add([chunk.name] if chunk.role == DEFINITION else [])
+            fields["kind"].add([chunk.kind])
+            fields["tag"].add([*chunk.tags, *file_tags])
             self._numbers["chunk.first"].append(chunk.first)
             self._numbers["chunk.last"].append(chunk.last)
             self._numbers["chunk.role"].append(ROLES.index(chunk.role))
@@ -135,11 +132,3 @@ class SegmentWriter:
             arrays |= self._fields.pop(name).arrays(name)
         files["bm25.pkl"], files["bm25.bin"] = dump_arrays(arrays)
         return files
-
-
-def _exact(word: bytes) -> list[str]:
-    return [word.decode()] if word else []
-
-
-def _encoded(names: Sequence[str]) -> list[bytes]:
-    return list(map(str.encode, names))
