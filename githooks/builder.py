@@ -4,6 +4,7 @@ import os
 import sys
 
 from ..indexer.artifacts.store import Store
+from ..indexer.process import tune_process
 from ..indexer.source.repository import find_repository
 from .client import try_lock
 from .queue import Queue
@@ -33,5 +34,6 @@ def main(root: str, *options: str) -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     main(*sys.argv[1:])
     os._exit(0)  # a model download may still hang on its socket

@@ -63,7 +63,7 @@ def start_builder(store: Store, *options: str) -> subprocess.Popen[bytes]:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        env=git_environment() | {"OPENBLAS_NUM_THREADS": "1"},
+        env=git_environment(),
         start_new_session=True,
         creationflags=flags,
     )

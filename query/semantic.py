@@ -10,7 +10,7 @@ import numpy as np
 from ..indexer.artifacts.sealed import read_sealed
 from ..indexer.artifacts.store import age
 from ..indexer.artifacts.vectors import load_vectors
-from ..indexer.embedding.embedder import QUERY_TOKENS, load_embedder
+from ..indexer.embedding.embedder import QUERY_TOKENS, load_embedder, start_loading
 from ..indexer.embedding.model import ModelError
 from ..indexer.errors import ScroogeError
 
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 MOST_EMBEDDED = 150  # texts, within one request
 MOST_EXAMINED = 4000  # chunks, for vectors that only need copying
 RETRY_SECONDS = 600  # after a failed download
+
+
+def prepare(call: Call) -> None:
+    """Start loading the model, ahead of the freshness check."""
+    if call.settings.vectors:
+        start_loading()
 
 
 def similarities(call: Call, text: str, partial: bool = False) -> np.ndarray | None:
@@ -41,6 +47,8 @@ def similarities(call: Call, text: str, partial: bool = False) -> np.ndarray | N
             call.notes.append(done if partial else f"{done}: lexical ranking")
             if not partial:
                 return None
+        import faiss  # noqa: F401  (while the model is still loading)
+
         code = load_embedder().embed([text], QUERY_TOKENS)[0]
     except ModelError as error:
         reason = _without_model(call, error)

@@ -3,10 +3,12 @@
 import mmap
 from pathlib import Path
 
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from ..errors import DamagedError
 from ..files import signature
+
+SLICE_BYTES = 1 << 21
 
 
 def checksum(data: bytes | memoryview | mmap.mmap) -> str:
@@ -29,10 +31,19 @@ class MappedFile:
     @property
     def data(self) -> mmap.mmap:
         if self._expected is not None:
-            if checksum(self._map) != self._expected:
+            if self._checksum() != self._expected:
                 raise DamagedError(self.path, "bad checksum")
             self._expected = None
         return self._map
+
+    def _checksum(self) -> str:
+        """A request reads little of a file, so each slice is let go of once it is hashed."""
+        hasher, data = xxh3_64(), memoryview(self._map)
+        for start in range(0, len(data), SLICE_BYTES):
+            hasher.update(data[start : start + SLICE_BYTES])
+            if hasattr(mmap, "MADV_DONTNEED"):
+                self._map.madvise(mmap.MADV_DONTNEED, start, SLICE_BYTES)
+        return hasher.hexdigest()
 
     def is_unchanged(self) -> bool:
         """Asked before each request: reading a map whose file was cut short ends the process."""

@@ -1,18 +1,20 @@
 """Texts to quantised vectors, with onnxruntime."""
 
+import contextlib
 import os
 import threading
 from collections.abc import Sequence
-from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from ..artifacts.vectors import blank_codes, quantise
-from .model import ModelFiles, find_model
+from .model import ModelError, ModelFiles, find_model, model_folder
 from .text import MAX_TOKENS
 
 QUERY_TOKENS = 128
 _loading = threading.Lock()
+_loaded: dict[Path, "Embedder"] = {}
 
 
 class Embedder:
@@ -59,9 +61,19 @@ def model_inputs(ids: np.ndarray) -> dict[str, np.ndarray]:
 
 def load_embedder() -> Embedder:
     """The process's one embedder. Raises `ModelError` if there is no model."""
-    files = find_model()
+    folder = model_folder()
     with _loading:
-        return _embedder(files)
+        if folder not in _loaded:
+            _loaded[folder] = Embedder(find_model())
+        return _loaded[folder]
 
 
-_embedder = cache(Embedder)
+def start_loading() -> None:
+    """Load the model beside the caller's other work. Both libraries release the GIL for it."""
+
+    def load() -> None:
+        with contextlib.suppress(ModelError):  # the caller meets it in `load_embedder`
+            load_embedder()
+
+    if not _loaded:
+        threading.Thread(target=load).start()

@@ -29,14 +29,17 @@ class ModelFiles(NamedTuple):
     tokenizer: Path
 
 
+def model_folder() -> Path:
+    return _hub_snapshot() if is_downloadable() else Path(os.environ[FOLDER_VARIABLE]).expanduser()
+
+
 def find_model() -> ModelFiles:
     """The checked files on this machine. Never uses the network."""
-    chosen = os.environ.get(FOLDER_VARIABLE)
-    folder = Path(chosen).expanduser() if chosen else _hub_snapshot()
+    folder = model_folder()
     paths = []
     for name in SHA256:
         path = next((p for p in (folder / name, folder / Path(name).name) if p.is_file()), None)
-        if path is None and chosen:
+        if path is None and not is_downloadable():
             raise ModelError(f"no embedding model: {FOLDER_VARIABLE} lacks {name} of {REPOSITORY}")
         if path is None:
             raise ModelError(

@@ -6,6 +6,7 @@ import signal
 import sys
 from typing import IO, Any
 
+from ..process import tune_process
 from .parse import Job, parse
 
 READY = "ready"
@@ -63,4 +64,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     main()

@@ -92,7 +92,8 @@ def app(repo_path: str | None) -> None:
     """
 
 
-def run() -> None:
+def run() -> int:
+    """Run the command in `sys.argv`, and return its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -112,7 +113,7 @@ def run() -> None:
         status = 0
     except (ScroogeError, click.ClickException, OSError) as error:
         status = _fail(str(error))
-    sys.exit(status if isinstance(status, int) else 0)
+    return status if isinstance(status, int) else 0
 
 
 def _fail(message: str) -> int:

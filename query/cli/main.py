@@ -10,8 +10,10 @@ def main() -> None:
         from ..agents.hook import main as agent_hook
 
         return agent_hook()
-    # No matrix here is worth a thread pool, and starting one slows the import of numpy.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from ...indexer.process import tune_process
+
+    tune_process()
     from .app import run
 
-    run()
+    # Output is flushed and files are closed; unloading the libraries would only add 50 ms.
+    os._exit(run())

@@ -8,6 +8,7 @@ from ...indexer.embedding.text import plain_words
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
 from ...indexer.tokens import count_tokens
+from .. import semantic
 from ..paths import show_path
 from ..retrieval.evidence import Evidence
 from ..retrieval.filters import Filters
@@ -84,12 +85,12 @@ class Search(Request[Found]):
         return self._fitted(call, packer, entries, [WEAK] if is_weak else [])
 
     def rank(self, call: Call, plan: Plan, count: int) -> Ranking:
+        if self.mode != "lexical":
+            semantic.prepare(call)
         allowed, cosines = self.filters.allowed(call), None
         if self.mode != "lexical" and allowed.any():
-            from ..semantic import similarities
-
             text = " ".join(plain_words(plan.text)) or plan.text
-            cosines = similarities(call, text, partial=self.mode == "vector")
+            cosines = semantic.similarities(call, text, partial=self.mode == "vector")
         evidence = Evidence(call.snapshot, plan, allowed, cosines)
         candidates = select(evidence, self.mode != "vector", call.settings.rrf_k, count)
         return rerank(evidence, candidates, count, call.settings.max_chunks_per_file)
