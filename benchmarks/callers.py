@@ -22,6 +22,7 @@ from scrooge.query.api import Scrooge
 from scrooge.query.tools.lookup import Refs
 
 Oracle = Jedi | TypeScript
+SETTINGS = 'vectors = false\nallow = ["vendor/"]\n'  # the oracles read vendored code too
 
 
 def ask(scrooge: Scrooge, function: Function) -> tuple[dict[Place, str], int]:
@@ -99,7 +100,7 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as scratch:
                 home, root = Path(scratch, "home"), Path(scratch, "corpus", corpus.resolve().name)
                 home.mkdir()
-                (home / "config.toml").write_text("vectors = false\n")
+                (home / "config.toml").write_text(SETTINGS)
                 os.environ["SCROOGE_HOME"] = str(home)
                 subprocess.run(["git", "clone", "-q", corpus, root], check=True)
                 oracle = make_oracle(root.resolve())

@@ -13,6 +13,8 @@ const program = ts.createProgram(names, {
   jsx: ts.JsxEmit.Preserve,
   strict: true,
   types: [],
+  // A package's inner folder may import itself by name.
+  paths: { [`${path.basename(root)}/*`]: [path.join(root, "*")] },
 });
 const checker = program.getTypeChecker();
 
@@ -25,7 +27,10 @@ function place(node) {
 function declarations(name) {
   let symbol = checker.getSymbolAtLocation(name);
   if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
-  return (symbol?.declarations ?? []).map((each) => place(ts.getNameOfDeclaration(each) ?? each));
+  // A parameter shares its line with its function, and must not be taken for it.
+  return (symbol?.declarations ?? []).map((each) =>
+    ts.isParameter(each) ? ["", 0] : place(ts.getNameOfDeclaration(each) ?? each),
+  );
 }
 
 function isFunction(node) {

@@ -72,6 +72,11 @@ class _Reader:
             name = self.text(node)
             scope = self.scopes.at(node.start_byte)
             scope = scope.enclosing("type") if capture == "field" else scope.enclosing(*DECLARING)
+            if capture == "assigned":
+                known = scope.find(name) or shared.get((self.scopes.file, name))
+                if known:
+                    known.append(variable)
+                continue
             if capture == "definition":
                 if scope.name == node and scope.parent:
                     scope = scope.parent.enclosing(*DECLARING)

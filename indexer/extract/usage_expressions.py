@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from .model import Chunk
-from .usage_model import INSTANCE, SELF, SELF_TYPE, SUPER, UNKNOWN
+from .usage_model import INSTANCE, LITERAL, MANY, SELF, SELF_TYPE, SUPER, UNKNOWN
 from .usage_scopes import Scope, Scopes, Variable
 from .usage_syntax import MAX_DEPTH, NOTHING, Syntax
 
@@ -106,6 +106,8 @@ class Expressions:
 def _then(expression: str, step: str) -> str:
     if not step:
         return expression
+    if expression == UNKNOWN and step == MANY:
+        return LITERAL
     if expression in (UNKNOWN, NOTHING) or len(expression) > MAX_LENGTH:
         return UNKNOWN
     return f"{expression} {step}"

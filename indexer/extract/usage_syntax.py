@@ -182,7 +182,7 @@ class Syntax:
                 variable.value, variable.steps = match["each"][0], model.ELEMENT
             elif "entered" in match:
                 variable.value, variable.steps = match["entered"][0], model.ENTERED
-            if node.id not in self.receivers:
+            if capture != "assigned" and node.id not in self.receivers:
                 self.declared.add(node.id)
             if key := first(match, "key"):
                 self.names[key.id], self.receivers[key.id] = key, variable.value
@@ -209,7 +209,7 @@ READERS: dict[str, Callable[[Syntax, str, list[Match]], None]] = {
         (Syntax._atoms, ATOMS),
         (Syntax._scopes, ("scope.block", "scope.function", "scope.type", "scope.annotation")),
         (Syntax._scopes, ("ignore",)),
-        (Syntax._variables, ("variable", "field", "generic", "definition")),
+        (Syntax._variables, ("variable", "assigned", "field", "generic", "definition")),
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (Syntax._statements, ("qualified", "declares", "unparsed")),

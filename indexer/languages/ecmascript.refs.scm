@@ -39,7 +39,9 @@
 (arrow_function body: [(new_expression) (call_expression) (identifier)] @result)
 
 ; Variables
-(variable_declarator name: (identifier) @variable value: (_)? @value)
+(variable_declarator name: (identifier) @variable value: (_) @value)
+(variable_declarator name: (identifier) @variable @value @nothing !value)
+(assignment_expression left: (identifier) @assigned right: (_) @value)
 (arrow_function parameter: (identifier) @variable)
 (catch_clause parameter: (identifier) @variable)
 (shorthand_property_identifier_pattern) @variable

@@ -42,7 +42,8 @@
 (simple_parameter type: (_)? @type name: (_) @variable)
 (variadic_parameter name: (_) @variable)
 (property_promotion_parameter type: (_)? @type name: (variable_name (name) @field) @variable)
-(property_declaration type: (_)? @type (property_element name: (variable_name (name) @field) @ignore))
+(property_declaration type: (_)? @type
+  (property_element name: (variable_name (name) @field) @ignore @value @nothing))
 (const_element . (name) @variable)
 (enum_case name: (_) @variable @value @self)
 (assignment_expression left: (variable_name) @variable right: (_) @value)

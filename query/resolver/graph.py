@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...indexer.extract import usage_model as model
 from ...indexer.extract.usage_model import Ref
+from ...indexer.languages import CALLABLE_KINDS
 from ..snapshot import File, Symbol
 from .outline import Outline, owner_of
+from .references import ROLES, is_use, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS
-from .usages import ROLES, Certainty, is_declaration, overridden, overrides, subtypes, usages_of
+from .usages import Certainty, subtypes, usages_of
 from .values import Named
 
 RELATIONS = ("subtype", "override", *ROLES)  # of several between two symbols, the first is kept
@@ -39,29 +40,24 @@ def dependencies(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
     edges = []
     for symbol in symbols:
         outline, chunk = resolver.outline(symbol.file), symbol.chunk
-        edges += [_to(each, "override") for each in overridden(resolver, symbol)[:1]]
+        edges += [_to(each, "override") for each in _overridden(resolver, symbol)[:1]]
         for ref in symbol.file.refs:
-            if chunk.first <= ref.line <= chunk.last and ref.receiver != model.WHOLE_MODULE:
+            if chunk.first <= ref.line <= chunk.last and is_use(ref, outline):
                 edges += _meanings(resolver, ref, outline)
     return _distinct(edges, symbols)
 
 
 def _meanings(resolver: Resolver, ref: Ref, outline: Outline) -> Iterator[Edge]:
-    if is_declaration(outline, ref):
-        return
-    value = resolver.resolve(ref, outline)
+    value = resolve(resolver, ref, outline)
     if isinstance(value, Named):
         is_certain = len({each.chunk.qualified for each in value.symbols}) == 1
         bodies = [each for each in value.symbols if "declaration" not in each.chunk.tags]
         for symbol in bodies or value.symbols:
             yield _to(symbol, ref.role, "resolved" if is_certain else "possible")
     elif value is None and ref.role == "call" and ref.receiver:
-        namesakes = resolver.snapshot.definitions(ref.name)
+        namesakes = resolver.definitions(ref.name, outline.rules.family)
         for symbol in namesakes if len(namesakes) <= MAX_GUESSES else ():
-            if (
-                owner_of(symbol)
-                and resolver.outline(symbol.file).rules.family == outline.rules.family
-            ):
+            if owner_of(symbol):
                 yield _to(symbol, ref.role, "possible")
 
 
@@ -76,11 +72,28 @@ def dependents(resolver: Resolver, symbols: Sequence[Symbol], imports: bool = Tr
             edges += [
                 _to(each, "subtype") for each in subtypes(resolver, resolver.types.of(symbol))
             ]
-        edges += [_to(each, "override") for each in overrides(resolver, symbol)]
+        edges += [_to(each, "override") for each in _overrides(resolver, symbol)]
     # An import says nothing more where the file goes on to use the symbol.
     using = {edge.file.path for edge in edges if edge.relation != "import"}
     kept = (e for e in edges if e.relation != "import" or (imports and e.file.path not in using))
     return _distinct(kept, symbols)
+
+
+def _overrides(resolver: Resolver, method: Symbol) -> list[Symbol]:
+    """The methods that take the place of this one in subtypes."""
+    types, name = resolver.types, method.chunk.name
+    owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
+    if owner is None or len(resolver.definitions(name, owner.outline.rules.family)) < 2:
+        return []
+    below = map(types.of, subtypes(resolver, owner))
+    return [each for type in below for each in types.declared(type, name)[0]]
+
+
+def _overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
+    types = resolver.types
+    owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
+    above = types.lineage(owner)[1:] if owner else []
+    return [each for type in above for each in types.declared(type, method.chunk.name)[0]]
 
 
 def _distinct(edges: Iterable[Edge], own: Sequence[Symbol]) -> list[Edge]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from posixpath import basename, dirname, join
 
 from ...indexer.extract import usage_model as model
-from ..snapshot import Snapshot
+from ..snapshot import File, Snapshot
 from .outline import Outline, go_package
 from .scripts import ScriptModules, folders_above
 from .values import Module, Outside, Package, Value
@@ -22,6 +22,7 @@ _MODULE_FILES = {
     "rust": (".rs", "/mod.rs", "/lib.rs", "/main.rs"),
 }
 _CRATE_NAME = re.compile(r'^\[(?:package|lib)\][^\[]*?^name\s*=\s*"([^"]+)"', re.MULTILINE)
+_CRATE_DEPENDENCY = re.compile(r'^([\w-]+)(?:\.workspace|\s*=\s*(?:\{|"[\d^~=]))', re.MULTILINE)
 _GO_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _DART_PACKAGE = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
 _OWN_NAME_SAMPLE = 40  # files
@@ -41,13 +42,14 @@ class Modules:
         self._found: dict[tuple[str, str, str], Value] = {}
         self._scripts = ScriptModules(snapshot)
 
+    def outline_of(self, file: File) -> Outline:
+        if file.path not in self._outlines:
+            self._outlines[file.path] = Outline(file)
+        return self._outlines[file.path]
+
     def outline(self, path: str) -> Outline | None:
-        if path not in self._outlines:
-            file = self._snapshot.file(path)
-            if file is None:
-                return None
-            self._outlines[path] = Outline(file)
-        return self._outlines[path]
+        file = self._snapshot.file(path)
+        return self.outline_of(file) if file else None
 
     def find(self, specifier: str, origin: Outline) -> Value:
         family, folder = origin.rules.family, dirname(origin.path)
@@ -130,7 +132,7 @@ class Modules:
             is_doubtful = True
         if not is_standard and top in self._own_names:
             return self.at(rest, "python")
-        return None if is_doubtful or self._may_be_own(top) else Outside.NAME
+        return None if is_doubtful or self._may_be_own(top) else Outside()
 
     def _may_be_own(self, top: str) -> bool:
         """In a root that is itself a package, any name might be that package's."""
@@ -176,7 +178,7 @@ class Modules:
                 return Package((go_package(join(root, specifier[len(name) + 1 :]).rstrip("/")),))
         parts = specifier.split("/")
         if self._go_modules or "." not in parts[0]:
-            return Outside.NAME
+            return Outside()
         endings = ("/".join(parts[start:]) for start in range(len(parts)))
         found = next((ending for ending in endings if ending in self._go_folders), None)
         return Package((go_package(found),)) if found else None
@@ -195,7 +197,7 @@ class Modules:
         if package in self._dart_packages:
             return self._file(join(self._dart_packages[package], "lib", path))
         if scheme == "dart" or self._dart_packages:
-            return Outside.NAME
+            return Outside()
         return self._file(f"lib/{path}") or self._file(path)
 
     # Rust
@@ -204,6 +206,11 @@ class Modules:
     def _crates(self) -> dict[str, str]:
         found = self._manifests("Cargo.toml", _CRATE_NAME)
         return {name.replace("-", "_"): join(folder, "src") for name, folder in found}
+
+    @cached_property
+    def _crate_dependencies(self) -> set[str]:
+        found = self._manifests("Cargo.toml", _CRATE_DEPENDENCY)
+        return {"std", "core", "alloc"} | {name.replace("-", "_") for name, _ in found}
 
     def rust_module(self, outline: Outline) -> Module:
         folder, name = posixpath.split(outline.path)
@@ -231,6 +238,8 @@ class Modules:
                     if found := self.outline(join(folder, root)):
                         return Module(folder, found)
             return None
+        if submodule := self.at(join(own.stem, name), "rust"):
+            return submodule
         if name in self._crates:
             return self.at(self._crates[name], "rust")
-        return Outside.NAME if name in ("std", "core", "alloc") else None
+        return Outside() if name in self._crate_dependencies else None

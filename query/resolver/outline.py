@@ -10,7 +10,7 @@ from ...indexer.extract import usage_model as model
 from ...indexer.extract.model import DEFINITION, PART
 from ...indexer.extract.usage_model import Binding, Ref
 from ..snapshot import File, Symbol
-from .rules import NO_RULES, RULES
+from .rules import rules_of
 
 
 def owner_of(symbol: Symbol) -> str:
@@ -22,7 +22,7 @@ class Outline:
     def __init__(self, file: File) -> None:
         self.file = file
         self.path = file.path
-        self.rules = RULES.get(file.language, NO_RULES)
+        self.rules = rules_of(file)
         self._around: dict[int, tuple[Symbol, ...]] = {}
 
     @cached_property

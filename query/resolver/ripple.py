@@ -9,9 +9,10 @@ from posixpath import basename
 
 from ..snapshot import File, Symbol
 from .graph import Edge, dependents
+from .references import refs_named, resolve
 from .resolver import Resolver
 from .rules import RULES
-from .usages import Certainty, refs_named, usages_of
+from .usages import Certainty, usages_of
 from .values import Named
 
 MAX_FOLLOWED = 300  # symbols whose users are looked up beyond the first step
@@ -80,7 +81,7 @@ def left_behind(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Iter
     chunk, family = removed[0].chunk, old.outline(removed[0].file).rules.family
     for name in dict.fromkeys([chunk.name, *(key[2] for key in before)]):
         for outline, ref in refs_named(new, name):
-            value, within = new.resolve(ref, outline), outline.within(ref.line)
+            value, within = resolve(new, ref, outline), outline.within(ref.line)
             certainty = before.get((outline.path, within.chunk.qualified if within else "", name))
             if isinstance(value, Named):
                 # It has moved, or this use means something else. An inherited method that takes

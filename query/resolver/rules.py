@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..snapshot import File
+
 
 class Rules(NamedTuple):
     family: str  # languages of one family see each other's names
@@ -29,6 +31,7 @@ class Rules(NamedTuple):
 _SCRIPT = Rules("javascript", structural=True, functions_as_members=True, constructor="constructor")
 _JVM = Rules("jvm", packages=True, implicit_self=True, open_types=True, overloads=True)
 _NAMESPACES = _JVM._replace(nested_packages=True, partial_types=True)
+_GO = Rules("go", packages=True, open_types=True, partial_types=True, structural=True)
 
 RULES = {
     "python": Rules("python", functions_as_members=True, closed_files=True, constructor="__init__"),
@@ -41,13 +44,17 @@ RULES = {
     "cpp": _NAMESPACES._replace(family="c", functions_as_members=True),
     "swift": _JVM._replace(family="swift", structural=True, constructor="init"),
     "dart": Rules("dart", implicit_self=True, open_types=True, functions_as_members=True),
-    "go": Rules("go", packages=True, open_types=True, structural=True, functions_as_members=True),
+    "go": _GO,
     "rust": Rules("rust", open_types=True, structural=True, functions_as_members=True),
     "ruby": _NAMESPACES._replace(family="ruby", overloads=False, constructor="initialize"),
     "php": Rules("php", packages=True, nested_packages=True, constructor="__construct"),
     "bash": Rules("bash", packages=True),
 }
-NO_RULES = Rules("")
+_NONE = Rules("")
+
+
+def rules_of(file: File) -> Rules:
+    return RULES.get(file.language, _NONE)
 
 
 def _words(text: str) -> frozenset[str]:
@@ -61,10 +68,14 @@ TYPE_KINDS = INTERFACE_KINDS | _words(
 
 BUILTIN_TYPES = _words("str bytes bytearray int float bool dict list set frozenset tuple")  # Python
 
+RUBY_CORE = _words("Object String Symbol Array Hash Integer")
+GLOBALS = _words("console document navigator process")  # the others start with a capital
+
 # Types from outside whose values may well be instances of the repository's classes.
 VAGUE_TYPES = _words(
     "Any Object TypeVar Union Optional Self Type Callable Annotated Protocol Generic Mock MagicMock"
-    " NewType Exception Error"
+    " NewType Exception Error Omit Pick Record ReturnType InstanceType Awaited Extract Exclude"
+    " Parameters Proxy AnyObject Box Arc Rc Pin Ref RefMut MutexGuard Cow"
 )
 
 # Methods of built-in containers and options: those that give an element, and those that give a

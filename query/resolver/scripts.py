@@ -76,7 +76,7 @@ class ScriptModules:
                 return found
         package, rest = _split(specifier)
         if specifier.startswith("node:") or package in _NODE:
-            return Outside.NAME
+            return Outside()
         manifests = [self._json(join(above, "package.json")) for above in folders_above(folder)]
         if not any(manifests):
             # The root is a package's inner folder, which may import itself by name.
@@ -86,7 +86,7 @@ class ScriptModules:
             for manifest in manifests
             for section in ("dependencies", "devDependencies", "peerDependencies")
         )
-        return Outside.NAME if is_dependency and package not in self._workspaces else None
+        return Outside() if is_dependency and package not in self._workspaces else None
 
     def _candidates(self, specifier: str, folder: str) -> Iterator[str]:
         for aliases in self._configs(folder):

@@ -2,38 +2,47 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..snapshot import Symbol
+from .outline import owner_of
+from .rules import rules_of
 
-_NESTED = re.compile(r"""<[^<>()]*>|\{[^{}]*\}|\[[^\[\]]*\]|"[^"]*"|'[^']*'""")
-_PARENTHESES = re.compile(r"\([^()]*\)")
-_PROPERTY = re.compile(r"(^|\s)get [\w$#]+(\(|$| )")
-_STATIC = re.compile(r"(^|\s)static\s")
+_NESTED = re.compile(r"""<[^<>()]*>|\{[^{}]*\}|\[[^\[\]]*\]|"[^"]*"|'[^']*'|\([^()]*\)""")
+_GETTER = re.compile(r"(^|\s)get [\w$#]+(\(|$| )")
+_STATIC = re.compile(r"^def self\.|^[^(]*\bstatic\s")
+_THIS_PARAMETER = re.compile(r"\((?:(?:in|ref) )?this (?:(?:in|ref) )?(?:\w+\.)*(\w+)")
+_C_SOURCES = (".c", ".cc", ".cpp", ".cxx")
+
+
+@lru_cache(maxsize=4096)
+def _arity(signature: str, name: str) -> tuple[int, float] | None:
+    """The fewest and the most arguments, if the signature tells."""
+    opening = re.search(rf"\b{re.escape(name)}(<[^()]*>)? ?\(", signature)
+    if opening is None or signature.startswith("#"):
+        return None
+    rest = signature[opening.end() :]
+    while (flat := _NESTED.sub("", rest)) != rest:
+        rest = flat
+    inside, closed, _ = rest.partition(")")
+    parameters = [each for each in map(str.strip, inside.split(",")) if each not in ("", "void")]
+    variadic = sum("..." in each or each.startswith(("params ", "vararg ")) for each in parameters)
+    optional = sum("=" in each or each.startswith("this ") for each in parameters)
+    most = float("inf") if variadic else len(parameters)
+    return (len(parameters) - optional - variadic, most) if closed else None
 
 
 def accepts(symbol: Symbol, count: int) -> bool:
-    """Whether a call may pass this many arguments. True where the signature does not tell."""
-    _, name, rest = symbol.chunk.signature.partition(f"{symbol.chunk.name}(")
-    if count < 0 or not name or symbol.chunk.signature.startswith("#"):
+    """Whether a call may pass this many arguments. True where that is not known."""
+    chunk, language = symbol.chunk, symbol.file.language
+    is_function = chunk.kind in ("function", "method")
+    arity = _arity(chunk.signature, chunk.name) if is_function and count >= 0 else None
+    if arity is None:
         return True
-    for pattern in (_NESTED, _PARENTHESES):
-        while (flat := pattern.sub("", rest)) != rest:
-            rest = flat
-    inside, closed, _ = rest.partition(")")
-    if not closed or symbol.chunk.kind not in ("function", "method"):
-        return True
-    parameters = [each.strip() for each in inside.split(",") if each.strip() not in ("", "void")]
-    variadic = sum("..." in each or each.startswith("params ") for each in parameters)
-    optional = sum("=" in each or each.startswith("this ") for each in parameters)
-    if (
-        symbol.file.language == "cpp"
-        and "declaration" not in symbol.chunk.tags
-        and symbol.chunk.parent < 0
-    ):
-        optional = len(parameters)  # the defaults stand in a declaration elsewhere
-    return len(parameters) - optional - variadic <= count and (
-        variadic > 0 or count <= len(parameters)
-    )
+    # An out-of-line C++ definition leaves out the defaults. To Java, a Kotlin receiver is an argument.
+    is_apart = chunk.parent < 0 and "declaration" not in chunk.tags
+    least = 0 if language == "cpp" and is_apart else arity[0]
+    return least <= count <= arity[1] + (language == "kotlin" and is_apart)
 
 
 def fitting(symbols: Sequence[Symbol], count: int) -> tuple[Symbol, ...]:
@@ -46,16 +55,38 @@ def is_property(symbol: Symbol) -> bool:
     chunk = symbol.chunk
     return (
         "property" in chunk.tags
-        or any(each.endswith(("property", "reify")) for each in chunk.annotations)
-        or bool(_PROPERTY.search(chunk.signature))
+        or any(each.endswith("property") for each in chunk.annotations)
+        or bool(_GETTER.search(chunk.signature))
     )
 
 
 def is_static(symbol: Symbol) -> bool:
+    return bool(_STATIC.search(symbol.chunk.signature))
+
+
+def is_private_to_file(symbol: Symbol) -> bool:
+    """Of a top-level definition."""
     signature = symbol.chunk.signature
-    return signature.startswith("def self.") or bool(_STATIC.search(signature.partition("(")[0]))
+    if rules_of(symbol.file).family == "c":
+        is_internal = is_static(symbol) or signature.startswith("#")
+        return is_internal and symbol.file.path.endswith(_C_SOURCES)
+    return signature.startswith(("private ", "fileprivate "))
 
 
-def is_extension_method(symbol: Symbol) -> bool:
-    """C#'s kind, which is a member of one class and is called on another."""
-    return symbol.file.language == "csharp" and "(this " in symbol.chunk.signature
+def is_constructor(symbol: Symbol) -> bool:
+    owner, rules = owner_of(symbol).rpartition(".")[2], rules_of(symbol.file)
+    name = rules.constructor or (owner if rules.implicit_self else "")
+    return bool(owner) and symbol.chunk.name == name
+
+
+def is_named_constructor(symbol: Symbol) -> bool:
+    """Dart's `Point.origin()`."""
+    chunk = symbol.chunk
+    is_member = symbol.file.language == "dart" and chunk.parent >= 0
+    return is_member and f"{chunk.qualified}(" in chunk.signature
+
+
+def extended_type(symbol: Symbol) -> str:
+    """The type that a C# extension method is called on."""
+    found = symbol.file.language == "csharp" and _THIS_PARAMETER.search(symbol.chunk.signature)
+    return found[1] if found else ""

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import Enum
 from typing import NamedTuple, TypeAlias
 
 from ...indexer.extract.usage_model import Binding
 from ..snapshot import Symbol
 from .outline import Outline
+from .rules import BUILTIN_TYPES, VAGUE_TYPES
 
 
-class Outside(Enum):
-    """Known to come from outside the repository."""
+@dataclass(frozen=True, slots=True)
+class Outside:
+    """A module or a name that is known to come from outside the repository."""
 
-    NAME = "a module, or something in one"
-    TYPE = "a class, to judge by its name"
-    VALUE = "an instance of one, or a literal"
+    type: str = ""  # the name, if it looks like that of a class
+
+
+@dataclass(frozen=True, slots=True)
+class Foreign:
+    """A literal, or an instance of a class from outside the repository."""
+
+    type: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +32,17 @@ class Type:
 
     home: str  # its file; or its package, where the parts of a type may lie in many files
     qualified: str
+    parent: int  # the chunk around it
     outline: Outline = field(compare=False)
     symbol: Symbol | None = field(compare=False)
 
     @property
     def name(self) -> str:
         return self.qualified.rpartition(".")[2]
+
+    @property
+    def kind(self) -> str:
+        return self.symbol.chunk.kind if self.symbol else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +61,10 @@ class Module:
     stem: str  # the path that its submodules lie under
     outline: Outline | None  # a Python namespace package has no file
 
+    @property
+    def family(self) -> str:
+        return self.outline.rules.family if self.outline else "python"
+
 
 @dataclass(frozen=True, slots=True)
 class Package:
@@ -63,8 +79,11 @@ class Many:
 
 
 @dataclass(frozen=True, slots=True)
-class BuiltinMethod:
-    result: Value
+class ForeignMember:
+    """A member of a `Foreign` or of a `Many`."""
+
+    type: str = ""
+    result: Value = None
 
 
 class Held(NamedTuple):
@@ -81,6 +100,22 @@ class Named:
     receiver: Value = None  # what it was found as a member of
 
 
-Value: TypeAlias = (
-    "Named | Type | Instance | Super | Module | Package | Many | BuiltinMethod | Outside | None"
-)
+Value: TypeAlias = """(
+    Named | Type | Instance | Super | Module | Package | Many | Outside | Foreign | ForeignMember
+    | None
+)"""
+
+
+def merged(values: Iterable[Value]) -> Value:
+    """One meaning from several, as when a `try` imports a name and its `except` defines it."""
+    known = [value for value in values if value is not None]
+    named = [value for value in known if isinstance(value, Named)]
+    if len(named) > 1:
+        symbols = tuple(dict.fromkeys(symbol for value in named for symbol in value.symbols))
+        return Named(symbols, next((value.variable for value in named if value.variable), None))
+    return next(iter(named or known), None)
+
+
+def outside(name: str) -> Outside:
+    is_class = name in BUILTIN_TYPES or (name[:1].isupper() and len(name) > 2)
+    return Outside(name if is_class and name not in VAGUE_TYPES else "")

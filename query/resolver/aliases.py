@@ -1,0 +1,51 @@
+"""The other names under which files import and export a definition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from posixpath import basename
+
+from ...indexer.extract import usage_model as model
+from ..snapshot import File, Symbol
+from .outline import Outline
+from .resolver import Resolver
+from .rules import rules_of
+from .values import Named
+
+
+def renamings(resolver: Resolver, outline: Outline, name: str) -> Iterator[str]:
+    """What one file renames a name to."""
+    for binding in outline.file.bindings:
+        is_alias = binding.kind in (model.IMPORT, model.EXPORT) and binding.name != name
+        if is_alias and binding.value.rpartition(" ")[2] == name:
+            if binding.name == model.DEFAULT:
+                yield from _importers(resolver, outline.file, set())
+            else:
+                yield binding.name
+
+
+def default_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
+    """If the symbol is its file's default export, the names that importers give it."""
+    if rules_of(symbol.file).family == "javascript" and symbol.chunk.parent < 0:
+        module = resolver.modules.find(
+            f"./{basename(symbol.file.path)}", resolver.outline(symbol.file)
+        )
+        default = resolver.default_of(module)
+        if isinstance(default, Named) and symbol in default.symbols:
+            yield from _importers(resolver, symbol.file, set())
+
+
+def _importers(resolver: Resolver, file: File, visited: set[str]) -> Iterator[str]:
+    visited.add(file.path)
+    # A specifier ends in the file's name or its folder's, or else is all dots.
+    for stem in dict.fromkeys((model.module_stem(file.path), "index")):
+        for user in resolver.snapshot.users(stem):
+            for binding in user.bindings if rules_of(user).family == "javascript" else ():
+                module, _, member = binding.value.partition(" ")
+                is_whole = module.startswith(model.MODULE) and member in ("", model.DEFAULT)
+                if not is_whole or model.module_stem(module[1:]) != stem:
+                    continue
+                if binding.name and binding.name != model.DEFAULT:
+                    yield binding.name
+                elif user.path not in visited:
+                    yield from _importers(resolver, user, visited)

@@ -1,0 +1,99 @@
+"""What one reference means, given how it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...indexer.extract import usage_model as model
+from ...indexer.extract.usage_model import Ref
+from ..snapshot import Symbol
+from .outline import Outline
+from .resolver import Resolver
+from .rules import TYPE_KINDS
+from .signatures import extended_type, fitting
+from .values import Foreign, ForeignMember, Instance, Module, Named, Outside, Value
+
+ROLES = ("call", "inherit", "import", "type", "other")  # of several on a line, the first is kept
+
+
+def refs_named(resolver: Resolver, name: str) -> Iterator[tuple[Outline, Ref]]:
+    for file in resolver.snapshot.users(name):
+        outline = resolver.outline(file)
+        yield from ((outline, ref) for ref in outline.refs(name) if is_use(ref, outline))
+
+
+def is_use(ref: Ref, outline: Outline) -> bool:
+    """False for a mention of a module, and for the `f` that `a.f = function () {}` defines."""
+    if ref.role != "other":
+        return ref.receiver != model.WHOLE_MODULE
+    within = outline.within(ref.line)
+    if within is None or (within.chunk.line, within.chunk.name) != (ref.line, ref.name):
+        return True
+    holders = ("", model.SELF, "exports", "module", within.chunk.qualified.partition(".")[0])
+    return ref.receiver.partition(" ")[0] not in holders
+
+
+def resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
+    return resolver.remember((outline, ref), lambda: _resolve(resolver, ref, outline))
+
+
+def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
+    receiver = None
+    if ref.receiver == model.MODULE:
+        found = resolver.evaluate(f"{ref.receiver} {ref.name}", outline, ref.line)
+    elif ref.receiver:
+        receiver = resolver.evaluate(ref.receiver, outline, ref.line)
+        found = resolver.member(receiver, ref.name, outline, ref.arguments)
+    else:
+        is_header = ref.role == "inherit"
+        found = resolver.scopes.find(ref.name, outline, ref.line, ref.arguments, is_header)
+    found = resolver.default_of(found)
+    if not isinstance(found, Named):
+        if isinstance(receiver, Module):
+            found = _default_named(resolver, receiver, ref.name) or found
+        elif outline.file.language == "kotlin":
+            found = _kotlin_extension(resolver, ref, outline, found) or found
+        elif outline.file.language == "csharp":
+            found = _csharp_extension(resolver, ref, resolver.content(receiver)) or found
+    if isinstance(found, Named) and len(found.symbols) > 1:
+        return Named(_narrowed(found.symbols, ref, outline), found.variable, found.receiver)
+    return found
+
+
+def _default_named(resolver: Resolver, module: Module, name: str) -> Value:
+    """For `const name = require(...)` inside a function."""
+    found = resolver.default_of(module)
+    is_named = isinstance(found, Named) and any(each.chunk.name == name for each in found.symbols)
+    return found if is_named else None
+
+
+def _kotlin_extension(resolver: Resolver, ref: Ref, outline: Outline, found: Value) -> Value:
+    """A visible extension, if the receiver cannot have a member of that name instead."""
+    visible = resolver.packages.extensions(ref.name, outline)
+    if visible is None or ref.role == "import":
+        return visible
+    if isinstance(found, Outside | ForeignMember):
+        symbols = tuple(each for each in visible.symbols if resolver.types.owner(each) is None)
+        return Named(symbols) if symbols else None
+    has_member = any(each.chunk.parent >= 0 for each in resolver.definitions(ref.name, "jvm"))
+    return None if has_member else visible
+
+
+def _csharp_extension(resolver: Resolver, ref: Ref, receiver: Value) -> Value:
+    if isinstance(receiver, Instance):
+        names = [each.name for each in resolver.types.lineage(receiver.type)]
+    else:
+        names = [receiver.type] if isinstance(receiver, Foreign) and receiver.type else []
+    candidates = resolver.definitions(ref.name, "csharp") if names else []
+    symbols = tuple(each for each in candidates if extended_type(each) in names)
+    return Named(symbols) if symbols else None
+
+
+def _narrowed(symbols: tuple[Symbol, ...], ref: Ref, outline: Outline) -> tuple[Symbol, ...]:
+    """Of several definitions of a name, those that suit the way it is used."""
+    if ref.role in ("type", "inherit"):
+        return tuple(each for each in symbols if each.chunk.kind in TYPE_KINDS) or symbols
+    if ref.role == "call":
+        never_called = ("interface", "type_alias")
+        symbols = tuple(each for each in symbols if each.chunk.kind not in never_called) or symbols
+    return (fitting(symbols, ref.arguments) if outline.rules.overloads else ()) or symbols
