@@ -69,7 +69,7 @@ class _Reader:
         ordered = sorted(self.syntax.variables.items(), key=lambda item: item[1].node.start_byte)
         for (capture, _), variable in ordered:
             node = variable.node
-            name = self.text(node)
+            name = "it" if capture == "variable.it" else self.text(node)
             scope = self.scopes.at(node.start_byte)
             scope = scope.enclosing("type") if capture == "field" else scope.enclosing(*DECLARING)
             if capture == "assigned":

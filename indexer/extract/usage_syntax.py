@@ -33,6 +33,7 @@ ATOMS = {
     "super": model.SUPER,
     "literal": model.LITERAL,
     "nothing": NOTHING,
+    "macro": model.MACRO,
     "root": model.MODULE,
     "unknown": model.UNKNOWN,
 }
@@ -209,7 +210,8 @@ READERS: dict[str, Callable[[Syntax, str, list[Match]], None]] = {
         (Syntax._atoms, ATOMS),
         (Syntax._scopes, ("scope.block", "scope.function", "scope.type", "scope.annotation")),
         (Syntax._scopes, ("ignore",)),
-        (Syntax._variables, ("variable", "assigned", "field", "generic", "definition")),
+        (Syntax._variables, ("variable", "variable.it", "assigned", "field", "generic")),
+        (Syntax._variables, ("definition",)),
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (Syntax._statements, ("qualified", "declares", "unparsed")),

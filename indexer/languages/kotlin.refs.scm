@@ -4,7 +4,8 @@
 (navigation_expression . (_) @receiver (navigation_suffix (simple_identifier) @property)) @member
 (directly_assignable_expression (_) @receiver . (navigation_suffix (simple_identifier) @property))
 (call_expression . (_) @callee) @call
-(call_expression . (call_expression) @inner (call_suffix . (annotated_lambda))) @same
+(call_expression . (_) @callee (call_suffix (value_arguments) @arguments .)) @call
+(call_expression . (call_expression . (_) @callee) @call @inner (call_suffix . (annotated_lambda))) @same
 (constructor_invocation . (_) @callee) @new
 (infix_expression . (_) @receiver . (simple_identifier) @callee . (_) .) @call
 (callable_reference (simple_identifier) @callee @call)
@@ -13,9 +14,12 @@
 (parenthesized_expression (_) @inner) @same
 (postfix_expression . (_) @inner "!!") @same
 (elvis_expression . (_) @inner (jump_expression)) @same
+(call_expression (navigation_expression . (_) @inner (navigation_suffix (_) @_m))
+  (#any-of? @_m "apply" "also")) @same
 (as_expression (_) @inner .) @cast
 (indexing_expression . (_) @inner) @element
 (string_literal) @literal
+(call_expression . (simple_identifier) @_f (#match? @_f "^(mutable|hash|array)?([lL]ist|[sS]et|[mM]ap)Of$")) @literal
 (null_literal) @nothing
 (this_expression) @self
 (this_expression (type_identifier) @inner) @cast
@@ -58,6 +62,21 @@
 (class_parameter (simple_identifier) @variable . ":" . (_) @type)
 (parameter_with_optional_type (simple_identifier) @variable)
 (catch_block (simple_identifier) @variable . (_) @type)
+(lambda_literal . "{" @variable.it . (statements))
+(call_expression (navigation_expression . (_) @each (navigation_suffix (_) @_m))
+  (call_suffix . (annotated_lambda (lambda_literal . "{" @variable.it . (statements))))
+  (#any-of? @_m "forEach" "map" "mapNotNull" "filter" "any" "all" "find" "first" "firstOrNull"))
+(call_expression (navigation_expression . (_) @value (navigation_suffix (_) @_m))
+  (call_suffix . (annotated_lambda (lambda_literal . "{" @variable.it . (statements))))
+  (#any-of? @_m "let" "also" "takeIf"))
+(call_expression (navigation_expression . (_) @each (navigation_suffix (_) @_m))
+  (call_suffix . (annotated_lambda (lambda_literal
+    (lambda_parameters . (variable_declaration . (simple_identifier) @variable .) .))))
+  (#any-of? @_m "forEach" "map" "mapNotNull" "filter" "any" "all" "find" "first" "firstOrNull"))
+(call_expression (navigation_expression . (_) @value (navigation_suffix (_) @_m))
+  (call_suffix . (annotated_lambda (lambda_literal
+    (lambda_parameters . (variable_declaration . (simple_identifier) @variable .) .))))
+  (#any-of? @_m "let" "also" "takeIf"))
 (enum_entry (simple_identifier) @variable @value @self)
 
 ; Imports

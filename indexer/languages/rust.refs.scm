@@ -6,7 +6,8 @@
 (scoped_type_identifier path: (_) @receiver name: (_) @property) @member
 (scoped_identifier path: (identifier) @unhidden (#match? @unhidden "^[a-z]"))
 (call_expression function: (_) @callee) @call
-(macro_invocation macro: (_) @callee) @call
+(macro_invocation macro: [(identifier) @callee @property (scoped_identifier name: (_) @callee @property)]
+  "!" @receiver @macro) @call
 (struct_expression name: (_) @callee) @new
 (generic_function function: (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
@@ -26,6 +27,7 @@
 (token_tree (_) @receiver . ["." "::"] . (identifier) @property)
 (token_tree (identifier) @unhidden . "::" (#match? @unhidden "^[a-z]"))
 (token_tree (identifier) @callee . (token_tree . "(") @call)
+(token_tree (identifier) @callee @property @call . "!" @receiver @macro . (token_tree))
 (token_tree ["fn" "struct" "enum" "mod" "let"] . (identifier) @ignore)
 
 ; Types

@@ -46,6 +46,10 @@
 (variable_declarator name: (identifier) @variable type: (_) @type)
 (required_parameter pattern: (identifier) @variable type: (_)? @type)
 (optional_parameter pattern: (identifier) @variable type: (_)? @type)
+(call_expression function: (member_expression object: (_) @each property: (_) @_m)
+  arguments: (arguments . (arrow_function [parameter: (identifier) @variable
+    parameters: (formal_parameters . (required_parameter pattern: (identifier) @variable !type))]))
+  (#any-of? @_m "forEach" "map" "flatMap" "filter" "find" "some" "every"))
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_) @type)
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_) @type)
 (public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)

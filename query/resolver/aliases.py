@@ -37,8 +37,9 @@ def default_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
 
 def _importers(resolver: Resolver, file: File, visited: set[str]) -> Iterator[str]:
     visited.add(file.path)
-    # A specifier ends in the file's name or its folder's, or else is all dots.
-    for stem in dict.fromkeys((model.module_stem(file.path), "index")):
+    # A specifier ends in the name of the file, its folder or its package, or else is all dots.
+    package = resolver.modules.scripts.package_around(file.path)
+    for stem in dict.fromkeys(map(model.module_stem, (file.path, package, "."))):
         for user in resolver.snapshot.users(stem):
             for binding in user.bindings if rules_of(user).family == "javascript" else ():
                 module, _, member = binding.value.partition(" ")

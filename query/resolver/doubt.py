@@ -9,7 +9,7 @@ from ..snapshot import Symbol
 from .outline import Outline, owner_of
 from .resolver import Resolver
 from .rules import INTERFACE_KINDS, RUBY_CORE
-from .signatures import accepts, extended_type
+from .signatures import accepts, extended_type, is_rust_macro
 from .values import ForeignMember, Instance, Named, Outside, Package, Type, Value
 
 _GO_INTERFACES = ("er", "or", "Interface", "Conn", "Context")  # how their names usually end
@@ -41,6 +41,11 @@ def _has_form(resolver: Resolver, ref: Ref, outline: Outline, target: Symbol) ->
         return rules.family == "javascript" and bool(ref.receiver)  # returned in an object
     if ref.role == "type" and chunk.kind in CALLABLE_KINDS:
         return False
+    if is_rust_macro(target):
+        return ref.role == "import"
+    holder = ref.receiver.rpartition(" ")[2]
+    if rules.family == "rust" and len(holder) > 2 and holder[0].isupper() and not holder.isupper():
+        return _may_be_alias(resolver, holder, target)
     if ref.receiver == model.SUPER:
         caller, owner = resolver.types.at(outline, ref.line), resolver.types.owner(target)
         return owner is not None and caller not in resolver.types.lineage(owner)
@@ -51,6 +56,14 @@ def _has_form(resolver: Resolver, ref: Ref, outline: Outline, target: Symbol) ->
         is_go_package = rules.family == "go" and ref.receiver.isidentifier()
         return bool(owner_of(target)) or rules.functions_as_members or is_go_package
     return chunk.kind != "method" or rules.implicit_self
+
+
+def _may_be_alias(resolver: Resolver, holder: str, target: Symbol) -> bool:
+    """Whether Rust's `Holder::f` may be the target. It names the type, or one with its trait."""
+    owner = resolver.types.owner(target)
+    if holder == owner_of(target).rpartition(".")[2] or (owner and owner.kind == "trait"):
+        return True
+    return any(each.chunk.kind == "type_alias" for each in resolver.definitions(holder, "rust"))
 
 
 def _is_unseen_holder(

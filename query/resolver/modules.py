@@ -40,7 +40,7 @@ class Modules:
         self._snapshot = snapshot
         self._outlines: dict[str, Outline] = {}
         self._found: dict[tuple[str, str, str], Value] = {}
-        self._scripts = ScriptModules(snapshot)
+        self.scripts = ScriptModules(snapshot)
 
     def outline_of(self, file: File) -> Outline:
         if file.path not in self._outlines:
@@ -84,7 +84,7 @@ class Modules:
                     yield name, dirname(path)
 
     def _script(self, specifier: str, folder: str) -> Value:
-        found = self._scripts.find(specifier, folder)
+        found = self.scripts.find(specifier, folder)
         return found if isinstance(found, Outside) else self._file(found)
 
     # Python

@@ -10,7 +10,7 @@ from ..snapshot import Symbol
 from .outline import Outline
 from .resolver import Resolver
 from .rules import TYPE_KINDS
-from .signatures import extended_type, fitting
+from .signatures import extended_type, fitting, is_rust_macro
 from .values import Foreign, ForeignMember, Instance, Module, Named, Outside, Value
 
 ROLES = ("call", "inherit", "import", "type", "other")  # of several on a line, the first is kept
@@ -38,6 +38,10 @@ def resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
 
 
 def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
+    if ref.receiver == model.MACRO:
+        macros = tuple(filter(is_rust_macro, resolver.definitions(ref.name, "rust")))
+        own = tuple(each for each in macros if each.file is outline.file)
+        return Named(own or macros) if macros else Outside()
     receiver = None
     if ref.receiver == model.MODULE:
         found = resolver.evaluate(f"{ref.receiver} {ref.name}", outline, ref.line)
@@ -94,6 +98,6 @@ def _narrowed(symbols: tuple[Symbol, ...], ref: Ref, outline: Outline) -> tuple[
     if ref.role in ("type", "inherit"):
         return tuple(each for each in symbols if each.chunk.kind in TYPE_KINDS) or symbols
     if ref.role == "call":
-        never_called = ("interface", "type_alias")
-        symbols = tuple(each for each in symbols if each.chunk.kind not in never_called) or symbols
+        called = (each for each in symbols if each.chunk.kind not in ("interface", "type_alias"))
+        symbols = tuple(each for each in called if not is_rust_macro(each)) or symbols
     return (fitting(symbols, ref.arguments) if outline.rules.overloads else ()) or symbols

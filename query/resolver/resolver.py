@@ -71,6 +71,8 @@ class Resolver:
         return self.remember((outline, expression, line, header), find)
 
     def _start(self, step: str, outline: Outline, line: int, header: bool) -> Value:
+        if step == model.MACRO:
+            return None
         if step == model.LITERAL:
             return Foreign()
         if step in (model.SELF, model.SELF_TYPE, model.SUPER):
@@ -87,7 +89,8 @@ class Resolver:
 
     def _step(self, value: Value, step: str, outline: Outline) -> Value:
         if step == model.CALL:
-            return self._call(value)
+            is_constructor = isinstance(value, Package) and outline.file.language == "kotlin"
+            return self._instance(value) if is_constructor else self._call(value)
         if step == model.INSTANCE:
             return self._instance(value)
         if step == model.MANY:

@@ -91,11 +91,11 @@ class Scopes:
         """What a file imports, or exports, all the members of."""
         found = self._wildcards(outline, kind)
         library = found[0] if len(found) == 1 and kind == model.IMPORT_ALL else None
-        if isinstance(library, Module) and library.outline and library.family == "dart":
-            # A `part of` file sees what its library imports.
-            if Module(outline.path, outline) in self._wildcards(library.outline, model.EXPORT_ALL):
-                return found + self._wildcards(library.outline, kind)
-        return found
+        if not (isinstance(library, Module) and library.outline and library.family == "dart"):
+            return found
+        # A `part of` file sees what its library imports.
+        is_part = Module(outline.path, outline) in self._wildcards(library.outline, model.EXPORT_ALL)
+        return found + self._wildcards(library.outline, kind) if is_part else found
 
     def _wildcards(self, outline: Outline, kind: str) -> list[Value]:
         evaluate = self._resolver.evaluate

@@ -77,7 +77,7 @@ class ScriptModules:
         package, rest = _split(specifier)
         if specifier.startswith("node:") or package in _NODE:
             return Outside()
-        manifests = [self._json(join(above, "package.json")) for above in folders_above(folder)]
+        manifests = self._manifests(folder)
         if not any(manifests):
             # The root is a package's inner folder, which may import itself by name.
             return self._file(rest) if rest else None
@@ -87,6 +87,13 @@ class ScriptModules:
             for section in ("dependencies", "devDependencies", "peerDependencies")
         )
         return Outside() if is_dependency and package not in self._workspaces else None
+
+    def package_around(self, path: str) -> str:
+        names = (manifest.get("name") for manifest in self._manifests(dirname(path)))
+        return next((name for name in names if isinstance(name, str)), "")
+
+    def _manifests(self, folder: str) -> list[dict[str, Any]]:
+        return [self._json(join(above, "package.json")) for above in folders_above(folder)]
 
     def _candidates(self, specifier: str, folder: str) -> Iterator[str]:
         for aliases in self._configs(folder):

@@ -21,7 +21,7 @@ def _arity(signature: str, name: str) -> tuple[int, float] | None:
     opening = re.search(rf"\b{re.escape(name)}(<[^()]*>)? ?\(", signature)
     if opening is None or signature.startswith("#"):
         return None
-    rest = signature[opening.end() :]
+    rest = signature[opening.end() :].replace("->", "")
     while (flat := _NESTED.sub("", rest)) != rest:
         rest = flat
     inside, closed, _ = rest.partition(")")
@@ -39,10 +39,11 @@ def accepts(symbol: Symbol, count: int) -> bool:
     arity = _arity(chunk.signature, chunk.name) if is_function and count >= 0 else None
     if arity is None:
         return True
-    # An out-of-line C++ definition leaves out the defaults. To Java, a Kotlin receiver is an argument.
     is_apart = chunk.parent < 0 and "declaration" not in chunk.tags
-    least = 0 if language == "cpp" and is_apart else arity[0]
-    return least <= count <= arity[1] + (language == "kotlin" and is_apart)
+    omits_defaults = is_apart if language == "cpp" else "override fun" in chunk.signature
+    has_receiver = language == "kotlin" and is_apart and chunk.qualified != chunk.name
+    # To Java, the receiver of a Kotlin extension is one more argument.
+    return (omits_defaults or arity[0] <= count) and count <= arity[1] + has_receiver
 
 
 def fitting(symbols: Sequence[Symbol], count: int) -> tuple[Symbol, ...]:
@@ -58,6 +59,10 @@ def is_property(symbol: Symbol) -> bool:
         or any(each.endswith("property") for each in chunk.annotations)
         or bool(_GETTER.search(chunk.signature))
     )
+
+
+def is_rust_macro(symbol: Symbol) -> bool:
+    return symbol.chunk.signature.startswith("macro_rules!")
 
 
 def is_static(symbol: Symbol) -> bool:
