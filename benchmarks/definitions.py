@@ -191,19 +191,22 @@ def compare(
 def sizes(source: Source) -> Counter[str]:
     """Tokens of a file's sketches and skeleton, and of the lines that each stands for.
 
-    A definition is sketched unless the sketch of the one around it already stands for it, so each
-    source line counts once. `every` sketches all but local definitions against the same lines.
+    Each source line counts once. Every definition that is not local is sketched, except a member
+    whose signature its owner's sketch has shown, as in a search answer. `every` has those too.
     """
     language, chunks, *_ = source.extraction
     lines = source.text.split("\n")
     found: Counter[str] = Counter()
     covered: set[int] = set()
+    shown: set[int] = set()
     for index, chunk in enumerate(chunks):
         is_local = chunk.parent >= 0 and chunks[chunk.parent].kind in CALLABLE_KINDS
         if chunk.signature and not is_local:
-            tokens = count_tokens(sketch(chunks, index, language, SKETCH_TOKENS).text)
-            found["every"] += tokens
-            found["sketch"] += tokens if chunk.parent < 0 else 0
+            text, members = sketch(chunks, index, language, SKETCH_TOKENS)
+            is_said = index in shown and not members and not chunk.fields
+            found["every"] += count_tokens(text)
+            found["sketch"] += 0 if is_said else count_tokens(text)
+            shown.update(members)
             covered.update(range(chunk.first - 1, chunk.last))
     if covered:
         found["sketched"] = count_tokens("\n".join(lines[line] for line in covered))

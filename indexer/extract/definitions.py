@@ -124,7 +124,7 @@ class Definitions:
         return not (only_outside and outer and outer.holds_locals and outer.kind in _NO_METHODS)
 
     def _repeats(self, first: _Found, second: _Found) -> bool:
-        """One name given twice, as in `typedef struct a {...} a` and `const f = memo(function f`."""
+        """One name given twice, as in `typedef struct a {...} a` or `a.f = function f`."""
         if not (first.name and second.name and first.body and first.body == second.body):
             return False
         return self._text(first.name) == self._text(second.name)
@@ -219,7 +219,7 @@ class Definitions:
         end = body.start_byte if body else found.end
         if "head" in found.captures:
             end = found.captures["head"][0].end_byte
-        elif "first_line" in found.captures:
+        elif "first_line" in found.captures and not body:
             line_end = code.source.find(b"\n", _anchor(found).start_byte, found.end)
             end = found.end if line_end < 0 else line_end
         limit = MAX_VALUE if found.kind == "constant" else MAX_SIGNATURE

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .model import BLOCK, Chunk
-from .text import MAX_FIELDS, MAX_VALUE, one_line
+from .text import MAX_FIELDS, one_line
 
+_MAX_STATEMENT = 120
 _LITERALS = re.compile(
     r"""(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))|\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)"""
     r"""|"(?:\$\{[^{}\n]*+\}|[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""",
@@ -36,6 +37,8 @@ class _Statement(NamedTuple):
 
 class _Script:
     def __init__(self, text: str) -> None:
+        text = text.rstrip()
+
         def keep_lines(match: re.Match[str]) -> str:
             return "\n" * match[0].count("\n")
 
@@ -55,7 +58,7 @@ class _Script:
 
     def head(self, statement: _Statement) -> str:
         """A statement on one line, cut short."""
-        return one_line("\n".join(self.lines[statement.first - 1 : statement.last]), MAX_VALUE)
+        return one_line("\n".join(self.lines[statement.first - 1 : statement.last]), _MAX_STATEMENT)
 
     def heads(self, statements: Sequence[_Statement]) -> tuple[str, ...]:
         return tuple(map(self.head, statements[:MAX_FIELDS]))
@@ -63,16 +66,18 @@ class _Script:
 
 def settings_blocks(text: str) -> list[Chunk]:
     script = _Script(text)
-    last = text.rstrip().count("\n") + 1
-    fields = script.heads(list(script.statements(1, last)))
-    chunk = Chunk(1, last, 1, "gradle_settings", role=BLOCK, signature="settings", fields=fields)
-    return [chunk._replace(tags=("gradle",))] if fields else []
+    statements = list(script.statements(1, len(script.lines)))
+    if not statements:
+        return []
+    first, last = statements[0].first, statements[-1].last
+    chunk = Chunk(first, last, first, "gradle_settings", role=BLOCK, signature="settings")
+    return [chunk._replace(fields=script.heads(statements), tags=("gradle",))]
 
 
 def build_blocks(text: str) -> list[Chunk]:
     script = _Script(text)
     chunks: list[Chunk] = []
-    for statement in script.statements(1, text.rstrip().count("\n") + 1):
+    for statement in script.statements(1, len(script.lines)):
         first, last = statement
         head = script.head(statement)
         kind = next((kind for kind, pattern in _KINDS.items() if pattern.match(head)), "")
@@ -82,7 +87,7 @@ def build_blocks(text: str) -> list[Chunk]:
             # One `apply plugin:` after another.
             chunks[-1] = chunks[-1]._replace(last=last, fields=(*chunks[-1].fields, head))
             continue
-        signature = one_line(script.lines[first - 1], MAX_VALUE).removesuffix("{").rstrip()
+        signature = one_line(script.lines[first - 1], _MAX_STATEMENT).removesuffix("{").rstrip()
         chunk = Chunk(first, last, first, kind or "generic_block", role=BLOCK, signature=signature)
         for kind, pattern in _DEFINITIONS:
             if named := pattern.match(head):

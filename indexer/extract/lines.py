@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from ..languages import spec_for
 from .model import BLOCK, DEFINITION, PART, Chunk, Extraction
 
-_MAX_LINES = 100
+_MAX_LINES = 120  # of a block, and of a definition's own lines before it is parted
 _MAX_CHARACTERS = 10_000
-_WHOLE_LINES = 120  # a definition with no more lines of its own is not parted
 _WORD = re.compile(r"[^\W_]")
 _GENERATED = re.compile(
     r"^[ \t]*(?:#|//|/\*|\*|--|<!--|\"\"\").{0,80}?(?:@generated\b|<auto-?generated"
@@ -55,13 +54,13 @@ def cover(chunks: Sequence[Chunk], lines: Sequence[str]) -> list[Chunk]:
     if not chunks:
         return [added[0]._replace(kind="generic_file")] if len(added) == 1 else added
     for index, chunk in enumerate(chunks):
-        if chunk.last - chunk.first >= _WHOLE_LINES:
+        if chunk.last - chunk.first >= _MAX_LINES:
             added += _parts(chunk, index, list(own_spans(index, chunk.first, chunk.last)))
     return _merge(chunks, added)
 
 
 def _parts(whole: Chunk, index: int, spans: Sequence[Span]) -> list[Chunk]:
-    if sum(last - first + 1 for first, last in spans) <= _WHOLE_LINES:
+    if sum(last - first + 1 for first, last in spans) <= _MAX_LINES:
         return []
     name, qualified = (whole.name, whole.qualified) if whole.role == DEFINITION else ("", "")
     # The opening slice and the scraps between members stay with the definition itself.

@@ -8,7 +8,7 @@ _PATH_TAGS = {
         r"(?:^|/)(?:(?i:tests?|specs|__tests?__|__mocks__|__fixtures__|__snapshots__|testdata|e2e"
         r"|[^/]+[._-]tests?|testfixtures)|spec|[a-zA-Z]+Tests?)/"
         r"|(?:^|/)(?:tests?[_-][^/]*|tests?\.\w+|conftest\.py"
-        r"|[^/]*(?:[._-](?:tests?|spec|unittest|test-d)|[a-z0-9]Tests?|[a-z0-9]IT)\.\w+"
+        r"|[^/]*(?:[._-](?:tests?|spec|unittest|test-d)|[a-zA-Z0-9]Tests?|[a-z0-9]IT)\.\w+"
         r"|[^/]*\.bats)$"
     ),
     "generated": re.compile(

@@ -83,8 +83,10 @@ _RULES: dict[Spec, tuple[Rule, ...]] = {
     SPECS["rust"]: (
         # A macro that wraps items, such as `cfg_net! { ... }`, reads as an `extern` block.
         _rule(
-            rb"^[ \t]*+(?!(?:parse_)?quote)([\w:]{5,}+!) ?\{(?=(?:\s*+(?://|#!?\[)[^\n]*+){0,400}+\s*+"
-            rb"(?:(?:pub|fn|impl|struct|enum|use|mod|trait|type|const|static|unsafe|async)\b|\w++! \{))",
+            rb"^[ \t]*+(?!(?:parse_)?quote)([\w:]{5,}+!) ?\{"
+            rb"(?=(?:\s*+(?://|#!?\[)[^\n]*+){0,400}+\s*+"
+            rb"(?:(?:pub|fn|impl|struct|enum|use|mod|trait|type|const|static|unsafe|async)\b"
+            rb"|\w++! \{))",
             b"extern",
         ),
         _rule(rb"\bstatic (ref) "),

@@ -82,8 +82,8 @@ _RULES: dict[str, tuple[Rule, ...]] = {
         ),
         Rule(r"@\w+\.route\(", "flask", of=_CALLABLE),
         Rule(
-            r"@\w+\.(?:get|post|put|patch|delete|errorhandler|\w+_request)\b|\b(?:Flask|Blueprint)\("
-            r"|\(MethodView\)",
+            r"@\w+\.(?:get|post|put|patch|delete|errorhandler|\w+_request)\b"
+            r"|\b(?:Flask|Blueprint)\(|\(MethodView\)",
             "flask",
             imports=r"\bflask\b",
         ),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 MAX_SIGNATURE = 300
-MAX_VALUE = 100  # of a constant, a field or an annotation
+MAX_VALUE = 80  # of a constant, a field or an annotation
 MAX_FIELDS = 200
-_MAX_SUMMARY = 160
+_MAX_SUMMARY = 120
 _BROKEN_OPENING = re.compile(r"(?<=[(\[<])\n")
 _BROKEN_CLOSING = re.compile(r",?\n(?=[)\]>])|,(?=\n\})")
 _COMMENT_MARKS = re.compile(

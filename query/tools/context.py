@@ -41,7 +41,7 @@ class ContextData(TypedDict):
 
 @dataclass(frozen=True, kw_only=True)
 class Context(Request[ContextData]):
-    """The project's usual annotations, imports and examples for a kind, such as class or viewmodel."""
+    """Usual annotations, imports and examples for a kind, such as class or viewmodel."""
 
     tool = "context"
 
