@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 DAMPING = 0.7
 ROUNDS = 12
 # Every file keeps this much weight back, so that one with a single import does not hand over all.
-HELD_BACK = 2
+HELD_BACK = 3
 STRENGTH = 64  # of a name that is used once and defined once
 # Ranks are whole numbers of these parts. Sums of whole numbers do not depend on their order, so
 # neither do ranks depend on how the files are spread over segments.

@@ -38,9 +38,8 @@ def ripgrep(*arguments, **options):
     return [(each["path"]["text"], each["line_number"]) for each in matches]
 
 
-atoms = st.sampled_from(
-    r"a b A é É 語 . \. \w \W \s \S \d [ab] [^a] [^\s] [\S1] [[:upper:]]".split()
-)
+ATOMS = r"a b A é É 語 . \. \w \W \s \S \d [ab] [^a] [^\s] [\S1] [[:upper:]]"
+atoms = st.sampled_from(ATOMS.split())
 edges = st.sampled_from(["^", "$", r"\b", r"\B"])
 regexes = st.recursive(
     atoms | edges,

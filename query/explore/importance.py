@@ -23,7 +23,7 @@ PRIVATE = 0.1
 CONSTANT = 0.5
 # In lines. A short definition tells less about the code, however often it is used.
 LEAST_SIZE, FULL_SIZE = 8, 400
-SIZE_POWER = 0.35
+SIZE_POWER = 0.4
 STRANGER = 0.3  # a use of a member's name in a file that has no link to the member's own
 # The nth member scores MEMBER / n**MEMBER_POWER of its owner, as a few names cost little.
 MEMBER = 2.5
