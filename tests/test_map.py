@@ -161,6 +161,15 @@ def test_every_budget_is_used_and_kept(repo):
                 assert "larger budget" in content
 
 
+def test_namespaces_fold_into_names_and_methods_join_their_type(repo):
+    ruby = "module Shop\n  class Cart\n    def total\n    end\n  end\nend\n"
+    go = "package p\nfunc (t *Till) Open() {}\ntype Till struct{}\n"
+    repo.commit(NO_VECTORS | {"cart.rb": ruby, "till.go": go})
+    content = repo.ask(Map()).content
+    assert "cart.rb\n class Shop.Cart\n  total" in content
+    assert "till.go\n type Till struct\n  Open" in content
+
+
 def test_a_repository_without_code(repo):
     repo.commit()
     assert repo.run("config", "set", "vectors", "false", "--local").returncode == 0

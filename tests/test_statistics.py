@@ -10,12 +10,13 @@ import time
 from unittest import mock
 
 import pytest
+from support import Repo, program
+
 from scrooge.indexer.source.repository import find_repository
 from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.statistics import Statistics
 from scrooge.query.usage.observed import observe
 from scrooge.query.usage.records import record_call
-from support import Repo, program
 
 SCRIPT = "<script>alert(1)</script>"
 
@@ -79,6 +80,8 @@ def test_the_smallest_budget_keeps_the_total(repo):
     content = repo.ask(Statistics(token_budget=100)).content
     assert len(content) <= 400
     assert "Saved 5,400 tokens" in content
+    assert content.endswith("more lines: give a larger budget]")
+    assert repo.ask(Statistics()).data["totals"]["totalCalls"] == 6
 
 
 def test_export_filters_and_anonymizes(repo, tmp_path):

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+
 from scrooge.indexer.source.repository import Repository
 from scrooge.query.usage.guided import note_named, was_named
 from scrooge.query.usage.history import Period, read_calls, read_observations

@@ -47,8 +47,14 @@ class Entry:
     @cached_property
     def is_private(self) -> bool:
         name, words = self.chunk.name, self.chunk.signature.partition("(")[0].split()
-        if self.file.language == "go":
-            return not name[:1].isupper()
+        match self.file.language:
+            case "go":
+                return not name[:1].isupper()
+            case "rust":
+                in_trait = self.owner is not None and self.owner.chunk.kind == "trait"
+                return not in_trait and {"pub", "macro_rules!"}.isdisjoint(words)
+            case "c":
+                return "static" in words and "inline" not in words
         return name.startswith(("_", "#", "~")) or "private" in words or "fileprivate" in words
 
 

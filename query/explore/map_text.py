@@ -15,6 +15,7 @@ LONGEST_SIGNATURE = 140
 BRIEF_SIGNATURE = 72
 LONGEST_DOC = 64
 LEAST_SAVING = 40  # characters that a folder's heading must save
+_NAMESPACE = re.compile(r"(?:module|namespace) ")
 _MODIFIERS = re.compile(
     r"^(?:(?:public|internal|export|default|declare|final|open|pub(?:\(\w+\))?) )+"
     r"| (?:public |internal )?constructor(?=\()"
@@ -30,9 +31,18 @@ def entry_lines(entries: Sequence[Entry], *, signatures: bool, docs: bool) -> di
             shown[each] = None
             each = each.owner
 
-    def lines(entry: Entry, indent: str) -> Iterator[str]:
-        yield indent + _heading(entry, signatures) + _doc(entry, docs and not _is_member(entry))
+    def lines(entry: Entry, indent: str, scope: str = "") -> Iterator[str]:
         members = [each for each in entry.members if each in shown]
+        if (
+            members
+            and _NAMESPACE.match(entry.chunk.signature)
+            and not any(map(_is_member, members))
+        ):
+            for member in members:  # its name in front of theirs says as much as a line of its own
+                yield from lines(member, indent, f"{scope}{entry.chunk.name}.")
+            return
+        doc = _doc(entry) if docs and not _is_member(entry) else ""
+        yield indent + _heading(entry, scope, signatures) + doc
         named = [] if signatures else [each for each in members if _is_member(each)]
         if named:
             yield indent + INDENT + ", ".join(each.chunk.name for each in named)
@@ -85,7 +95,7 @@ def _is_member(entry: Entry) -> bool:
     return entry.owner is not None and not is_offered(entry.chunk)
 
 
-def _heading(entry: Entry, in_full: bool) -> str:
+def _heading(entry: Entry, scope: str, in_full: bool) -> str:
     chunk = entry.chunk
     text = _MODIFIERS.sub("", chunk.signature)
     limit = LONGEST_SIGNATURE if in_full else BRIEF_SIGNATURE
@@ -94,14 +104,17 @@ def _heading(entry: Entry, in_full: bool) -> str:
         text = _cut(before + name + _without_parameters(after), limit)
     if chunk.name not in text:
         text = f"{chunk.kind} {chunk.name}"
-    if len(entry.chunks) > 1 and chunk.kind in CALLABLE_KINDS:
-        text += f" (+{len(entry.chunks) - 1} overloads)"
+    if scope:
+        name = re.compile(rf"(?<!\w){re.escape(chunk.name)}(?!\w)")
+        text = name.sub(lambda found: scope + found[0], text, count=1)
+    if (others := len(entry.chunks) - 1) and chunk.kind in CALLABLE_KINDS:
+        text += f" (+{others} overload{'s' * (others > 1)})"
     return text
 
 
-def _doc(entry: Entry, is_wanted: bool) -> str:
+def _doc(entry: Entry) -> str:
     doc = next((each.doc for each in entry.chunks if each.doc), "")
-    return f" — {_cut(doc, LONGEST_DOC)}" if is_wanted and doc else ""
+    return f" — {_cut(doc, LONGEST_DOC)}" if doc else ""
 
 
 def _without_parameters(text: str) -> str:

@@ -20,7 +20,13 @@ class Statistics(Request[Summary]):
         period = Period.named(self.period)
         calls, seen = read_calls(call.repo, period), read_observations(call.repo, period)
         summary = summarize(call.repo, period, calls, seen)
-        return Draft(summary, "\n".join(_lines(summary)))
+        lines = list(_lines(summary))
+
+        def build(size: int) -> Draft[Summary]:
+            rest = [f"[{len(lines) - size} more lines: give a larger budget]"] * (size < len(lines))
+            return Draft(summary, "\n".join(lines[:size] + rest))
+
+        return call.fit(len(lines), build)
 
 
 def _lines(summary: Summary) -> Iterator[str]:

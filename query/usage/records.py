@@ -26,6 +26,8 @@ def record_call(
 
     `tokens_raw` is None for a tool that claims no saving.
     """
+    if tool == "statistics":  # looking at the figures should not change them
+        return
     record = {
         "repo": str(repo.main_root),
         "tool": tool,
