@@ -1,6 +1,7 @@
 """The references and bindings of one file, with everything that is local to it resolved."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from tree_sitter import Node, Tree
@@ -14,6 +15,8 @@ from .usage_scopes import Scope, Variable
 from .usage_syntax import IMPORTS, NOTHING, Match, Syntax, first, load_query
 
 DECLARING = ("block", "function", "type")
+_QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
+_TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(_?[A-Z]+[a-z]\w*)")  # not a value of a `Literal`
 _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
 
 
@@ -38,13 +41,15 @@ class _Reader:
         self.expressions = Expressions(syntax, root, source, definitions)
         self.scopes = self.expressions.scopes
         self.text = self.expressions.text
-        self.refs: set[Ref] = set()
+        self.refs: set[tuple[int, str, str, str, int]] = set()
         self.bindings: set[Binding] = set()
 
     def read(self) -> tuple[list[Ref], list[Binding]]:
         statements = self.syntax.statements
         for match in statements.get("require", ()):
             self._require(match["require"][0], match["module"][0])
+        for match in statements.get("quoted", ()):
+            self._read_quoted(match["quoted"][0])
         shared = self._declare_variables()
         imports: dict[int, tuple[str, Match]] = {}
         for capture in IMPORTS:
@@ -61,7 +66,7 @@ class _Reader:
         self._bind_results()
         self._bind_namespaces()
         self._read_names(self._bind_bases())
-        return sorted(self.refs), sorted(self.bindings)
+        return list(map(Ref._make, sorted(self.refs))), sorted(self.bindings)
 
     def _declare_variables(self) -> dict[tuple[Scope, str], list[Variable]]:
         """Puts local variables in their scopes, and returns those of types and of the file."""
@@ -184,6 +189,14 @@ class _Reader:
         kind = model.EXPORT if exported else model.IMPORT
         self.bindings.add(Binding(line, found.name, kind, value))
 
+    def _read_quoted(self, node: Node) -> None:
+        """Reads a Python annotation that is written as a string."""
+        text = self.text(node)
+        if found := _QUOTED_TYPE.fullmatch(text):
+            self.syntax.atoms[node.id] = found[1].replace(".", " ")
+        for path, name in _TYPE_NAME.findall(text):
+            self.refs.add(Ref(_line(node), name, "type", " ".join(words(path))))
+
     def _read_unparsed(self, node: Node) -> None:
         """Finds the calls in the body of a C macro, which the grammar leaves as text."""
         for line, text in enumerate(self.text(node).split("\n"), _line(node)):
@@ -192,46 +205,49 @@ class _Reader:
                     self.refs.add(Ref(line, name, "call", model.UNKNOWN if dot else ""))
 
     def _read_names(self, bases: set[int]) -> None:
+        """Runs for every name in the repository, which is why it avoids calls."""
         syntax, expressions = self.syntax, self.expressions
-        calls: dict[int, int] = {}
+        roles = syntax.roles
+        counts: dict[int, int] = {}
+        calls = set()
         for callee, arguments in syntax.calls:
             if head := syntax.head(callee):
-                passed = arguments and sum(not each.is_extra for each in arguments.named_children)
-                calls[head.id] = -1 if passed is None else passed
-        receivers, declared, atoms = syntax.receivers, syntax.declared, syntax.atoms
-        scope_at, text, add = self.scopes.at, self.text, self.refs.add
-        for key, node in syntax.names.items():
-            is_member = key in receivers
-            if key in atoms or key in declared:
+                calls.add(key := head.id)
+                roles[key] = "call"
+                if arguments:
+                    counts[key] = sum(not each.is_extra for each in arguments.named_children)
+                else:
+                    counts.pop(key, None)
+        roles.update(dict.fromkeys(bases, "inherit"))
+        names, receivers, source = syntax.names, syntax.receivers, expressions.source
+        offsets, innermost = self.scopes.offsets, self.scopes.innermost
+        for key in names.keys() - syntax.declared - syntax.atoms.keys():
+            node = names[key]
+            start, end = node.byte_range
+            scope = innermost[bisect_right(offsets, start) - 1]
+            if scope.kind == "ignore" or start == end:
                 continue
-            scope = scope_at(node.start_byte)
-            name = text(node)
-            if scope.kind == "ignore" or not name:
-                continue
-            if is_member:
+            name, receiver = source[start:end].decode("utf-8", "replace"), ""
+            if key in receivers:
                 receiver = expressions.of(receivers[key])
-            elif (variables := scope.find(name)) and (
-                variables[0].imported or key not in syntax.unhidden
-            ):
-                # A local variable is no reference, unless it only stands for a member or import.
-                if key not in calls and not variables[0].imported:
-                    continue
-                receiver, _, member = expressions.held(variables, node).rpartition(" ")
-                if not receiver and member.startswith(model.MODULE):
-                    receiver, member = member, name
-                if not receiver or (member != name and not variables[0].imported):
-                    continue
-                name = member
-            else:
-                receiver = ""
-            if key in bases:
-                role = "inherit"
-            elif key in calls:
-                role = "call"
-            else:
-                role = syntax.roles.get(key, "type" if scope.kind == "annotation" else "other")
-                if role == "key":  # of a destructured `require`
-                    role = "import" if receiver.startswith(model.MODULE) else "other"
+            elif variables := scope.find(name):
+                is_import = variables[0].imported
+                if is_import or key not in syntax.unhidden:
+                    if not is_import and key not in calls:
+                        continue
+                    receiver, name = self._stands_for(variables, node, name)
+                    if not receiver:
+                        continue
+            role = roles.get(key) or ("type" if scope.kind == "annotation" else "other")
+            if role == "key":  # of a destructured `require`
+                role = "import" if receiver.startswith(model.MODULE) else "other"
             if receiver == NOTHING:
                 receiver = model.UNKNOWN
-            add(Ref(node.start_point[0] + 1, name, role, receiver, calls.get(key, -1)))
+            self.refs.add((node.start_point[0] + 1, name, role, receiver, counts.get(key, -1)))
+
+    def _stands_for(self, variables: list[Variable], use: Node, name: str) -> tuple[str, str]:
+        """The receiver and name of a local import, or of the member in `const { f } = a`."""
+        receiver, _, member = self.expressions.held(variables, use).rpartition(" ")
+        if not receiver and member.startswith(model.MODULE):
+            return member, name
+        return (receiver if member == name or variables[0].imported else ""), member

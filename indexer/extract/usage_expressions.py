@@ -75,7 +75,10 @@ class Expressions:
 
     def held(self, variables: Sequence[Variable], use: Node, depth: int = 0) -> str:
         """What a local variable holds where it is used."""
-        if 1 < len(variables) <= MAX_ASSIGNMENTS:
+        if len(variables) == 1:
+            only = self._value(variables[0], depth)
+            return UNKNOWN if only == NOTHING else only
+        if len(variables) <= MAX_ASSIGNMENTS:
             offset = use.start_byte
             earlier = [each for each in variables if _end(each) <= offset] or variables
             if _always_runs_before(earlier[-1], offset):

@@ -214,7 +214,7 @@ READERS: dict[str, Callable[[Syntax, str, list[Match]], None]] = {
         (Syntax._variables, ("definition",)),
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
-        (Syntax._statements, ("qualified", "declares", "unparsed")),
+        (Syntax._statements, ("qualified", "declares", "unparsed", "quoted")),
     )
     for capture in captures
 }

@@ -1,14 +1,18 @@
 ; Names and expressions
-(identifier) @name
+(primary_expression/identifier) @name
+(generic_type (identifier) @name)
+(case_pattern (dotted_name (identifier) @name))
+(class_pattern (dotted_name (identifier) @name))
 (attribute object: (_) @receiver attribute: (_) @property) @member
 (call function: (_) @callee) @call
 (decorator [(identifier) (attribute)] @callee @call)
-(keyword_argument name: (_) @ignore)
 (parenthesized_expression (_) @inner) @same
 (await (_) @inner) @same
 (subscript value: (_) @inner subscript: [(integer) (identifier) (unary_operator) (string)]) @element
-[(string) (concatenated_string) (dictionary) (list) (set) (tuple)
- (list_comprehension) (dictionary_comprehension) (set_comprehension)] @literal
+(assignment right: [(string) (concatenated_string) (dictionary) (list) (set) (tuple)
+  (list_comprehension) (dictionary_comprehension) (set_comprehension)] @literal)
+(attribute object: [(string) (concatenated_string) (dictionary) (list)] @literal)
+(return_statement [(string) (dictionary) (list)] @literal)
 (none) @nothing
 (call function: (identifier) @_f (#eq? @_f "super")) @super
 (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
@@ -16,7 +20,7 @@
 
 ; Types
 (type (_) @inner) @same @scope.annotation
-(type (string (string_content) @name @inner (#match? @name "^_?[A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*$"))) @same
+(type (string (string_content) @quoted @inner)) @same
 (generic_type . (_) @inner) @same
 (type (subscript value: (_) @inner)) @same
 (type [(identifier) @_t (attribute attribute: (_) @_t)] @self (#eq? @_t "Self"))
