@@ -6,14 +6,16 @@ import sys
 import time
 import traceback
 from collections import OrderedDict
+from contextlib import suppress
 from contextvars import ContextVar
 from importlib.metadata import version
 from threading import Lock
 from typing import Any
+from urllib.request import url2pathname
 
 import anyio
 import anyio.to_thread
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -26,22 +28,20 @@ from .schema import parse_request, tool_schemas
 
 OPEN_REPOSITORIES = 8
 PROGRESS_SECONDS = 1
+ROOTS_SECONDS = 3
 _progress: ContextVar[Progress] = ContextVar("progress", default=no_progress)
 
 
 class Repositories:
     """The indexes that this server has open."""
 
-    def __init__(self, default: str | None) -> None:
-        self._default = default
+    def __init__(self) -> None:
         self._open: OrderedDict[Repository, Scrooge] = OrderedDict()
         self._lock = Lock()
 
-    def answer(self, tool: str, arguments: dict[str, Any]) -> str:
+    def answer(self, tool: str, arguments: dict[str, Any], default: str | None) -> str:
         request, path = parse_request(tool, arguments)
-        start = (
-            os.path.join(self._default or "", os.path.expanduser(path)) if path else self._default
-        )
+        start = os.path.join(default or "", os.path.expanduser(path)) if path else default
         return self._scrooge(find_repository(start)).ask(request).content
 
     def _scrooge(self, repo: Repository) -> Scrooge:
@@ -55,7 +55,7 @@ class Repositories:
 
 
 def make_server(repo_path: str | None = None) -> Server[Any]:
-    repositories = Repositories(repo_path)
+    repositories = Repositories()
     # Importing the tools now, rather than in a worker thread, also avoids a stall on Windows.
     tools = [types.Tool.model_validate(schema) for schema in tool_schemas()]
 
@@ -64,7 +64,7 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         _progress.set(_reporter(context))
-        arguments = params.name, params.arguments or {}
+        arguments = params.name, params.arguments or {}, repo_path or await _project(context)
         failed = True
         try:
             # Abandoned on cancellation, so that a client that leaves does not wait for a build.
@@ -87,6 +87,23 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+async def _project(context: Any) -> str | None:
+    """The host's project folder, if it started this server outside any repository."""
+    with suppress(ScroogeError):
+        if find_repository().is_git:
+            return None
+    if folder := os.environ.get("CLAUDE_PROJECT_DIR"):
+        return folder
+    session = context.session
+    capabilities = session.client_capabilities
+    # Only the protocols with a handshake let a server ask.
+    if capabilities and capabilities.roots is not None and session.can_send_request:
+        with anyio.move_on_after(ROOTS_SECONDS), suppress(MCPError, ValueError):
+            listed = await session.send_request(types.ListRootsRequest(), types.ListRootsResult)
+            return url2pathname(listed.roots[0].uri.path or "") if listed.roots else None
+    return None
 
 
 def _reporter(context: Any) -> Progress:

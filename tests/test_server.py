@@ -5,7 +5,7 @@ import os
 
 import anyio
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, types
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.tokens import count_tokens
@@ -87,6 +87,22 @@ def test_errors_are_one_line_and_the_server_goes_on(repo, home):
         result = await client.call_tool("scrooge_source", {"symbol": "Cart", **here})
         assert "class Cart" in result.content[0].text
 
+    talk(home, conversation)
+
+
+@pytest.mark.filterwarnings("ignore:.*roots")
+def test_a_server_started_elsewhere_finds_the_hosts_project(repo, home, monkeypatch):
+    repo.commit(FILES)
+
+    async def conversation(client):
+        result = await client.call_tool("scrooge_source", {"symbol": "Cart"})
+        assert "class Cart" in result.content[0].text
+
+    async def roots(context):
+        return types.ListRootsResult(roots=[types.Root(uri=repo.root.as_uri())])
+
+    talk(home, conversation, mode="legacy", list_roots_callback=roots)
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(repo.root))
     talk(home, conversation)
 
 
