@@ -12,3 +12,8 @@ class DamagedError(ScroogeError):
         super().__init__(f"{path} is damaged ({reason}); run `scrooge verify` to rebuild it")
         self.path = path
         self.reason = reason
+
+
+def storage_error(error: OSError) -> ScroogeError:
+    cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
+    return ScroogeError(f"cannot update the index ({cause}); mend that and retry")

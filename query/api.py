@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
 
-from ..indexer.errors import DamagedError, ScroogeError
+from ..indexer.errors import DamagedError, ScroogeError, storage_error
 from ..indexer.progress import Progress, no_progress
 from ..indexer.settings import Settings, load_settings
 from ..indexer.source.repository import find_repository
@@ -72,8 +72,7 @@ class Scrooge:
         try:
             return self.session.store.repairing(run)
         except OSError as error:
-            cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
-            raise ScroogeError(f"cannot update the index ({cause}); mend that and retry") from None
+            raise storage_error(error) from None
 
     def _record(
         self, request: Request[Any], call: Call, draft: Draft[Any], content: str, started: float

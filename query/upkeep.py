@@ -1,6 +1,8 @@
 """Work on the index that runs in the foreground: build, verify and collect."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ..githooks.client import as_builder
@@ -8,6 +10,7 @@ from ..githooks.queue import HEAD, Job
 from ..githooks.work import Builder
 from ..indexer.artifacts.verify import discard_all_damaged
 from ..indexer.embedding.model import ModelError
+from ..indexer.errors import storage_error
 from ..indexer.executor import Executor
 from ..indexer.settings import load_settings
 from ..indexer.source.revisions import resolve_commit
@@ -22,6 +25,15 @@ class Built(NamedTuple):
     notes: list[str]
 
 
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise storage_error(error) from None
+
+
+@_explained()
 def build(
     session: Session,
     rev: str | None = None,
@@ -49,12 +61,14 @@ def build(
     return Built(snapshot, total_stats([stats, *work], started), notes)
 
 
+@_explained()
 def verify(session: Session) -> list[str]:
     """Check every artifact and remove the damaged ones, for a build to replace. Lists those."""
     with as_builder(session.store, session.progress):
         return discard_all_damaged(session.store)
 
 
+@_explained()
 def collect_garbage(session: Session) -> int:
     """Returns the bytes freed."""
     store, settings = session.store, load_settings(session.repo)

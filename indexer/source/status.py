@@ -10,6 +10,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from ..artifacts.sealed import read_sealed, write_sealed
 from ..artifacts.store import discard
 from ..files import signature, temporary_name, write_atomic
 from ..fingerprint import digest
@@ -27,7 +28,7 @@ _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
     *("--untracked-files=all", "--ignore-submodules=dirty"),
 )
-_MAY_NAME_FILTERS = re.compile(rb"\[\s*(filter|include)|worktreeconfig", re.IGNORECASE)
+_MAY_NAME_FILTERS = re.compile(rb"\[\s*(filter|include)", re.IGNORECASE)
 
 
 class Status(NamedTuple):
@@ -41,11 +42,16 @@ def work_tree_status(repo: Repository, folder: Path) -> Status:
     assert repo.git_dir
     real = repo.git_dir / "index"
     copy = folder / digest(signature(real))
+    # Git may read a damaged index without complaint, so a copy counts only as git last left it.
+    seal = copy.with_suffix(".seal")
     try:
-        if not copy.exists():
+        before = digest(signature(copy))
+        if not copy.exists() or read_sealed(seal) != before:
             _renew(real, copy)
         output = _run_status(repo, copy, may_refresh=True)
-    except (GitError, OSError):  # a damaged copy, a full disk or a read-only one
+        if (after := digest(signature(copy))) != before:
+            write_sealed(seal, after)
+    except (GitError, OSError):  # such as a full disk, or a read-only one
         discard(copy)
         output = b""
     # Git takes a copy that was removed meanwhile for an empty index.
@@ -76,10 +82,10 @@ def _run_status(repo: Repository, index: Path, may_refresh: bool) -> bytes:
 
 def _own_filter_keys(repo: Repository) -> list[str]:
     """Status runs clean filters. Those of the user's global config may, the repository's not."""
-    assert repo.common_dir
-    with contextlib.suppress(OSError):
-        if not _MAY_NAME_FILTERS.search((repo.common_dir / "config").read_bytes()):
-            return []
+    assert repo.git_dir and repo.common_dir
+    configs = filter(Path.exists, (repo.common_dir / "config", repo.git_dir / "config.worktree"))
+    if not any(_MAY_NAME_FILTERS.search(path.read_bytes()) for path in configs):
+        return []
     listing = "config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\."
     fields = os.fsdecode(git(repo, *listing, accept=(0, 1))).split("\0")
     scoped = zip(fields[::2], fields[1::2], strict=False)
