@@ -14,12 +14,14 @@ from .store import Store, age, discard
 # publish, or to name in a manifest, is spared for this long.
 GRACE_SECONDS = 60
 DAY = 86_400
+LENT = "lent"  # in place of a segment's name, for vectors that came without one
 
 
 def collect(store: Store, settings: Settings, spare_vectors: bool = False) -> None:
     """Remove what no kept manifest needs. The caller holds the builder's lock.
 
-    `spare_vectors` keeps those of removed segments until next time, for a vector stage to copy.
+    `spare_vectors` keeps those of removed segments until next time, and lent ones, for a vector
+    stage to copy.
     """
     for folder in _children(store.worktrees):
         if _is_abandoned(store, folder):
@@ -43,7 +45,7 @@ def collect_private(worktree: Path) -> None:
 
 
 def _sweep(shelf: Path, needed: set[str], grace: float, spare_vectors: bool) -> None:
-    vectors, present = _children(shelf / "vectors"), set()
+    vectors, present = _children(shelf / "vectors"), {LENT} if spare_vectors else set()
     for segment in _children(shelf / "segments"):
         is_kept = segment.name in needed or (grace and age(segment) <= grace)
         if is_kept or spare_vectors:

@@ -93,7 +93,8 @@ def _check_field(arrays: Mapping[str, np.ndarray], field: str, row_count: int) -
 
 def _divides(starts: np.ndarray, size: int) -> bool:
     """Whether these cut `size` items into runs, none of them empty."""
-    return starts[:1].tolist() == [0] and starts[-1] == size and (starts[1:] > starts[:-1]).all()
+    ends = starts[:1].tolist() + starts[-1:].tolist()
+    return ends == [0, size] and bool((starts[1:] > starts[:-1]).all())
 
 
 def _is_text(terms: np.ndarray) -> bool:

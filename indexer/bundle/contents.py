@@ -90,8 +90,9 @@ def parse_contents(data: bytes) -> Contents:
         name: Declared(_count(each, "size"), _text(each, "sha256", "[0-9a-f]{64}"))
         for name, each in _field(value, "members", dict).items()
     }
-    marks = (_text(value, key, _WORD) for key in ("engine", "content", "selection", "model"))
-    contents = Contents(_text(value, "commit", OBJECT_ID), *marks, segments, members)
+    marks = {key: _text(value, key, _WORD) for key in ("engine", "content", "selection", "model")}
+    commit = _text(value, "commit", OBJECT_ID)
+    contents = Contents(commit, **marks, segments=segments, members=members)
     for name in members:
         if not re.fullmatch(_MEMBER, name):
             raise BundleError(f"{MANIFEST} names the path {quoted(name)}, which no bundle has")

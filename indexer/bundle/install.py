@@ -4,10 +4,11 @@ import time
 
 import numpy as np
 
+from ..artifacts.collect import LENT
 from ..artifacts.manifest import Manifest, write_manifest
 from ..artifacts.mapped import checksum
 from ..artifacts.segment import Segment
-from ..artifacts.store import Store
+from ..artifacts.store import Store, discard
 from ..artifacts.vectors import Vectors, load_vectors, write_vectors
 from ..artifacts.view import Layer
 from ..embedding.model import MODEL_TAG
@@ -26,6 +27,8 @@ FROM_BUNDLE = "bundle"
 def install(store: Store, verified: Verified, settings: Settings) -> None:
     """The caller holds the builder's lock. The manifest comes last, and makes the rest count."""
     store.prepare()
+    for path in list(store.path.glob(f"vectors/{LENT}-*")):  # those of an earlier bundle
+        discard(path)
     layers = []
     for files, vectors in verified.parts:
         if files:
@@ -56,4 +59,4 @@ def _lend_vectors(store: Store, vectors: Vectors) -> None:
     """A vector stage copies by the hash of the text from any file here. As this one belongs to
     no segment, it is collected once that stage has ended."""
     data = vectors.file.data[:]
-    write_atomic(store.path / "vectors" / f"{FROM_BUNDLE}{checksum(data)}-{MODEL_TAG}.faiss", data)
+    write_atomic(store.path / "vectors" / f"{LENT}-{checksum(data)}-{MODEL_TAG}.faiss", data)

@@ -79,8 +79,10 @@ def write_bundle(
             for number, group in enumerate(_groups(files)):
                 progress("Packing files", sum(part.files for part in parts), len(files))
                 parts.append(_add_segment(members, number, group, vectors))
-            marks = engine(), *fingerprint(shared), MODEL_TAG if vectors else ""
-            contents = Contents(commit, *marks, parts, members.declared)
+            mark, model = fingerprint(shared), MODEL_TAG if vectors else ""
+            contents = Contents(
+                commit, engine(), mark.content, mark.selection, model, parts, members.declared
+            )
             _write_member(bundle, MANIFEST, dump_contents(contents))
             body.seek(0)
             shutil.copyfileobj(body, bundle)

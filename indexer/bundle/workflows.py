@@ -24,7 +24,7 @@ GITLAB_INCLUDED_FILE = ".gitlab/scrooge.yml"
 # The run is named, since the newest artifact of that name could come from a fork's pull request.
 _FETCH = {
     "github": 'd=$(mktemp -d) && gh run download "$(gh run list -w scrooge.yml -b {branch} -e push '
-    "-s success -L 1 --json databaseId -q '.[0].databaseId')\" "
+    "-s success -L 1 --json databaseId -q '.[0].databaseId // 0')\" "
     '-n {artifact} -D "$d" && scrooge unpack "$d"',
     "gitlab": 'd=$(mktemp -d) && glab job artifact {branch} {artifact} -p "$d/" '
     '&& scrooge unpack "$d/.scrooge-ci/cache"',
