@@ -18,15 +18,12 @@ KINDS: tuple[Kind, ...] = ("removed", "signature", "body", "added")  # the riski
 
 class Change(NamedTuple):
     kind: Kind
-    symbols: list[Symbol]  # the overloads of one name; if removed, in the old snapshot
+    before: list[Symbol]  # the overloads of one name
+    after: list[Symbol]
 
     @property
-    def path(self) -> str:
-        return self.symbols[0].file.path
-
-    @property
-    def name(self) -> str:
-        return self.symbols[0].chunk.qualified
+    def symbol(self) -> Symbol:
+        return (self.after or self.before)[0]
 
 
 def changed_paths(old: Snapshot, new: Snapshot) -> list[str]:
@@ -38,14 +35,16 @@ def changed_paths(old: Snapshot, new: Snapshot) -> list[str]:
 def changes_in(path: str, old: Resolver, new: Resolver) -> Iterator[Change]:
     before, after = _definitions(old, path), _definitions(new, path)
     for name in before | after:
-        was, now = before.get(name), after.get(name)
-        if was is None or now is None:
-            yield Change("added", now or []) if was is None else Change("removed", was)
-        elif _headers(was) != _headers(now):
-            yield Change("signature", now)
-        elif [_own_text(each) for each in was] != [_own_text(each) for each in now]:
-            edited = [each for each in now if _own_text(each) not in map(_own_text, was)]
-            yield Change("body", edited or now)
+        was, now = before.get(name, []), after.get(name, [])
+        if not was or not now:
+            yield Change("added" if now else "removed", was, now)
+            continue
+        old_texts = [_own_text(each) for each in was]
+        edited = [each for each in now if _own_text(each) not in old_texts]
+        if _headers(was) != _headers(now):
+            yield Change("signature", was, edited or now)
+        elif edited or len(was) != len(now):
+            yield Change("body", was, edited or now)
 
 
 def _definitions(resolver: Resolver, path: str) -> dict[str, list[Symbol]]:
@@ -82,11 +81,8 @@ def _own_text(symbol: Symbol) -> list[str]:
     """The lines of a definition that are not blank, without those of its members."""
     file, chunk = symbol.file, symbol.chunk
     numbers = set(range(chunk.first, chunk.last + 1))
-    for index in (
-        range(symbol.index + 1, len(file.chunks)) if chunk.kind not in CALLABLE_KINDS else ()
-    ):
-        member = file.chunks[index]
-        if member.first > chunk.last:
+    for member in file.chunks[symbol.index + 1 :]:
+        if member.first > chunk.last or chunk.kind in CALLABLE_KINDS:
             break
         if member.role == DEFINITION:
             numbers.difference_update(range(member.first, member.last + 1))

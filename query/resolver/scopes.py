@@ -94,7 +94,9 @@ class Scopes:
         if not (isinstance(library, Module) and library.outline and library.family == "dart"):
             return found
         # A `part of` file sees what its library imports.
-        is_part = Module(outline.path, outline) in self._wildcards(library.outline, model.EXPORT_ALL)
+        is_part = Module(outline.path, outline) in self._wildcards(
+            library.outline, model.EXPORT_ALL
+        )
         return found + self._wildcards(library.outline, kind) if is_part else found
 
     def _wildcards(self, outline: Outline, kind: str) -> list[Value]:

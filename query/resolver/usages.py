@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from ...indexer.extract.usage_model import Ref
@@ -14,10 +16,9 @@ from .references import ROLES, refs_named, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS, rules_of
 from .signatures import fitting, is_constructor, is_private_to_file, is_property
-from .values import Named, Type, Value
+from .values import Held, Named, Package, Type, Value
 
 Certainty = Literal["resolved", "possible"]
-MAX_SUBTYPES = 2000
 _RENAMING_ROLES = ("import", "other")
 
 
@@ -49,28 +50,35 @@ def usages_of(resolver: Resolver, targets: Sequence[Symbol]) -> Usages:
     return resolver.snapshot.memo(("resolver.usages", *targets), find)
 
 
-def usages_of_name(resolver: Resolver, name: str) -> Usages:
-    """Every use of a name that has no definition: a field, or something from a dependency."""
-    refs = refs_named(resolver, name)
-    return Usages(_ordered(Usage(at, ref.line, name, ref.role, "possible") for at, ref in refs), 0)
+def usages_of_name(resolver: Resolver, name: str, field: Held | None = None) -> Usages:
+    """The uses of a name that has no definition: a field, or something from a dependency."""
+    found, unrelated = [], set()
+    for outline, ref in refs_named(resolver, name):
+        value = resolve(resolver, ref, outline) if field else None
+        if isinstance(value, Named) and value.variable == field:
+            found.append(Usage(outline, ref.line, name, ref.role, "resolved"))
+        elif value is None or isinstance(value, Package):
+            found.append(Usage(outline, ref.line, name, ref.role, "possible"))
+        else:
+            unrelated.add((outline.path, ref.line))
+    return Usages(_ordered(found), len(unrelated))
 
 
 def subtypes(resolver: Resolver, type: Type) -> list[Symbol]:
     """What inherits from a type or implements it, the nearest first."""
 
     def find() -> list[Symbol]:
-        found = {type: type.symbol}
-        queue = [type.symbol]
-        for base in queue:
-            if base is None or len(found) > MAX_SUBTYPES:
-                continue
-            for usage in _Search(resolver, [base], only="inherit").usages():
+        found: dict[Type, Symbol] = {}
+        generation = [type.symbol] if type.symbol else []
+        while generation:
+            search, generation = _Search(resolver, generation, heirs_only=True), []
+            for usage in search.usages():
                 around = usage.outline.around(usage.line) if usage.certainty == "resolved" else ()
-                sub = next(filter(None, map(resolver.types.opened_by, around)), None)
-                if sub and sub not in found:
-                    found[sub] = sub.symbol
-                    queue.append(sub.symbol)
-        return [symbol for symbol in queue[1:] if symbol]
+                heir = next(filter(None, map(resolver.types.opened_by, around)), None)
+                if heir and heir.symbol and heir != type and heir not in found:
+                    found[heir] = heir.symbol
+                    generation.append(heir.symbol)
+        return list(found.values())
 
     return resolver.snapshot.memo(("resolver.subtypes", type), find)
 
@@ -113,9 +121,11 @@ def _twins(resolver: Resolver, symbol: Symbol) -> list[Symbol]:
 class _Search:
     """Visits the references that have a target's name, or an alias met on the way."""
 
-    def __init__(self, resolver: Resolver, symbols: Sequence[Symbol], only: str = "") -> None:
+    def __init__(
+        self, resolver: Resolver, symbols: Sequence[Symbol], heirs_only: bool = False
+    ) -> None:
         self.resolver = resolver
-        self.only = only
+        self.heirs_only = heirs_only
         self.targets = dict.fromkeys(t for each in symbols for t in (each, *_twins(resolver, each)))
         self.names = dict.fromkeys(symbol.chunk.name for symbol in self.targets)
         self.families = {rules_of(symbol.file).family for symbol in self.targets}
@@ -132,20 +142,22 @@ class _Search:
             if name in visited:
                 continue
             visited.add(name)
-            for outline, ref in refs_named(resolver, name):
-                if name in self.names:
-                    self.seen.add((outline.path, ref.line))
-                if outline.rules.family not in self.families:
-                    continue
-                is_wanted = self.only in ("", ref.role)
-                aliases = (
-                    list(renamings(resolver, outline, name)) if ref.role in _RENAMING_ROLES else []
-                )
-                usage = self._usage(outline, ref) if is_wanted or aliases else None
-                if usage and usage.certainty == "resolved":
-                    queue += aliases
-                if usage and is_wanted:
-                    yield usage
+            for outline, refs in groupby(refs_named(resolver, name), itemgetter(0)):
+                is_related = outline.rules.family in self.families
+                aliases = None
+                for _, ref in refs:
+                    if name in self.names:
+                        self.seen.add((outline.path, ref.line))
+                    may_rename = is_related and ref.role in _RENAMING_ROLES
+                    if may_rename and aliases is None:
+                        aliases = list(renamings(resolver, outline, name))
+                    is_wanted = is_related and (ref.role == "inherit" or not self.heirs_only)
+                    usage = self._usage(outline, ref) if is_wanted or aliases else None
+                    if usage and aliases and usage.certainty == "resolved":
+                        queue += aliases
+                        aliases = []
+                    if usage and is_wanted:
+                        yield usage
 
     def _constructed_names(self) -> Iterator[str]:
         """The classes that may run a target when they are called."""
@@ -171,9 +183,12 @@ class _Search:
         role = "call" if ref.role == "other" and self.are_properties else ref.role
         if hits and len(hits) == len(meant):
             return Usage(outline, ref.line, ref.name, role, "resolved", hits[0])
-        # Under an alias, only a member of an unknown receiver is in doubt: `lib.alias()`.
-        is_in_doubt = ref.name in self.names or (value is None and bool(ref.receiver))
-        reached = (may_reach(self.resolver, ref, outline, value, each) for each in self.targets)
-        if hits or (is_in_doubt and any(reached)):
+        if hits or (not self.heirs_only and self._is_in_doubt(outline, ref, value)):
             return Usage(outline, ref.line, ref.name, role, "possible")
         return None
+
+    def _is_in_doubt(self, outline: Outline, ref: Ref, value: Value) -> bool:
+        # Under an alias, only a member of what may be a module is in doubt: `lib.alias()`.
+        if ref.name not in self.names and (value or not ref.receiver or self.constructors):
+            return False
+        return any(may_reach(self.resolver, ref, outline, value, each) for each in self.targets)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NotRequired, TypedDict
 
+from ...indexer.wording import count_of
 from ..paths import show_path
 from ..resolver.graph import Edge, dependencies, dependents
 from ..resolver.resolver import Resolver
 from ..resolver.usages import Certainty
 from ..snapshot import Symbol
-from ..symbols import find_symbols
 from .base import Call, Draft, Page, PagedRequest, PageFields
-from .listing import TOP_LEVEL, by_file, counted, no_definition
+from .listing import TOP_LEVEL, by_file
+from .subject import find_subject, no_definition
 
 HEADINGS = {"forward": "uses", "reverse": "used by"}
 # What a relation is called in each direction. A call goes without saying.
@@ -51,8 +52,8 @@ class Deps(PagedRequest[Dependencies]):
     direction: Literal["forward", "reverse", "both"] = "both"
 
     def run(self, call: Call) -> Draft[Dependencies]:
-        symbols = find_symbols(call, self.symbol)
         resolver = Resolver(call.snapshot)
+        symbols = find_subject(call, resolver, self.symbol).symbols
         found = {
             direction: find(resolver, symbols)
             for direction, find in (("forward", dependencies), ("reverse", dependents))
@@ -64,8 +65,8 @@ class Deps(PagedRequest[Dependencies]):
         header = [f"{s.chunk.qualified} {show_path(s.file.path)}:{s.lines}" for s in shown]
         if left := len(symbols) - len(shown):
             header.append(f"[{left} more definitions: narrow with Class.name or path:name]")
-        totals = (f"{HEADINGS[key]} {counted(len(each), 'symbol')}" for key, each in found.items())
-        header.append("; ".join(totals) if symbols else no_definition(self.symbol))
+        totals = (f"{HEADINGS[key]} {count_of(len(each), 'symbol')}" for key, each in found.items())
+        header.append("; ".join(totals) if symbols else no_definition(call, self.symbol))
 
         def build(page: Page[tuple[str, Edge]]) -> Draft[Dependencies]:
             data: Dependencies = {

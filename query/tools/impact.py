@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from ...indexer.errors import ScroogeError
+from ...indexer.source.git import git
+from ...indexer.source.revisions import resolve_commit
+from ...indexer.wording import count_of
 from ..paths import show_path
 from ..resolver.changes import KINDS, Change, Kind, changed_paths, changes_in
 from ..resolver.graph import Edge
@@ -15,11 +18,13 @@ from ..resolver.ripple import MAX_FOLLOWED, Ripple, left_behind
 from ..resolver.usages import Certainty
 from ..symbols import find_symbols
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
-from .listing import TOP_LEVEL, by_file, counted, no_definition
+from .listing import TOP_LEVEL, by_file
+from .subject import find_subject, no_definition
 
 MAX_DEPTH = 10
 MAX_CHANGES_FOLLOWED = 500
-FIRST_TESTS = 10  # listed ahead of the symbols at a greater distance
+FIRST_SYMBOLS = 30  # changed, and directly affected, ahead of the first tests
+FIRST_TESTS = 10
 
 
 class Changed(TypedDict):
@@ -52,6 +57,9 @@ class _Row(NamedTuple):
     text: str = ""
 
 
+_Start = tuple[str, list[_Row], list[str]]  # a title, the changes, and their files
+
+
 @dataclass(frozen=True, kw_only=True)
 class Impact(PagedRequest[Blast]):
     """What a symbol, or the changes since a commit, may break, and which tests to run."""
@@ -68,34 +76,40 @@ class Impact(PagedRequest[Blast]):
         if self.symbol is not None and self.base is not None:
             raise ScroogeError("both a symbol and a base were given; give one of them")
         ripple = Ripple(Resolver(call.snapshot))
-        if self.symbol is None:
+        symbol = self.symbol if self.base is None else _symbol_in_place_of(call, self.base)
+        if symbol is None:
             title, changed, paths = self._since_base(call, ripple)
         else:
-            symbols = find_symbols(call, self.symbol)
-            ripple.spread([symbols], (), self.depth)
-            changed, paths = [], list(dict.fromkeys(each.file.path for each in symbols))
-            if len(symbols) == 1:
-                title = f"{symbols[0].chunk.qualified} {show_path(paths[0])}:{symbols[0].lines}"
-            else:
-                title = f"{self.symbol} ({len(symbols)} definitions)"
-            title = title if symbols else no_definition(self.symbol)
+            title, changed, paths = self._of_symbol(call, ripple, symbol)
         if ripple.is_cut_short:
             call.notes.append(f"only {MAX_FOLLOWED} affected symbols were followed further")
         reached = sorted(ripple.reached.values(), key=_order)
         tests = [_Row("tests", path, "tests", path) for path in ripple.tests(paths)]
         if paths:
             title += f": {len(reached)} affected within distance {self.depth}"
-            title += f", {counted(len(tests), 'test file')}"
+            title += f", {count_of(len(tests), 'test file')}"
         near = sum(distance == 1 and edge.certainty == "resolved" for distance, edge in reached)
         affected = [_affected(*each) for each in reached]
-        # A large change must not push what it breaks off the first page.
-        lead = call.budget // 60
-        rows = changed[:lead] + affected[: min(near, lead)] + tests[:FIRST_TESTS]
-        rows += changed[lead:] + affected[min(near, lead) :] + tests[FIRST_TESTS:]
+        # A large change must not push what it breaks, or its tests, off the first page.
+        near = min(near, FIRST_SYMBOLS)
+        rows = changed[:FIRST_SYMBOLS] + affected[:near] + tests[:FIRST_TESTS]
+        rows += changed[FIRST_SYMBOLS:] + affected[near:] + tests[FIRST_TESTS:]
         return call.page(rows, self.offset, lambda page: _draft(title, page, bool(paths)))
 
-    def _since_base(self, call: Call, ripple: Ripple) -> tuple[str, list[_Row], list[str]]:
+    def _of_symbol(self, call: Call, ripple: Ripple, symbol: str) -> _Start:
+        symbols = find_subject(call, ripple.resolver, symbol).symbols
+        if not symbols:
+            return no_definition(call, symbol), [], []
+        ripple.spread([symbols], (), self.depth)
+        paths = list(dict.fromkeys(each.file.path for each in symbols))
+        if len(symbols) > 1:
+            return f"{symbol} ({len(symbols)} definitions)", [], paths
+        return f"{symbols[0].chunk.qualified} {show_path(paths[0])}:{symbols[0].lines}", [], paths
+
+    def _since_base(self, call: Call, ripple: Ripple) -> _Start:
         base = self.base or (f"{self.rev}~1" if self.rev else "HEAD")
+        if self.base:
+            base = _fork_point(call, base)
         old, new = Resolver(call.snapshot_at(base)), ripple.resolver
         paths = changed_paths(old.snapshot, new.snapshot)
         if not paths:
@@ -105,16 +119,38 @@ class Impact(PagedRequest[Blast]):
         followed = changes[:MAX_CHANGES_FOLLOWED]
         if len(followed) < len(changes):
             call.notes.append(f"only the first {len(followed)} changes were followed")
-        removed = [change.symbols for change in followed if change.kind == "removed"]
-        broken = [edge for symbols in removed for edge in left_behind(symbols, old, new)]
-        ripple.spread(
-            [each.symbols for each in followed if each.kind != "removed"], broken, self.depth
-        )
+        # A call that no longer fits a signature is as lost as one whose function is gone.
+        gone = [change.before for change in followed if change.kind in ("removed", "signature")]
+        broken = [edge for symbols in gone for edge in left_behind(symbols, old, new)]
+        ripple.spread([change.after for change in followed if change.after], broken, self.depth)
         rows = [_changed(change) for change in changes]
-        others = sorted(set(paths) - {change.path for change in changes})
+        others = sorted(set(paths) - {change.symbol.file.path for change in changes})
         rows += [_Row("otherFiles", path, "changed outside definitions", path) for path in others]
-        title = f"{counted(len(changes), 'symbol')} in {counted(len(paths), 'file')}"
+        title = f"{count_of(len(changes), 'symbol')} in {count_of(len(paths), 'file')}"
         return f"{title} changed since {base}", rows, paths
+
+
+def _symbol_in_place_of(call: Call, base: str) -> str | None:
+    """`scrooge impact Flask.run` means the symbol, since there is no such revision."""
+    try:
+        resolve_commit(call.repo, base)
+    except ScroogeError:
+        if not base.strip() or not find_symbols(call, base):
+            raise
+        return base
+    return None
+
+
+def _fork_point(call: Call, base: str) -> str:
+    """The base; or where this branch left it, so that its later commits do not seem undone."""
+    commit, head = resolve_commit(call.repo, base), call.snapshot.commit
+    if not head or head == commit:
+        return base
+    fork = git(call.repo, "merge-base", commit, head, accept=(0, 1)).decode().strip()
+    if fork in ("", commit, head):
+        return base
+    call.notes.append(f"{base} has diverged: compared with the merge base")
+    return fork[:12]
 
 
 def _order(reached: tuple[int, Edge]) -> tuple[bool, int, bool, str, int]:
@@ -124,15 +160,10 @@ def _order(reached: tuple[int, Edge]) -> tuple[bool, int, bool, str, int]:
 
 
 def _changed(change: Change) -> _Row:
-    line = change.symbols[0].chunk.line
-    value: Changed = {
-        "symbol": change.name,
-        "path": change.path,
-        "change": change.kind,
-        "line": line,
-    }
-    heading = change.kind if change.kind in ("added", "removed") else f"{change.kind} changed"
-    return _Row("changed", value, heading, change.path, f"{line} {change.name}")
+    path, chunk, kind = change.symbol.file.path, change.symbol.chunk, change.kind
+    value: Changed = {"symbol": chunk.qualified, "path": path, "change": kind, "line": chunk.line}
+    heading = kind if kind in ("added", "removed") else f"{kind} changed"
+    return _Row("changed", value, heading, path, f"{chunk.line} {chunk.qualified}")
 
 
 def _affected(distance: int, edge: Edge) -> _Row:

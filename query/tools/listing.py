@@ -9,14 +9,6 @@ TOP_LEVEL = "(top level)"  # stands for code outside every definition
 MAX_LINE = 120  # characters of a source line
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
-def no_definition(symbol: str) -> str:
-    return f"No definition of {symbol} is indexed."
-
-
 def excerpt(line: str, name: str) -> str:
     """A source line without its indentation; of a long one, the part around the name."""
     line = line.strip()

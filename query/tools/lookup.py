@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from ...indexer.extract.sketch import sketch
 from ...indexer.tokens import count_tokens
+from ...indexer.wording import count_of
 from ..paths import show_path
 from ..resolver.resolver import Resolver
+from ..resolver.rules import RULES
+from ..resolver.signatures import is_constructor
 from ..resolver.usages import Certainty, Usage, Usages, usages_of, usages_of_name
 from ..snapshot import Symbol
-from ..symbols import find_symbols
 from .base import Call, Draft, Page, PagedRequest, PageFields
-from .listing import by_file, counted, excerpt, no_definition
+from .listing import by_file, excerpt
+from .subject import Subject, find_subject, no_definition
 
 Role = Literal["call", "import", "inherit", "type", "other"]
 
@@ -66,16 +68,16 @@ class Lookup(PagedRequest[Found]):
     role: Role | None = None
 
     def run(self, call: Call) -> Draft[Found]:
-        definitions = find_symbols(call, self.symbol)
-        if not self.include_usages:
-            report = _Report(self, call, definitions, Usages([], 0))
-            return call.page(definitions, self.offset, report.definitions_only)
         resolver = Resolver(call.snapshot)
-        if definitions:
-            usages = usages_of(resolver, definitions)
+        subject = find_subject(call, resolver, self.symbol)
+        if not self.include_usages:
+            report = _Report(self, call, subject, Usages([], 0))
+            return call.page(subject.symbols, self.offset, report.definitions_only)
+        if any(each.file.language in RULES for each in subject.symbols):
+            usages = usages_of(resolver, subject.symbols)
         else:
-            usages = usages_of_name(resolver, re.split(r"[.:#]", self.symbol.strip("() "))[-1])
-        report = _Report(self, call, definitions, usages)
+            usages = usages_of_name(resolver, subject.name, subject.field)
+        report = _Report(self, call, subject, usages)
         # Definitions get half of the budget, and what the usages leave of the other half.
         draft = report.page(call.budget // 2)
         if report.is_abridged and not draft.data["truncated"]:
@@ -91,15 +93,18 @@ class Refs(Lookup):
 
 
 class _Report:
-    def __init__(self, request: Lookup, call: Call, symbols: list[Symbol], usages: Usages) -> None:
+    def __init__(self, request: Lookup, call: Call, subject: Subject, usages: Usages) -> None:
         self.request = request
         self.call = call
-        self.symbols = symbols
+        self.symbols = subject.symbols
+        self.field = None if subject.symbols else subject.field
         self.usages = [each for each in usages.found if request.role in (None, each.role)]
         self.other_roles = len(usages.found) - len(self.usages)
         self.unrelated = usages.unrelated
-        self.describes = request.describes and request.role is None
-        self.is_ambiguous = len({each.chunk.qualified for each in symbols}) > 1
+        self.describes = request.describes and (request.role is None or not request.include_usages)
+        self._resolved = sum(each.certainty == "resolved" for each in self.usages)
+        distinct = [each for each in self.symbols if not is_constructor(each)] or self.symbols
+        self.is_ambiguous = len({each.chunk.qualified for each in distinct}) > 1
         self.noun = "call" if request.role == "call" else "usage"
         self.is_abridged = False
         self.used = 0
@@ -114,7 +119,7 @@ class _Report:
         room = self.call.budget // 2
         shown = [(each, self._fields(each, room)) for each in page.items]
         lines = [self._describe(*each) for each in shown] + page.footer("definitions")
-        text = "\n".join(lines) or no_definition(self.request.symbol)
+        text = "\n".join(lines) or no_definition(self.call, self.request.symbol)
         return self._finish(shown, [], page.fields(), text)
 
     def _definitions(self, room: int) -> list[tuple[Symbol, Definition]]:
@@ -203,43 +208,43 @@ class _Report:
         return fields
 
     def _rows(self, usages: Sequence[UsageFields]) -> Iterator[tuple[str, str, str]]:
-        is_mixed = self.usages and self.usages[0].certainty != self.usages[-1].certainty
+        """A further line of the same definition is indented under the first."""
+        is_announced = not self.request.offset and self._resolved == 0
         previous = None
         for usage in usages:
-            is_possible = usage["certainty"] == "possible"
-            heading = "possible" if is_possible and (is_mixed or self.request.offset) else ""
+            heading = "possible" * (usage["certainty"] == "possible" and not is_announced)
             place = heading, usage["path"], usage["within"]
-            label = (
-                "" if not usage["within"] else " ^" if place == previous else f" {usage['within']}"
-            )
+            label = f"{usage['line']} {usage['within']}".rstrip()
+            if place == previous and usage["within"]:
+                label = f"  {usage['line']}"
             target = f"  -> {usage['target']}" if "target" in usage else ""
-            yield heading, usage["path"], f"{usage['line']}{label}: {usage['text']}{target}"
+            yield heading, usage["path"], f"{label}: {usage['text']}{target}"
             previous = place
 
     def _summary(self) -> str:
-        symbol = self.request.symbol
-        if not self.symbols:
-            if self.usages:
-                return f"{no_definition(symbol)} By name alone, {self._count()}:"
-            if not self.other_roles:
-                return f"No definition or use of {symbol} is indexed. Try search or grep."
-        if self.usages:
-            return f"{self._count()}:"
-        what = f"{self.request.role} use" if self.request.role not in (None, "call") else self.noun
-        lines = [f"No {what} traced to it."]
-        if self.other_roles:
-            lines.append(f"It has {counted(self.other_roles, 'other use')}: see refs.")
-        elif self.unrelated:
-            lines.append(f"The name means something else on {counted(self.unrelated, 'line')}.")
+        """An empty list never claims that nothing uses the symbol, only that nothing was found."""
+        if self.field:
+            place = f"{show_path(self.field.outline.path)}:{self.field.binding.line}"
+            opening = f"Field of {self.field.binding.owner}, {place}. "
         else:
-            lines.append("grep also sees strings.")
-        return " ".join(lines)
+            opening = "" if self.symbols else f"{no_definition(self.call, self.request.symbol)} "
+        if self.usages:
+            return f"{opening}{self._count()}:"
+        if self.other_roles:
+            rest = f"It has {count_of(self.other_roles, 'other use')}: see refs."
+        elif self.unrelated:
+            rest = f"The name means something else on {count_of(self.unrelated, 'line')}."
+        elif opening:
+            return f"{opening}Try search or grep."
+        else:
+            rest = "grep also sees strings."
+        role = self.request.role
+        what = self.noun if role in (None, "call") else f"{role} use"
+        return f"{opening}No {what} traced to it. {rest}"
 
     def _count(self) -> str:
-        resolved = sum(each.certainty == "resolved" for each in self.usages)
-        possible = len(self.usages) - resolved
-        if not resolved:
-            return counted(possible, f"possible {self.noun}")
-        return counted(resolved, f"resolved {self.noun}") + f", {possible} possible" * bool(
-            possible
-        )
+        possible = len(self.usages) - self._resolved
+        if not self._resolved:
+            return count_of(possible, f"possible {self.noun}")
+        resolved = count_of(self._resolved, f"resolved {self.noun}")
+        return f"{resolved}, {possible:,} possible" if possible else resolved

@@ -1,0 +1,48 @@
+"""From the symbol argument of a navigation tool to what the resolver can follow."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ...indexer.errors import ScroogeError
+from ...indexer.extract.model import DEFINITION
+from ..paths import show_path
+from ..resolver.resolver import Resolver
+from ..resolver.rules import TYPE_KINDS
+from ..resolver.values import Held, Instance, Named
+from ..snapshot import Symbol
+from ..symbols import find_symbols, similar_names
+from .base import Call
+
+_MEMBER = re.compile(r"(?:(.+)(?:::|->|[.#:]))?([^.#:>]+?)(?:\(\))?")
+
+
+class Subject(NamedTuple):
+    name: str
+    symbols: list[Symbol]
+    field: Held | None = None  # `Class.field` has no definition of its own
+
+
+def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
+    """Beyond the usual forms, `Class.name` may be a field or an inherited member."""
+    found = find_symbols(call, argument)
+    symbols = [each for each in found if each.chunk.role == DEFINITION]
+    if found and not symbols:
+        place = f"{show_path(found[0].file.path)}:{found[0].lines}"
+        raise ScroogeError(f"{place} lies in no definition; give a name, or a line of one")
+    parts = _MEMBER.fullmatch(argument.strip())
+    owner, name = parts.groups() if parts else (None, argument)
+    if symbols or not owner or not owner.strip():
+        return Subject(name, symbols)
+    types = [each for each in find_symbols(call, owner) if each.chunk.kind in TYPE_KINDS]
+    members = (resolver.member(Instance(resolver.types.of(each)), name) for each in types)
+    member = next((each for each in members if isinstance(each, Named)), Named())
+    if member.symbols:
+        call.notes.append(f"{owner} inherits {member.symbols[0].chunk.qualified}")
+    return Subject(name, list(member.symbols), member.variable)
+
+
+def no_definition(call: Call, argument: str) -> str:
+    similar = ", ".join(similar_names(call, argument, most=3))
+    return f"No definition of {argument} is indexed." + f" Similar: {similar}." * bool(similar)
