@@ -22,6 +22,9 @@ from scrooge.query.api import Scrooge
 from scrooge.query.tools.lookup import Refs
 
 Oracle = Jedi | TypeScript
+# `+possible` is the recall with the possible calls. `?` marks calls that the oracle cannot judge.
+COLUMNS = ("functions", "calls", "precision", "recall", "+possible", "resolved?", "possible?")
+COLUMNS += ("tokens", "git grep")
 SETTINGS = 'vectors = false\nallow = ["vendor/"]\n'  # the oracles read vendored code too
 
 
@@ -67,11 +70,14 @@ def report(label: str, counts: Counter[str]) -> None:
     right = counts["resolved true"]
     listed = right + counts["possible true"]
     true = max(1, listed + counts["missed true"])
+    precision = right / max(1, right + counts["resolved false"])
     print(
-        f"{label:12} {counts['functions']:9} {true:6}"
-        f" {right / max(1, right + counts['resolved false']):9.3f} {right / true:6.3f}"
-        f" {listed / true:13.3f} {counts['resolved unjudged']:8} {counts['possible unjudged']:8}"
-        f" {counts['tokens']:7} {counts['grep']:8}"
+        f"{label:12} {counts['functions']:10} {true:10}",
+        *(f"{share:10.3f}" for share in (precision, right / true, listed / true)),
+        *(
+            f"{counts[key]:10}"
+            for key in ("resolved unjudged", "possible unjudged", "tokens", "grep")
+        ),
     )
 
 
@@ -90,10 +96,7 @@ def main() -> None:
         "python": Jedi,
         "typescript": lambda root: TypeScript(root, options.compiler),
     }
-    print(f"{'':59}unjudged")
-    print(
-        f"{'':12} functions  calls precision recall with possible resolved possible  tokens git grep"
-    )
+    print(f"{'':12}", *(f"{column:>10}" for column in COLUMNS))
     for language, make_oracle in oracles.items():
         total: Counter[str] = Counter()
         for corpus in getattr(options, language):

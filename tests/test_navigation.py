@@ -10,6 +10,8 @@ from scrooge.query.tools.deps import Deps
 from scrooge.query.tools.impact import Impact
 from scrooge.query.tools.lookup import Lookup, Refs
 
+pytestmark = pytest.mark.usefixtures("inline_builder")
+
 STACK = '''
 class Stack:
     """Last in, first out."""

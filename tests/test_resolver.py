@@ -11,6 +11,7 @@ import pytest
 
 from scrooge.query.tools.lookup import Lookup
 
+pytestmark = pytest.mark.usefixtures("inline_builder")
 MARK = re.compile(r"\b([RP]):(\S+)")
 CASES = {}
 
@@ -101,7 +102,14 @@ CASES["python package as the root"] = {
     """,
 }
 CASES["python cycles"] = {
-    "a.py": "from b import *\nfrom b import B, loop\nclass A(B):\n    def m(self): ...\nx = y\ny = x\n",
+    "a.py": """
+        from b import *
+        from b import B, loop
+        class A(B):
+            def m(self): ...
+        x = y
+        y = x
+    """,
     "b.py": """
         from a import *
         from a import A, loop, x

@@ -49,7 +49,7 @@ def extract(text: str, dialect: str) -> Extraction:
             if _merit(other[0], lines) > _merit(chunks, lines):
                 chunks, imports = other
     chunks = cover(classify(chunks, spec.language, imports, lines), lines)
-    refs, bindings = extract_usage(tree, source, spec.grammar, spec.language, chunks)
+    refs, bindings = extract_usage(tree, source, spec.grammar, chunks)
     return Extraction(spec.language, chunks, refs, bindings, imports, file_tags(text))
 
 

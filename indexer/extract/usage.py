@@ -21,7 +21,7 @@ _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
 
 
 def extract_usage(
-    tree: Tree, source: bytes, grammar: str, language: str, chunks: Sequence[Chunk]
+    tree: Tree, source: bytes, grammar: str, chunks: Sequence[Chunk]
 ) -> tuple[list[Ref], list[Binding]]:
     query = load_query(grammar, tree.language)
     if query is None:
@@ -221,8 +221,10 @@ class _Reader:
         roles.update(dict.fromkeys(bases, "inherit"))
         names, receivers, source = syntax.names, syntax.receivers, expressions.source
         offsets, innermost = self.scopes.offsets, self.scopes.innermost
-        for key in names.keys() - syntax.declared - syntax.atoms.keys():
-            node = names[key]
+        skipped = syntax.declared.union(syntax.atoms)
+        for key, node in names.items():
+            if key in skipped:
+                continue
             start, end = node.byte_range
             scope = innermost[bisect_right(offsets, start) - 1]
             if scope.kind == "ignore" or start == end:

@@ -12,6 +12,7 @@ from .usage_syntax import MAX_DEPTH, NOTHING, Syntax
 MAX_LENGTH = 240  # characters; a chain any longer is seldom resolved
 MAX_ASSIGNMENTS = 50  # to one variable
 OWN_TYPE = (SELF, SELF_TYPE, SUPER)
+_BRANCHES = ("block", "if_", "else", "while", "for_", "binary", "ternary", "arrow", "switch")
 
 
 class Expressions:
@@ -122,9 +123,10 @@ def _end(variable: Variable) -> int:
 
 def _always_runs_before(variable: Variable, offset: int) -> bool:
     """Whether the assignment stands in a block that goes on to hold `offset`."""
-    node = variable.node.parent
-    while node and node.parent and node.end_byte <= _end(variable) + 1:
-        if node.start_point[0] < variable.node.start_point[0] or "block" in node.type:
+    node, end = variable.node.parent, _end(variable) + 1  # with its semicolon
+    # The nodes that end with it are its statement, and may be the branch that holds it.
+    while node and node.end_byte <= end and not node.type.startswith(_BRANCHES):
+        if node.start_point[0] < variable.node.start_point[0]:
             break
         node = node.parent
     return node is not None and node.end_byte > offset
