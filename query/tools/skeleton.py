@@ -8,10 +8,10 @@ from typing import TypedDict
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.skeleton import Detail, skeleton
 from ...indexer.languages import KINDS
+from ...indexer.wording import count_of
 from ..paths import index_path, is_folder, show_path, why_not_indexed
 from ..snapshot import File, Snapshot
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
-from .listing import counted
 
 LEFT_OUT = {
     Detail.SIGNATURES: "imports, annotations and fields",
@@ -48,7 +48,7 @@ class Skeleton(PagedRequest[SkeletonData]):
         """Pages through the lines of one skeleton."""
         lines = skeleton(file.chunks, file.imports)
         if not lines:
-            why = file.skipped or counted(file.line_count, "line")
+            why = file.skipped or count_of(file.line_count, "line")
             return _nothing(f"{show_path(file.path)} has no definitions ({why}).")
 
         def build(page: Page[str]) -> Draft[SkeletonData]:
