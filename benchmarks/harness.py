@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -21,6 +22,9 @@ from scrooge.query.snapshot import Snapshot
 from scrooge.query.tools.base import Call, Request
 
 SCROOGE = str(Path(sys.executable).with_name("scrooge"))
+COMMENT_MARKS = {".py": "#", ".rb": "#"} | dict.fromkeys(
+    (".js", ".ts", ".go", ".rs", ".java"), "//"
+)
 
 
 @contextlib.contextmanager
@@ -54,6 +58,14 @@ def run(folder: Path, *command: object) -> str:
 def clone(corpus: Path, target: Path) -> Path:
     run(target.parent, "git", "clone", "-q", corpus.resolve(), target)
     return target
+
+
+def add_comment(repo: Path, text: str, chooser: random.Random) -> None:
+    """Edit one source file, chosen at random."""
+    names = run(repo, "git", "ls-files", "-z").split("\0")
+    path = repo / chooser.choice([name for name in names if Path(name).suffix in COMMENT_MARKS])
+    with path.open("a", encoding="utf-8") as file:
+        file.write(f"\n{COMMENT_MARKS[path.suffix]} {text}\n")
 
 
 def seconds(work: Callable[[], object]) -> float:
