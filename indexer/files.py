@@ -1,9 +1,11 @@
 """File operations that a kill cannot leave half done, and where personal files live."""
 
 import os
+import time
 from pathlib import Path
 
 TEMPORARY_SUFFIX = ".tmp"
+READERS_BLOCK_REPLACING = os.name == "nt"
 
 
 def scrooge_home() -> Path:
@@ -31,9 +33,18 @@ def write_atomic(path: Path, data: bytes, mode: int | None = None) -> None:
         temporary.write_bytes(data)
         if mode is not None:
             temporary.chmod(mode)
-        os.replace(temporary, path)
+        _replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _replace(source: Path, target: Path) -> None:
+    for pause in (0.01, 0.05, 0.25, 1) if READERS_BLOCK_REPLACING else ():
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(pause)
+    os.replace(source, target)
 
 
 def signature(path: Path | str) -> tuple[int, int, int, int] | None:

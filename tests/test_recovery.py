@@ -3,6 +3,8 @@
 import errno
 import os
 import shutil
+import sys
+from collections import Counter
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +22,7 @@ from index_support import (
     store_of,
 )
 
+from scrooge.indexer.artifacts.vectors import load_vectors, write_vectors
 from scrooge.indexer.embedding.model import fetch_model
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.settings import load_settings
@@ -209,6 +212,29 @@ def test_the_store_deleted_under_a_running_server(repo, home, is_git):
         repo.write({"main.py": function("main", number)})
     assert answers(server) == fresh_answers(repo)
     assert not server.session.store.notice
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="imitates Windows with Linux's list of maps")
+def test_where_an_open_file_cannot_be_replaced(worked_in, monkeypatch):
+    tries = Counter()
+
+    def replace(source, target, real=os.replace):
+        tries[source] += 1
+        is_being_read = source.name.startswith("overlay") and tries[source] == 1
+        if is_being_read or f"{target}\n" in Path("/proc/self/maps").read_text():
+            raise PermissionError(errno.EACCES, "Access is denied")
+        real(source, target)
+
+    for module in ("files", "artifacts.mapped"):
+        monkeypatch.setattr(f"scrooge.indexer.{module}.READERS_BLOCK_REPLACING", True)
+    monkeypatch.setattr(os, "replace", replace)
+    worked_in.write({"draft.py": function("price_of_draft")})
+    snapshot = Scrooge(worked_in.root).session.snapshot(load_settings(None), None, [])
+    expected = answers(Scrooge(worked_in.root))
+    segment = snapshot.layers[-1].segment
+    held = load_vectors(segment)
+    write_vectors(segment, held.keys * 0, held.codes)  # as a builder's progress is saved
+    assert answers(Scrooge(worked_in.root)) == expected
 
 
 def test_verify_names_and_rebuilds_what_is_damaged(worked_in):

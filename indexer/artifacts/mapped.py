@@ -6,7 +6,7 @@ from pathlib import Path
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from ..errors import DamagedError
-from ..files import signature
+from ..files import READERS_BLOCK_REPLACING, signature
 
 SLICE_BYTES = 1 << 21
 
@@ -16,9 +16,12 @@ def checksum(data: bytes | memoryview | mmap.mmap) -> str:
 
 
 class MappedFile:
-    """Mapping is done at once, so that the bytes outlive a collection that removes the file."""
+    """Mapping is done at once, so that the bytes outlive a collection that removes the file.
 
-    def __init__(self, path: Path, expected: str | None = None) -> None:
+    One that `is_replaced` from time to time is copied instead where a map would prevent that.
+    """
+
+    def __init__(self, path: Path, expected: str | None = None, is_replaced: bool = False) -> None:
         self.path = path
         self._expected = expected
         self._signature = signature(path)
@@ -27,6 +30,10 @@ class MappedFile:
                 self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
             raise DamagedError(path, "missing or empty") from None
+        if is_replaced and READERS_BLOCK_REPLACING:
+            with self._map as mapped:
+                self._map = mmap.mmap(-1, len(mapped))
+                self._map[:] = mapped
 
     @property
     def data(self) -> mmap.mmap:

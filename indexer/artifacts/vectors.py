@@ -59,7 +59,7 @@ class Vectors:
     """The header, exact length and checksum are checked here, before FAISS sees a byte."""
 
     def __init__(self, path: Path, count: int | None = None) -> None:
-        self.file = MappedFile(path)
+        self.file = MappedFile(path, is_replaced=True)
         data = memoryview(self.file.data)
         start = len(_header(0))
         rows, rest = divmod(len(data) - start - 8, DIMENSIONS + 8)
