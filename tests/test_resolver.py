@@ -89,6 +89,27 @@ CASES["python imports"] = {
             g()
     """,
 }
+CASES["pytest fixtures"] = {
+    "tests/conftest.py": """
+        class Client:
+            def get(self): ...
+
+        @pytest.fixture
+        def client():
+            yield Client()
+    """,
+    "tests/test_it.py": """
+        def test_get(client):
+            client.get()  # R:get
+
+        @pytest.mark.parametrize("client", [{}])
+        def test_given(client):
+            client.get()  # P:get
+
+        def helper(client):
+            client.get()  # P:get
+    """,
+}
 CASES["python package as the root"] = {
     "__init__.py": "",
     "util.py": "def helper(): ...\n",
@@ -276,6 +297,8 @@ CASES["go"] = {
             app.Close() // R:Store.Close
             closer.Close() // R:Closer.Close P:Store.Close
             file.Close()
+            store, _ := store.New() // R:New
+            store.Close() // R:Store.Close
             errors.New("no")
         }
     """,

@@ -16,7 +16,7 @@ from .usage_syntax import IMPORTS, NOTHING, Match, Syntax, first, load_query
 
 DECLARING = ("block", "function", "type")
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
-_TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(_?[A-Z]+[a-z]\w*)")  # not a value of a `Literal`
+_TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(?!None)(_?[A-Z]+[a-z]\w*)")  # not a `Literal` value
 _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
 
 
@@ -77,8 +77,14 @@ class _Reader:
             name = "it" if capture == "variable.it" else self.text(node)
             scope = self.scopes.at(node.start_byte)
             scope = scope.enclosing("type") if capture == "field" else scope.enclosing(*DECLARING)
+            if capture == "fixture":
+                variable.steps = f"{model.FIXTURE} {name}"
+                self.refs.add(Ref(_line(node), name, "other", model.FIXTURE))
+                if not any(each.type for each in scope.variables.get(name, ())):
+                    scope.variables[name] = [variable]
+                continue
             if capture == "assigned":
-                known = scope.find(name) or shared.get((self.scopes.file, name))
+                known = scope.find(name, node.start_byte) or shared.get((self.scopes.file, name))
                 if known:
                     known.append(variable)
                 continue
@@ -232,7 +238,7 @@ class _Reader:
             name, receiver = source[start:end].decode("utf-8", "replace"), ""
             if key in receivers:
                 receiver = expressions.of(receivers[key])
-            elif variables := scope.find(name):
+            elif variables := scope.find(name, start):
                 is_import = variables[0].imported
                 if is_import or key not in syntax.unhidden:
                     if not is_import and key not in calls:

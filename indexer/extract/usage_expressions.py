@@ -69,7 +69,7 @@ class Expressions:
         if key not in syntax.names:
             return UNKNOWN
         name = self.text(node)
-        variables = self.scopes.at(node.start_byte).find(name)
+        variables = self.scopes.at(node.start_byte).find(name, node.start_byte)
         if variables and (variables[0].imported or key not in syntax.unhidden):
             return self.held(variables, node, depth)
         return name or UNKNOWN

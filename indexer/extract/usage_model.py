@@ -13,6 +13,7 @@ SELF = "@"
 SELF_TYPE = "@@"
 SUPER = "^"
 LITERAL = "#"  # a value of a built-in type
+FIXTURE = "&"  # the pytest fixtures; the next step names one
 MACRO = "%"  # the receiver of a Rust macro, whose name is in a space of its own
 MODULE = '"'  # followed by the specifier as written; alone, the root of all packages
 

@@ -19,6 +19,16 @@ class Variable:
     steps: str = ""  # what follows `value`, or the whole expression if there is no `value`
     imported: bool = False
 
+    def is_declared_after(self, offset: int, in_block: bool) -> bool:
+        """In `store := store.Open()`, the second name is not yet the first.
+
+        Nor is one earlier in a block. In Python, which has none, it is the same variable.
+        """
+        value = self.value
+        if value is None or offset >= value.end_byte or value.start_byte < self.node.end_byte:
+            return False
+        return offset >= value.start_byte or (in_block and not self.steps)
+
 
 @dataclass(slots=True, eq=False)
 class Scope:
@@ -42,11 +52,16 @@ class Scope:
             scope = scope.parent
         return scope
 
-    def find(self, name: str) -> list[Variable] | None:
+    def find(self, name: str, offset: int) -> list[Variable] | None:
+        """The variable that a name means at an offset."""
         scope = self
         while scope:
             if name in scope.variables:
-                return scope.variables[name]
+                variables = scope.variables[name]
+                is_early = variables[0].is_declared_after(offset, scope.kind == "block")
+                # A closure runs later.
+                if not is_early or self.enclosing("function").start > scope.start:
+                    return variables
             scope = scope.parent
         return None
 

@@ -210,7 +210,7 @@ READERS: dict[str, Callable[[Syntax, str, list[Match]], None]] = {
         (Syntax._atoms, ATOMS),
         (Syntax._scopes, ("scope.block", "scope.function", "scope.type", "scope.annotation")),
         (Syntax._scopes, ("ignore",)),
-        (Syntax._variables, ("variable", "variable.it", "assigned", "field", "generic")),
+        (Syntax._variables, ("variable", "variable.it", "fixture", "assigned", "field", "generic")),
         (Syntax._variables, ("definition",)),
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),

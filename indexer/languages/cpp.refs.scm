@@ -6,6 +6,9 @@
 (field_expression argument: (_) @qualifier
   field: [(template_method) (qualified_identifier) (dependent_name)] @qualified) @member
 (template_method name: (_) @name)
+(qualified_identifier name: (field_identifier) @name)
+(field_initializer (field_identifier) @name @callee (argument_list) @arguments
+  (#match? @name "^[A-Z]")) @call
 [(template_type name: (_) @inner) (template_function name: (_) @inner)
  (template_method name: (_) @inner) (dependent_name (_) @inner)] @same
 (new_expression type: (_) @callee arguments: (_)? @arguments) @new

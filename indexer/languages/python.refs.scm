@@ -43,6 +43,7 @@
 (class_definition superclasses: (argument_list [(identifier) (attribute) (call)] @base))
 (class_definition superclasses: (argument_list (subscript value: (_) @base)))
 (return_statement (_) @result)
+(yield . (_) @inner) @many @result
 
 ; Variables
 (parameters [(identifier) @variable
@@ -59,6 +60,13 @@
 (assignment left: (identifier) @variable type: (_)? @type right: (_)? @value)
 (assignment left: (attribute object: (identifier) @_s attribute: (_) @field)
   type: (_)? @type right: (_)? @value (#eq? @_s "self"))
+(function_definition name: (_) @_f (#match? @_f "^test")
+  parameters: (parameters [(identifier) @fixture (typed_parameter . (identifier) @fixture)])
+  (#not-eq? @fixture "self"))
+(decorated_definition (decorator) @_d (#match? @_d "^@(\\w+\\.)?fixture")
+  definition: (function_definition
+    parameters: (parameters [(identifier) @fixture (typed_parameter . (identifier) @fixture)]))
+  (#not-eq? @fixture "self"))
 (named_expression name: (_) @variable value: (_) @value)
 (pattern_list (identifier) @variable)
 (tuple_pattern (identifier) @variable)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ...indexer.extract import usage_model as model
 from ...indexer.extract.usage_model import Ref
 from ..snapshot import Symbol
+from .fixtures import find_fixture
 from .outline import Outline
 from .resolver import Resolver
 from .rules import TYPE_KINDS
@@ -24,7 +25,7 @@ def refs_named(resolver: Resolver, name: str) -> Iterator[tuple[Outline, Ref]]:
 
 def is_use(ref: Ref, outline: Outline) -> bool:
     """False for a mention of a module, and for the `f` that `a.f = function () {}` defines."""
-    if ref.role != "other":
+    if ref.role != "other" or ref.receiver == model.FIXTURE:
         return ref.receiver != model.WHOLE_MODULE
     within = outline.within(ref.line)
     if within is None or (within.chunk.line, within.chunk.name) != (ref.line, ref.name):
@@ -42,6 +43,8 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
         macros = tuple(filter(is_rust_macro, resolver.definitions(ref.name, "rust")))
         own = tuple(each for each in macros if each.file is outline.file)
         return Named(own or macros) if macros else Outside()
+    if ref.receiver == model.FIXTURE:
+        return find_fixture(resolver, ref.name, outline, ref.line) or Outside()
     receiver = None
     if ref.receiver == model.MODULE:
         found = resolver.evaluate(f"{ref.receiver} {ref.name}", outline, ref.line)

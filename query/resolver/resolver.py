@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...indexer.extract import usage_model as model
 from ...indexer.languages import CALLABLE_KINDS
 from ..snapshot import File, Snapshot, Symbol
+from .fixtures import find_fixture, yields
 from .hierarchy import Types
 from .memo import Memo
 from .modules import Modules
@@ -63,7 +64,12 @@ class Resolver:
             first, *steps = expression.split(" ")
             if first == model.MODULE and outline.rules.family == "rust" and steps:
                 first = steps.pop(0)  # a path in `use` starts from the names in scope
-            value = self._start(first, outline, line, header)
+            if first == model.FIXTURE:
+                fixture = find_fixture(self, steps.pop(0), outline, line)
+                steps[:0] = [model.ELEMENT] if fixture and yields(fixture) else []
+                value = self._call(fixture)
+            else:
+                value = self._start(first, outline, line, header)
             for step in steps:
                 value = self._step(value, step, outline)
             return value
