@@ -123,6 +123,8 @@ def left_out(tag: dict[str, Any], language: str, line: str) -> str:
     if language in ("c", "cpp") and is_called and MACRO_NAME.fullmatch(tag["name"]):
         return "macro call"
     if language == "javascript":
+        if tag["kind"] == "class" and f"{tag['name']}.prototype" in line:
+            return "misread"  # a method's owner, which is defined elsewhere
         # Ctags calls an object literal a class, and files its members under it.
         is_literal = tag["kind"] == "class" and not re.search(r"\b(?:class|function)\b", line)
         in_literal = tag.get("scopeKind") in ("variable", "constant", "property")

@@ -118,6 +118,15 @@ def test_a_kotlin_constructor_on_its_own_line_keeps_the_members():
     assert (member.qualified, member.line) == ("A.f", 6)
 
 
+@pytest.mark.parametrize("annotations", [["@Preview"], ["@A(a = 1)", "@B"], ["@A(\n  B::class\n)"]])
+@pytest.mark.parametrize("declaration", ["private fun T() {\n}", "fun T() {\n}", "class T"])
+def test_an_annotated_kotlin_declaration_is_not_taken_for_an_expression(annotations, declaration):
+    text = "\n".join(["val a = 1\n", *annotations, declaration, "\n@C(D::class)\nfun z() {\n}\n"])
+    _, found, last = extracted("a.kt", text).chunks
+    assert (found.name, found.first, len(found.annotations)) == ("T", 3, len(annotations))
+    assert (last.name, last.line) == ("z", text.count("\n") - 1)
+
+
 def test_only_a_very_long_function_has_parts():
     def chunks(size):
         return extracted("a.py", "def f():\n" + "    step()\n" * size).chunks

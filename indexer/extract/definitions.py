@@ -58,7 +58,9 @@ class Definitions:
         for pattern, captures in matches:
             for label, (node, *_) in captures.items():
                 if label in ("comment", "annotation"):
-                    asides.append(Aside(node.start_byte, node.end_byte, label == "comment"))
+                    # A repair may have passed an annotation off as a comment.
+                    is_comment = label == "comment" and not source.startswith(b"@", node.start_byte)
+                    asides.append(Aside(node.start_byte, node.end_byte, is_comment))
                 elif label.startswith(("definition.", "block.")):
                     # Of several patterns that match one name, the first in the query wins.
                     key = innermost(captures["name"][0]).id if "name" in captures else -node.id

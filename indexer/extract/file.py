@@ -18,7 +18,6 @@ from .lines import cover, file_tags
 from .markdown import sections
 from .model import Chunk, Extraction
 from .recovery import has_wide_error, other_readings, parse
-from .repairs import repaired
 from .tags import classify
 from .usage import extract_usage
 
@@ -41,7 +40,7 @@ def extract(text: str, dialect: str) -> Extraction:
 
     source = text.encode()
     grammar = _grammar(spec.grammar)
-    tree, parsed = parse(grammar, repaired(source, spec))
+    tree, parsed = parse(grammar, source, spec)
     chunks, imports = _read([tree.root_node], source, parsed, spec)
     if spec.queries and has_wide_error(tree.root_node):
         for roots in other_readings(grammar, parsed, spec):

@@ -17,7 +17,7 @@ _PUNCTUATION = re.compile(rb"[{};]")
 _MAX_HEAD = 2000
 
 _ARGUMENTS = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
-_NAME = rb"\b(?:_*[A-Z][A-Z0-9_]{2,}+|__(?:declspec|attribute__|\w+call|cdecl|\w*inline\w*))\b"
+_NAME = rb"\b(?:_*[A-Z][A-Z0-9_]{2,}+|__(?:declspec|attribute__|\w+call|cdecl|deprecated\w*|\w*inline\w*))\b"
 _MACRO = rb"%s(?:[ \t]*%s)?+" % (_NAME, _ARGUMENTS)
 _HAS_MACRO = re.compile(_NAME + rb"|\b(?:signals|slots)\s*:")
 _QUALIFIER = rb"(?:static|inline|extern|virtual|explicit|friend|constexpr|typedef)\b"
@@ -30,7 +30,8 @@ _MISPLACED = tuple(
         rb"\b(?:class|struct|union|enum)\s++((?:%s\s++)+)(?!final\b)\w[\w:]*+\s*+(?:final\b|[:<]|\Z)"
         % _MACRO,
         # On a line of its own, unless it is the result type of a function.
-        rb"%s((?:%s[ \t]*+)+)\n(?=\s*+\S)(?!\s*+(?:[:*&(]|\*?[\w:]++\s*+\())" % (_START, _MACRO),
+        rb"%s((?:%s[ \t]*+)+)\n(?=\s*+\S)(?!\s*+(?:[:*&(]|(?!%s)[\w:]++\s*+\())"
+        % (_START, _MACRO, _NAME),
         rb"%s(%s[ \t]*+%s)[ \t]*+\n(?=\s*+[\w~])" % (_START, _NAME, _ARGUMENTS),
         # API int name
         rb"%s(%s)\s++(?=~|operator \w|%s|(?!operator\b)[\w:]++(?:\s*+<|[\s*&]++[\w(~]))"

@@ -8,6 +8,7 @@ from tree_sitter import Language, Node, Parser, Range, Tree
 
 from ..languages import Spec
 from .preprocessor import blank, blank_all, hide_bodies
+from .repairs import repaired, without_misread_annotations
 
 _MAX_PIECES = 5000
 _MAX_STEPS = 2000
@@ -23,10 +24,15 @@ _BRACKETS = re.compile(rb"[(\[{}\])]")
 _PAIRS = {b")": b"(", b"]": b"[", b"}": b"{"}
 
 
-def parse(language: Language, source: bytes) -> tuple[Tree, bytes]:
-    """The tree and what it was parsed from: the source, less one line if that mends an error."""
+def parse(language: Language, source: bytes, spec: Spec) -> tuple[Tree, bytes]:
+    """The tree and what it was parsed from: the source repaired, and less a broken line."""
     parser = Parser(language)
+    source = repaired(source, spec)
     tree = parser.parse(source)
+    for _ in range(_MAX_ATTEMPTS if spec.grammar == "kotlin" else 0):
+        if (mended := without_misread_annotations(tree.root_node, source)) == source:
+            break
+        tree, source = parser.parse(mended), mended
     if tree.root_node.has_error and b"\n<<<<<<< " in b"\n" + source:
         source = blank_all(_CONFLICT, source)
         tree = parser.parse(source)

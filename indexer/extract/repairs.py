@@ -6,6 +6,8 @@ Only the parser sees the result. Names and signatures are read from the source a
 import re
 from collections.abc import Callable
 
+from tree_sitter import Node
+
 from ..languages import SPECS, Spec
 from .preprocessor import blank, hide_macros
 
@@ -94,6 +96,8 @@ _RULES: dict[Spec, tuple[Rule, ...]] = {
     SPECS["bash"]: (_rule(rb"^[ \t]*+(@test [^\n]{3,}? )\{[ \t]*+$", b"_bats", b"_", b"()"),),
 }
 
+_ANNOTATION = re.compile(rb'\s*+(@[\w.]++(?:\((?:[^()"]|"[^"\n]*+"|\([^()]*+\))*+\))?)')
+
 
 def repaired(source: bytes, spec: Spec) -> bytes:
     if spec.grammar in ("c", "cpp"):
@@ -102,4 +106,22 @@ def repaired(source: bytes, spec: Spec) -> bytes:
     for pattern, rewrite in _RULES.get(spec, ()):
         for match in pattern.finditer(source):
             shown[match.start(1) : match.end(1)] = rewrite(match[1])
+    return bytes(shown)
+
+
+def without_misread_annotations(root: Node, source: bytes) -> bytes:
+    """Kotlin's grammar may take `@A(x) private fun f() {}` for an expression, with no error.
+
+    The annotations of such a declaration are turned into comments.
+    """
+    shown = bytearray(source)
+    for node in root.named_children:
+        end = node.start_byte
+        while node.type == "prefix_expression" and (found := _ANNOTATION.match(source, end)):
+            start, end = found.span(1)
+            if end - start >= len(b"/**/"):
+                breaks = b"\n" * found[1].count(b"\n")
+                shown[start:end] = (b"/*" + breaks).ljust(end - start - 2) + b"*/"
+            elif source[end : end + 1] == b"\n":
+                shown[start : start + 2] = b"//"
     return bytes(shown)

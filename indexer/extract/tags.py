@@ -69,8 +69,8 @@ _RULES: dict[str, tuple[Rule, ...]] = {
         Rule(r"@(?:\w+\.)*\w*(?:validator|serializer)\b", "pydantic", imports="pydantic"),
         Rule(
             r"\b(?:models|forms|admin|generic|serializers|viewsets|migrations)\.[A-Z]"
-            r"|\(.*(?:(?<!Base)Model|View|Form|Admin|Command|AppConfig|User)[,)]|\((?:self, )?request\b"
-            r"|@receiver\b|^urlpatterns\b",
+            r"|\(.*(?:(?<!Base)Model|View|Form|Admin|Command|AppConfig|User)[,)]"
+            r"|\((?:self, )?request\b|@receiver\b|^urlpatterns\b",
             "django",
             imports=r"\b(?:django|rest_framework)\b",
         ),

@@ -19,13 +19,20 @@
 (function_definition
   type: (type_identifier)
   declarator: (parenthesized_declarator (identifier) @name)) @definition.function @nonlocal
+(function_definition
+  type: (_)
+  declarator: (function_declarator declarator: (identifier) @name)) @definition.function @nonlocal
+; With no body, `DISALLOW_COPY(Name);` is the use of a macro.
 (function_declarator
-  declarator: [(identifier) (field_identifier)] @name) @definition.function @nonlocal
+  declarator: [(identifier) (field_identifier)] @name
+  (#not-match? @name "^[A-Z]+(_[A-Z]+)+$")) @definition.function @nonlocal
 (function_declarator
   declarator: (parenthesized_declarator . (identifier) @name)) @definition.function @nonlocal
 (preproc_function_def name: (_) @name parameters: (_) @head) @definition.function @nonlocal
 
 (preproc_def name: (_) @name value: (_)) @definition.constant
+(translation_unit
+  (enum_specifier !name body: (enumerator_list (enumerator name: (_) @name) @definition.constant)))
 (declaration
   declarator: [(init_declarator) (identifier) (array_declarator)
                (pointer_declarator declarator: [(identifier) (array_declarator)])] @name) @definition.constant

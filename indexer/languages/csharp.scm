@@ -27,5 +27,12 @@
   (variable_declaration (variable_declarator name: (_) @name))
   (#eq? @_modifier "const")) @definition.constant
 
+(field_declaration
+  (modifier) @_static
+  (modifier) @_readonly
+  (variable_declaration (variable_declarator name: (_) @name))
+  (#eq? @_static "static")
+  (#eq? @_readonly "readonly")) @definition.constant
+
 [(field_declaration) (event_field_declaration) (property_declaration) (enum_member_declaration)] @field
 (event_declaration accessors: (_) @body) @field

@@ -37,6 +37,18 @@
     function: (_) @_wrapper
     arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
   (#match? @_wrapper "^(React\\.)?(memo|forwardRef|useCallback|observer)$")) @definition.function
+; A wrapped handler: `export const save = catchErrors(async (request) => {...})`.
+(export_statement
+  (lexical_declaration
+    (variable_declarator
+      name: (identifier) @name
+      value: (call_expression
+        function: (identifier)
+        arguments: (arguments . (arrow_function body: (statement_block) @body) .))) @definition.function))
+(call_expression
+  function: (member_expression) @_callee
+  arguments: (arguments . (member_expression) @owner . (string (string_fragment) @name) . (object) @body)
+  (#eq? @_callee "Object.defineProperty")) @definition.method @nonlocal
 (assignment_expression
   left: (member_expression) @_target
   right: (function_expression name: (_) @name body: (_) @body)
@@ -76,7 +88,12 @@
 (assignment_expression right: (function_expression name: (_) @name) @definition.function)
 (ternary_expression (function_expression name: (_) @name) @definition.function)
 
-; Members of object literals. Inside a function, only of the object that it returns.
+; Members of object literals. Inside a function, only of an object that it names or returns.
+(variable_declarator
+  value: (object
+    [(method_definition name: (property_identifier) @name)
+     (pair key: (property_identifier) @name value: (function_expression body: (_) @body))
+    ] @definition.method))
 (return_statement
   (object
     [(method_definition name: (property_identifier) @name)

@@ -2,9 +2,6 @@
 (import_header) @import
 (modifiers (annotation) @annotation)
 (parameter_modifiers (annotation) @annotation)
-; The grammar may read the annotations of a top-level declaration as an expression.
-(prefix_expression . (annotation) @annotation . (prefix_expression))
-(prefix_expression . (annotation) . (parenthesized_expression)) @annotation
 
 (class_declaration "interface" (type_identifier) @name (class_body)? @body) @definition.interface
 (class_declaration (type_identifier) @name (enum_class_body) @body) @definition.enum

@@ -23,8 +23,8 @@ _JS_WRAPPERS = (
     " ambient_declaration"
 )
 _C_WRAPPERS = (
-    "pointer_declarator attributed_declarator init_declarator function_definition declaration"
-    " field_declaration"
+    "pointer_declarator attributed_declarator init_declarator parenthesized_declarator"
+    " function_declarator function_definition declaration field_declaration"
 )
 _JS = "ecmascript javascript"
 _TS = "ecmascript typescript"

@@ -64,6 +64,12 @@ fun CartScreen(model: CartViewModel) {
     val open = remember { mutableStateOf(false) }
 }
 
+@Preview(showBackground = true)
+@Composable
+private fun CartPreview() {
+    Text("empty")
+}
+
 @Module
 @InstallIn(SingletonComponent::class)
 object NetworkModule {

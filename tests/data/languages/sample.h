@@ -13,6 +13,7 @@ class WIDGET_API Button : public View { void draw(); };
 template <typename T>
 class Cart final : public Base<T> {
   Q_OBJECT
+  DISALLOW_ASSIGN(Cart);
 
  public:
   using Items = std::vector<T>;
