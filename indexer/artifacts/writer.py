@@ -70,7 +70,7 @@ class SegmentWriter:
         self._tables = {name: _TableWriter(name) for name in SCHEMAS}
         self._fields = {
             # A row of these is a chunk, but for `path` and `uses`, where it is a file.
-            **{name: TextInverter() for name in ("body", "name", "owner", "doc", "path")},
+            **{name: TextInverter() for name in ("body", "name", "owner", "path")},
             **{name: Inverter() for name in ("symbol", "kind", "tag", "uses")},
         }
         self._numbers: defaultdict[str, list[int]] = defaultdict(list)
@@ -112,7 +112,6 @@ class SegmentWriter:
             fields["body"].add("\n".join(own))
             fields["name"].add(chunk.name)
             fields["owner"].add(chunk.qualified.removesuffix(chunk.name))
-            fields["doc"].add(chunk.doc)
             fields["symbol"].add([chunk.name] if chunk.role == DEFINITION else [])
             fields["kind"].add([chunk.kind])
             fields["tag"].add([*chunk.tags, *file_tags])

@@ -23,6 +23,8 @@ _PATH_TAGS = {
         r"\.gradle(?:\.kts)?$|(?:^|/)(?:gradle\.properties|libs\.versions\.toml)$"
     ),
 }
+_PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".po", ".pot", ".tex")
+_FRONT_FILES = ("__init__", "index", "mod")
 _GRADLE_BUILDS = frozenset({"build.gradle", "build.gradle.kts"})
 _GRADLE_SETTINGS = frozenset({"settings.gradle", "settings.gradle.kts"})
 _MANIFESTS = frozenset(
@@ -32,6 +34,20 @@ _MANIFESTS = frozenset(
 
 def path_tags(path: str) -> tuple[str, ...]:
     return tuple(tag for tag, pattern in _PATH_TAGS.items() if pattern.search(path))
+
+
+def is_prose(path: str) -> bool:
+    if path.endswith(_PROSE):
+        return not path.endswith("CMakeLists.txt")
+    name = path[-1].isupper() and path.rpartition("/")[2]
+    return bool(name) and name.isupper() and name != "BUILD"  # such as README
+
+
+def title_path(path: str) -> list[str]:
+    """Its folders and its name without extensions, unless the file only stands for its folder."""
+    *folders, name = path.split("/")
+    title = name.lstrip(".").partition(".")[0]
+    return folders if folders and title in _FRONT_FILES else [*folders, title]
 
 
 class Modules:

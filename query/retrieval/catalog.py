@@ -1,17 +1,22 @@
 """What ranking knows of a snapshot before any query, as arrays by chunk or file number."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
 from ...indexer.artifacts.view import View
+from ...indexer.extract.paths import is_prose
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.terms import stem
-from .lexical import Field
-from .vocabulary import EXAMPLE_FOLDERS, LEGACY_FOLDERS
 
-_PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".po", ".pot", ".tex")
+_DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".csv", ".tsv", ".svg")
+_EXAMPLES = ("example", "examples", "sample", "samples", "demo", "demos", "doc", "docs")
+_EXAMPLES += ("bench", "benches", "benchmark", "benchmarks")
+_LEGACY = ("legacy", "deprecated", "obsolete", "old")
+_VERSIONED = re.compile(r"((?:.*?/)??)v(\d{1,3})/(.+)")
 
 
 def catalog(view: View) -> "Catalog":
@@ -27,42 +32,56 @@ def marked(view: View, field: str, terms: Iterable[str]) -> np.ndarray:
 
 
 class Catalog:
+    """Each `is_` array is by chunk number."""
+
     def __init__(self, view: View) -> None:
         self._view = view
+        self._paths: list[str] = view.column("path")
         self.first, self.last = view.array("chunk.first"), view.array("chunk.last")
-        self.is_definition = view.array("chunk.role") == 0
+        self.file_lengths = np.bincount(view.chunk_files, view.array("body.lengths"))
         self.is_callable = marked(view, "kind", CALLABLE_KINDS)
+        self.is_declaration = marked(view, "tag", ["declaration"])
         self.is_test = marked(view, "tag", ["test"])
         self.is_generated = marked(view, "tag", ["generated"])
-        self.is_example = self._in_folders(EXAMPLE_FOLDERS)
-        self.is_legacy = self._in_folders(LEGACY_FOLDERS)
-        paths = view.column("path")
-        prose = np.array([path.endswith(_PROSE) for path in paths], bool)
-        self.is_prose = prose[view.chunk_files]
-        unparsed = np.array([dialect == "text" for dialect in view.column("dialect")], bool)
-        self.is_data = (unparsed & ~prose)[view.chunk_files]
-        self.is_aside = (
-            self.is_test | self.is_generated | self.is_example | self.is_prose | self.is_data
-        )
-
-    @cached_property
-    def files(self) -> Field:
-        """The statistics of whole files."""
-        view = self._view
-        lengths = np.bincount(view.chunk_files, view.array("body.lengths"), len(view.ranks))
-        return Field.of(lengths.astype(np.int64), view.ranks > 0)
+        self.is_example = self._of_files(self._in_folders(_EXAMPLES))
+        self.is_legacy = self._of_files([*self._in_folders(_LEGACY), *self._superseded()])
+        self.is_prose = self._of_files(n for n, path in enumerate(self._paths) if is_prose(path))
+        self.is_data = self._of_files(n for n, p in enumerate(self._paths) if p.endswith(_DATA))
+        self.is_aside = self.is_test | self.is_example | self.is_prose
 
     @cached_property
     def path_order(self) -> np.ndarray:
         """By file number: its place among the live paths, which is what breaks ties."""
-        order = np.zeros(len(self._view.ranks), np.intp)
+        order = np.zeros(len(self._paths), np.intp)
         order[self._view.file_numbers] = np.arange(len(self._view.file_numbers))
         return order
 
-    def _in_folders(self, names: frozenset[str]) -> np.ndarray:
-        view, paths = self._view, self._view.column("path")
-        found = np.zeros(len(paths), bool)
-        for term in {stem(name) for name in names}:
-            for number in view.postings("path", term)[0].tolist():
-                found[number] = not names.isdisjoint(paths[number].lower().split("/")[:-1])
-        return found[view.chunk_files]
+    def _of_files(self, numbers: Iterable[int]) -> np.ndarray:
+        found = np.zeros(len(self._paths), bool)
+        found[list(numbers)] = True
+        return found[self._view.chunk_files]
+
+    def _in_folders(self, names: tuple[str, ...]) -> Iterator[int]:
+        for term in set(map(stem, names)):
+            for number in self._view.postings("path", term)[0].tolist():
+                folders = self._paths[number].lower().split("/")[:-1]
+                if any(each in names for each in takewhile(_is_no_package, folders)):
+                    yield number
+
+    def _superseded(self) -> Iterator[int]:
+        """The files of a folder such as `v2` that has a `v3` beside it, or a copy above it."""
+        view = self._view
+        numbers = view.postings("path", "v")[0].tolist()
+        found = {n: match for n in numbers if (match := _VERSIONED.match(self._paths[n]))}
+        newest: dict[str, int] = {}
+        for parent, version, _ in (match.groups() for match in found.values()):
+            newest[parent] = max(newest.get(parent, 0), int(version))
+        for number, match in found.items():
+            parent, version, rest = match.groups()
+            if int(version) < newest[parent] or (version == "1" and view.file(parent + rest)):
+                yield number
+
+
+def _is_no_package(folder: str) -> bool:
+    """Below the others, folders spell a package, such as `com/example`."""
+    return folder not in ("com", "org", "java", "kotlin")

@@ -1,90 +1,132 @@
 """How a query matches the whole index, as arrays by chunk or file number."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from ...indexer.artifacts.view import View
+from ...indexer.terms import terms
 from .catalog import catalog
-from .lexical import bm25, field
-from .plan import Plan
+from .lexical import Postings, counts_at, field
+from .plan import Name, Plan
 
-MOST_TERMS = 32  # of a long query, the rarest
-MOST_PARTIAL_NAMES = 30
-EXACT, OTHER_CASE, PARTIAL = 3, 2, 1
+MOST_TERMS = 24  # of a long query, the rarest
+MOST_PARTIAL_NAMES = 20  # the shortest
+SHORTEST_PART = 3  # characters
+CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize", "init")
+
+# How well a definition answers a query that is one name.
+OWNED, EXACT, OTHER_CASE, CONSTRUCTOR, PARTIAL = 5, 4, 3, 2, 1
 
 
 class Evidence:
     def __init__(
-        self, view: View, plan: Plan, allowed: np.ndarray, cosines: np.ndarray | None
+        self,
+        view: View,
+        plan: Plan,
+        allowed: np.ndarray,
+        cosines: np.ndarray | None,
+        with_lexical: bool = True,
     ) -> None:
         self.view = view
         self.plan = plan
         self.allowed = allowed
         self.cosines = cosines
+        self.with_lexical = with_lexical  # whether words select candidates, or vectors alone
         self.catalog = catalog(view)
-        self.postings = {term: view.postings("body", term) for term in plan.terms}
-        rarest = sorted(plan.terms, key=lambda term: len(self.postings[term][0]) or np.inf)
-        self.terms = {term: plan.terms[term] for term in rarest[:MOST_TERMS]}
+        self._postings: dict[tuple[str, str], Postings] = {}
         self._scores: dict[str, np.ndarray] = {}
+        holders = {term: len(self.postings("body", term)[0]) for term in plan.terms}
+        rarest = sorted(plan.terms, key=lambda term: holders[term] or np.inf)[:MOST_TERMS]
+        body = field(view, "body")
+        # What each term is worth: its weight in the plan, times its rarity.
+        self.worth = {term: plan.terms[term] * body.idf(holders[term]) for term in rarest}
+
+    def postings(self, name: str, term: str) -> Postings:
+        if (name, term) not in self._postings:
+            self._postings[name, term] = self.view.postings(name, term)
+        return self._postings[name, term]
 
     def bm25(self, name: str) -> np.ndarray:
+        """A field's score, by chunk or file number."""
         if name not in self._scores:
-            self._scores[name] = bm25(self.view, name, self.terms)
+            found = ((self.plan.terms[term], self.postings(name, term)) for term in self.worth)
+            self._scores[name] = field(self.view, name).bm25(found)
         return self._scores[name]
 
-    @cached_property
-    def idfs(self) -> dict[str, float]:
-        body = field(self.view, "body")
-        return {t: w * body.idf(len(self.postings[t][0])) for t, w in self.terms.items()}
+    def definitions(self, name: Name) -> np.ndarray:
+        """The chunks that a name may mean: those of its owner, if that has any."""
+        return self._owned(name) if len(self._owned(name)) else self._defining(name.simple)
 
     @cached_property
-    def file_bm25(self) -> np.ndarray:
-        total = np.zeros(len(self.view.ranks))
-        for term, weight in self.terms.items():
-            numbers, counts = self.postings[term]
-            in_files = np.bincount(self.view.chunk_files[numbers], counts)
-            files = np.flatnonzero(in_files)
-            total[files] += weight * self.catalog.files.scores(files, in_files[files])
-        return total
-
-    @cached_property
-    def named(self) -> np.ndarray:
-        """By chunk number: how well its name matches one in the query; 0 if not at all."""
-        view, found = self.view, np.zeros(len(self.allowed), np.uint8)
+    def tiers(self) -> np.ndarray:
+        """By chunk number, for a query that is one name: `EXACT` and so on, or else 0."""
+        found = np.zeros(len(self.allowed), np.uint8)
         if self.plan.shape == "name":
-            wanted = self.plan.names[0].simple
-            left = MOST_PARTIAL_NAMES
-            for name in sorted(view.names_containing(wanted), key=len):
-                numbers = view.postings("symbol", name)[0]
-                found[numbers] = OTHER_CASE if len(name) == len(wanted) else PARTIAL
-                left -= bool(self.allowed[numbers].any())
-                if not left:
-                    break
-        for name in self.plan.names:
-            found[view.postings("symbol", name.simple)[0]] = EXACT
-        found[self.catalog.is_prose] = 0
+            for tier, numbers in self._matches():
+                found[numbers] = np.maximum(found[numbers], tier)
         return found
 
+    def _matches(self) -> Iterator[tuple[int, np.ndarray]]:
+        for name in self.plan.names:
+            yield OWNED, self._owned(name)
+            yield EXACT, self._defining(name.simple)
+            yield CONSTRUCTOR, self._constructors(self.definitions(name))
+        wanted = self.plan.names[-1]
+        if wanted.owner or len(wanted.simple) < SHORTEST_PART:
+            return
+        left = MOST_PARTIAL_NAMES
+        for other in sorted(self.view.names_containing(wanted.simple), key=len):
+            numbers = self._defining(other)
+            if len(other) == len(wanted.simple):
+                yield OTHER_CASE, numbers
+            elif len(numbers):
+                yield PARTIAL, numbers[~self.catalog.is_test[numbers]]
+                if not (left := left - 1):
+                    break
+
+    def _defining(self, name: str) -> np.ndarray:
+        numbers = self.postings("symbol", name)[0]
+        return numbers[self.allowed[numbers] & ~self.catalog.is_prose[numbers]]
+
+    def _owned(self, name: Name) -> np.ndarray:
+        """The definitions that lie in a type, or a path, of the owner's name."""
+        numbers = self._defining(name.simple)
+        if not (owner := terms(name.owner)):
+            return numbers[:0]
+        in_type = counts_at(self.postings("owner", owner[-1]), numbers)
+        in_path = counts_at(self.postings("path", owner[-1]), self.view.chunk_files[numbers])
+        return numbers[(in_type if in_type.any() else in_path) > 0]
+
+    def _constructors(self, types: np.ndarray) -> np.ndarray:
+        """Java and its kin give these the type's own name; the rest should fare alike."""
+        view = self.view
+        numbers = np.concatenate([self._defining(name) for name in CONSTRUCTORS])
+        parents = view.array("chunk.parent")[numbers]  # counted from 1, within the file
+        starts = view.chunk_starts[view.chunk_files[numbers]]
+        return numbers[(parents > 0) & np.isin(starts + parents - 1, types)]
+
     @cached_property
-    def placed(self) -> dict[int, float]:
-        """The chunks that a stack trace points into, its innermost frame weighing most."""
-        found: dict[int, float] = {}
+    def frames(self) -> list[int]:
+        """The chunks that a stack trace points into, innermost first."""
+        found = []
         for path, line in self.plan.places:
             for number in self._files_called(path):
                 start, stop = self.view.chunk_starts[number : number + 2]
                 first, last = self.catalog.first[start:stop], self.catalog.last[start:stop]
-                around = np.flatnonzero((first <= line) & (line <= last))
-                if len(around):
-                    found.setdefault(int(start + around[-1]), 1 / (1 + len(found) / 2))
-        return found
+                found += (start + np.flatnonzero((first <= line) & (line <= last))[-1:]).tolist()
+        return list(dict.fromkeys(found))
 
     def _files_called(self, path: str) -> list[int]:
         """A trace spells a path from another root, or gives only the file's name."""
-        ending, paths = "/" + path.rpartition("/")[2], self.view.column("path")
-        return [
-            number
-            for number in self.view.file_numbers
-            if (own := f"/{paths[number]}").endswith(ending)
-            and (own.endswith(f"/{path}") or f"/{path}".endswith(own))
-        ]
+        paths, path = self.view.column("path"), "/" + path.removeprefix("./")
+        title = terms(path.rpartition("/")[2])[:1]
+        holders = [number for term in title for number in self.postings("path", term)[0].tolist()]
+        shared = {
+            number: min(len(own), len(path))
+            for number in holders
+            if (own := f"/{paths[number]}").endswith(path) or path.endswith(own)
+        }
+        most = max(shared.values(), default=0)
+        return sorted((each for each in shared if shared[each] == most), key=paths.__getitem__)

@@ -6,46 +6,55 @@ import numpy as np
 
 from .evidence import Evidence
 
-DEPTH = 100  # of each list, and of their fusion
+NAME_SHARE = 0.3  # a name is in the body too, and this counts it once more
 ASIDE_SHARE = 0.7  # of its score, so that tests and docs cannot crowd the source out of a list
+SAMPLE_STEP = 16
 
 
 class Candidates(NamedTuple):
     numbers: np.ndarray  # of chunks, ascending
-    lexical: np.ndarray  # for each: whether that list held it
-    vector: np.ndarray
+    in_lexical: np.ndarray  # for each, whether that list held it
+    in_vector: np.ndarray
 
 
-def select(evidence: Evidence, with_lexical: bool, rrf_k: int, least: int) -> Candidates:
-    depth = max(DEPTH, 3 * least)
-    share = evidence.allowed * np.where(evidence.catalog.is_aside, ASIDE_SHARE, 1)
-    fused = np.zeros((2, len(share)))
-    lexical = None
-    if with_lexical:
-        lexical = evidence.bm25("body") + 0.5 * evidence.bm25("name")
-        lexical += 0.5 * evidence.bm25("path")[evidence.view.chunk_files]
-    for row, scores in zip(fused, (lexical, evidence.cosines), strict=True):
-        if scores is not None:
-            numbers, ranks = best(scores * share, depth)
-            row[numbers] = 1 / (rrf_k + ranks)
-    chosen = np.zeros(len(share), bool)
-    chosen[best(fused.sum(axis=0), depth * 3 // 2)[0]] = True
-    if with_lexical:
-        chosen |= evidence.named > 0
-        chosen[list(evidence.placed)] = True
-    numbers = np.flatnonzero(chosen & evidence.allowed)
-    in_vector = fused[1, numbers] > 0
-    return Candidates(numbers, (fused[0, numbers] > 0) | ~in_vector, in_vector)
+def select(evidence: Evidence, rrf_k: int, count: int) -> Candidates:
+    """The best `count` of both lists, and what the query names or points to."""
+    is_aside = evidence.catalog.is_aside
+    share = evidence.view.memo("list shares", lambda: np.where(is_aside, ASIDE_SHARE, 1))
+    share = share * evidence.allowed
+    depth = count * 2 // 3
+    nothing = np.zeros(0, np.intp), np.zeros(0, np.intp)
+    lexical = best(_lexical(evidence) * share, depth) if evidence.with_lexical else nothing
+    vector = nothing if evidence.cosines is None else best(evidence.cosines * share, depth)
+    listed, ranks = map(np.concatenate, zip(lexical, vector, strict=True))
+    numbers, places = np.unique(listed, return_inverse=True)
+    numbers = numbers[best(np.bincount(places, 1 / (rrf_k + ranks)), count)[0]]
+    if evidence.with_lexical:
+        named = (evidence.definitions(name) for name in evidence.plan.names)
+        frames = np.array(evidence.frames, np.intp)
+        frames = frames[evidence.allowed[frames]]
+        numbers = np.unique(np.concatenate([numbers, evidence.tiers.nonzero()[0], frames, *named]))
+    in_vector = np.isin(numbers, vector[0])
+    return Candidates(numbers, np.isin(numbers, lexical[0]) | ~in_vector, in_vector)
+
+
+def _lexical(evidence: Evidence) -> np.ndarray:
+    in_path = evidence.bm25("path").take(evidence.view.chunk_files)
+    return evidence.bm25("body") + NAME_SHARE * evidence.bm25("name") + in_path
 
 
 def best(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers of the highest scores above 0, and their ranks from 1.
+    """The places of the highest scores above 0, and their ranks from 1.
 
     Equal scores share a rank and stay in or out together, so the numbering decides nothing.
     """
-    numbers = np.flatnonzero(scores > 0)
-    falling = -scores[numbers]
-    if len(numbers) > count:
-        kept = falling <= np.partition(falling, count - 1)[count - 1]
-        numbers, falling = numbers[kept], falling[kept]
-    return numbers, np.searchsorted(np.sort(falling), falling) + 1
+    # No score below the last of a sample's best can be among the best of all.
+    floor = _lowest_of_best(scores[::SAMPLE_STEP], count)
+    places = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    places = places[scores[places] >= _lowest_of_best(scores[places], count)]
+    falling = -scores[places]
+    return places, np.sort(falling).searchsorted(falling) + 1
+
+
+def _lowest_of_best(scores: np.ndarray, count: int) -> float:
+    return np.partition(scores, -count)[-count] if len(scores) > count else 0

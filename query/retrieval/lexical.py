@@ -1,5 +1,6 @@
 """BM25 over posting lists. Its statistics count live chunks and files only."""
 
+from collections.abc import Iterable
 from math import log
 from typing import NamedTuple
 
@@ -10,37 +11,43 @@ from ...indexer.artifacts.view import FILE_FIELDS, View
 K1 = 1.2
 B = 0.75
 
+Postings = tuple[np.ndarray, np.ndarray]  # ascending numbers, and a term's count in each
+
 
 class Field(NamedTuple):
-    """The statistics of a set of documents."""
+    """The statistics of one field, over the chunks or the files."""
 
     size: int
-    damping: np.ndarray  # by document number: the count at which a term earns half its most
-
-    @classmethod
-    def of(cls, lengths: np.ndarray, live: np.ndarray) -> "Field":
-        size = int(np.count_nonzero(live))
-        mean = int(lengths.sum(where=live, dtype=np.int64)) / max(size, 1)
-        return cls(size, K1 * (1 - B + B * lengths / (mean or 1)))
+    relative_lengths: np.ndarray  # by number, as multiples of the mean
 
     def idf(self, holders: int) -> float:
         return log((self.size + 1) / max(holders, 1))
 
-    def scores(self, numbers: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        """One term's score in each document that holds it."""
-        return self.idf(len(numbers)) * (K1 + 1) * counts / (counts + self.damping[numbers])
+    def bm25(self, terms: Iterable[tuple[float, Postings]]) -> np.ndarray:
+        """Every score, by number, for terms with these weights and postings."""
+        total = np.zeros(len(self.relative_lengths))
+        for weight, (numbers, counts) in terms:
+            damping = K1 * (1 - B) + K1 * B * self.relative_lengths[numbers]
+            total[numbers] += (
+                weight * self.idf(len(numbers)) * (K1 + 1) * counts / (counts + damping)
+            )
+        return total
 
 
 def field(view: View, name: str) -> Field:
-    live = view.ranks > 0 if name in FILE_FIELDS else view.live_chunks
-    return view.memo((Field, name), lambda: Field.of(view.array(f"{name}.lengths"), live))
+    def measure() -> Field:
+        live = view.ranks > 0 if name in FILE_FIELDS else view.live_chunks
+        lengths, size = view.array(f"{name}.lengths"), int(np.count_nonzero(live))
+        mean = int(lengths[live].sum(dtype=np.int64)) / max(size, 1)
+        return Field(size, lengths / (mean or 1))
+
+    return view.memo((Field, name), measure)
 
 
-def bm25(view: View, name: str, terms: dict[str, float]) -> np.ndarray:
-    """The score of every chunk, or for a field of files, of every file."""
-    statistics = field(view, name)
-    total = np.zeros(len(statistics.damping))
-    for term, weight in terms.items():
-        numbers, counts = view.postings(name, term)
-        total[numbers] += weight * statistics.scores(numbers, counts)
-    return total
+def counts_at(postings: Postings, wanted: np.ndarray) -> np.ndarray:
+    """A term's count in each of the wanted chunks or files."""
+    numbers, counts = postings
+    if not len(numbers):
+        return np.zeros(len(wanted), np.uint8)
+    places = numbers.searchsorted(wanted)
+    return counts.take(places, mode="clip") * (numbers.take(places, mode="clip") == wanted)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ...indexer.artifacts.view import View
-from .rerank import Hit
+from .pipeline import Hit
 from .views import Snippets, ViewName
 
 LEAST_RESULTS = 3
@@ -23,7 +23,9 @@ def worthwhile(hits: Sequence[Hit], is_weak: bool) -> list[Hit]:
     if is_weak:
         return list(hits[:LEAST_RESULTS])
     return [
-        hit for at, hit in enumerate(hits) if at < LEAST_RESULTS or hit.score >= hits[0].score - FALL
+        hit
+        for at, hit in enumerate(hits)
+        if at < LEAST_RESULTS or hit.score >= hits[0].score - FALL
     ]
 
 

@@ -3,26 +3,35 @@
 import re
 from typing import Literal, NamedTuple
 
-from ...indexer.terms import split_identifier, stem, word_terms, words
-from .vocabulary import ALIASES, STOP_WORDS
+from ...indexer.terms import split_identifier, stem, terms, words
+from .vocabulary import ACTIONS, ALIASES, FILLERS, STOP_WORDS
 
-Shape = Literal["name", "topic"]
+# A name wants its definition, a topic the files about it, and a task one function.
+Shape = Literal["name", "topic", "task"]
 
 MOST_NAMES = 16
-ALIAS_WEIGHT = 0.5
+MINOR_WEIGHT = 0.3  # of a term that says little, or that only shortens a word of the query
+EXPANSION_WEIGHT = 0.6  # of a term that spells out a word of the query
 
-_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*")
-_LONE_NAME = re.compile(rf"[`'\"@$]*({_NAME.pattern})[!?]?(?:\(\))?[`'\"]*")
-_QUOTED = re.compile(r"`+([^`]+)`")
-_SEPARATOR = re.compile(r"\.|::|#|->")
+_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::|#|->|\\)[^\W\d]\w*)*")
+_LONE_NAME = re.compile(rf"[`'\"]*([@$#~]?({_NAME.pattern})(?:-\w+)*[!?=]?)(?:\(\))?[`'\"]*")
+_QUOTED = re.compile(r"`([^`]+)`")
+_SEPARATOR = re.compile(r"\.|::|#|->|\\")
 _CODE_LIKE = re.compile(r"_|\w[A-Z][a-z]|[a-z][A-Z]|\w(?:\.|::|#|->)\w\w")
+# As in `parser: accept tabs`, `[cli] ...`, `fix(io): ...` and `ValueError: ...`.
+_LABEL = re.compile(r"\W{0,8}\w[\w./-]*(?:(?:\([^)]{1,40}\))?!?:\s|(?<=\w)\]\s)")
+_TROUBLE = re.compile(
+    r"\b(?:fix(?:e[sd])?|bug|crash(?:es)?|fails|failed|broken|wrong|incorrect(?:ly)?|instead"
+    r"|cannot|(?:do|does|did|is|ca|could|should|wo) ?n[o']t)\b",
+    re.IGNORECASE,
+)
 # A frame of a stack trace, or a compiler's message: `a/b.py", line 7`, `b.js:7`, `B.cs:line 7`.
 _PLACE = re.compile(r"(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]\w*)(?:\", line |:line |[:(])(\d{1,7})")
 
 
 class Name(NamedTuple):
     simple: str
-    owner: str  # what stood before it, as in `Owner.simple`
+    owner: str = ""  # what stood before it, as in `Owner.simple`
 
 
 class Plan(NamedTuple):
@@ -30,23 +39,56 @@ class Plan(NamedTuple):
     shape: Shape
     terms: dict[str, float]  # with their weights, in the order of the query
     words: list[str]  # the parts of its words, in lower case, unstemmed, without stop words
+    label: list[str]  # the terms of the part of the project that it opens by naming
     names: list[Name]  # the identifiers in it
     places: list[tuple[str, int]]  # paths and lines, the likeliest cause of an error first
 
 
 def plan_query(text: str) -> Plan:
-    lone = _LONE_NAME.fullmatch(text)
+    text = text.strip()
+    if lone := _LONE_NAME.fullmatch(text):
+        parts = _parts(text)
+        names = [_name(lone[1]), *([_name(lone[2])] if "-" not in lone[1] else [])]
+        weights = _with_aliases(dict.fromkeys(terms(text), 1.0), parts)
+        return Plan(text, "name", weights, parts, [], list(dict.fromkeys(names)), [])
+
+    label = found[0] if (found := _LABEL.match(text)) else ""
+    rest = _without_stop_words(text[len(label) :])
+    parts, places = _parts(f"{label} {rest}"), _places(text)
+    first_word = rest.partition(" ")[0].lower()
+    action = first_word if first_word in ACTIONS else ""
+    # The label and the verb say where and what to do, not what the code there says.
+    weights = dict.fromkeys(terms(f"{label} {rest}"), MINOR_WEIGHT)
+    telling = (word for word in rest.split()[bool(action) :] if word.lower() not in FILLERS)
+    weights |= dict.fromkeys(terms(" ".join(telling)), 1.0)
+    opens_with_action = action and text[len(label) :].lower().lstrip(" -*").startswith(action)
+    is_task = label or opens_with_action or places or _TROUBLE.search(text)
+    return Plan(
+        text,
+        "task" if is_task else "topic",
+        _with_aliases(weights, parts),
+        parts,
+        [term for term in terms(label) if term not in ACTIONS],
+        _names(text),
+        places,
+    )
+
+
+def _without_stop_words(text: str) -> str:
     written = [word.decode(errors="ignore") for word in words(text)]
-    kept = [word for word in written if word.lower() not in STOP_WORDS]
-    if lone or not kept:
-        kept = written
-    parts = [part for word in kept for part in split_identifier(word)]
-    terms = {term: 1.0 for word in kept for term in word_terms(word.encode())}
-    for part in parts:
-        for alias in ALIASES.get(stem(part), ()):
-            terms.setdefault(alias, ALIAS_WEIGHT)
-    names = [_name(lone[1])] if lone else _names(text)
-    return Plan(text, "name" if lone else "topic", terms, parts, names, _places(text))
+    return " ".join([word for word in written if word.lower() not in STOP_WORDS] or written)
+
+
+def _parts(text: str) -> list[str]:
+    return [part for word in words(text) for part in split_identifier(word.decode(errors="ignore"))]
+
+
+def _with_aliases(weights: dict[str, float], parts: list[str]) -> dict[str, float]:
+    for term in map(stem, parts):
+        for alias in ALIASES.get(term, ()):
+            share = EXPANSION_WEIGHT if len(alias) > len(term) else MINOR_WEIGHT
+            weights.setdefault(alias, share * weights.get(term, 1))
+    return weights
 
 
 def _name(written: str) -> Name:

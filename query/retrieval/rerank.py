@@ -1,66 +1,106 @@
-"""The order of the candidates: a weighted sum of signals, less a cost for repeating a file."""
+"""The order of the candidates: a weighted sum of signals, then three that depend on that order."""
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .evidence import Evidence
-from .fuse import Candidates
+from ...indexer.terms import words
 from .signals import Signals
+from .weights import LATE
 
-Source = Literal["lexical", "vector", "both"]
-
-WEIGHTS = {
-    "text": 2.0,
-    "name": 0.7,
-    "path": 1.0,
-    "file_text": 2.0,
-    "meaning": 6.0,
-    "definition": 1.0,
-    "trace": 6.0,
-    "aside": -2.5,
-}
-REPEAT_COST = 0.7
-WEAK_COVERAGE, WEAK_COSINE = 0.4, 0.35
+PHRASE_WORDS = 3
+MOST_PHRASES = 40
+MOST_READ = 5  # chunks whose text is searched for phrases: this many by score, as many by BM25F
+MOST_READ_LINES = 300
+DIGITS = 6  # sums are rounded, as their last bits may depend on how the index was built
 
 
-class Hit(NamedTuple):
-    number: int  # of the chunk
+class Placed(NamedTuple):
+    at: int  # among the candidates
     score: float
-    source: Source
     parts: Mapping[str, float]  # what each signal added to the score
 
 
-class Ranking(NamedTuple):
-    hits: list[Hit]
-    is_weak: bool
+def rerank(
+    signals: Signals, weights: Mapping[str, float], count: int, per_file: int
+) -> list[Placed]:
+    parts = {
+        name: weight * signals[name]
+        for name, weight in weights.items()
+        if weight and name not in LATE
+    }
+    scores = sum(parts.values(), np.zeros(len(signals.numbers)))
+    for name, signal in (("phrase", _phrase), ("support", _support), ("same_file", _repeats)):
+        if weights[name]:
+            parts[name] = weights[name] * signal(signals, scores)
+            scores = scores + parts[name]
+
+    placed: list[Placed] = []
+    taken: Counter[int] = Counter()
+    wholes: set[int] = set()
+    for at in _order(signals, scores).tolist():
+        file, whole = signals.file_of[at], _whole(signals, at)
+        if taken[file] < per_file and whole not in wholes:
+            taken[file] += 1
+            wholes.add(whole)
+            added = {name: float(values[at]) for name, values in parts.items()}
+            placed.append(Placed(at, round(float(scores[at]), DIGITS), added))
+            if len(placed) == count:
+                break
+    return placed
 
 
-def rerank(evidence: Evidence, candidates: Candidates, count: int, per_file: int) -> Ranking:
-    numbers = candidates.numbers
-    if not len(numbers):
-        return Ranking([], False)
-    signals = Signals(evidence, numbers)
-    parts = {name: weight * getattr(signals, name)() for name, weight in WEIGHTS.items()}
-    if evidence.plan.shape == "name":
-        parts["definition"] = 20.0 * evidence.named[numbers]
-    scores = np.round(sum(parts.values(), np.zeros(len(numbers))), 6)
-    files = evidence.catalog.path_order[evidence.view.chunk_files[numbers]]
-    seen: Counter[int] = Counter()
-    repeats = np.zeros(len(numbers))
-    for at in np.lexsort((numbers, files, -scores)).tolist():
-        repeats[at] = seen[files[at]]
-        seen[files[at]] += 1
-    parts["same_file"] = -REPEAT_COST * repeats
-    scores = scores + parts["same_file"]
-    order = np.lexsort((numbers, files, -scores))
-    hits = []
-    for at in order[repeats[order] < per_file][:count].tolist():
-        in_lexical, in_vector = candidates.lexical[at], candidates.vector[at]
-        source = "both" if in_lexical and in_vector else "lexical" if in_lexical else "vector"
-        added = {name: float(values[at]) for name, values in parts.items()}
-        hits.append(Hit(int(numbers[at]), float(scores[at]), source, added))
-    is_weak = signals.coverage.max() < WEAK_COVERAGE and signals.meaning().max() < WEAK_COSINE
-    return Ranking(hits, bool(is_weak and not evidence.named[numbers].any()))
+def _order(signals: Signals, scores: np.ndarray) -> np.ndarray:
+    """Best first. Ties go by path, then by line."""
+    evidence = signals.evidence
+    paths = evidence.catalog.path_order[evidence.view.chunk_files[signals.numbers]]
+    return np.lexsort((signals.numbers, paths, -scores.round(DIGITS)))
+
+
+def _whole(signals: Signals, at: int) -> int:
+    """The chunk itself, or the long definition that it is a part of. One result speaks for both."""
+    view, number = signals.evidence.view, int(signals.numbers[at])
+    if view.array("chunk.role")[number] != 1:
+        return number
+    return int(view.chunk_starts[view.chunk_files[number]] + view.array("chunk.parent")[number] - 1)
+
+
+def _phrase(signals: Signals, scores: np.ndarray) -> np.ndarray:
+    """The query's words stand there in the same order, as those of an error message do."""
+    found = np.zeros(len(scores))
+    written = words(signals.evidence.plan.text.lower())
+    runs = (written[at : at + PHRASE_WORDS] for at in range(len(written) - PHRASE_WORDS + 1))
+    phrases = [b" %s " % b" ".join(run) for run in runs][-MOST_PHRASES:]
+    if not phrases:
+        return found
+    for at in {*_order(signals, scores)[:MOST_READ], *_order(signals, signals["text"])[:MOST_READ]}:
+        catalog, view, number = signals.evidence.catalog, signals.evidence.view, signals.numbers[at]
+        first, last = int(catalog.first[number]), int(catalog.last[number])
+        if (
+            number + 1 < len(view.chunk_files)
+            and view.chunk_files[number + 1] == view.chunk_files[number]
+            and not catalog.is_callable[number]
+        ):
+            last = min(last, int(catalog.first[number + 1]))
+        lines = view.symbol_at(number).file.lines[first - 1 : last][:MOST_READ_LINES]
+        text = b" %s " % b" ".join(words(" ".join(lines).lower()))
+        found[at] = sum(phrase in text for phrase in phrases) / max(len(phrases), 2)
+    return np.sqrt(found)
+
+
+def _support(signals: Signals, scores: np.ndarray) -> np.ndarray:
+    """How much the file's other candidates add to the odds of its best."""
+    odds = np.exp(scores - signals.best_in_file(scores))
+    return np.log(np.bincount(signals.file_of, odds))[signals.file_of]
+
+
+def _repeats(signals: Signals, scores: np.ndarray) -> np.ndarray:
+    """How many better candidates the file has. Past two, more make no difference."""
+    order = _order(signals, scores)
+    order = order[np.argsort(signals.file_of[order], kind="stable")]
+    files = signals.file_of[order]
+    found = np.zeros(len(scores))
+    found[order] = np.arange(len(order)) - files.searchsorted(files)
+    return np.minimum(found, 2)

@@ -1,52 +1,247 @@
-"""The reranker's signals. Each gives every candidate a value, mostly from 0 to 1."""
+"""The reranker's signals. Each method gives every candidate a value, mostly from 0 to 1."""
 
-from functools import cached_property
+import re
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from .evidence import EXACT, Evidence
+from ...indexer.extract.paths import title_path
+from ...indexer.terms import split_identifier, stem
+from .evidence import Evidence
+from .lexical import counts_at, field
 
+PATH_COUNT = 4  # a term in the path is worth this many in the body
+PREFIX_CREDIT = 0.8  # for `config` when the query says `configuration`
+SHORTEST_STEM = 3
+MENTIONED = 0.6  # what is left of a demotion when the query mentions that sort of file
+ASKED_FOR = -0.4  # and when it asks for it
 
-def _scaled(values: np.ndarray) -> np.ndarray:
-    return values / (values.max(initial=0) or 1)
+_TESTS = r"(?:tests?|specs)"
+_ASKS_FOR_TESTS = re.compile(
+    rf"\b{_TESTS} (?:for|of|that|which|cover|case)|\b(?:unit|integration|e2e) test|\btested\b"
+    rf"|^{_TESTS}\b|\b{_TESTS}\W*$|\b(?:which|what) test|\btest_\w|(?-i:\btest[A-Z]|[a-z]Tests?\b)",
+    re.IGNORECASE,
+)
+_MENTIONS_TESTS = re.compile(r"\b(?:tests?|testing|mocks?)\b", re.IGNORECASE)
+_DOCS = r"(?:docs|documentation|documented|readme|guide|tutorial|changelog|release notes)"
+_ASKS_FOR_DOCS = re.compile(rf"\b{_DOCS}\b|\.(?:md|rst|txt)\b", re.IGNORECASE)
+_ASKS_FOR_EXAMPLES = re.compile(
+    r"\b(?:examples?|demos?|samples? (?:of|for|app)|benchmarks?)\b", re.I
+)
+_ASKS_FOR_LEGACY = re.compile(r"\b(?:legacy|deprecated|obsolete|v\d+)\b", re.IGNORECASE)
+_ASKS_FOR_DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|csv)\b|\b(?:workflow|ci)\b", re.I)
+_TEST_AFFIX = re.compile(r"^tests?_|[_-](?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec)$")
 
 
 class Signals:
     def __init__(self, evidence: Evidence, numbers: np.ndarray) -> None:
-        self._evidence = evidence
-        self._catalog = evidence.catalog
-        self._numbers = numbers
+        self.evidence = evidence
+        self.numbers = numbers
+        self._view, self._plan, self._catalog = evidence.view, evidence.plan, evidence.catalog
         self._files = evidence.view.chunk_files[numbers]
+        # The distinct files, and each candidate's place among them.
+        self._distinct, self.file_of = np.unique(self._files, return_inverse=True)
+        self._worth = np.array(list(evidence.worth.values()))[:, None]
+        self._values: dict[str, np.ndarray] = {}
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self._values:
+            self._values[name] = getattr(self, name)()
+        return self._values[name]
+
+    # The chunk
 
     def text(self) -> np.ndarray:
-        return _scaled(self._evidence.bm25("body")[self._numbers])
-
-    def name(self) -> np.ndarray:
-        return _scaled(self._evidence.bm25("name")[self._numbers])
-
-    def path(self) -> np.ndarray:
-        return _scaled(self._evidence.bm25("path")[self._files])
-
-    def file_text(self) -> np.ndarray:
-        return _scaled(self._evidence.file_bm25[self._files])
+        """BM25F: a term counts wherever it stands, in the body, the owner's name or the path."""
+        lengths = field(self._view, "body").relative_lengths[self.numbers]
+        counts = self._in_body / (0.5 + 0.5 * lengths) + self._in_owner + PATH_COUNT * self._in_path
+        return _scaled((self._worth * counts / (counts + 1.2)).sum(axis=0))
 
     def meaning(self) -> np.ndarray:
-        cosines = self._evidence.cosines
-        return np.zeros(len(self._numbers)) if cosines is None else cosines[self._numbers]
+        cosines = self.evidence.cosines
+        return np.zeros(len(self.numbers)) if cosines is None else cosines[self.numbers] * 1.0
+
+    def name(self) -> np.ndarray:
+        return _scaled(self.evidence.bm25("name")[self.numbers])
+
+    def owner(self) -> np.ndarray:
+        """The share of the enclosing type's name that the query spells."""
+        lengths = self._view.array("owner.lengths")[self.numbers]
+        parts = np.maximum(lengths - (lengths > 2), 1)  # a compound also counts as a whole
+        return np.minimum(self._in_owner.sum(axis=0) / parts, 1) ** 2
 
     def definition(self) -> np.ndarray:
-        return self._evidence.named[self._numbers] == EXACT
+        """It defines an identifier in the query. One with many definitions says less."""
+        found = np.zeros(len(self.numbers))
+        for numbers in map(self.evidence.definitions, self._plan.names):
+            if len(numbers):
+                found += np.isin(self.numbers, numbers) / len(numbers) ** 0.5
+        return np.minimum(found, 1)
+
+    def exact_name(self) -> np.ndarray:
+        return self.evidence.tiers[self.numbers]
 
     def trace(self) -> np.ndarray:
-        return np.array([self._evidence.placed.get(each, 0) for each in self._numbers.tolist()])
+        found = np.zeros(len(self.numbers))
+        for depth, number in enumerate(self.evidence.frames):
+            found[self.numbers == number] = 0.5 + 0.5 / (1 + depth)
+        return found
 
-    def aside(self) -> np.ndarray:
-        return self._catalog.is_aside[self._numbers]
+    def size(self) -> np.ndarray:
+        return np.log1p(self._catalog.last[self.numbers] - self._catalog.first[self.numbers]) / 5
+
+    def function(self) -> np.ndarray:
+        return self._catalog.is_callable[self.numbers]
+
+    # Its file
+
+    def file_name(self) -> np.ndarray:
+        """The share of the file's name that the query spells."""
+        words = list(dict.fromkeys(self._plan.words))[: 4 * len(self._worth)]
+        stems = [each for each in dict.fromkeys(map(stem, words)) if len(each) >= SHORTEST_STEM]
+        prefixes = {word[:end] for word in words for end in range(SHORTEST_STEM, len(word))}
+
+        @lru_cache(None)
+        def credit(part: str) -> float:
+            if _stem(part) in self._plan.terms:
+                return 1
+            if part in prefixes:
+                return PREFIX_CREDIT
+            return min(1, sum(len(each) for each in stems if each in part) / len(part))
+
+        def spelt(path: str) -> float:
+            parts = _title_parts(path)
+            return (sum(map(credit, parts)) / len(parts)) ** 2 if parts else 0
+
+        return self._by_path(spelt)
+
+    def subject(self) -> np.ndarray:
+        """The path holds the query's first term, which is most often what it is about."""
+        return (
+            counts_at(self.evidence.postings("path", next(iter(self._plan.terms))), self._files) > 0
+        )
+
+    def label(self) -> np.ndarray:
+        """The path holds the label of a query such as `parser: accept tabs`."""
+        held = [counts_at(self.evidence.postings("path", t), self._files) for t in self._plan.label]
+        return np.mean(np.array(held) > 0, axis=0) if held else np.zeros(len(self.numbers))
+
+    def file_terms(self) -> np.ndarray:
+        """The share of the query's terms that the file holds anywhere, the rare ones weighing most."""
+        bounds = self._view.chunk_starts[np.array([self._distinct, self._distinct + 1])]
+        places = [
+            self.evidence.postings("body", t)[0].searchsorted(bounds) for t in self.evidence.worth
+        ]
+        held = np.array([stops > starts for starts, stops in places])
+        return _scaled((self._worth * held).sum(axis=0))[self.file_of]
+
+    def file_symbols(self) -> np.ndarray:
+        return self.best_in_file(self["name"])
+
+    def file_defines(self) -> np.ndarray:
+        return self.best_in_file(self["definition"])
+
+    def file_echo(self) -> np.ndarray:
+        """A test or a page that is named after the file matches too."""
+        is_aside = self._catalog.is_aside[self.numbers]
+        topics: dict[str, int] = {}
+        topic_of = self._by_path(lambda path: topics.setdefault(_topic(path), len(topics)))
+        echoes = np.zeros(len(topics))
+        np.maximum.at(echoes, topic_of, self["text"] * is_aside)
+        return echoes[topic_of] * ~is_aside
+
+    def file_rank(self) -> np.ndarray:
+        return self._view.ranks[self._files] / 255
+
+    def file_size(self) -> np.ndarray:
+        """A long file matches more by chance."""
+        return np.log1p(self._catalog.file_lengths[self._files]) / 10
+
+    def depth(self) -> np.ndarray:
+        return np.log1p(self._by_path(lambda path: path.count("/")))
+
+    # What is seldom wanted, unless the query asks for it
+
+    def test(self) -> np.ndarray:
+        mentioned = MENTIONED if _MENTIONS_TESTS.search(self._plan.text) else 1
+        return self._unless(_ASKS_FOR_TESTS, self._catalog.is_test, mentioned)
+
+    def docs(self) -> np.ndarray:
+        return self._unless(_ASKS_FOR_DOCS, self._catalog.is_prose)
+
+    def example(self) -> np.ndarray:
+        return self._unless(_ASKS_FOR_EXAMPLES, self._catalog.is_example) * (self["docs"] == 0)
+
+    def data(self) -> np.ndarray:
+        return self._unless(_ASKS_FOR_DATA, self._catalog.is_data)
+
+    def legacy(self) -> np.ndarray:
+        return self._catalog.is_legacy[self.numbers] & (
+            not _ASKS_FOR_LEGACY.search(self._plan.text)
+        )
+
+    def generated(self) -> np.ndarray:
+        return self._catalog.is_generated[self.numbers]
+
+    def declaration(self) -> np.ndarray:
+        return self._catalog.is_declaration[self.numbers]
+
+    # Not signals
+
+    def coverage(self) -> np.ndarray:
+        """The share of the query that a chunk or its path holds, counting terms that none does."""
+        held = (self._in_body + self._in_owner + self._in_path) > 0
+        return (self._worth * held).sum(axis=0) / self._worth.sum()
+
+    def best_in_file(self, values: np.ndarray) -> np.ndarray:
+        best = np.full(len(self._distinct), -np.inf)
+        np.maximum.at(best, self.file_of, values)
+        return best[self.file_of]
+
+    def _unless(
+        self, asking: re.Pattern[str], flags: np.ndarray, otherwise: float = 1
+    ) -> np.ndarray:
+        # A task that speaks of tests or docs is still most often done in the source.
+        asked = MENTIONED if self._plan.shape == "task" else ASKED_FOR
+        return flags[self.numbers] * (asked if asking.search(self._plan.text) else otherwise)
+
+    def _by_path(self, value: Callable[[str], float]) -> np.ndarray:
+        paths = self._view.column("path")
+        return np.array([value(paths[number]) for number in self._distinct.tolist()])[self.file_of]
+
+    def _counts(self, name: str, numbers: np.ndarray) -> np.ndarray:
+        """A row for each term, a column for each candidate."""
+        rows = [
+            counts_at(self.evidence.postings(name, term), numbers) for term in self.evidence.worth
+        ]
+        return np.array(rows, float)
 
     @cached_property
-    def coverage(self) -> np.ndarray:
-        """The share of the query's weight that a chunk holds."""
-        evidence, held = self._evidence, np.zeros(len(self._numbers))
-        for term, idf in evidence.idfs.items():
-            held += idf * np.isin(self._numbers, evidence.postings[term][0])
-        return held / (sum(evidence.idfs.values()) or 1)
+    def _in_body(self) -> np.ndarray:
+        return self._counts("body", self.numbers)
+
+    @cached_property
+    def _in_owner(self) -> np.ndarray:
+        return self._counts("owner", self.numbers)
+
+    @cached_property
+    def _in_path(self) -> np.ndarray:
+        return self._counts("path", self._files)
+
+
+def _scaled(values: np.ndarray) -> np.ndarray:
+    return values / (values.max() or 1)
+
+
+_stem = lru_cache(50_000)(stem)
+
+
+@lru_cache(50_000)
+def _title_parts(path: str) -> list[str]:
+    return [part for part in split_identifier(title_path(path)[-1]) if not part.isdigit()]
+
+
+@lru_cache(50_000)
+def _topic(path: str) -> str:
+    return _TEST_AFFIX.sub("", title_path(path)[-1]).lower()

@@ -4,15 +4,34 @@ from collections import defaultdict
 
 from ...indexer.terms import stem
 
-STOP_WORDS = frozenset(
-    """
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STOP_WORDS = _words("""
     a about also am an and any are as at be been being between both but by can could did do does
     doing done each for from had has have how i if in into is it its me my no nor not of on onto or
     our s should so some such t than that the their them then there these they this those through
     to under up upon us via was we were what when where whether which while who whose why will with
     within without would you your
-    """.split()  # noqa: SIM905
-)
+""")
+
+# A query that opens with one of these describes something to do, and so wants a function.
+ACTIONS = _words("""
+    accept add adjust allow apply avoid bump call catch change check clarify clean convert correct
+    create define delete deprecate disable don drop emit enable ensure expose extend extract fix
+    guard handle ignore implement improve include increase inline introduce keep let make mark merge
+    migrate move optimize pass preserve prevent print raise reduce refactor reject remove rename
+    reorder replace report reset resolve restore return revert rewrite set show simplify skip speed
+    split stop support switch throw treat tweak update use warn
+""")
+
+# These speak of code in general, not of what some code does.
+FILLERS = _words("""
+    better bug code correctly crash ensure fix function implementation improve instead issue like
+    logic make method more new now only properly refactor support use work
+""")
 
 # The words of a group stand for one another.
 _GROUPS = """
@@ -44,8 +63,3 @@ def _aliases() -> dict[str, list[str]]:
 
 
 ALIASES = _aliases()  # from stem to stems
-
-EXAMPLE_FOLDERS = frozenset(
-    {"example", "examples", "sample", "samples", "demo", "demos", "benchmarks", "benches", "docs"}
-)
-LEGACY_FOLDERS = frozenset({"legacy", "deprecated", "compat", "old", "obsolete"})

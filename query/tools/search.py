@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NotRequired, TypedDict
 
-from ...indexer.embedding.text import plain_words
+from ...indexer.embedding.text import query_text
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
 from ...indexer.tokens import count_tokens
@@ -12,10 +12,9 @@ from .. import semantic
 from ..paths import show_path
 from ..retrieval.evidence import Evidence
 from ..retrieval.filters import Filters
-from ..retrieval.fuse import select
 from ..retrieval.pack import Entry, Packer, worthwhile
-from ..retrieval.plan import Plan, plan_query
-from ..retrieval.rerank import Ranking, Source, rerank
+from ..retrieval.pipeline import Source, rank
+from ..retrieval.plan import plan_query
 from ..retrieval.views import ViewName
 from .base import Call, Draft, Request
 
@@ -67,33 +66,36 @@ class Search(Request[Found]):
         return VIEW_BUDGETS.get(self.view, settings.token_budget)
 
     def run(self, call: Call) -> Draft[Found]:
-        self._check(call.settings)
-        plan = plan_query(self.query.strip())
-        if not plan.terms:
+        evidence = self.evidence(call)
+        if evidence is None:
             return self._nothing(call, "No words to search for; grep finds punctuation.")
         asked = self.max_results or call.settings.max_results
         count = min(asked or VIEW_RESULTS[self.view], call.budget // LEAST_RESULT_TOKENS)
-        hits, is_weak = self.rank(call, plan, count)
+        hits, is_weak = rank(evidence, call.settings, count)
         if not hits:
             return self._nothing(call, self._why_nothing(call))
         is_frugal = self.max_results is None
         most_tokens = call.settings.sketch_max_tokens if self.view == "sketch" else call.budget
-        packer = Packer(call.snapshot, self.view, plan.terms, most_tokens)
+        packer = Packer(call.snapshot, self.view, evidence.plan.terms, most_tokens)
         entries = packer.entries(
             worthwhile(hits, is_weak) if is_frugal else hits, is_frugal, is_weak
         )
         return self._fitted(call, packer, entries, [WEAK] if is_weak else [])
 
-    def rank(self, call: Call, plan: Plan, count: int) -> Ranking:
+    def evidence(self, call: Call) -> Evidence | None:
+        """How the query matches the index. None if it has no words."""
+        self._check(call.settings)
+        plan = plan_query(self.query)
+        if not plan.terms:
+            return None
         if self.mode != "lexical":
             semantic.prepare(call)
         allowed, cosines = self.filters.allowed(call), None
         if self.mode != "lexical" and allowed.any():
-            text = " ".join(plain_words(plan.text)) or plan.text
-            cosines = semantic.similarities(call, text, partial=self.mode == "vector")
-        evidence = Evidence(call.snapshot, plan, allowed, cosines)
-        candidates = select(evidence, self.mode != "vector", call.settings.rrf_k, count)
-        return rerank(evidence, candidates, count, call.settings.max_chunks_per_file)
+            cosines = semantic.similarities(
+                call, query_text(plan.text), partial=self.mode == "vector"
+            )
+        return Evidence(call.snapshot, plan, allowed, cosines, with_lexical=self.mode != "vector")
 
     def _check(self, settings: Settings) -> None:
         if not self.query.strip():

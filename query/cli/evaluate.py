@@ -1,0 +1,84 @@
+"""The command that scores search."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import click
+
+from ..evaluation import Metrics, Report, evaluate, read_cases, read_variant
+from ..paths import show_path
+from .options import in_repository, repo_path
+from .progress import progress_bars
+
+MOST_LISTED = 10
+
+
+@click.command("eval")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--k", type=click.IntRange(1, 1000), default=10, help="Results to score. [default: 10]"
+)
+@click.option(
+    "--compare",
+    nargs=2,
+    metavar="JSON JSON",
+    help="Score two sets of settings, each a JSON object or a file. `mode` counts as one.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@in_repository
+def eval_(file: Path, k: int, compare: tuple[str, str] | None, as_json: bool) -> None:
+    """Score search against labelled queries.
+
+    Each line of FILE is like {"query": "sign a cookie", "expected": ["src/sessions.py"]}, and may
+    also have "repo", "expected_symbols" and "tags".
+
+    \b
+    Example:
+      scrooge eval queries.jsonl --k 5
+      scrooge eval queries.jsonl --compare '{}' '{"mode": "lexical"}'
+    """
+    cases = read_cases(file, Path(repo_path() or "."))
+    variants = list(map(read_variant, compare)) if compare else [{}]
+    with progress_bars() as progress:
+        reports = [evaluate(cases, k, variant, progress) for variant in variants]
+    if as_json:
+        click.echo(json.dumps(reports if compare else reports[0], ensure_ascii=False))
+    else:
+        click.echo("\n".join(map(show_path, _lines(reports))))
+
+
+def _lines(reports: Sequence[Report]) -> Iterator[str]:
+    yield from (f"[{note}]" for note in _some([n for each in reports for n in each["notes"]]))
+    tables = [[("overall", each["overall"]), *each["byTag"].items()] for each in reports]
+    if len(reports) == 1:
+        yield from _table(tables[0], reports[0]["k"])
+        yield from (f"missed: {query}" for query in _some(reports[0]["missed"]))
+        return
+    for letter, report, rows in zip("AB", reports, tables, strict=True):
+        yield f"{letter}: {json.dumps(report['settings'])}"
+        yield from _table(rows, report["k"])
+        yield ""
+    changes = [
+        (tag, b | {name: b[name] - a[name] for name in Metrics._fields})
+        for (tag, a), (_, b) in zip(*tables, strict=True)
+    ]
+    yield "B minus A"
+    yield from _table(changes, reports[0]["k"], sign="+")
+
+
+def _table(
+    rows: Sequence[tuple[str, Mapping[str, float]]], k: int, sign: str = ""
+) -> Iterator[str]:
+    width = max(len(tag) for tag, _ in rows)
+    titles = "queries", "MRR", f"NDCG@{k}", f"precision@{k}", f"recall@{k}"
+    yield " " * width + "".join(f"{title:>14}" for title in titles)
+    for tag, means in rows:
+        cells = "".join(f"{means[name]:>{sign}14.3f}" for name in Metrics._fields)
+        yield f"{tag:{width}}{means['queries']:>14}{cells}"
+
+
+def _some(items: Sequence[str]) -> list[str]:
+    items = list(dict.fromkeys(items))
+    left = len(items) - MOST_LISTED
+    return items[:MOST_LISTED] + [f"{left} more, listed by --json"] * (left > 0)

@@ -1,0 +1,59 @@
+"""From a query's evidence to its ranked chunks: fuse, rerank, and judge whether any is good."""
+
+from typing import Literal, NamedTuple
+
+from ...indexer.settings import Settings
+from .evidence import Evidence
+from .fuse import Candidates, select
+from .rerank import rerank
+from .signals import Signals
+from .weights import WEIGHTS
+
+Source = Literal["lexical", "vector", "both"]
+
+CANDIDATES = 300
+WEAK_COVERAGE, WEAK_COSINE = 0.4, 0.35
+
+
+class Hit(NamedTuple):
+    number: int  # of the chunk
+    score: float
+    source: Source
+    parts: dict[str, float]  # what each signal added to the score
+
+
+class Ranking(NamedTuple):
+    hits: list[Hit]
+    is_weak: bool = False
+
+
+def rank(evidence: Evidence, settings: Settings, count: int) -> Ranking:
+    size = CANDIDATES
+    while True:
+        candidates = select(evidence, settings.rrf_k, size)
+        if not len(candidates.numbers):
+            return Ranking([])
+        signals = Signals(evidence, candidates.numbers)
+        weights = WEIGHTS[evidence.plan.shape]
+        placed = rerank(signals, weights, count, settings.max_chunks_per_file)
+        # A few large files may have filled the lists, and the cap left too little of them.
+        if len(placed) == count or len(candidates.numbers) < size // 2:
+            break
+        size *= 8
+    hits = [
+        Hit(int(candidates.numbers[at]), score, _source(candidates, at), dict(parts))
+        for at, score, parts in placed
+    ]
+    return Ranking(hits, _is_weak(signals))
+
+
+def _source(candidates: Candidates, at: int) -> Source:
+    if not candidates.in_vector[at]:
+        return "lexical"
+    return "both" if candidates.in_lexical[at] else "vector"
+
+
+def _is_weak(signals: Signals) -> bool:
+    if signals["exact_name"].any() or signals.evidence.frames:
+        return False
+    return bool(signals.coverage().max() < WEAK_COVERAGE and signals["meaning"].max() < WEAK_COSINE)
