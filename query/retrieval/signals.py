@@ -128,7 +128,7 @@ class Signals:
         return np.mean(np.array(held) > 0, axis=0) if held else np.zeros(len(self.numbers))
 
     def file_terms(self) -> np.ndarray:
-        """The share of the query's terms that the file holds anywhere, the rare ones weighing most."""
+        """How much of the query the file holds anywhere, the rare terms weighing most."""
         bounds = self._view.chunk_starts[np.array([self._distinct, self._distinct + 1])]
         places = [
             self.evidence.postings("body", t)[0].searchsorted(bounds) for t in self.evidence.worth
