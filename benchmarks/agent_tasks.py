@@ -17,7 +17,7 @@ from scrooge.query.snapshot import File, Snapshot, Symbol
 MOST_FILES = 6  # in one answer
 LEAST_NAME = 6  # characters; shorter names are often plain words
 _OUTLINED = ("class", "dataclass", "interface", "struct", "trait", "enum", "object", "function")
-_PHRASE = re.compile(r"""["']([A-Za-z][a-z]*(?: [a-z]+){3,7})""")
+_PHRASE = re.compile(r"""(?<!\w)["']([A-Za-z][a-z]*(?: [a-z]+){3,7})""")
 
 
 class Task(NamedTuple):

@@ -135,6 +135,7 @@ FAULTS = {
     "line count": (cell("files", "line_count", 99), "disagrees with the source"),
     "row count": (cell("files", "refs", 10**9), "rows of refs.parquet disagree"),
     "own parent": (cell("chunks", "parent", 0, row=0), "does not follow its parent"),
+    "kind": (cell("chunks", "kind", "other"), "kind postings disagree"),
     "null": (cell("chunks", "name", None), "lacks some values"),
     "stray name": (cell("names", "file", 99), "file that is not there"),
     "columns": (lambda f: f.set_table("refs", f.table("chunks")), "wrong columns"),

@@ -148,15 +148,17 @@ def test_a_claim_that_cannot_be_checked_is_never_trusted(repo, tmp_path):
         assert shallow.ask(Grep(pattern="net / 5", rev=rev)).found
 
 
-def test_a_file_that_is_passed_off_as_binary_or_has_stray_lines_is_parsed(repo, bundle, tmp_path):
+def test_files_with_doubtful_facts_are_parsed_again(repo, bundle, tmp_path):
     forgery = Forgery(bundle.read_bytes())
     row = forgery.row_of("README.md")
     forgery.set_cell("sources", "content", row, None)
     for column, value in {"has_text": False, "line_count": 0, "skipped": "binary"}.items():
         forgery.set_cell("files", column, row, value)
     forgery.set_cell("refs", "line", 0, 10_000)
+    forgery.set_cell("refs", "role", -1, "unheard of")
+    forgery.set_cell("files", "language", forgery.row_of("shop/tax.py"), "go")
     other = clone(repo, tmp_path / "other")
-    assert unpack(other, forgery.write(tmp_path / "forged")).parsed == 2
+    assert unpack(other, forgery.write(tmp_path / "forged")).parsed == 4
     assert answers(other) == answers(repo)
 
 

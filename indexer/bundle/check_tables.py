@@ -1,17 +1,20 @@
 """Checks of a foreign segment's tables. They decode Parquet, and so run only inside `sandbox`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from pyarrow import compute
 
+from ..artifacts.postings import Postings
 from ..artifacts.tables import ROW_TYPES, SCHEMAS, open_parquet
 from ..artifacts.writer import ROLES
-from ..languages import dialect_for
+from ..extract.usage_model import ROLES as REF_ROLES
+from ..languages import dialect_for, spec_for
 from ..source.decode import decode
 from ..source.worktree import blob_id
 from .archive import BundleError, escapes, quoted
@@ -32,12 +35,12 @@ def check_segment(folder: Path, part: Part, algorithm: str) -> list[int]:
         for name, values in group.to_pydict().items():
             files[name] += values
     _check_files(files, part)
-    _check_sources(tables, files, algorithm)
+    doubtful = set(_check_sources(tables, files, algorithm))
     (owners,) = tables.numbers("names", None, "file")
     if ((owners < 0) | (owners >= part.files)).any():
         raise BundleError("names.parquet names a file that is not there")
     _check_chunks(tables, files, arrays)
-    return _with_stray_lines(tables, files)
+    return sorted(doubtful | _with_stray_values(tables, files))
 
 
 class _Tables:
@@ -77,6 +80,13 @@ class _Tables:
                 pieces += (np.from_dlpack(chunk).astype(np.int64) for chunk in group[name].chunks)
         return list(map(np.concatenate, found))
 
+    def places(self, table: str, rows: int, name: str, known: Sequence[str]) -> np.ndarray:
+        """Where each value of a column stands in `known`, or -1."""
+        options, found = compute.SetLookupOptions(pa.array(known, pa.string())), []
+        for group in self.groups(table, rows):
+            found.append(compute.call_function("index_in", [group[name]], options).fill_null(-1))
+        return np.concatenate([np.zeros(0, np.int32), *found])
+
 
 def _has_gaps(group: pa.Table) -> bool:
     """Only a file's content may be null."""
@@ -103,7 +113,10 @@ def _check_files(files: Mapping[str, list[Any]], part: Part) -> None:
         raise BundleError("the counts in files.parquet disagree with the manifest")
 
 
-def _check_sources(tables: _Tables, files: Mapping[str, list[Any]], algorithm: str) -> None:
+def _check_sources(
+    tables: _Tables, files: Mapping[str, list[Any]], algorithm: str
+) -> Iterator[int]:
+    """Yields the rows whose language is not the one that would be chosen here."""
     groups = tables.groups("sources", len(files["path"]))
     contents = (content for group in groups for content in group["content"].to_pylist())
     for row, content in enumerate(contents):
@@ -118,6 +131,9 @@ def _check_sources(tables: _Tables, files: Mapping[str, list[Any]], algorithm: s
         }
         if any(files[column][row] != value for column, value in facts.items()):
             raise BundleError(f"files.parquet disagrees with the source of {quoted(path)}")
+        language = "other" if content is None else spec_for(files["dialect"][row], text).language
+        if files["language"][row] != language:
+            yield row
 
 
 def _check_chunks(
@@ -129,18 +145,20 @@ def _check_chunks(
     if ((parent < -1) | (parent >= place)).any():  # a walk up the parents must end
         raise BundleError("chunks.parquet has a chunk that does not follow its parent")
     copies = {"chunk.first": first, "chunk.last": last, "chunk.parent": parent + 1}
-    roles = [
-        role for group in tables.groups("chunks", len(parent)) for role in group["role"].to_pylist()
-    ]
-    copies["chunk.role"] = np.array([ROLES.index(role) if role in ROLES else -1 for role in roles])
+    copies["chunk.role"] = tables.places("chunks", len(parent), "role", ROLES)
     for name, values in copies.items():
         if not np.array_equal(arrays[name], values):
             raise BundleError(f"the array {name} disagrees with chunks.parquet")
+    postings = Postings(arrays, "kind")
+    kinds = postings.starting_with("")
+    places = tables.places("chunks", len(parent), "kind", kinds)
+    if any((places[postings.get(kind)[0]] != place).any() for place, kind in enumerate(kinds)):
+        raise BundleError("the kind postings disagree with chunks.parquet")
 
 
-def _with_stray_lines(tables: _Tables, files: Mapping[str, list[Any]]) -> list[int]:
-    """Files with a line number past their end. That is no ground for refusal, as a grammar's
-    error recovery might lead to it too."""
+def _with_stray_values(tables: _Tables, files: Mapping[str, list[Any]]) -> set[int]:
+    """Files with a line past their end, or an unknown role. That is no ground for refusal, as a
+    grammar's error recovery might lead to it too."""
     found: set[int] = set()
     line_counts = np.array(files["line_count"], np.int64)
     for table in ROW_TYPES:
@@ -148,4 +166,6 @@ def _with_stray_lines(tables: _Tables, files: Mapping[str, list[Any]]) -> list[i
         owners = np.repeat(np.arange(len(line_counts)), files[table])
         for lines in columns:
             found.update(owners[(lines < 1) | (lines > line_counts[owners])].tolist())
-    return sorted(found)
+        if table == "refs":
+            found.update(owners[tables.places(table, len(owners), "role", REF_ROLES) < 0].tolist())
+    return found

@@ -39,11 +39,13 @@ VARIABLE = "variable"  # a field of `owner`, or without one a variable or type a
 RETURNS = "returns"  # calling the function `name` gives `value`
 BASE = "base"  # `owner` extends or implements `value`
 
+ROLES = ("call", "inherit", "import", "type", "other")  # of several on a line, the first is kept
+
 
 class Ref(NamedTuple):
     line: int
     name: str
-    role: str  # call, import, inherit, type or other
+    role: str  # one of ROLES
     receiver: str = ""  # the expression that `name` is a member of; empty for a bare name
     arguments: int = -1  # how many a call passes, where that tells overloads apart
 

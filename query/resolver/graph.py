@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...indexer.extract.usage_model import Ref
+from ...indexer.extract.usage_model import ROLES, Ref
 from ...indexer.languages import CALLABLE_KINDS
 from ..snapshot import File, Symbol
 from .outline import Outline, owner_of
-from .references import ROLES, is_use, resolve
+from .references import is_use, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS
 from .usages import Certainty, subtypes, usages_of

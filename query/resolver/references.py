@@ -14,8 +14,6 @@ from .rules import TYPE_KINDS
 from .signatures import extended_type, fitting, is_rust_macro
 from .values import Foreign, ForeignMember, Instance, Module, Named, Outside, Value
 
-ROLES = ("call", "inherit", "import", "type", "other")  # of several on a line, the first is kept
-
 
 def refs_named(resolver: Resolver, name: str) -> Iterator[tuple[Outline, Ref]]:
     for file in resolver.snapshot.users(name):

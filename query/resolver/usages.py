@@ -7,12 +7,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from ...indexer.extract.usage_model import Ref
+from ...indexer.extract.usage_model import ROLES, Ref
 from ..snapshot import Symbol
 from .aliases import default_names, renamings
 from .doubt import may_reach
 from .outline import Outline
-from .references import ROLES, refs_named, resolve
+from .references import refs_named, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS, rules_of
 from .signatures import fitting, is_constructor, is_private_to_file, is_property
