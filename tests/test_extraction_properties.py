@@ -33,6 +33,15 @@ def test_a_final_newline_changes_nothing():
     assert extract(SOURCE, "python") == extract(SOURCE.rstrip(), "python")
 
 
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+def test_trailing_spaces_change_no_definition(sample):
+    def spans(text):
+        return [chunk[:7] for chunk in extract(text, dialect_for(sample.name)).chunks]
+
+    text = sample.read_text("utf-8")
+    assert spans(text.replace("\n", "  \n")) == spans(text)
+
+
 def test_a_stray_byte_does_not_garble_the_rest():
     assert decode("漢 ".encode() + b"caf\xe9 \x93q\x94") == "漢 café “q”"
 

@@ -4,6 +4,7 @@ import pytest
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.extract.file import extract
+from scrooge.indexer.extract.skeleton import skeleton
 from scrooge.indexer.extract.sketch import sketch
 from scrooge.indexer.tokens import count_tokens
 from scrooge.query.tools.context import Context
@@ -111,6 +112,11 @@ def test_the_skeleton_of_a_file(shop):
     assert shop.run("skeleton", "shop/notes.txt").returncode == 1
     with pytest.raises(ScroogeError, match="No such file"):
         shop.ask(Skeleton(path="shop/none.py"))
+
+
+def test_imports_from_one_package_are_folded():
+    imports = ["import a.B", "import c.D", "import a.E", "import a.F as G"]
+    assert skeleton([], imports) == ["import a.{B, E}; import c.D; import a.F as G"]
 
 
 def pages(repo, **arguments):

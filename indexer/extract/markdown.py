@@ -41,8 +41,8 @@ def sections(lines: Sequence[str]) -> list[Chunk]:
 
 def _headings(lines: Sequence[str]) -> Iterator[tuple[int, int, str, int]]:
     """Each heading's first line, level, title and last line, outside code and front matter."""
-    has_front_matter = lines[0].rstrip() == "---" and "---" in lines[1:]
-    start = lines.index("---", 1) + 1 if has_front_matter else 0
+    rules = (at for at, line in enumerate(lines, 1) if at > 1 and line.rstrip() == "---")
+    start = next(rules, 0) if lines[0].rstrip() == "---" else 0
     fence = ""
     for at in range(start, len(lines)):
         text = lines[at]

@@ -17,7 +17,8 @@ _PUNCTUATION = re.compile(rb"[{};]")
 _MAX_HEAD = 2000
 
 _ARGUMENTS = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
-_NAME = rb"\b(?:_*[A-Z][A-Z0-9_]{2,}+|__(?:declspec|attribute__|\w+call|cdecl|deprecated\w*|\w*inline\w*))\b"
+_EXTENSION = rb"__(?:declspec|attribute__|\w+call|cdecl|deprecated\w*|\w*inline\w*)"
+_NAME = rb"\b(?:_*[A-Z][A-Z0-9_]{2,}+|%s)\b" % _EXTENSION
 _MACRO = rb"%s(?:[ \t]*%s)?+" % (_NAME, _ARGUMENTS)
 _HAS_MACRO = re.compile(_NAME + rb"|\b(?:signals|slots)\s*:")
 _QUALIFIER = rb"(?:static|inline|extern|virtual|explicit|friend|constexpr|typedef)\b"

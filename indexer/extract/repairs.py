@@ -48,6 +48,8 @@ _FLOW = (
 _C = (
     _rule(rb"\((_*+[A-Z][A-Z_]{2,}+|__\w+call|__cdecl) ?\* ?\w++\)\s*+\("),  # (WINAPI *name)(
     _rule(rb"\b(_Nullable|_Nonnull|__nullable|__nonnull|__unused)\b"),
+    # With a blank after its name, an empty macro takes the next line for its value.
+    _rule(rb"^([ \t]*+#[ \t]*+define[ \t]++\w++[ \t]++)$"),
     _rule(rb"^(@class [^\n]*+)"),
 )
 _CPP = (

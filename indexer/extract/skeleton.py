@@ -1,5 +1,6 @@
 """A file as its imports, signatures and nesting, with the lines to follow up on."""
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -8,6 +9,7 @@ from .model import Chunk
 from .sketch import is_second_name
 from .text import shorten
 
+_SOURCE = re.compile(r"from \S+ import |(?:import|use) (?:static )?[\w.\\]+[.\\](?=\w+$)")
 _MAX_SIGNATURE = 200
 _MAX_VALUE = 60
 _MAX_FIELD = 80
@@ -47,13 +49,15 @@ def skeleton(
 
 
 def _merged(imports: Sequence[str]) -> list[str]:
-    """`from a import b` and `from a import c` as one statement."""
-    merged: dict[str, str] = {}
+    """Imports from one place as one statement: `from a import b, c`, `import a.{B, C}`."""
+    names: dict[str, list[str]] = {}
     for line in imports:
-        source, word, names = line.partition(" import ")
-        key = source if word and source.startswith("from ") else line
-        merged[key] = f"{merged[key]}, {names}" if key in merged else line
-    return list(merged.values())
+        source = match[0] if (match := _SOURCE.match(line)) else line
+        names.setdefault(source, []).append(line[len(source) :])
+    return [
+        source + ("{%s}" if len(each) > 1 and source[-1] != " " else "%s") % ", ".join(each)
+        for source, each in names.items()
+    ]
 
 
 def _listed(items: Sequence[str], detail: Detail) -> list[str]:
