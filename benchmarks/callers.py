@@ -17,6 +17,7 @@ from pathlib import Path
 
 from callers_oracles import Function, Jedi, Place, TypeScript
 
+from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.tokens import count_tokens
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.lookup import Refs
@@ -34,8 +35,13 @@ def ask(scrooge: Scrooge, function: Function) -> tuple[dict[Place, str], int]:
     tokens, offset = 0, 0
     while offset is not None:
         symbol = f"{function.path}:{function.line}"
-        answer = scrooge.ask(Refs(symbol=symbol, role="call", offset=offset))
+        try:
+            answer = scrooge.ask(Refs(symbol=symbol, role="call", offset=offset))
+        except ScroogeError as error:  # the function is not indexed, so its calls are missed
+            return {}, count_tokens(str(error))
         tokens += count_tokens(answer.content)
+        if not any(each["symbol"].endswith(function.name) for each in answer.data["definitions"]):
+            break  # nor is it here: the line gave the definition around it
         calls |= {(each["path"], each["line"]): each["certainty"] for each in answer.data["usages"]}
         offset = answer.data["nextOffset"]
     return calls, tokens

@@ -86,6 +86,12 @@ def whole(symbol: Symbol) -> Symbol:
     return Symbol(symbol.file, chunk.parent) if chunk.role == PART and chunk.parent >= 0 else symbol
 
 
+def without_constructors(symbols: list[Symbol]) -> list[Symbol]:
+    """A class already holds its members of the same name."""
+    found = set(symbols)
+    return [each for each in symbols if Symbol(each.file, each.chunk.parent) not in found]
+
+
 def similar_names(call: Call, argument: str, most: int = 5) -> list[str]:
     """Names to suggest when nothing is called `argument`."""
     name = _SEPARATOR.split(argument.rpartition(":")[2].removesuffix("()"))[-1]

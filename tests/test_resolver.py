@@ -25,6 +25,9 @@ CASES["python receivers"] = {
             def pop(self): ...
             def drain(self):
                 self.pop()  # R:Stack.pop P:Bounded.pop
+            def wrap(self):
+                def wrapper(self):
+                    self.pop()  # P:Stack.pop P:Bounded.pop
             @classmethod
             def make(cls):
                 return cls()
@@ -226,9 +229,14 @@ CASES["kotlin and java"] = {
             load() // R:a/Repo.kt:load
         }
         fun String.shout() = this
+        object Pixels {
+            fun Int.scaled() = this
+        }
     """,
     "a/Screen.kt": """
         package com.a
+
+        import com.a.Pixels.scaled
 
         class Screen(private val repo: Repo?) : Repo() {
             private val other by lazy { Repo.create() } // R:create
@@ -240,6 +248,7 @@ CASES["kotlin and java"] = {
                 repo?.let { each -> each.load() } // R:a/Repo.kt:load
                 all.forEach { observe { it.load() } } // P:a/Repo.kt:load P:b/Repo.kt:load
                 helper() // R:helper
+                all.size.scaled() // R:scaled
                 "a".shout() // R:shout
                 Old().put(1) // R:Old.java:6
             }

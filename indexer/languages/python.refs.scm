@@ -55,8 +55,13 @@
 (typed_parameter (list_splat_pattern (_) @variable @value @literal))
 (typed_parameter (dictionary_splat_pattern (_) @variable @value @literal))
 (parameters (dictionary_splat_pattern (_) @variable @value @literal))
-(parameters . (identifier) @variable @value @self (#eq? @self "self"))
+(parameters (identifier) @variable @value @self (#eq? @self "self"))
 (parameters . (identifier) @variable @value @self.type (#eq? @self.type "cls"))
+; The `self` of a function inside a method may be anything.
+(function_definition body: (block
+  [(function_definition parameters: (parameters . (identifier) @variable @value @unknown))
+   (decorated_definition
+     (function_definition parameters: (parameters . (identifier) @variable @value @unknown)))]))
 (assignment left: (identifier) @variable type: (_)? @type right: (_)? @value)
 (assignment left: (attribute object: (identifier) @_s attribute: (_) @field)
   type: (_)? @type right: (_)? @value (#eq? @_s "self"))

@@ -9,7 +9,7 @@ from ..snapshot import Symbol
 from .outline import Outline, owner_of
 from .resolver import Resolver
 from .rules import INTERFACE_KINDS, RUBY_CORE
-from .signatures import accepts, extended_type, is_rust_macro
+from .signatures import accepts, extended_type, is_constructor, is_rust_macro
 from .values import ForeignMember, Instance, Named, Outside, Package, Type, Value
 
 _GO_INTERFACES = ("er", "or", "Interface", "Conn", "Context")  # how their names usually end
@@ -47,8 +47,7 @@ def _has_form(resolver: Resolver, ref: Ref, outline: Outline, target: Symbol) ->
     if rules.family == "rust" and len(holder) > 2 and holder[0].isupper() and not holder.isupper():
         return _may_be_alias(resolver, holder, target)
     if ref.receiver == model.SUPER:
-        caller, owner = resolver.types.at(outline, ref.line), resolver.types.owner(target)
-        return owner is not None and caller not in resolver.types.lineage(owner)
+        return _may_be_above(resolver, resolver.types.at(outline, ref.line), target)
     if ref.receiver:
         is_import = ref.receiver.startswith(model.MODULE)
         if is_import and ref.role == "import" and chunk.kind == "method":
@@ -56,6 +55,16 @@ def _has_form(resolver: Resolver, ref: Ref, outline: Outline, target: Symbol) ->
         is_go_package = rules.family == "go" and ref.receiver.isidentifier()
         return bool(owner_of(target)) or rules.functions_as_members or is_go_package
     return chunk.kind != "method" or rules.implicit_self
+
+
+def _may_be_above(resolver: Resolver, caller: Type | None, target: Symbol) -> bool:
+    """Whether `super` may lead to the target: through a base that we lost, or past a mixin."""
+    types, owner = resolver.types, resolver.types.owner(target)
+    if owner is None or caller is None:
+        return owner is not None and not is_constructor(target)
+    bases = {name for each in types.lineage(caller) for name in types.base_names(each)}
+    is_mixin = caller.outline.rules.family == "python" and len(bases) < len(types.lineage(caller))
+    return (is_mixin or owner.name in bases) and caller not in types.lineage(owner)
 
 
 def _may_be_alias(resolver: Resolver, holder: str, target: Symbol) -> bool:

@@ -12,6 +12,7 @@ from .outline import Outline, owner_of
 from .references import is_use, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS
+from .signatures import is_constructor
 from .usages import Certainty, subtypes, usages_of
 from .values import Named
 
@@ -61,7 +62,7 @@ def _meanings(resolver: Resolver, ref: Ref, outline: Outline) -> Iterator[Edge]:
                 yield _to(symbol, ref.role, "possible")
 
 
-def dependents(resolver: Resolver, symbols: Sequence[Symbol], imports: bool = True) -> list[Edge]:
+def dependents(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
     """The code that uses these symbols, with their subtypes and overrides."""
     edges = [
         Edge(usage.outline.file, usage.line, usage.within, usage.role, usage.certainty)
@@ -75,7 +76,7 @@ def dependents(resolver: Resolver, symbols: Sequence[Symbol], imports: bool = Tr
         edges += [_to(each, "override") for each in _overrides(resolver, symbol)]
     # An import says nothing more where the file goes on to use the symbol.
     using = {edge.file.path for edge in edges if edge.relation != "import"}
-    kept = (e for e in edges if e.relation != "import" or (imports and e.file.path not in using))
+    kept = (e for e in edges if e.relation != "import" or e.file.path not in using)
     return _distinct(kept, symbols)
 
 
@@ -83,7 +84,9 @@ def _overrides(resolver: Resolver, method: Symbol) -> list[Symbol]:
     """The methods that take the place of this one in subtypes."""
     types, name = resolver.types, method.chunk.name
     owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
-    if owner is None or len(resolver.definitions(name, owner.outline.rules.family)) < 2:
+    if owner is None or is_constructor(method):
+        return []
+    if len(resolver.definitions(name, owner.outline.rules.family)) < 2:
         return []
     below = map(types.of, subtypes(resolver, owner))
     return [each for type in below for each in types.declared(type, name)[0]]

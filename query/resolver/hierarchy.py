@@ -10,7 +10,7 @@ from ...indexer.extract import usage_model as model
 from ...indexer.extract.model import DEFINITION
 from ...indexer.languages import CALLABLE_KINDS
 from ..snapshot import Symbol
-from .outline import Outline, owner_of
+from .outline import Outline, is_out_of_line, outer_name, owner_of
 from .rules import TYPE_KINDS
 from .signatures import fitting, is_static
 from .values import Held, Instance, Named, Super, Type, Value
@@ -22,16 +22,6 @@ MAX_ANCESTORS = 60
 _HOLDERS = ("", "prototype.", "Companion.")  # what may stand between a type and its member
 
 Members = tuple[tuple[Symbol, ...], Held | None]  # the definitions of one name, and its field
-
-
-def _outer_name(symbol: Symbol) -> str:
-    parent = symbol.chunk.parent
-    return symbol.file.chunks[parent].qualified if parent >= 0 else ""
-
-
-def _is_out_of_line(symbol: Symbol) -> bool:
-    """Whether a definition names its own owner, as a Go method or `void A::f()` does."""
-    return symbol.chunk.role == DEFINITION and owner_of(symbol) != _outer_name(symbol)
 
 
 class Types:
@@ -52,7 +42,7 @@ class Types:
             return self._named(chunk.qualified, symbol) if chunk.kind == "extension" else None
         if chunk.kind in TYPE_KINDS:
             return self.of(symbol)
-        return self._named(owner_of(symbol), symbol) if _is_out_of_line(symbol) else None
+        return self._named(owner_of(symbol), symbol) if is_out_of_line(symbol) else None
 
     def at(self, outline: Outline, line: int) -> Type | None:
         """The type of `self` on a line."""
@@ -61,7 +51,7 @@ class Types:
             chunk = symbol.chunk
             if chunk.kind == "object" and family == "rust":
                 return None  # a module
-            if chunk.kind in TYPE_KINDS or _is_out_of_line(symbol):
+            if chunk.kind in TYPE_KINDS or is_out_of_line(symbol):
                 if chunk.role == DEFINITION or chunk.kind == "extension":
                     return self.opened_by(symbol)
             elif family == "javascript" and chunk.name and inner and inner.chunk.kind == "method":
@@ -71,7 +61,7 @@ class Types:
 
     def owner(self, symbol: Symbol) -> Type | None:
         """The type that a definition is a member of."""
-        if _is_out_of_line(symbol):
+        if is_out_of_line(symbol):
             return self._named(owner_of(symbol), symbol)
         while symbol.chunk.parent >= 0:
             symbol = Symbol(symbol.file, symbol.chunk.parent)
@@ -97,7 +87,7 @@ class Types:
                 return self.of(next((s for s in own if s.chunk.kind in TYPE_KINDS), own[0]))
             if outline.rules.family == "javascript":
                 return Type(outline.path, path, -1, outline, None)
-            first, *rest = path.removeprefix(f"{_outer_name(place)}.").split(".")
+            first, *rest = path.removeprefix(f"{outer_name(place)}.").split(".")
             value = resolver.scopes.top_level(first, outline, line) if first else None
             for name in rest:
                 value = resolver.member(value, name, outline)

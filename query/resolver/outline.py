@@ -18,6 +18,16 @@ def owner_of(symbol: Symbol) -> str:
     return symbol.chunk.qualified.removesuffix(symbol.chunk.name).rstrip(".")
 
 
+def outer_name(symbol: Symbol) -> str:
+    parent = symbol.chunk.parent
+    return symbol.file.chunks[parent].qualified if parent >= 0 else ""
+
+
+def is_out_of_line(symbol: Symbol) -> bool:
+    """Whether a definition names its own owner, as a Go method or `void A::f()` does."""
+    return symbol.chunk.role == DEFINITION and owner_of(symbol) != outer_name(symbol)
+
+
 class Outline:
     def __init__(self, file: File) -> None:
         self.file = file

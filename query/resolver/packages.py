@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ...indexer.extract import usage_model as model
 from ..snapshot import Symbol
 from .modules import closeness
-from .outline import Outline, owner_of
+from .outline import Outline, is_out_of_line, outer_name, owner_of
 from .signatures import is_private_to_file
 from .values import Held, Named, Package, Value
 
@@ -59,11 +59,13 @@ class Packages:
             return self._defined([*homes, *map(_EXTENSIONS.format, homes)], name, origin)
         return Package(tuple(_joined(each, name) for each in package.names))
 
-    def extensions(self, name: str, outline: Outline) -> Named | None:
-        """The Kotlin extensions of a name that a file imports, or has in its package."""
+    def extensions(self, name: str, outline: Outline, line: int) -> Named | None:
+        """The Kotlin extensions of a name that are imported, or lie around a line."""
         paths = [each.value.split(" ")[1:-1] for each in outline.bound(model.IMPORT, name)]
         paths += [each.value.split(" ")[1:] for each in outline.bound(model.IMPORT_ALL)]
-        packages = [outline.package(model.LAST_LINE), *map(".".join, paths)]
+        own = outline.package(model.LAST_LINE)
+        holders = (_joined(own, each.chunk.qualified) for each in outline.around(line))
+        packages = [*holders, own, *map(".".join, paths)]
         return self._defined([_EXTENSIONS.format(each) for each in packages], name, outline)
 
     def _defined(self, packages: Sequence[str], name: str, origin: Outline) -> Named | None:
@@ -90,13 +92,14 @@ class Packages:
         found = defaultdict(list)
         for symbol in self._resolver.definitions(name, family):
             chunk, language = symbol.chunk, symbol.file.language
-            if chunk.qualified != name and chunk.parent >= 0:
+            if chunk.qualified != name and not is_out_of_line(symbol):
                 continue
             package = self._resolver.outline(symbol.file).package(chunk.line)
             if chunk.qualified == name:
                 found[package].append(symbol)
             elif language == "kotlin":
-                found[_EXTENSIONS.format(package)].append(symbol)
+                holder = _joined(package, outer_name(symbol)).rstrip(".")
+                found[_EXTENSIONS.format(holder)].append(symbol)
             elif language == "cpp" and self._resolver.types.owner(symbol) is None:
                 found[_joined(package, owner_of(symbol))].append(symbol)  # `void space::f() {}`
         return found

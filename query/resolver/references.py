@@ -8,7 +8,7 @@ from ...indexer.extract import usage_model as model
 from ...indexer.extract.usage_model import Ref
 from ..snapshot import Symbol
 from .fixtures import find_fixture
-from .outline import Outline
+from .outline import Outline, is_out_of_line, owner_of
 from .resolver import Resolver
 from .rules import TYPE_KINDS
 from .signatures import extended_type, fitting, is_rust_macro
@@ -74,13 +74,18 @@ def _default_named(resolver: Resolver, module: Module, name: str) -> Value:
 
 def _kotlin_extension(resolver: Resolver, ref: Ref, outline: Outline, found: Value) -> Value:
     """A visible extension, if the receiver cannot have a member of that name instead."""
-    visible = resolver.packages.extensions(ref.name, outline)
+    visible = resolver.packages.extensions(ref.name, outline, ref.line)
     if visible is None or ref.role == "import":
         return visible
     if isinstance(found, Outside | ForeignMember):
         symbols = tuple(each for each in visible.symbols if resolver.types.owner(each) is None)
-        return Named(symbols) if symbols else None
-    has_member = any(each.chunk.parent >= 0 for each in resolver.definitions(ref.name, "jvm"))
+        type = found.type if isinstance(found, ForeignMember) else ""
+        exact = tuple(each for each in symbols if f".{owner_of(each)}".endswith(f".{type}"))
+        return Named(exact or symbols) if symbols else None
+    has_member = any(
+        each.chunk.parent >= 0 and not is_out_of_line(each)
+        for each in resolver.definitions(ref.name, "jvm")
+    )
     return None if has_member else visible
 
 

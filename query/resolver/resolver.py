@@ -238,4 +238,9 @@ class Resolver:
                     results.add(Instance(function.receiver.type))
                 else:
                     results.add(self.content(self.evaluate(binding.value, outline, binding.line)))
-        return results.pop() if len(results) == 1 else None
+        if len(results) == 1:
+            return results.pop()
+        # Of types that inherit from one another, the last has all the members.
+        types = {each.type if isinstance(each, Instance) else None for each in results}
+        heirs = (each for each in types if each and types <= set(self.types.lineage(each)))
+        return next(map(Instance, heirs), None)

@@ -31,7 +31,7 @@ class Ripple:
         self, origins: Sequence[Sequence[Symbol]], broken: Iterable[Edge], depth: int
     ) -> None:
         """Only resolved edges are followed, since one wrong guess would pull in all its users."""
-        edges = [*broken, *self._users(origins, imports=True)]
+        edges = [*broken, *(edge for group in origins for edge in dependents(self.resolver, group))]
         followed = {(each.file.path, each.chunk.qualified) for group in origins for each in group}
         limit = len(followed) + MAX_FOLLOWED
         for distance in range(1, depth + 1):
@@ -46,12 +46,10 @@ class Ripple:
                     self.is_cut_short |= len(followed) >= limit
                     if len(followed) < limit and not _is_test_case(edge.symbol):
                         followed.add(key)
-                        frontier.append([edge.symbol])
-            edges = list(self._users(frontier, imports=False))
-
-    def _users(self, groups: Sequence[Sequence[Symbol]], imports: bool) -> Iterator[Edge]:
-        for symbols in groups:
-            yield from dependents(self.resolver, symbols, imports)
+                        frontier.append(edge.symbol)
+            # What overrides or only imports an affected symbol does not run its code.
+            further = (edge for each in frontier for edge in dependents(self.resolver, [each]))
+            edges = [edge for edge in further if edge.relation not in ("import", "override")]
 
     def tests(self, changed: Sequence[str]) -> list[str]:
         """Test files, the likeliest first: changed, named after a changed file, then reached."""

@@ -122,7 +122,11 @@ class Impact(PagedRequest[Blast]):
         # A call that no longer fits a signature is as lost as one whose function is gone.
         gone = [change.before for change in followed if change.kind in ("removed", "signature")]
         broken = [edge for symbols in gone for edge in left_behind(symbols, old, new)]
-        ripple.spread([change.after for change in followed if change.after], broken, self.depth)
+        # Code that uses a new name has changed too, but a new method may override an old one.
+        origins = [
+            each.after for each in followed if each.before or each.symbol.chunk.kind == "method"
+        ]
+        ripple.spread(list(filter(None, origins)), broken, self.depth)
         rows = [_changed(change) for change in changes]
         others = sorted(set(paths) - {change.symbol.file.path for change in changes})
         rows += [_Row("otherFiles", path, "changed outside definitions", path) for path in others]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NotRequired, TypedDict
@@ -12,9 +13,9 @@ from ...indexer.wording import count_of
 from ..paths import show_path
 from ..resolver.resolver import Resolver
 from ..resolver.rules import RULES
-from ..resolver.signatures import is_constructor
 from ..resolver.usages import Certainty, Usage, Usages, usages_of, usages_of_name
 from ..snapshot import Symbol
+from ..symbols import without_constructors
 from .base import Call, Draft, Page, PagedRequest, PageFields
 from .listing import by_file, excerpt
 from .subject import Subject, find_subject, no_definition
@@ -72,7 +73,7 @@ class Lookup(PagedRequest[Found]):
         subject = find_subject(call, resolver, self.symbol)
         if not self.include_usages:
             report = _Report(self, call, subject, Usages([], 0))
-            return call.page(subject.symbols, self.offset, report.definitions_only)
+            return call.page(report.symbols, self.offset, report.definitions_only)
         if any(each.file.language in RULES for each in subject.symbols):
             usages = usages_of(resolver, subject.symbols)
         else:
@@ -96,15 +97,17 @@ class _Report:
     def __init__(self, request: Lookup, call: Call, subject: Subject, usages: Usages) -> None:
         self.request = request
         self.call = call
-        self.symbols = subject.symbols
+        self.symbols = without_constructors(subject.symbols)
         self.field = None if subject.symbols else subject.field
         self.usages = [each for each in usages.found if request.role in (None, each.role)]
         self.other_roles = len(usages.found) - len(self.usages)
         self.unrelated = usages.unrelated
         self.describes = request.describes and (request.role is None or not request.include_usages)
         self._resolved = sum(each.certainty == "resolved" for each in self.usages)
-        distinct = [each for each in self.symbols if not is_constructor(each)] or self.symbols
-        self.is_ambiguous = len({each.chunk.qualified for each in distinct}) > 1
+        self._homes: dict[str, set[str]] = defaultdict(set)  # the files that define each name
+        for each in self.symbols:
+            if "declaration" not in each.chunk.tags:
+                self._homes[each.chunk.qualified].add(each.file.path)
         self.noun = "call" if request.role == "call" else "usage"
         self.is_abridged = False
         self.used = 0
@@ -203,8 +206,11 @@ class _Report:
             "role": usage.role,
             "certainty": usage.certainty,
         }
-        if self.is_ambiguous and usage.target:
-            fields["target"] = usage.target.chunk.qualified
+        if usage.target and (homes := self._homes.get(usage.target.chunk.qualified)):
+            if len(homes) > 1:
+                fields["target"] = f"{show_path(usage.target.file.path)}:{usage.target.chunk.line}"
+            elif len(self._homes) > 1:
+                fields["target"] = usage.target.chunk.qualified
         return fields
 
     def _rows(self, usages: Sequence[UsageFields]) -> Iterator[tuple[str, str, str]]:

@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 from ...indexer.errors import ScroogeError
 from ..paths import show_path
 from ..snapshot import Symbol
-from ..symbols import by_chunk_id, find_symbols, similar_names, whole
+from ..symbols import by_chunk_id, find_symbols, similar_names, whole, without_constructors
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
 MOST_CONTEXT = 200
@@ -74,7 +74,7 @@ class Source(PagedRequest[SourceData]):
             symbols = find_symbols(call, self.symbol)
         else:
             raise ScroogeError("give a symbol or a chunk_id")
-        symbols = _without_constructors([whole(each) for each in symbols])
+        symbols = without_constructors([whole(each) for each in symbols])
         if not symbols:
             near = ", ".join(similar_names(call, self.symbol or ""))
             text = f"No definition of {self.symbol}. " + (
@@ -139,12 +139,6 @@ class Source(PagedRequest[SourceData]):
         if self.symbol:
             data["symbol"] = self.symbol
         return data
-
-
-def _without_constructors(symbols: list[Symbol]) -> list[Symbol]:
-    """A class's source already holds its members of the same name."""
-    found = set(symbols)
-    return [each for each in symbols if Symbol(each.file, each.chunk.parent) not in found]
 
 
 def _is_one_thing(symbols: Sequence[Symbol]) -> bool:
