@@ -6,7 +6,7 @@ from importlib.resources import files
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_resolver import CASES
+from resolver_cases import CASES
 
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.usage_syntax import QUERY_FILES

@@ -227,6 +227,7 @@ class _Reader:
         roles.update(dict.fromkeys(bases, "inherit"))
         names, receivers, source = syntax.names, syntax.receivers, expressions.source
         offsets, innermost = self.scopes.offsets, self.scopes.innermost
+        has_lambdas = any(scope.receiver for scope in innermost)
         skipped = syntax.declared.union(syntax.atoms)
         for key, node in names.items():
             if key in skipped:
@@ -246,6 +247,8 @@ class _Reader:
                     receiver, name = self._stands_for(variables, node, name)
                     if not receiver:
                         continue
+            elif has_lambdas and key in calls and (implicit := scope.self_scope().receiver):
+                receiver = f"{expressions.of(implicit)} {model.IMPLICIT}"
             role = roles.get(key) or ("type" if scope.kind == "annotation" else "other")
             if role == "key":  # of a destructured `require`
                 role = "import" if receiver.startswith(model.MODULE) else "other"

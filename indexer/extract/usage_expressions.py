@@ -39,11 +39,6 @@ class Expressions:
         start, end = scope.node.start_point[0] + 1, scope.node.end_point[0] + 1
         return any(line >= start for line in self._name_lines.get(end, ()))
 
-    def knows_self(self, scope: Scope) -> bool:
-        while scope.parent and not scope.binds_self:
-            scope = scope.parent
-        return not scope.parent or self._is_indexed(scope)
-
     def of(self, node: Node | None, depth: int = 0) -> str:
         if node is None or depth > MAX_DEPTH:
             return UNKNOWN
@@ -58,9 +53,12 @@ class Expressions:
         syntax = self.syntax
         if key in syntax.atoms:
             atom = syntax.atoms[key]
-            if atom in OWN_TYPE and not self.knows_self(self.scopes.at(node.start_byte)):
-                return UNKNOWN
-            return atom
+            if atom not in OWN_TYPE:
+                return atom
+            scope = self.scopes.at(node.start_byte).self_scope()
+            if scope.receiver and atom == SELF:
+                return self.of(scope.receiver, depth)
+            return atom if not scope.parent or self._is_indexed(scope) else UNKNOWN
         if key in syntax.links:
             inner, step = syntax.links[key]
             return _then(self.of(inner, depth), step)

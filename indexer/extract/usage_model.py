@@ -22,6 +22,7 @@ CALL = "()"
 INSTANCE = "!"  # a value of the type so far
 MANY = "*"  # a list, or another built-in container, of the value so far
 ELEMENT = "[]"
+IMPLICIT = "~"  # ends a receiver that is not written, and that the name may not belong to
 ENTERED = "->"  # what Python's `with` makes of the value so far
 
 WHOLE_MODULE = "/"  # the receiver of a ref that names an imported module, not a symbol

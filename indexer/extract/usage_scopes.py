@@ -42,6 +42,7 @@ class Scope:
     type: Node | None = None  # what a function is declared to return
     results: list[Node] = field(default_factory=list)  # what it does return
     binds_self: bool = False
+    receiver: Node | None = None  # of a Kotlin lambda, as in `receiver.apply { ... }`
     parent: Scope | None = None
     variables: dict[str, list[Variable]] = field(default_factory=dict)
 
@@ -49,6 +50,13 @@ class Scope:
         """The nearest scope of one of these kinds, or else the file's."""
         scope = self
         while scope.parent and scope.kind not in kinds:
+            scope = scope.parent
+        return scope
+
+    def self_scope(self) -> Scope:
+        """The nearest scope that has a `self` of its own, or else the file's."""
+        scope = self
+        while scope.parent and not scope.binds_self:
             scope = scope.parent
         return scope
 

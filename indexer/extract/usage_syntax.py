@@ -167,6 +167,7 @@ class Syntax:
             scope.kind = kind
             scope.name = first(match, "definition") or first(match, "owner") or scope.name
             scope.type = first(match, "type") or scope.type
+            scope.receiver = first(match, "receiver") or scope.receiver
             scope.binds_self |= kind == "type" or "rebinds" in match
             if "body" in match:  # where the grammar puts it beside the signature
                 scope.end = match["body"][0].end_byte

@@ -39,6 +39,18 @@
  (getter) (setter)] @scope.function
 (function_declaration (simple_identifier) @definition) @scope.function
 (function_declaration (function_value_parameters) . [(user_type) (nullable_type)] @type) @scope.function
+(call_expression (navigation_expression . (_) @receiver (navigation_suffix (_) @_m))
+  (call_suffix . (annotated_lambda (lambda_literal) @scope.function @rebinds))
+  (#any-of? @_m "apply" "run"))
+(call_expression (simple_identifier) @_m
+  (call_suffix (value_arguments . (value_argument (_) @receiver) .)
+    (annotated_lambda (lambda_literal) @scope.function @rebinds))
+  (#eq? @_m "with"))
+(call_expression
+  (call_expression (simple_identifier) @_m
+    (call_suffix (value_arguments . (value_argument (_) @receiver) .)))
+  (call_suffix . (annotated_lambda (lambda_literal) @scope.function @rebinds))
+  (#eq? @_m "with"))
 (function_body . (call_expression) @result .)
 (class_declaration (type_identifier) @definition) @scope.type
 (object_declaration (type_identifier) @definition) @scope.type

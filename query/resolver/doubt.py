@@ -63,7 +63,7 @@ def _may_be_above(resolver: Resolver, caller: Type | None, target: Symbol) -> bo
     if owner is None or caller is None:
         return owner is not None and not is_constructor(target)
     bases = {name for each in types.lineage(caller) for name in types.base_names(each)}
-    is_mixin = caller.outline.rules.family == "python" and len(bases) < len(types.lineage(caller))
+    is_mixin = caller.outline.rules.family == "python" and types.is_complete(caller)
     return (is_mixin or owner.name in bases) and caller not in types.lineage(owner)
 
 

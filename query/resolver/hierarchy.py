@@ -115,6 +115,11 @@ class Types:
         """Including those of bases from outside the repository."""
         return [binding.name for _, binding in self._bound(type, model.BASE)]
 
+    def is_complete(self, type: Type) -> bool:
+        """Whether all its ancestors are in the repository."""
+        lineage = self.lineage(type)
+        return len({name for each in lineage for name in self.base_names(each)}) < len(lineage)
+
     def _bases(self, type: Type) -> Iterator[Type]:
         held = sorted(self._bound(type, model.BASE), key=lambda each: each.binding.last)
         for outline, binding in held:

@@ -41,6 +41,8 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
         macros = tuple(filter(is_rust_macro, resolver.definitions(ref.name, "rust")))
         own = tuple(each for each in macros if each.file is outline.file)
         return Named(own or macros) if macros else Outside()
+    if ref.receiver.endswith(model.IMPLICIT):
+        return _implicit(resolver, ref, outline)
     if ref.receiver == model.FIXTURE:
         return find_fixture(resolver, ref.name, outline, ref.line) or Outside()
     receiver = None
@@ -63,6 +65,21 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
     if isinstance(found, Named) and len(found.symbols) > 1:
         return Named(_narrowed(found.symbols, ref, outline), found.variable, found.receiver)
     return found
+
+
+def _implicit(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
+    """In `x.apply { f() }`, a member of `x` comes before one of the class around it."""
+    receiver = ref.receiver.rpartition(" ")[0]
+    member = resolve(resolver, ref._replace(receiver=receiver), outline)
+    if isinstance(member, Named):
+        return member
+    bare = resolve(resolver, ref._replace(receiver=""), outline)
+    type = resolver.as_type(resolver.evaluate(receiver, outline, ref.line))
+    is_method = isinstance(bare, Named) and any(
+        each.chunk.kind == "method" for each in bare.symbols
+    )
+    is_in_doubt = is_method and not (type and resolver.types.is_complete(type))
+    return bare if isinstance(bare, Named) and not is_in_doubt else None
 
 
 def _default_named(resolver: Resolver, module: Module, name: str) -> Value:

@@ -41,7 +41,7 @@ class Scopes:
         chunk, types = symbol.chunk, self._resolver.types
         inner = outline.defined(f"{chunk.qualified}.{name}".lstrip(".")) or outline.defined(name)
         inner = [each for each in inner if each.chunk.parent == symbol.index]
-        if chunk.kind in CALLABLE_KINDS or chunk.kind == "generic_block":
+        if chunk.kind in CALLABLE_KINDS or chunk.kind in ("generic_block", "constant"):
             if local := [each for each in inner if each.chunk.kind != "method"]:
                 return Named(tuple(local))
         elif inner and not outline.rules.implicit_self:
