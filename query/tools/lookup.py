@@ -18,6 +18,7 @@ from ..snapshot import Symbol
 from ..symbols import without_constructors
 from .base import Call, Draft, Page, PagedRequest, PageFields
 from .listing import by_file, excerpt
+from .source import Described, describe
 from .subject import Subject, find_subject, no_definition
 
 Role = Literal["call", "import", "inherit", "type", "other"]
@@ -27,15 +28,7 @@ MIN_SKETCH = 30  # tokens
 MAX_HEADINGS = 5  # definitions named above a list of usages alone
 
 
-class Definition(TypedDict):
-    id: str
-    path: str
-    lines: str
-    kind: str
-    symbol: str
-    module: str
-    language: str
-    signature: str
+class Definition(Described):
     sketch: str
 
 
@@ -146,17 +139,8 @@ class _Report:
         file, chunk = symbol.file, symbol.chunk
         least = min(count_tokens(chunk.signature), MIN_SKETCH)
         limit = max(least, min(room, self.call.settings.sketch_max_tokens))
-        return {
-            "id": symbol.id,
-            "path": file.path,
-            "lines": symbol.lines,
-            "kind": chunk.kind,
-            "symbol": chunk.qualified,
-            "module": file.module,
-            "language": file.language,
-            "signature": chunk.signature,
-            "sketch": sketch(file.chunks, symbol.index, file.language, limit).text,
-        }
+        text = sketch(file.chunks, symbol.index, file.language, limit).text
+        return {**describe(symbol), "sketch": text}
 
     def _describe(self, symbol: Symbol, fields: Definition) -> str:
         path = show_path(fields["path"])
