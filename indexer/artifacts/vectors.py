@@ -80,18 +80,25 @@ class Vectors:
 
         data = np.frombuffer(self.file.data, np.uint8)
         mapped = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))  # pyright: ignore
-        return mapped, mapped.index  # pyright: ignore  # the first owns the second
+        return mapped, faiss.downcast_index(mapped.index)  # pyright: ignore  # the first owns both
 
     def similarities(self, code: np.ndarray) -> np.ndarray:
         """The cosine of a quantised vector to each row; 0 where a row is still to come."""
         import faiss
 
-        faiss.omp_set_num_threads(1)  # one query cannot use more
-        query = code.astype(np.float32).reshape(1, -1) - _ZERO
-        _, products, rows = self._indexes[1].range_search(query, -np.inf)
-        found = np.zeros(len(self.keys) + 1, np.float32)
-        found[rows] = products
-        return found[:-1] / np.float32(SCALE * SCALE)
+        # The scanner is what `search` runs on. `range_search` decodes each row, 25 times slower.
+        swig: Any = faiss
+        index, query = self._indexes[1], code.astype(np.float32) - _ZERO
+        scanner = index.sq.select_InvertedListScanner(index.metric_type, None, True, None)
+        scanner.thisown = True
+        scanner.set_query(swig.swig_ptr(query))
+        result = swig.RangeSearchResult(1)
+        rows = swig.RangeSearchPartialResult(result)
+        scanner.scan_codes_range(
+            index.ntotal, index.codes.data(), None, -np.inf, rows.new_result(0)
+        )
+        rows.finalize()
+        return swig.rev_swig_ptr(result.distances, index.ntotal)[:-1] / np.float32(SCALE * SCALE)
 
 
 def load_vectors(segment: Segment) -> Vectors | None:
