@@ -90,7 +90,6 @@ class Vectors:
         swig: Any = faiss
         index, query = self._indexes[1], code.astype(np.float32) - _ZERO
         scanner = index.sq.select_InvertedListScanner(index.metric_type, None, True, None)
-        scanner.thisown = True
         scanner.set_query(swig.swig_ptr(query))
         result = swig.RangeSearchResult(1)
         rows = swig.RangeSearchPartialResult(result)
