@@ -30,7 +30,8 @@ class MappedFile:
                 self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
             raise DamagedError(path, "missing or empty") from None
-        if is_replaced and READERS_BLOCK_REPLACING:
+        self._is_copy = is_replaced and READERS_BLOCK_REPLACING
+        if self._is_copy:
             with self._map as mapped:
                 self._map = mmap.mmap(-1, len(mapped))
                 self._map[:] = mapped
@@ -48,9 +49,13 @@ class MappedFile:
         hasher, data = xxh3_64(), memoryview(self._map)
         for start in range(0, len(data), SLICE_BYTES):
             hasher.update(data[start : start + SLICE_BYTES])
-            if hasattr(mmap, "MADV_DONTNEED"):
-                self._map.madvise(mmap.MADV_DONTNEED, start, SLICE_BYTES)
+            self.release(start, SLICE_BYTES)
         return hasher.hexdigest()
+
+    def release(self, *span: int) -> None:
+        """Stop holding these bytes, or all, in memory. They come back when they are next read."""
+        if hasattr(mmap, "MADV_DONTNEED") and not self._is_copy:
+            self._map.madvise(mmap.MADV_DONTNEED, *span)
 
     def is_unchanged(self) -> bool:
         """Asked before each request: reading a map whose file was cut short ends the process."""

@@ -88,6 +88,7 @@ class Vectors:
 
         # The scanner is what `search` runs on. `range_search` decodes each row, 25 times slower.
         swig: Any = faiss
+        is_first = "_indexes" not in self.__dict__
         index, query = self._indexes[1], code.astype(np.float32) - _ZERO
         scanner = index.sq.select_InvertedListScanner(index.metric_type, None, True, None)
         scanner.set_query(swig.swig_ptr(query))
@@ -97,6 +98,8 @@ class Vectors:
             index.ntotal, index.codes.data(), None, -np.inf, rows.new_result(0)
         )
         rows.finalize()
+        if is_first:  # a command searches once, and a server soon has the pages back
+            self.file.release()
         return swig.rev_swig_ptr(result.distances, index.ntotal)[:-1] / np.float32(SCALE * SCALE)
 
 

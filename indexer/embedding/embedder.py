@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ..artifacts.vectors import blank_codes, quantise
+from ..process import return_free_memory
 from .model import ModelError, ModelFiles, find_model, model_folder
 from .text import MAX_TOKENS
 
@@ -35,6 +36,8 @@ class Embedder:
         tokenizer = Tokenizer.from_file(str(files.tokenizer))
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
+        del tokenizer
+        return_free_memory()  # loading leaves some 20 MB
 
     def token_ids(self, text: str, max_tokens: int = MAX_TOKENS) -> np.ndarray:
         ids = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
