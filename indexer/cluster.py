@@ -11,6 +11,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from functools import cache
 from itertools import islice
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -136,10 +137,19 @@ def _connect(address: str) -> Any:
     advice = "give the address that `dask scheduler` prints, such as tcp://10.0.0.5:8786"
     if not address.strip():  # Dask would start a cluster of its own
         raise ScroogeError(f"the scheduler's address is empty; {advice}")
-    try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="scrooge")
-    except Exception:  # whatever answers there may provoke anything
-        raise ScroogeError(f"cannot reach a Dask scheduler at {address}; {advice}") from None
+    clients = []
+
+    def connect() -> None:
+        with contextlib.suppress(Exception):  # whatever answers there may provoke anything
+            clients.append(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+
+    # Dask's timeout leaves out the handshake, which never ends on a port such as the dashboard's.
+    thread = Thread(target=connect, daemon=True)
+    thread.start()
+    thread.join(2 * CONNECT_SECONDS)
+    if not clients:
+        raise ScroogeError(f"cannot reach a Dask scheduler at {address}; {advice}")
+    return clients[0]
 
 
 def _installation() -> str:

@@ -118,11 +118,14 @@ def test_a_cluster_that_cannot_work_is_a_clear_error(repo, cluster, monkeypatch)
     assert build(repo).stats["filesProcessed"] == len(FILES)
 
 
-def test_an_unreachable_scheduler_is_one_line(repo):
+@pytest.mark.parametrize("is_listening", [False, True], ids=["closed port", "silent port"])
+def test_an_unreachable_scheduler_is_one_line(repo, is_listening):
     repo.commit(FILES)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if is_listening:
+            port.listen()
+        address = f"tcp://127.0.0.1:{port.getsockname()[1]}"
         done = repo.run("build", "--scheduler", address)
     assert done.returncode == 2
     assert done.stderr.startswith(f"scrooge: cannot reach a Dask scheduler at {address};")
