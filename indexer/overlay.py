@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .artifacts.load import Index, load_index, spare_layers
-from .artifacts.manifest import Manifest, write_manifest
+from .artifacts.manifest import Manifest
 from .artifacts.store import Store
 from .artifacts.view import Layer, View
 from .fingerprint import digest, fingerprint
@@ -70,7 +70,7 @@ class Overlay:
         self, tools: Tools, base: Index | None, changes: Changes, full: bool = False
     ) -> tuple[Index, Stats]:
         """Parse what has changed since the saved overlay, and save the new one."""
-        from .artifacts.collect import collect_private
+        from .artifacts.collect import replace_overlay
         from .build import ranked
         from .layers import Derivation
 
@@ -97,8 +97,7 @@ class Overlay:
             state=_state(base, held, tools.settings),
         )
         store.prepare()
-        write_manifest(store.overlay, manifest)
-        collect_private(store.worktree)
+        replace_overlay(store, manifest)
         if base is None:
             from .summary import write_summary
 

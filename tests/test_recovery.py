@@ -21,6 +21,7 @@ from index_support import (
     set_personal,
     store_of,
 )
+from support import Repo
 
 from scrooge.indexer.artifacts.vectors import load_vectors, write_vectors
 from scrooge.indexer.embedding.model import fetch_model
@@ -56,7 +57,7 @@ def watch_writes(patch, folder, before):
 
     def write_bytes(path, data, real=Path.write_bytes):
         if path.is_relative_to(folder):
-            before("write")
+            before("open")
             real(path, data[: len(data) // 2])
             before("write")
         return real(path, data)
@@ -138,7 +139,7 @@ def test_a_kill_at_every_write_and_rename(scene, tmp_path, monkeypatch):
 def test_a_disk_that_fills_up_at_every_write_and_rename(scene, monkeypatch):
     def disk(room, steps):
         def use(step):
-            if step not in ("unlink", "rmdir") and next(steps) >= room:
+            if step not in ("open", "unlink", "rmdir") and next(steps) >= room:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
         return use
@@ -159,7 +160,7 @@ def test_a_disk_that_fills_up_at_every_write_and_rename(scene, monkeypatch):
             except ScroogeError as error:
                 assert "No space left" in str(error)
         scene.check()
-    assert room > 25
+    assert room > 20
 
 
 def flip(path):
@@ -194,8 +195,8 @@ def test_damage_to_any_file_under_a_running_server(worked_in, damage):
     for path in paths:
         damage(path)
         assert answers(server) == expected, path
-        upkeep.verify(server.session)  # for files that these requests do not read
-        build(worked_in)
+        if upkeep.verify(server.session) or not path.exists():  # these requests do not read it
+            build(worked_in)
 
 
 @pytest.mark.parametrize("is_git", [True, False])
@@ -290,3 +291,25 @@ def test_many_commits_leave_few_segments_and_vectors(repo, home):
     assert len(list(store.commits.iterdir())) == 1
     assert len(list(store.segments().iterdir())) <= 9
     assert len(list(store.path.glob("vectors/*"))) <= 17
+
+
+def test_edits_in_a_plain_folder_leave_little_behind_and_keep_their_vectors(
+    tmp_path, warm_executor, monkeypatch
+):
+    fetch_model()
+    folder = Repo(tmp_path / "plain")
+    folder.write(FILES)
+    scrooge, shelf = Scrooge(folder.root), store_of(folder).worktree
+    for number in range(8):
+        folder.write({"main.py": function("main", number)})
+        scrooge.ask(Search(query="levy"))
+    assert len(list(shelf.glob("segments/*"))) <= 2 and len(list(shelf.glob("vectors/*"))) <= 4
+    for _ in range(2):  # every segment is replaced twice over, with no search in between
+        for path in FILES:
+            with (folder.root / path).open("a") as file:
+                file.write("\n")
+        backdate(shelf, 120)
+        indexed(scrooge)
+    embedded = []
+    monkeypatch.setattr(warm_executor, "embed", lambda all: (embedded.append(b) for b in all))
+    assert scrooge.ask(Search(query="levy")).data["sources"]["both"] and not embedded

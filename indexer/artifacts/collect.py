@@ -1,13 +1,14 @@
 """Garbage collection. Readers map their files on opening, so removing one never disturbs them."""
 
 import contextlib
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..files import TEMPORARY_SUFFIX
+from ..files import TEMPORARY_SUFFIX, signature
 from ..settings import Settings
 from ..source.git import git
-from .manifest import read_manifest
+from .manifest import Manifest, read_manifest, write_manifest
 from .store import Store, age, discard
 
 # Requests write overlays and small vector files without a lock. What they may still be about to
@@ -20,14 +21,14 @@ LENT = "lent"  # in place of a segment's name, for vectors that came without one
 def collect(store: Store, settings: Settings, spare_vectors: bool = False) -> None:
     """Remove what no kept manifest needs. The caller holds the builder's lock.
 
-    `spare_vectors` keeps those of removed segments until next time, and lent ones, for a vector
-    stage to copy.
+    `spare_vectors` keeps those that have no segment, for as long as they may still be copied.
     """
     for folder in _children(store.worktrees):
         if _is_abandoned(store, folder):
             discard(folder)
         else:
-            collect_private(folder)
+            needed = _segments_in([folder / "overlay.json"]) | _young_segments(folder)
+            _sweep(folder, needed, spare_vectors)
     kept = _kept_manifests(store, settings)
     for folder in _children(store.commits):
         for path in set(_children(folder)) - kept:
@@ -36,28 +37,43 @@ def collect(store: Store, settings: Settings, spare_vectors: bool = False) -> No
             folder.rmdir()
     # Only the lock's holder writes shared segments, so these need no grace. An overlay does not
     # keep one alive: without its commit's manifest it is out of date anyway.
-    _sweep(store.path, _segments_in(kept), 0, spare_vectors)
+    _sweep(store.path, _segments_in(kept), spare_vectors)
 
 
-def collect_private(worktree: Path) -> None:
-    """Remove the segments that a work tree's overlay has left behind."""
-    _sweep(worktree, _segments_in([worktree / "overlay.json"]), GRACE_SECONDS, False)
+def replace_overlay(store: Store, manifest: Manifest) -> None:
+    """Publish a work tree's overlay, and remove the segments that it leaves behind."""
+    outdated = _segments_in([store.overlay])
+    write_manifest(store.overlay, manifest)
+    needed = {member.segment for member in manifest.members}
+    _sweep(store.worktree, needed | (_young_segments(store.worktree) - outdated), True)
 
 
-def _sweep(shelf: Path, needed: set[str], grace: float, spare_vectors: bool) -> None:
-    vectors, present = _children(shelf / "vectors"), {LENT} if spare_vectors else set()
-    for segment in _children(shelf / "segments"):
-        is_kept = segment.name in needed or (grace and age(segment) <= grace)
-        if is_kept or spare_vectors:
-            present.add(segment.name)
-        if not is_kept:
-            discard(segment)
-    for path in vectors:
-        if path.name.split("-")[0] not in present:
+def _young_segments(worktree: Path) -> set[str]:
+    return {each.name for each in _children(worktree / "segments") if age(each) < GRACE_SECONDS}
+
+
+def _sweep(shelf: Path, needed: set[str], spare_vectors: bool) -> None:
+    owners = {path: path.name.split("-")[0] for path in _children(shelf / "vectors")}
+    present = {segment.name for segment in _children(shelf / "segments")}
+    for name in present - needed:
+        discard(shelf / "segments" / name)
+    # Vectors are stamped as they lose their segment. Any that are written later have copied them.
+    written = [_stamp(path) for path, owner in owners.items() if owner in present]
+    for path, owner in owners.items():
+        if owner in needed:
+            continue
+        if spare_vectors and owner in present:
+            with contextlib.suppress(OSError):
+                os.utime(path)
+        elif not spare_vectors or (owner != LENT and _stamp(path) < max(written, default=0)):
             discard(path)
     for path in (*_children(shelf), *_children(shelf / "vectors")):
         if path.suffix == TEMPORARY_SUFFIX and age(path) > GRACE_SECONDS:
             discard(path)
+
+
+def _stamp(path: Path) -> int:
+    return found[1] if (found := signature(path)) else 0
 
 
 def _kept_manifests(store: Store, settings: Settings) -> set[Path]:
