@@ -37,8 +37,7 @@ class WorkTree:
         self._algorithm = "sha1"
 
     def scan(self, paths: Iterable[bytes], algorithm: str, limit: int) -> Changes:
-        if self._known is None:
-            self._known = read_sealed(self._saved) or {}
+        before = (read_sealed(self._saved) or {}) if self._known is None else self._known
         self._algorithm = algorithm
         self._on_disk = {index_name(path): self._root + path for path in paths}
         folders = {os.path.dirname(path) for path in self._on_disk.values()}
@@ -47,11 +46,11 @@ class WorkTree:
         found: Changes = {}
         for name, path in self._on_disk.items():
             behind_link = bool(linked) and os.path.dirname(path) in linked
-            found[name] = None if behind_link else self._look(name, limit, self._known, known)
-        if known != self._known:
+            found[name] = None if behind_link else self._look(name, limit, before, known)
+        if known != before:
             with contextlib.suppress(OSError):  # it only saves time
                 write_sealed(self._saved, known)
-            self._known = known
+        self._known = known
         return found
 
     def _look(

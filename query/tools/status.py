@@ -136,8 +136,10 @@ def _summary(totals: Totals, wants_vectors: bool) -> list[str]:
         commit = totals["last_commit_sha"]
         is_fresh = totals["freshness"] == "up_to_date"
         counts = (
-            count_of(totals[f"total_{noun}s"], noun)  # pyright: ignore[reportArgumentType]
-            for noun in ("file", "chunk", "symbol", "reference")
+            count_of(totals["total_files"], "file"),
+            count_of(totals["total_chunks"], "chunk"),
+            count_of(totals["total_symbols"], "symbol"),
+            count_of(totals["total_references"], "reference"),
         )
         vectors = f"{int(100 * totals['vectors'])}%" if wants_vectors else "off"
         lines = [
