@@ -19,10 +19,10 @@ from ..indexer.wording import count_of
 
 if TYPE_CHECKING:
     from ..indexer.artifacts.load import Index
-    from ..indexer.stats import Stats
     from ..indexer.executor import Executor, LocalExecutor
     from ..indexer.overlay import Overlay
     from ..indexer.source.entries import Changes
+    from ..indexer.stats import Stats
     from .snapshot import Snapshot
 
 KEPT_SNAPSHOTS = 3

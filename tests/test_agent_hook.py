@@ -11,13 +11,14 @@ import pytest
 from agent_support import FILES, LONG, ODD, SHORT, event, project  # noqa: F401
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from support import Repo
+
 from scrooge.indexer.artifacts.summary_file import Summary, save_summary
 from scrooge.query.agents.events import POLICY_VARIABLE, reply
 from scrooge.query.agents.exploration import OVERRIDE_VARIABLE
 from scrooge.query.agents.regexes import from_posix
 from scrooge.query.agents.shell import shell_explorations
 from scrooge.query.usage.observed import OBSERVED
-from support import Repo
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import shutil
 import sys
 
 import pytest
+
 from scrooge.githooks.install import install_hooks
 from scrooge.indexer.source.repository import find_repository
 from scrooge.query.api import Scrooge

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 from agent_support import LONG, event, project  # noqa: F401
+from support import program
+
 from scrooge.query.agents.events import POLICY_VARIABLE, reply
 from scrooge.query.tools.registry import TOOLS
-from support import program
 
 NODE = Path(__file__).parent / "node"
 PACKAGES = NODE / "node_modules"

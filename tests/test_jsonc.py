@@ -5,6 +5,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from scrooge.query.agents import jsonc
 
 TRICKY = st.sampled_from(["a", "b", "//", "/* x */", ",]", '"', "\\", "é", "http://x"])

@@ -5,6 +5,7 @@ import random
 import subprocess
 
 import pytest
+
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.settings import Settings
 from scrooge.indexer.source.rules import SECRET, Rules

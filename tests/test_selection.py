@@ -7,6 +7,7 @@ import time
 
 import pyarrow.parquet as pq
 import pytest
+
 from scrooge.indexer.settings import load_settings
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.source import Source

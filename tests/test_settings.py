@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from support import Repo
+
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.settings import Settings, apply_overrides, load_settings
 from scrooge.indexer.source.repository import find_repository
 from scrooge.query.cli.app import app
-from support import Repo
 
 FROZEN = Path(__file__).parent / "data" / "format-1" / "settings.toml"
 

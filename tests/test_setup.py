@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.source.repository import find_repository
 from scrooge.query.agents import jsonc
