@@ -1,13 +1,9 @@
 """Whatever led to a HEAD and a work tree, the answers are those of a fresh build."""
 
-import shutil
+import random
 
 import pytest
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 from index_support import FILES, answers, fresh_answers, indexed, on_disk, set_personal
-from support import Repo
 
 from scrooge.indexer import layers
 from scrooge.indexer.artifacts import collect
@@ -16,103 +12,90 @@ from scrooge.query import upkeep
 from scrooge.query.api import Scrooge
 
 NAMES = ("levy", "total", "main", "price_with_tax")
-paths = st.sampled_from([*FILES, "shop/sale.py", "shop/old/tax.py", "tests/test_tax.py", "a.py"])
-branches = st.sampled_from(["main", "left", "right"])
+PATHS = (*FILES, "shop/sale.py", "shop/old/tax.py", "tests/test_tax.py", "a.py")
+BRANCHES = ("main", "left", "right")
+# A history is these in a random order. A few examples from Hypothesis would each repeat one step.
+FILE_STEPS = ("edit", "add", "delete", "rename")
+STEPS = 2 * (*FILE_STEPS, "commit", "branch", "merge", "reset", "stash", "compact", "collect")
 
 
-@st.composite
-def sources(draw):
-    """Few names, so that files depend on each other, repeat each other, and tie in rank."""
-    module, callee = draw(st.sampled_from([("shop.tax", "levy"), ("shop.cart", "total")]))
-    names = draw(st.lists(st.sampled_from(NAMES), max_size=3, unique=True))
-    functions = (f"\n\ndef {name}(price):\n    return {callee}(price)\n" for name in names)
-    return f"from {module} import {callee}\n" + "".join(functions)
-
-
-class History(RuleBasedStateMachine):
+class History:
     """Git may refuse a step, or stop in a conflict. Either leaves a state worth checking."""
 
-    def __init__(self, folder, patch):
-        super().__init__()
-        self.patch = patch
-        self.repo = Repo.create(folder / "repo")
-        self.repo.commit(FILES)
-        for branch in ("left", "right"):
-            self.repo.git("switch", "-qc", branch, "main")
-            self.repo.commit({"main.py": f"import {branch}\n", f"{branch}.py": FILES["main.py"]})
-        self.scrooge = Scrooge(self.repo.root)
-        self.checked = None
+    def __init__(self, repo, seed, patch):
+        self.repo, self.random, self.patch = repo, random.Random(seed), patch
+        self.pick = self.random.choice
+        repo.commit(FILES)
+        for branch in BRANCHES[1:]:
+            repo.git("switch", "-qc", branch, "main")
+            repo.commit({self.pick(PATHS): self.source(), f"{branch}.py": self.source()})
+        self.scrooge = Scrooge(repo.root)
+
+    def source(self):
+        """Few names, so that files depend on each other, repeat each other, and tie in rank."""
+        module, callee = self.pick([("shop.tax", "levy"), ("shop.cart", "total")])
+        names = self.random.sample(NAMES, self.random.randrange(4))
+        functions = (f"\n\ndef {name}(price):\n    return {callee}(price)\n" for name in names)
+        return f"from {module} import {callee}\n" + "".join(functions)
+
+    def some_file(self):
+        return self.pick(sorted(on_disk(self.repo)))
 
     def git(self, *arguments):
         self.repo.git(*arguments, check=False)
 
-    @rule(files=st.dictionaries(paths, sources(), min_size=1, max_size=2), stage=st.booleans())
-    def edit_or_add(self, files, stage):
-        self.repo.write(files)
-        if stage:
-            self.git("add", *files)
+    def edit(self):
+        self.repo.write({self.some_file(): self.source()})
 
-    @rule(path=paths)
-    def delete(self, path):
-        (self.repo.root / path).unlink(missing_ok=True)
+    def add(self):
+        self.repo.write({(path := self.pick(PATHS)): self.source()})
+        self.git("add", self.pick(["--dry-run", "--intent-to-add", "--"]), path)
 
-    @rule(old=paths, new=paths)
-    def rename(self, old, new):
-        if (self.repo.root / old).exists():
-            (self.repo.root / new).parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(self.repo.root / old, self.repo.root / new)
+    def delete(self):
+        (self.repo.root / self.some_file()).unlink()
 
-    @rule(files=st.dictionaries(paths, sources(), max_size=1))
-    def commit(self, files):
-        self.repo.commit(files)
+    def rename(self):
+        target = self.repo.root / self.pick(PATHS)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        (self.repo.root / self.some_file()).replace(target)
 
-    @rule(name=branches, option=st.sampled_from(["--merge", "--force", "-B"]))
-    def branch(self, name, option):
-        self.git("checkout", option, name)
+    def commit(self):
+        self.repo.commit({self.pick(PATHS): self.source()})
 
-    @rule(name=branches)
-    def merge(self, name):
-        self.git("merge", "--no-edit", "--autostash", name)
+    def branch(self):
+        self.git("checkout", self.pick(["--merge", "--force", "-B"]), self.pick(BRANCHES))
 
-    @rule(mode=st.sampled_from(["--soft", "--mixed", "--hard"]), to=st.sampled_from(["@", "@~"]))
-    def reset(self, mode, to):
-        self.git("reset", mode, to)
+    def merge(self):
+        self.git("merge", "--no-edit", "--autostash", self.pick(BRANCHES))
 
-    @rule(action=st.sampled_from(["--include-untracked", "pop"]))
-    def stash(self, action):
-        self.git("stash", action)
+    def reset(self):
+        self.git("reset", self.pick(["--soft", "--mixed", "--hard"]), self.pick(["@", "@~"]))
 
-    @rule(path=paths, source=sources())
-    def compact(self, path, source):
-        self.repo.commit({path: source})
+    def stash(self):
+        self.git("stash", "pop" if self.repo.git("stash", "list") else "--include-untracked")
+
+    def compact(self):
+        self.edit()
+        self.repo.commit()
         with self.patch.context() as patch:
-            patch.setattr(layers, "MOST_SMALL_SEGMENTS", 2)
-            patch.setattr(layers, "MOST_DEAD_SHARE", 0.3)
+            patch.setattr(layers, *self.pick([("MOST_SMALL_SEGMENTS", 1), ("MOST_DEAD_SHARE", 0)]))
             upkeep.build(self.scrooge.session)
 
-    @rule()
     def collect(self):
         upkeep.collect_garbage(self.scrooge.session)
 
-    @invariant()
-    def answers_are_those_of_a_fresh_build(self):
-        files = on_disk(self.repo)
-        assert indexed(self.scrooge) == files
-        state = self.repo.git("rev-parse", "HEAD"), files
-        if self.checked is None or self.checked[0] != state:
-            self.checked = state, fresh_answers(self.repo)
-        assert answers(self.scrooge) == self.checked[1]
 
-
-@pytest.mark.parametrize("vectors, histories", [(False, 3), (True, 2)])
-def test_any_history(vectors, histories, home, tmp_path_factory, monkeypatch, inline_builder):
+@pytest.mark.parametrize("seed, vectors", [(1, False), (2, False), (3, True)])
+def test_any_history(seed, vectors, repo, home, monkeypatch, inline_builder):
     if vectors:
         fetch_model()
     set_personal(home, vectors=vectors, keep_commits=2)
     monkeypatch.setattr(collect, "GRACE_SECONDS", 0)
     # Files this few would be compacted at every step, and no segment would hold a dead one.
     monkeypatch.setattr(layers, "MOST_DEAD_SHARE", 0.9)
-    run_state_machine_as_test(
-        lambda: History(tmp_path_factory.mktemp("history"), monkeypatch),
-        settings=settings(max_examples=histories, stateful_step_count=25, phases=[Phase.generate]),
-    )
+    history = History(repo, seed, monkeypatch)
+    steps = history.random.sample(STEPS, len(STEPS))
+    for done, step in enumerate(steps, 1):
+        getattr(history, step)()
+        assert indexed(history.scrooge) == on_disk(repo), steps[:done]
+        assert answers(history.scrooge) == fresh_answers(repo), steps[:done]
