@@ -106,6 +106,54 @@ def test_definitions_around_a_syntax_error_are_found(name, error):
     assert {"A.a", "A.b"} <= set(names(name, BROKEN[name].format(error)))
 
 
+@pytest.mark.parametrize(
+    ("name", "quote"),
+    [
+        ("a.py", '"""'),
+        ("a.py", "'''"),
+        ("a.ts", "`"),
+        ("a.kt", '"""'),
+        ("a.java", '"""'),
+        ("a.cs", '"""'),
+        ("a.rs", '"'),
+        ("a.rb", '"'),
+        ("a.rb", "'"),
+    ],
+)
+@pytest.mark.parametrize("rest", ["", "\n    and more (prose"])
+@pytest.mark.parametrize("is_last", [True, False])
+def test_an_unclosed_string_costs_no_definition(name, quote, rest, is_last):
+    indent = "    " * (name == "a.py")
+    broken = BROKEN[name].replace("pass\n\n    {}", "{}")
+    text = broken.format(f"x = {quote}open" + rest.replace("\n", "\n" + indent))
+    if not is_last:
+        closed = f"x = {quote}\nshut{quote};"
+        text += broken.replace(" A", " B").format(closed)
+    assert {"A.a", "A.b", *(() if is_last else ("B.a", "B.b"))} <= set(names(name, text))
+
+
+def test_destructured_exports_and_twice_wrapped_components_are_definitions():
+    text = (
+        "export const { add, remove: drop } = slice.actions;\n"
+        "export const Button = memo(forwardRef((props, ref) => {\n  return <b />;\n}));\n"
+    )
+    add, drop, button = extracted("a.tsx", text).chunks
+    assert (add.name, drop.name, drop.qualified, drop.parent) == ("add", "drop", "drop", -1)
+    assert button.signature == "export const Button = memo(forwardRef((props, ref) => …))"
+    assert (button.kind, button.tags) == ("function", ("export", "react"))
+
+
+def test_qt_sections_are_no_part_of_a_signature():
+    text = "class A {\nsignals:\n  void s();\npublic slots:\n  void t();\n};\n"
+    signatures = [each.signature for each in extracted("a.cpp", text).chunks]
+    assert signatures == ["class A", "void s()", "void t()"]
+
+
+def test_a_model_with_the_projects_own_base_is_tagged():
+    text = "from django.db import models\nclass A(Stamped):\n    n = models.IntegerField()\n"
+    assert extracted("a.py", text).chunks[-1].tags == ("django",)
+
+
 def test_definitions_between_several_errors_are_found():
     text = "function a() {\n  f(1,\n}\n\nfunction b() {}\n\nfunction c( {\n\nfunction d() {}\n"
     assert {"b", "d"} <= set(names("a.js", text))

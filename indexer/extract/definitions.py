@@ -233,8 +233,10 @@ class Definitions:
             text = text.rstrip(":;,={ ")
         if body and found.name and found.name.start_byte >= body.end_byte:
             return f"{text} {{…}} {self._text(found.name)}"  # C's `typedef struct {...} name`
-        if body and text.count("(") > text.count(")"):  # the body is an argument's
-            return _CALLBACK.sub("", text) + ")" if found.role == BLOCK else text + " …)"
+        if body and (unclosed := text.count("(") - text.count(")")) > 0:  # an argument's body
+            if found.role == BLOCK:
+                return _CALLBACK.sub("", text) + ")"
+            return f"{text} …{')' * unclosed}"
         return text + "…>" if text.endswith("<") and body and found.kind == "type_alias" else text
 
     def _doc(self, found: _Found, above: Sequence[Aside]) -> str:

@@ -9,6 +9,7 @@ from tree_sitter import Language, Node, Parser, Range, Tree
 from ..languages import Spec
 from .preprocessor import blank, blank_all, hide_bodies
 from .repairs import repaired, without_misread_annotations
+from .strings import without_open_string
 
 _MAX_PIECES = 5000
 _MAX_STEPS = 2000
@@ -38,6 +39,10 @@ def parse(language: Language, source: bytes, spec: Spec) -> tuple[Tree, bytes]:
         tree = parser.parse(source)
     if not tree.root_node.has_error:
         return tree, source
+
+    for mended in without_open_string(source, spec.grammar):
+        if not (attempt := parser.parse(mended)).root_node.has_error:
+            return attempt, mended
 
     bare = blank_all(_LITERALS, source)
     is_balanced = all(bare.count(closer) == bare.count(opener) for closer, opener in _PAIRS.items())

@@ -54,6 +54,8 @@ _C = (
 )
 _CPP = (
     *_C,
+    _rule(rb"^[ \t]*+(signals:|Q_SIGNALS:)"),
+    _rule(rb"^[ \t]*+p\w++ (slots|Q_SLOTS):"),
     _rule(rb"\b(typename )\w++::"),
     _rule(rb"\w( = \{\})[,)]"),
     _rule(rb"^\w[\w<>]*+::[^\n;]{1,200}?(= default;)", b"{}"),

@@ -66,6 +66,9 @@ _RULES: dict[str, tuple[Rule, ...]] = {
         Rule(r"@(?:\w+\.)?overload\b", "declaration", of=_CALLABLE),
         Rule(r"\bABC(?:Meta)?[,)]", "abc", of="class"),
         Rule(r"\b(?:BaseModel|BaseSettings|RootModel)[,)\[]", "pydantic", of="class"),
+        # A model whose base class is the project's own is known by its fields.
+        Rule(r"", "pydantic", of="class", imports="pydantic", body=r"= Field\("),
+        Rule(r"", "django", of="class", imports=r"\bdjango\b", body=r"= models\.[A-Z]"),
         Rule(r"@(?:\w+\.)*\w*(?:validator|serializer)\b", "pydantic", imports="pydantic"),
         Rule(
             r"\b(?:models|forms|admin|generic|serializers|viewsets|migrations)\.[A-Z]"

@@ -37,6 +37,14 @@
     function: (_) @_wrapper
     arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))
   (#match? @_wrapper "^(React\\.)?(memo|forwardRef|useCallback|observer)$")) @definition.function
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: (_) @_wrapper
+    arguments: (arguments
+      . (call_expression
+        arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))))
+  (#match? @_wrapper "^(React\\.)?(memo|observer)$")) @definition.function
 ; A wrapped handler: `export const save = catchErrors(async (request) => {...})`.
 (export_statement
   (lexical_declaration
@@ -118,6 +126,13 @@
 (export_statement
   [(lexical_declaration (variable_declarator name: (identifier) @name) @definition.constant)
    (variable_declaration (variable_declarator name: (identifier) @name) @definition.constant)])
+; `export const { add, remove: drop } = slice.actions`
+(export_statement
+  (lexical_declaration
+    (variable_declarator
+      name: (object_pattern
+        [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)]))
+    @definition.constant))
 (program
   (expression_statement
     (assignment_expression
