@@ -143,6 +143,40 @@ def test_destructured_exports_and_twice_wrapped_components_are_definitions():
     assert (button.kind, button.tags) == ("function", ("export", "react"))
 
 
+def test_every_name_of_a_python_assignment_is_a_constant():
+    text = "LOW, HIGH = 1, 2\n(A, _) = pair\nX = Y = 3\n"
+    assert names("a.py", text) == ["LOW", "HIGH", "A", "X", "Y"]
+
+
+@pytest.mark.parametrize(
+    ("head", "kind"),
+    [
+        ("class A(b: B): ViewModel()", "viewmodel"),
+        ("class A: BaseViewModel<S>()", "viewmodel"),
+        ("class A : Listener, androidx.lifecycle.ViewModel()", "viewmodel"),
+        ("class A(b: B, c: HomeViewModel)", "class"),
+        ("class A : Screen<B, HomeViewModel, C>()", "class"),
+    ],
+)
+def test_a_view_model_is_known_however_its_base_is_written(head, kind):
+    assert extracted("a.kt", head + "\n").chunks[0].kind == kind
+
+
+@pytest.mark.parametrize(
+    ("package", "use", "tag"),
+    [("provider", "context.watch<Cart>()", "provider"), ("flutter_bloc", "BlocBuilder()", "bloc")],
+)
+def test_flutter_code_is_tagged_with_the_state_library_it_uses(package, use, tag):
+    text = f"import 'package:{package}/{package}.dart';\nf() => {use};\ng() => 1;\n"
+    assert [each.tags for each in extracted("a.dart", text).chunks[1:]] == [(tag,), ()]
+
+
+def test_a_signature_with_an_open_bracket_is_not_taken_for_a_call():
+    assert extracted("a.py", 'def f(a="("): pass').chunks[0].signature == 'def f(a="(")'
+    signature = extracted("a.py", f"def f({'argument, ' * 40}): pass").chunks[0].signature
+    assert signature.endswith("…") and signature.count("…") == 1
+
+
 def test_qt_sections_are_no_part_of_a_signature():
     text = "class A {\nsignals:\n  void s();\npublic slots:\n  void t();\n};\n"
     signatures = [each.signature for each in extracted("a.cpp", text).chunks]

@@ -233,7 +233,8 @@ class Definitions:
             text = text.rstrip(":;,={ ")
         if body and found.name and found.name.start_byte >= body.end_byte:
             return f"{text} {{…}} {self._text(found.name)}"  # C's `typedef struct {...} name`
-        if body and (unclosed := text.count("(") - text.count(")")) > 0:  # an argument's body
+        unclosed = text.count("(") - text.count(")")
+        if body and unclosed > 0 and body.end_byte < found.end:  # the body is an argument's
             if found.role == BLOCK:
                 return _CALLBACK.sub("", text) + ")"
             return f"{text} …{')' * unclosed}"

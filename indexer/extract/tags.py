@@ -43,7 +43,8 @@ _ANDROID = (
     Rule(r"@(?:Provides|Binds)\b", "hilt", imports=r"dagger\.hilt"),
     Rule(r"@Composable\b", "compose", "composable", _CALLABLE),
     Rule(
-        r"@HiltViewModel\b|(?: : | extends )\w*ViewModel\b(?:<.*>)?(?:[(,]|$| implements)",
+        r"@HiltViewModel\b|(?: : | extends )\w*ViewModel\b(?:<.*>)?(?:[(,]|$| implements)"
+        r"|[:,] ?(?:\w+\.)*\w*ViewModel(?:<.*>)?\(",
         "viewmodel",
         "viewmodel",
         "class",
@@ -116,6 +117,13 @@ _RULES: dict[str, tuple[Rule, ...]] = {
             "riverpod",
         ),
         Rule(r"\bChangeNotifier\b|= \w*Provider\b", "provider"),
+        Rule(
+            r"",
+            "provider",
+            imports="package:provider/",
+            body=r"Provider\b|\bConsumer\d?<|\bcontext\.(?:watch|read|select)\b",
+        ),
+        Rule(r"", "bloc", imports="bloc/", body=r"\b(?:Multi)?Bloc[A-Z]\w+[<(.]"),
         Rule(r"extends \w*(?:Bloc|Cubit)<", "bloc"),
         Rule(r"@[fF]reezed\b", "freezed"),
         Rule(r"@JsonSerializable\b", "json_serializable"),

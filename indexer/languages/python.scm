@@ -13,6 +13,10 @@
 
 (module (assignment left: (identifier) @name) @definition.constant)
 (module
+  (assignment left: [(pattern_list (identifier) @name) (tuple_pattern (identifier) @name)]
+    (#not-eq? @name "_")) @definition.constant)
+(module (assignment right: (assignment left: (identifier) @name)) @definition.constant)
+(module
   (if_statement
     condition: (_) @_condition
     consequence: (block (assignment left: (identifier) @name) @definition.constant))
