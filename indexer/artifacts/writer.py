@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from ..extract.model import BLOCK, DEFINITION, PART, Chunk
+from ..extract.model import DEFINITION, ROLES, Chunk
 from ..extract.paths import path_tags
 from ..extract.usage_model import Binding, Ref
 from ..fingerprint import engine
@@ -18,8 +18,6 @@ from .inverter import Inverter, TextInverter
 from .postings import dump_arrays, narrow
 from .record import Record, own_lines
 from .tables import ROW_TYPES, SCHEMAS, make_rows
-
-ROLES = (DEFINITION, PART, BLOCK)
 
 # A row group is what must be decoded to read one row.
 GROUP_ROWS = {"chunks": 512, "refs": 4096, "bindings": 4096}

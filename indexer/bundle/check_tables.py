@@ -12,7 +12,7 @@ from pyarrow import compute
 
 from ..artifacts.postings import Postings
 from ..artifacts.tables import ROW_TYPES, SCHEMAS, open_parquet
-from ..artifacts.writer import ROLES
+from ..extract.model import ROLES
 from ..extract.usage_model import ROLES as REF_ROLES
 from ..languages import dialect_for, spec_for
 from ..source.decode import decode

@@ -8,6 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from ...indexer.artifacts.view import View
+from ...indexer.extract.model import PART, ROLES
 from ...indexer.extract.paths import is_prose
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.terms import stem
@@ -38,6 +39,7 @@ class Catalog:
         self._view = view
         self._paths: list[str] = view.column("path")
         self.first, self.last = view.array("chunk.first"), view.array("chunk.last")
+        self.chunk_counts = np.diff(view.chunk_starts)
         self.file_lengths = np.bincount(view.chunk_files, view.array("body.lengths"))
         self.is_callable = marked(view, "kind", CALLABLE_KINDS)
         self.is_declaration = marked(view, "tag", ["declaration"])
@@ -55,6 +57,27 @@ class Catalog:
         order = np.zeros(len(self._paths), np.intp)
         order[self._view.file_numbers] = np.arange(len(self._view.file_numbers))
         return order
+
+    def parents(self, numbers: np.ndarray) -> np.ndarray:
+        """The numbers of the chunks around these; -1 where there is none."""
+        view = self._view
+        within_file = view.array("chunk.parent")[numbers] - 1
+        return np.where(
+            within_file < 0, -1, view.chunk_starts[view.chunk_files[numbers]] + within_file
+        )
+
+    def whole(self, number: np.ndarray) -> int:
+        """The chunk itself, or the long definition that it is a part of."""
+        is_part = ROLES[self._view.array("chunk.role")[number]] == PART
+        return int(self.parents(number) if is_part else number)
+
+    def opening(self, number: int) -> list[str]:
+        """A function's lines, or those of anything else up to its first member."""
+        files, last = self._view.chunk_files, self.last[number]
+        is_followed = number + 1 < len(files) and files[number + 1] == files[number]
+        if is_followed and not self.is_callable[number]:
+            last = min(last, self.first[number + 1])
+        return self._view.file_at(int(files[number])).lines[self.first[number] - 1 : last]
 
     def _of_files(self, numbers: Iterable[int]) -> np.ndarray:
         found = np.zeros(len(self._paths), bool)

@@ -17,7 +17,7 @@ SHORTEST_PART = 3  # characters
 CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize", "init")
 
 # How well a definition answers a query that is one name.
-OWNED, EXACT, OTHER_CASE, CONSTRUCTOR, PARTIAL = 5, 4, 3, 2, 1
+OWNED, EXACT, CONSTRUCTOR, RESPELT, PARTIAL = 5, 4, 3, 2, 1
 
 
 class Evidence:
@@ -69,6 +69,8 @@ class Evidence:
         return found
 
     def _matches(self) -> Iterator[tuple[int, np.ndarray]]:
+        if "." in self.plan.text and self._files_called(self.plan.text):
+            return  # `package.json` names no member called `json`
         for name in self.plan.names:
             yield OWNED, self._owned(name)
             yield EXACT, self._defining(name.simple)
@@ -76,11 +78,12 @@ class Evidence:
         wanted = self.plan.names[-1]
         if wanted.owner or len(wanted.simple) < SHORTEST_PART:
             return
-        left = MOST_PARTIAL_NAMES
+        has_exact, left = len(self._defining(wanted.simple)), MOST_PARTIAL_NAMES
         for other in sorted(self.view.names_containing(wanted.simple), key=len):
             numbers = self._defining(other)
-            if len(other) == len(wanted.simple):
-                yield OTHER_CASE, numbers
+            # In another case, or marked as private.
+            if not has_exact and len(other.strip("_$")) == len(wanted.simple):
+                yield RESPELT, numbers
             elif len(numbers):
                 yield PARTIAL, numbers[~self.catalog.is_test[numbers]]
                 if not (left := left - 1):
@@ -101,11 +104,8 @@ class Evidence:
 
     def _constructors(self, types: np.ndarray) -> np.ndarray:
         """Java and its kin give these the type's own name; the rest should fare alike."""
-        view = self.view
         numbers = np.concatenate([self._defining(name) for name in CONSTRUCTORS])
-        parents = view.array("chunk.parent")[numbers]  # counted from 1, within the file
-        starts = view.chunk_starts[view.chunk_files[numbers]]
-        return numbers[(parents > 0) & np.isin(starts + parents - 1, types)]
+        return numbers[np.isin(self.catalog.parents(numbers), types)]
 
     @cached_property
     def frames(self) -> list[int]:

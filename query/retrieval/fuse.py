@@ -7,7 +7,8 @@ import numpy as np
 from .evidence import Evidence
 
 NAME_SHARE = 0.3  # a name is in the body too, and this counts it once more
-ASIDE_SHARE = 0.7  # of its score, so that tests and docs cannot crowd the source out of a list
+# Of their scores, so that tests and docs cannot crowd the source out of a list.
+ASIDE_SHARE = np.float32(0.7)
 SAMPLE_STEP = 16
 
 
@@ -19,28 +20,38 @@ class Candidates(NamedTuple):
 
 def select(evidence: Evidence, rrf_k: int, count: int) -> Candidates:
     """The best `count` of both lists, and what the query names or points to."""
-    is_aside = evidence.catalog.is_aside
-    share = evidence.view.memo("list shares", lambda: np.where(is_aside, ASIDE_SHARE, 1))
-    share = share * evidence.allowed
-    depth = count * 2 // 3
-    nothing = np.zeros(0, np.intp), np.zeros(0, np.intp)
-    lexical = best(_lexical(evidence) * share, depth) if evidence.with_lexical else nothing
-    vector = nothing if evidence.cosines is None else best(evidence.cosines * share, depth)
-    listed, ranks = map(np.concatenate, zip(lexical, vector, strict=True))
-    numbers, places = np.unique(listed, return_inverse=True)
-    numbers = numbers[best(np.bincount(places, 1 / (rrf_k + ranks)), count)[0]]
+    shares = _shares(evidence)
+    fused = np.zeros(len(shares), np.float32)
+    in_lexical, in_vector, chosen = np.zeros((3, len(shares)), bool)
+    for scores, listed in ((_lexical(evidence), in_lexical), (evidence.cosines, in_vector)):
+        if scores is not None:
+            numbers, ranks = best(scores * shares, count * 2 // 3)
+            fused[numbers] += 1 / (rrf_k + ranks)
+            listed[numbers] = True
+    numbers = np.flatnonzero(in_lexical | in_vector)
+    chosen[numbers[best(fused[numbers], count)[0]]] = True
     if evidence.with_lexical:
-        named = (evidence.definitions(name) for name in evidence.plan.names)
-        frames = np.array(evidence.frames, np.intp)
-        frames = frames[evidence.allowed[frames]]
-        numbers = np.unique(np.concatenate([numbers, evidence.tiers.nonzero()[0], frames, *named]))
-    in_vector = np.isin(numbers, vector[0])
-    return Candidates(numbers, np.isin(numbers, lexical[0]) | ~in_vector, in_vector)
+        chosen |= evidence.tiers > 0
+        for numbers in (evidence.frames, *map(evidence.definitions, evidence.plan.names)):
+            chosen[numbers] = True
+    numbers = np.flatnonzero(chosen & evidence.allowed)
+    return Candidates(numbers, in_lexical[numbers] | ~in_vector[numbers], in_vector[numbers])
 
 
-def _lexical(evidence: Evidence) -> np.ndarray:
-    in_path = evidence.bm25("path").take(evidence.view.chunk_files)
-    return evidence.bm25("body") + NAME_SHARE * evidence.bm25("name") + in_path
+def _shares(evidence: Evidence) -> np.ndarray:
+    """By chunk number: how much of its score counts in the lists."""
+    view, is_aside = evidence.view, evidence.catalog.is_aside
+    live = view.memo(_shares, lambda: np.where(is_aside, ASIDE_SHARE, 1) * view.live_chunks)
+    return live if evidence.allowed is view.live_chunks else live * evidence.allowed
+
+
+def _lexical(evidence: Evidence) -> np.ndarray | None:
+    if not evidence.with_lexical:
+        return None
+    scores = evidence.bm25("path").repeat(evidence.catalog.chunk_counts)
+    scores += evidence.bm25("body")
+    scores += NAME_SHARE * evidence.bm25("name")
+    return scores
 
 
 def best(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

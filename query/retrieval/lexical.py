@@ -25,12 +25,12 @@ class Field(NamedTuple):
 
     def bm25(self, terms: Iterable[tuple[float, Postings]]) -> np.ndarray:
         """Every score, by number, for terms with these weights and postings."""
-        total = np.zeros(len(self.relative_lengths))
+        total = np.zeros(len(self.relative_lengths), np.float32)
         for weight, (numbers, counts) in terms:
-            damping = K1 * (1 - B) + K1 * B * self.relative_lengths[numbers]
-            total[numbers] += (
-                weight * self.idf(len(numbers)) * (K1 + 1) * counts / (counts + damping)
-            )
+            if len(numbers):
+                damping = K1 * (1 - B) + K1 * B * self.relative_lengths[numbers]
+                most = np.float32(weight * self.idf(len(numbers)) * (K1 + 1))
+                total[numbers] += most * counts / (counts + damping)
         return total
 
 
@@ -39,7 +39,7 @@ def field(view: View, name: str) -> Field:
         live = view.ranks > 0 if name in FILE_FIELDS else view.live_chunks
         lengths, size = view.array(f"{name}.lengths"), int(np.count_nonzero(live))
         mean = int(lengths[live].sum(dtype=np.int64)) / max(size, 1)
-        return Field(size, lengths / (mean or 1))
+        return Field(size, (lengths / (mean or 1)).astype(np.float32))
 
     return view.memo((Field, name), measure)
 

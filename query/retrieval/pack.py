@@ -1,14 +1,17 @@
 """From a ranking to the results that are worth their tokens, each at a size that fits."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
+from ...indexer.artifacts.file import File, Symbol
 from ...indexer.artifacts.view import View
 from .pipeline import Hit
 from .views import Snippets, ViewName
 
 LEAST_RESULTS = 3
-FALL = 4.0  # below the best score, past which a result is seldom the one wanted
+FALL = 4.5  # below the best score, past which a result is seldom the one wanted
 LEAST_SKETCH = 40  # tokens
 
 
@@ -18,15 +21,13 @@ class Entry(NamedTuple):
     most_tokens: int
 
 
-def worthwhile(hits: Sequence[Hit], is_weak: bool) -> list[Hit]:
-    """Stop where the scores fall away."""
-    if is_weak:
-        return list(hits[:LEAST_RESULTS])
-    return [
-        hit
-        for at, hit in enumerate(hits)
-        if at < LEAST_RESULTS or hit.score >= hits[0].score - FALL
-    ]
+def _worthwhile(hits: Sequence[Hit], is_weak: bool) -> list[Hit]:
+    """Stop where the scores fall away. A definition of the queried name is always worth a line."""
+    floor = inf if is_weak else hits[0].score - FALL
+    later = (
+        hit for hit in hits[LEAST_RESULTS:] if hit.score >= floor or hit.parts.get("exact_name")
+    )
+    return [*hits[:LEAST_RESULTS], *later]
 
 
 class Packer:
@@ -39,32 +40,46 @@ class Packer:
         self._most_tokens = most_tokens
 
     def entries(self, hits: Sequence[Hit], is_frugal: bool, is_weak: bool) -> list[Entry]:
-        """A frugal answer spends less on each later sketch, and leaves out what one shows."""
+        """A frugal answer spends less on each later sketch, and repeats nothing."""
         entries: list[Entry] = []
         shown: set[int] = set()
-        for hit in hits:
-            if hit.number in shown:
-                continue
-            snippets = Snippets(self._view.symbol_at(hit.number), self._terms)
-            tokens = self._most_tokens
-            if is_frugal and is_weak:
-                tokens = min(tokens, LEAST_SKETCH)
-            elif is_frugal and self._name == "sketch":
-                tokens = min(tokens, max(LEAST_SKETCH, tokens // (len(entries) + 1)))
-                start = hit.number - snippets.symbol.index
-                members = snippets.sketch(tokens, _beside(snippets, entries)).shown
-                shown.update(start + member for member in members)
+        for hit in _worthwhile(hits, is_weak) if is_frugal else hits:
+            symbol, tokens = self._view.symbol_at(hit.number), self._most_tokens
+            snippets = Snippets(symbol, self._terms)
+            if is_frugal:
+                earlier = _by_file(entries)[symbol.file]
+                if hit.number in shown or (self._name == "raw" and _overlaps(symbol, earlier)):
+                    continue
+                if is_weak:
+                    tokens = min(tokens, LEAST_SKETCH)
+                elif self._name == "sketch":
+                    tokens = min(tokens, max(LEAST_SKETCH, tokens // (len(entries) + 1)))
+                if self._name == "sketch":
+                    start = hit.number - symbol.index
+                    shown.update(start + each for each in snippets.sketch(tokens, earlier).shown)
             entries.append(Entry(hit, snippets, tokens))
         return entries
 
-    def snippet(self, entry: Entry, entries: Sequence[Entry], tokens: int) -> str:
-        snippets, tokens = entry.snippets, min(tokens, entry.most_tokens)
-        if self._name == "sketch":
-            return snippets.sketch(tokens, _beside(snippets, entries)).text
-        return snippets.raw(tokens) if self._name == "raw" else snippets.implementation(tokens)
+    def snippets(self, entries: Sequence[Entry], most_tokens: int) -> Iterator[str]:
+        results = _by_file(entries)
+        for _, snippets, own_most in entries:
+            tokens = min(most_tokens, own_most)
+            if self._name == "sketch":
+                yield snippets.sketch(tokens, results[snippets.symbol.file]).text
+            elif self._name == "implementation":
+                yield snippets.implementation(tokens)
+            else:
+                yield snippets.raw(tokens)
 
 
-def _beside(snippets: Snippets, entries: Sequence[Entry]) -> list[int]:
-    """The other results in the same file."""
-    others = (each.snippets.symbol for each in entries if each.snippets is not snippets)
-    return [other.index for other in others if other.file is snippets.symbol.file]
+def _by_file(entries: Sequence[Entry]) -> defaultdict[File, list[int]]:
+    """The results' places among their files' chunks."""
+    found: defaultdict[File, list[int]] = defaultdict(list)
+    for file, index in (each.snippets.symbol for each in entries):
+        found[file].append(index)
+    return found
+
+
+def _overlaps(symbol: Symbol, indexes: Sequence[int]) -> bool:
+    chunk, others = symbol.chunk, map(symbol.file.chunks.__getitem__, indexes)
+    return any(other.first <= chunk.last and chunk.first <= other.last for other in others)

@@ -12,7 +12,10 @@ from .weights import WEIGHTS
 Source = Literal["lexical", "vector", "both"]
 
 CANDIDATES = 300
-WEAK_COVERAGE, WEAK_COSINE = 0.4, 0.35
+# A candidate is a real match if it holds enough of the query's terms, or is close enough in
+# meaning, or has some of both: its coverage and twice its cosine then add up to 1.
+LEAST_COVERAGE = 0.34  # without vectors
+LEAST_COSINE = 0.42
 
 
 class Hit(NamedTuple):
@@ -56,4 +59,7 @@ def _source(candidates: Candidates, at: int) -> Source:
 def _is_weak(signals: Signals) -> bool:
     if signals["exact_name"].any() or signals.evidence.frames:
         return False
-    return bool(signals.coverage().max() < WEAK_COVERAGE and signals["meaning"].max() < WEAK_COSINE)
+    coverage, cosines = signals.coverage(), signals["meaning"]
+    if signals.evidence.cosines is None:
+        return bool(coverage.max() < LEAST_COVERAGE)
+    return bool(cosines.max() < LEAST_COSINE and (coverage + 2 * cosines).max() < 1)

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from ...indexer.terms import split_identifier, stem, terms, words
-from .vocabulary import ACTIONS, ALIASES, FILLERS, STOP_WORDS
+from .vocabulary import ACTIONS, ALIASES, ASKING, FILLERS, STOP_WORDS
 
 # A name wants its definition, a topic the files about it, and a task one function.
 Shape = Literal["name", "topic", "task"]
@@ -20,6 +20,9 @@ _SEPARATOR = re.compile(r"\.|::|#|->|\\")
 _CODE_LIKE = re.compile(r"_|\w[A-Z][a-z]|[a-z][A-Z]|\w(?:\.|::|#|->)\w\w")
 # As in `parser: accept tabs`, `[cli] ...`, `fix(io): ...` and `ValueError: ...`.
 _LABEL = re.compile(r"\W{0,8}\w[\w./-]*(?:(?:\([^)]{1,40}\))?!?:\s|(?<=\w)\]\s)")
+_TICKET = re.compile(r"(?<!\w)#\d+|^[A-Z]{2,10}-\d+:?")
+_OPENING = re.compile(r"\W*(?P<word>[A-Za-z]+)\s(?P<object>(?:the|an?|all)\s)?")
+_ACTION_STEMS = frozenset(map(stem, ACTIONS))
 _TROUBLE = re.compile(
     r"\b(?:fix(?:e[sd])?|bug|crash(?:es)?|fails|failed|broken|wrong|incorrect(?:ly)?|instead"
     r"|cannot|(?:do|does|did|is|ca|could|should|wo) ?n[o']t)\b",
@@ -49,45 +52,55 @@ def plan_query(text: str) -> Plan:
     if lone := _LONE_NAME.fullmatch(text):
         parts = _parts(text)
         names = [_name(lone[1]), *([_name(lone[2])] if "-" not in lone[1] else [])]
-        weights = _with_aliases(dict.fromkeys(terms(text), 1.0), parts)
+        weights = _with_aliases(dict.fromkeys(terms(text), 1.0))
         return Plan(text, "name", weights, parts, [], list(dict.fromkeys(names)), [])
 
-    label = found[0] if (found := _LABEL.match(text)) else ""
-    rest = _without_stop_words(text[len(label) :])
-    parts, places = _parts(f"{label} {rest}"), _places(text)
-    first_word = rest.partition(" ")[0].lower()
-    action = first_word if first_word in ACTIONS else ""
+    rest = _TICKET.sub("", text).strip() or text
+    label = found[0] if (found := _LABEL.match(rest)) else ""
+    rest = rest[len(label) :]
+    verb, places = _opening_verb(rest), _places(text)
+    kept = _without_stop_words(rest)
     # The label and the verb say where and what to do, not what the code there says.
-    weights = dict.fromkeys(terms(f"{label} {rest}"), MINOR_WEIGHT)
-    telling = (word for word in rest.split()[bool(action) :] if word.lower() not in FILLERS)
+    weights = dict.fromkeys(terms(" ".join([label, *kept])), MINOR_WEIGHT)
+    telling = (word for word in kept if word != verb and word.lower() not in FILLERS)
     weights |= dict.fromkeys(terms(" ".join(telling)), 1.0)
-    opens_with_action = action and text[len(label) :].lower().lstrip(" -*").startswith(action)
-    is_task = label or opens_with_action or places or _TROUBLE.search(text)
     return Plan(
         text,
-        "task" if is_task else "topic",
-        _with_aliases(weights, parts),
-        parts,
-        [term for term in terms(label) if term not in ACTIONS],
+        "task" if label or verb or places or _TROUBLE.search(text) else "topic",
+        _with_aliases(weights),
+        _parts(" ".join([label, *kept])),
+        [term for term in terms(label) if term not in _ACTION_STEMS],
         _names(text),
         places,
     )
 
 
-def _without_stop_words(text: str) -> str:
+def _opening_verb(text: str) -> str:
+    """A known one, as in `add tabs` and `Added tabs`, or any that has an object after it."""
+    if not (found := _OPENING.match(text)):
+        return ""
+    word, lower = found["word"], found["word"].lower()
+    # In lower case, `changes` and `updates` are more often nouns.
+    is_inflected = lower.endswith("ed") or (word.istitle() and lower.endswith("s"))
+    is_known = lower in ACTIONS or (is_inflected and stem(lower) in _ACTION_STEMS)
+    is_imperative = found["object"] and not lower.endswith("ing")
+    return word if (is_known or is_imperative) and lower not in STOP_WORDS | ASKING else ""
+
+
+def _without_stop_words(text: str) -> list[str]:
     written = [word.decode(errors="ignore") for word in words(text)]
-    return " ".join([word for word in written if word.lower() not in STOP_WORDS] or written)
+    return [word for word in written if word.lower() not in STOP_WORDS] or written
 
 
 def _parts(text: str) -> list[str]:
     return [part for word in words(text) for part in split_identifier(word.decode(errors="ignore"))]
 
 
-def _with_aliases(weights: dict[str, float], parts: list[str]) -> dict[str, float]:
-    for term in map(stem, parts):
+def _with_aliases(weights: dict[str, float]) -> dict[str, float]:
+    for term, weight in list(weights.items()):
         for alias in ALIASES.get(term, ()):
             share = EXPANSION_WEIGHT if len(alias) > len(term) else MINOR_WEIGHT
-            weights.setdefault(alias, share * weights.get(term, 1))
+            weights.setdefault(alias, share * weight)
     return weights
 
 

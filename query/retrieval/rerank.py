@@ -12,6 +12,7 @@ from .weights import LATE
 
 PHRASE_WORDS = 3
 MOST_PHRASES = 40
+SURE_PHRASES = 5  # so many in one chunk are no accident
 MOST_READ = 5  # chunks whose text is searched for phrases: this many by score, as many by BM25F
 MOST_READ_LINES = 300
 DIGITS = 6  # sums are rounded, as their last bits may depend on how the index was built
@@ -41,7 +42,8 @@ def rerank(
     taken: Counter[int] = Counter()
     wholes: set[int] = set()
     for at in _order(signals, scores).tolist():
-        file, whole = signals.file_of[at], _whole(signals, at)
+        # One result speaks for a long definition and all its parts.
+        file, whole = int(signals.file_of[at]), signals.evidence.catalog.whole(signals.numbers[at])
         if taken[file] < per_file and whole not in wholes:
             taken[file] += 1
             wholes.add(whole)
@@ -59,35 +61,19 @@ def _order(signals: Signals, scores: np.ndarray) -> np.ndarray:
     return np.lexsort((signals.numbers, paths, -scores.round(DIGITS)))
 
 
-def _whole(signals: Signals, at: int) -> int:
-    """The chunk itself, or the long definition that it is a part of. One result speaks for both."""
-    view, number = signals.evidence.view, int(signals.numbers[at])
-    if view.array("chunk.role")[number] != 1:
-        return number
-    return int(view.chunk_starts[view.chunk_files[number]] + view.array("chunk.parent")[number] - 1)
-
-
 def _phrase(signals: Signals, scores: np.ndarray) -> np.ndarray:
     """The query's words stand there in the same order, as those of an error message do."""
     found = np.zeros(len(scores))
     written = words(signals.evidence.plan.text.lower())
     runs = (written[at : at + PHRASE_WORDS] for at in range(len(written) - PHRASE_WORDS + 1))
-    phrases = [b" %s " % b" ".join(run) for run in runs][-MOST_PHRASES:]
+    phrases = list(dict.fromkeys(b" %s " % b" ".join(run) for run in runs))[-MOST_PHRASES:]
     if not phrases:
         return found
     for at in {*_order(signals, scores)[:MOST_READ], *_order(signals, signals["text"])[:MOST_READ]}:
-        catalog, view, number = signals.evidence.catalog, signals.evidence.view, signals.numbers[at]
-        first, last = int(catalog.first[number]), int(catalog.last[number])
-        if (
-            number + 1 < len(view.chunk_files)
-            and view.chunk_files[number + 1] == view.chunk_files[number]
-            and not catalog.is_callable[number]
-        ):
-            last = min(last, int(catalog.first[number + 1]))
-        lines = view.symbol_at(number).file.lines[first - 1 : last][:MOST_READ_LINES]
+        lines = signals.evidence.catalog.opening(int(signals.numbers[at]))[:MOST_READ_LINES]
         text = b" %s " % b" ".join(words(" ".join(lines).lower()))
-        found[at] = sum(phrase in text for phrase in phrases) / max(len(phrases), 2)
-    return np.sqrt(found)
+        found[at] = sum(phrase in text for phrase in phrases)
+    return np.minimum(found / SURE_PHRASES, 1) ** 1.5  # one alone may well be chance
 
 
 def _support(signals: Signals, scores: np.ndarray) -> np.ndarray:

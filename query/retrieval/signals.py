@@ -3,34 +3,23 @@
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from itertools import starmap
 
 import numpy as np
 
 from ...indexer.extract.paths import title_path
-from ...indexer.terms import split_identifier, stem
+from ...indexer.terms import split_identifier, stem, words
+from .demotion import demotion
 from .evidence import Evidence
-from .lexical import counts_at, field
+from .lexical import K1, counts_at, field
 
+# BM25F damps long chunks less than plain BM25 does, as they are the likelier answers.
+LENGTH_SHARE = 0.5
 PATH_COUNT = 4  # a term in the path is worth this many in the body
 PREFIX_CREDIT = 0.8  # for `config` when the query says `configuration`
 SHORTEST_STEM = 3
-MENTIONED = 0.6  # what is left of a demotion when the query mentions that sort of file
-ASKED_FOR = -0.4  # and when it asks for it
+LONGEST_PREFIX = 16
 
-_TESTS = r"(?:tests?|specs)"
-_ASKS_FOR_TESTS = re.compile(
-    rf"\b{_TESTS} (?:for|of|that|which|cover|case)|\b(?:unit|integration|e2e) test|\btested\b"
-    rf"|^{_TESTS}\b|\b{_TESTS}\W*$|\b(?:which|what) test|\btest_\w|(?-i:\btest[A-Z]|[a-z]Tests?\b)",
-    re.IGNORECASE,
-)
-_MENTIONS_TESTS = re.compile(r"\b(?:tests?|testing|mocks?)\b", re.IGNORECASE)
-_DOCS = r"(?:docs|documentation|documented|readme|guide|tutorial|changelog|release notes)"
-_ASKS_FOR_DOCS = re.compile(rf"\b{_DOCS}\b|\.(?:md|rst|txt)\b", re.IGNORECASE)
-_ASKS_FOR_EXAMPLES = re.compile(
-    r"\b(?:examples?|demos?|samples? (?:of|for|app)|benchmarks?)\b", re.I
-)
-_ASKS_FOR_LEGACY = re.compile(r"\b(?:legacy|deprecated|obsolete|v\d+)\b", re.IGNORECASE)
-_ASKS_FOR_DATA = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|csv)\b|\b(?:workflow|ci)\b", re.I)
 _TEST_AFFIX = re.compile(r"^tests?_|[_-](?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec)$")
 
 
@@ -47,7 +36,7 @@ class Signals:
 
     def __getitem__(self, name: str) -> np.ndarray:
         if name not in self._values:
-            self._values[name] = getattr(self, name)()
+            self._values[name] = np.asarray(getattr(self, name)(), float)
         return self._values[name]
 
     # The chunk
@@ -55,21 +44,33 @@ class Signals:
     def text(self) -> np.ndarray:
         """BM25F: a term counts wherever it stands, in the body, the owner's name or the path."""
         lengths = field(self._view, "body").relative_lengths[self.numbers]
-        counts = self._in_body / (0.5 + 0.5 * lengths) + self._in_owner + PATH_COUNT * self._in_path
-        return _scaled((self._worth * counts / (counts + 1.2)).sum(axis=0))
+        counts = self._in_body / (1 - LENGTH_SHARE + LENGTH_SHARE * lengths)
+        counts += self._in_owner + PATH_COUNT * self._in_path
+        return _scaled((self._worth * counts / (counts + K1)).sum(axis=0))
 
     def meaning(self) -> np.ndarray:
         cosines = self.evidence.cosines
-        return np.zeros(len(self.numbers)) if cosines is None else cosines[self.numbers] * 1.0
+        return np.zeros(len(self.numbers)) if cosines is None else cosines[self.numbers]
 
     def name(self) -> np.ndarray:
         return _scaled(self.evidence.bm25("name")[self.numbers])
 
+    def spelt_out(self) -> np.ndarray:
+        """The query is its name with spaces, as `parse header` is `parseHeader`."""
+        written = words(self._plan.text.lower())
+        if len(written) < 2:
+            return np.zeros(len(self.numbers))
+        joined = stem(b"".join(written).replace(b"_", b"").decode(errors="ignore"))
+        return counts_at(self.evidence.postings("name", joined), self.numbers) > 0
+
+    def whole_name(self) -> np.ndarray:
+        """The query has all the words of its name, and few others."""
+        counts = self._counts("name", self.numbers)
+        held = (self._worth * (counts + self._in_owner + self._in_path > 0)).sum(axis=0)
+        return self._spelt("name", counts) * (held / self._worth.sum()) ** 2
+
     def owner(self) -> np.ndarray:
-        """The share of the enclosing type's name that the query spells."""
-        lengths = self._view.array("owner.lengths")[self.numbers]
-        parts = np.maximum(lengths - (lengths > 2), 1)  # a compound also counts as a whole
-        return np.minimum(self._in_owner.sum(axis=0) / parts, 1) ** 2
+        return self._spelt("owner", self._in_owner)
 
     def definition(self) -> np.ndarray:
         """It defines an identifier in the query. One with many definitions says less."""
@@ -98,46 +99,38 @@ class Signals:
 
     def file_name(self) -> np.ndarray:
         """The share of the file's name that the query spells."""
-        words = list(dict.fromkeys(self._plan.words))[: 4 * len(self._worth)]
-        stems = [each for each in dict.fromkeys(map(stem, words)) if len(each) >= SHORTEST_STEM]
-        prefixes = {word[:end] for word in words for end in range(SHORTEST_STEM, len(word))}
+        asked = list(dict.fromkeys(self._plan.words))[: 4 * len(self._worth)]
+        stems = [each for each in dict.fromkeys(map(stem, asked)) if len(each) >= SHORTEST_STEM]
+        prefixes = {word[:end] for word in asked for end in range(SHORTEST_STEM, LONGEST_PREFIX)}
 
-        @lru_cache(None)
-        def credit(part: str) -> float:
-            if _stem(part) in self._plan.terms:
+        def credit(part: str, part_stem: str) -> float:
+            if part_stem in self._plan.terms:
                 return 1
             if part in prefixes:
                 return PREFIX_CREDIT
-            return min(1, sum(len(each) for each in stems if each in part) / len(part))
+            return min(1, sum([len(each) for each in stems if each in part]) / len(part))
 
         def spelt(path: str) -> float:
             parts = _title_parts(path)
-            return (sum(map(credit, parts)) / len(parts)) ** 2 if parts else 0
+            return sum(starmap(credit, parts)) / (len(parts) or 1)
 
-        return self._by_path(spelt)
+        return self._by_path(spelt) ** 2
 
     def subject(self) -> np.ndarray:
         """The path holds the query's first term, which is most often what it is about."""
-        return (
-            counts_at(self.evidence.postings("path", next(iter(self._plan.terms))), self._files) > 0
-        )
+        return self._path_holds(next(iter(self._plan.terms)))
 
     def label(self) -> np.ndarray:
         """The path holds the label of a query such as `parser: accept tabs`."""
-        held = [counts_at(self.evidence.postings("path", t), self._files) for t in self._plan.label]
-        return np.mean(np.array(held) > 0, axis=0) if held else np.zeros(len(self.numbers))
+        held = sum(map(self._path_holds, self._plan.label), np.zeros(len(self.numbers)))
+        return held / (len(self._plan.label) or 1)
 
     def file_terms(self) -> np.ndarray:
         """How much of the query the file holds anywhere, the rare terms weighing most."""
         bounds = self._view.chunk_starts[np.array([self._distinct, self._distinct + 1])]
-        places = [
-            self.evidence.postings("body", t)[0].searchsorted(bounds) for t in self.evidence.worth
-        ]
-        held = np.array([stops > starts for starts, stops in places])
+        holders = (self.evidence.postings("body", term)[0] for term in self.evidence.worth)
+        held = np.array([np.less(*numbers.searchsorted(bounds)) for numbers in holders])
         return _scaled((self._worth * held).sum(axis=0))[self.file_of]
-
-    def file_symbols(self) -> np.ndarray:
-        return self.best_in_file(self["name"])
 
     def file_defines(self) -> np.ndarray:
         return self.best_in_file(self["definition"])
@@ -164,22 +157,20 @@ class Signals:
     # What is seldom wanted, unless the query asks for it
 
     def test(self) -> np.ndarray:
-        mentioned = MENTIONED if _MENTIONS_TESTS.search(self._plan.text) else 1
-        return self._unless(_ASKS_FOR_TESTS, self._catalog.is_test, mentioned)
+        return self._catalog.is_test[self.numbers] * demotion(self._plan, "test")
 
     def docs(self) -> np.ndarray:
-        return self._unless(_ASKS_FOR_DOCS, self._catalog.is_prose)
+        return self._catalog.is_prose[self.numbers] * demotion(self._plan, "docs")
 
     def example(self) -> np.ndarray:
-        return self._unless(_ASKS_FOR_EXAMPLES, self._catalog.is_example) * (self["docs"] == 0)
+        is_code = ~self._catalog.is_prose[self.numbers]
+        return self._catalog.is_example[self.numbers] * is_code * demotion(self._plan, "example")
 
     def data(self) -> np.ndarray:
-        return self._unless(_ASKS_FOR_DATA, self._catalog.is_data)
+        return self._catalog.is_data[self.numbers] * demotion(self._plan, "data")
 
     def legacy(self) -> np.ndarray:
-        return self._catalog.is_legacy[self.numbers] & (
-            not _ASKS_FOR_LEGACY.search(self._plan.text)
-        )
+        return self._catalog.is_legacy[self.numbers] * demotion(self._plan, "legacy")
 
     def generated(self) -> np.ndarray:
         return self._catalog.is_generated[self.numbers]
@@ -199,12 +190,14 @@ class Signals:
         np.maximum.at(best, self.file_of, values)
         return best[self.file_of]
 
-    def _unless(
-        self, asking: re.Pattern[str], flags: np.ndarray, otherwise: float = 1
-    ) -> np.ndarray:
-        # A task that speaks of tests or docs is still most often done in the source.
-        asked = MENTIONED if self._plan.shape == "task" else ASKED_FOR
-        return flags[self.numbers] * (asked if asking.search(self._plan.text) else otherwise)
+    def _spelt(self, name: str, counts: np.ndarray) -> np.ndarray:
+        """The share of a field's words that the query has, squared."""
+        lengths = self._view.array(f"{name}.lengths")[self.numbers]
+        parts = np.maximum(lengths - (lengths > 2), 1)  # a compound also counts as a whole
+        return np.minimum(counts.sum(axis=0) / parts, 1) ** 2
+
+    def _path_holds(self, term: str) -> np.ndarray:
+        return counts_at(self.evidence.postings("path", term), self._files) > 0
 
     def _by_path(self, value: Callable[[str], float]) -> np.ndarray:
         paths = self._view.column("path")
@@ -234,12 +227,10 @@ def _scaled(values: np.ndarray) -> np.ndarray:
     return values / (values.max() or 1)
 
 
-_stem = lru_cache(50_000)(stem)
-
-
 @lru_cache(50_000)
-def _title_parts(path: str) -> list[str]:
-    return [part for part in split_identifier(title_path(path)[-1]) if not part.isdigit()]
+def _title_parts(path: str) -> list[tuple[str, str]]:
+    parts = split_identifier(title_path(path)[-1])
+    return [(part, stem(part)) for part in parts if not part.isdigit()]
 
 
 @lru_cache(50_000)

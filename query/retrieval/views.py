@@ -1,14 +1,14 @@
 """What is shown of a result: its sketch, its lines that match, or all of it."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from ...indexer.artifacts.file import Symbol
 from ...indexer.extract.model import PART
 from ...indexer.extract.sketch import Sketch, sketch
 from ...indexer.extract.text import shorten
-from ...indexer.terms import terms
+from ...indexer.terms import word_terms, words
 from ...indexer.tokens import CHARACTERS_PER_TOKEN
 
 ViewName = Literal["sketch", "implementation", "raw"]
@@ -18,6 +18,8 @@ IMPLEMENTATION_LINES = 12
 LONGEST_LINE = 160
 MOST_SCORED_LINES = 2000
 MOST_USES = 12
+
+_word_terms = lru_cache(20_000)(word_terms)
 
 
 class Snippets:
@@ -32,12 +34,14 @@ class Snippets:
         ).signature
 
     def sketch(self, tokens: int, without: Collection[int] = ()) -> Sketch:
-        """`without` are members that the answer shows by themselves."""
+        """`without` are chunks of the file that the answer shows by themselves."""
         file = self.symbol.file
         if not self._chunk.signature:
-            return Sketch(self._excerpt(SKETCH_LINES, tokens * CHARACTERS_PER_TOKEN))
+            return Sketch(
+                self._excerpt(self._best_lines[:SKETCH_LINES], tokens * CHARACTERS_PER_TOKEN)
+            )
         chunks = list(file.chunks)
-        for index in without:
+        for index in set(without) - {self.symbol.index}:
             chunks[index] = chunks[index]._replace(signature="")
         return sketch(chunks, self.symbol.index, file.language, tokens)
 
@@ -45,7 +49,10 @@ class Snippets:
         room = tokens * CHARACTERS_PER_TOKEN
         uses = f"\nuses: {', '.join(self._uses)}" if self._uses else ""
         uses = uses if len(uses) <= room // 3 else ""
-        return self._excerpt(IMPLEMENTATION_LINES, room - len(uses)) + uses
+        # After the lines that match come those that do something, and only then comments.
+        active = {ref.line for ref in self.symbol.file.refs}
+        best = sorted(self._best_lines, key=lambda n: not (self._scores[n] or n in active))
+        return self._excerpt(best[:IMPLEMENTATION_LINES], room - len(uses)) + uses
 
     def raw(self, tokens: int) -> str:
         room, lines = tokens * CHARACTERS_PER_TOKEN, self.symbol.source
@@ -60,17 +67,18 @@ class Snippets:
         left = len(lines) - kept.count("\n") - 1
         return f"{kept}\n{marker.format(left)}" if left else kept
 
-    def _excerpt(self, count: int, room: int) -> str:
-        """The signature, then the best lines that fit, in order and with their numbers."""
+    def _excerpt(self, numbers: Sequence[int], room: int) -> str:
+        """The signature, then as many of these lines as fit, in order and with their numbers."""
         if room <= 0:
             return ""
         head = [shorten(self.signature, room)] if self.signature else []
         room -= sum(map(len, head))
+        lines = [self.symbol.file.lines[number - 1].rstrip() for number in numbers]
+        margin = min((len(line) - len(line.lstrip()) for line in lines), default=0)
         chosen = {}
-        for number in self._best_lines[:count]:
-            line = shorten(f"{number}: {self.symbol.file.lines[number - 1].strip()}", LONGEST_LINE)
-            if not head and not chosen:
-                line = shorten(line, max(1, room - 1))
+        for number, line in zip(numbers, lines, strict=True):
+            longest = LONGEST_LINE if head or chosen else min(LONGEST_LINE, room - 1)
+            line = shorten(f"{number}: {line[margin:]}", longest)
             room -= len(line) + 1
             if room < 0:
                 break
@@ -79,28 +87,28 @@ class Snippets:
 
     @cached_property
     def _best_lines(self) -> list[int]:
-        """Lines that match the query, best first, then those nearest to them."""
+        """The lines that match the query, best first, then those nearest to the best."""
+        scores = self._scores
+        best = max(scores, key=scores.__getitem__, default=0)
+        return sorted(scores, key=lambda number: (-scores[number], abs(number - best), number))
+
+    @cached_property
+    def _scores(self) -> dict[int, float]:
+        """By line number, for the lines that add to the signature: BM25, each line a document."""
         from rank_bm25 import BM25Plus
 
         chunk, lines = self._chunk, self.symbol.file.lines
         signature = "".join(self.signature.split())
-        numbers = [
-            number
-            for number in range(chunk.first, chunk.last + 1)[:MOST_SCORED_LINES]
-            if (text := "".join(lines[number - 1].split()))
-            and any(map(str.isalnum, text))
-            and not (signature and _is_heading(text, signature, number - chunk.line))
-        ]
-        documents = [terms(lines[number - 1][: 4 * LONGEST_LINE]) for number in numbers]
-        if not any(documents):
-            return numbers
-        scores: Sequence[float] = BM25Plus(documents, delta=0).get_scores(self._terms).tolist()
-        best = numbers[scores.index(max(scores))]
-        order = sorted(
-            zip(scores, numbers, strict=True),
-            key=lambda each: (-each[0], abs(each[1] - best), each[1]),
-        )
-        return [number for _, number in order]
+        documents = {}
+        for number in range(chunk.first, chunk.last + 1)[:MOST_SCORED_LINES]:
+            line = lines[number - 1][: 4 * LONGEST_LINE]
+            is_repeat = self._chunk.signature and _is_heading(line, signature, number - chunk.line)
+            if not is_repeat and (found := [t for word in words(line) for t in _word_terms(word)]):
+                documents[number] = found
+        if not documents:
+            return {}
+        scores = BM25Plus(list(documents.values()), delta=0).get_scores(self._terms)
+        return dict(zip(documents, scores.tolist(), strict=True))
 
     @cached_property
     def _uses(self) -> list[str]:
@@ -115,8 +123,7 @@ class Snippets:
         return list(dict.fromkeys(names))[:MOST_USES]
 
 
-def _is_heading(text: str, signature: str, lines_below_name: int) -> bool:
-    """Whether a line, without its spaces, only repeats the signature."""
-    return lines_below_name == 0 or (
-        0 < lines_below_name <= signature.count(",") + 2 and text.rstrip(",:{") in signature
-    )
+def _is_heading(line: str, signature: str, lines_below_name: int) -> bool:
+    """Whether a line only repeats the signature, which comes without its spaces."""
+    is_near = 0 < lines_below_name <= signature.count(",") + 2
+    return not lines_below_name or (is_near and "".join(line.split()).rstrip(",:{") in signature)

@@ -1,8 +1,9 @@
 """What search knows of English, and of how programmers shorten it."""
 
 from collections import defaultdict
+from itertools import permutations
 
-from ...indexer.terms import stem
+from ...indexer.terms import terms
 
 
 def _words(text: str) -> frozenset[str]:
@@ -23,9 +24,12 @@ ACTIONS = _words("""
     create define delete deprecate disable don drop emit enable ensure expose extend extract fix
     guard handle ignore implement improve include increase inline introduce keep let make mark merge
     migrate move optimize pass preserve prevent print raise reduce refactor reject remove rename
-    reorder replace report reset resolve restore return revert rewrite set show simplify skip speed
+    reorder replace report reset resolve restore return revert rewrite set simplify skip speed
     split stop support switch throw treat tweak update use warn
 """)
+
+# These open a question, not a task.
+ASKING = _words("describe explain find list locate show")
 
 # These speak of code in general, not of what some code does.
 FILLERS = _words("""
@@ -41,25 +45,24 @@ _GROUPS = """
     conn=connection ctx=context db=database decl=declaration del=delete dep=dependency
     dest=dst=destination dict=dictionary dir=directory=folder doc=documentation elem=element
     env=environment err=error exc=exception exec=execute expr=expression ext=extension fmt=format
-    fn=func=function fs=filesystem gen=generate hdr=header i18n=internationalization id=identifier
+    fn=func=function fs=file_system gen=generate hdr=header i18n=internationalization id=identifier
     idx=index img=image impl=implementation info=information init=initialize int=integer
     len=length lib=library max=maximum mem=memory mgr=manager min=minimum msg=message
     nav=navigation num=number obj=object op=operation opt=option param=parameter pkg=package
     pos=position pref=preference prev=previous proc=process prop=property ptr=pointer
     pwd=passwd=password recv=receive ref=reference regex=regexp repo=repository req=request
     res=resp=response spec=specification src=source stmt=statement str=string sync=synchronize
-    tmp=temp=temporary tx=txn=transaction util=utility val=value var=variable vm=viewmodel
-    ws=websocket
+    tmp=temp=temporary tx=txn=transaction util=utility val=value var=variable vm=view_model
+    ws=web_socket
 """
 
 
 def _aliases() -> dict[str, list[str]]:
     found: defaultdict[str, list[str]] = defaultdict(list)
-    for group in _GROUPS.split():
-        stems = list(map(stem, group.split("=")))
-        for each in stems:
-            found[each] += (other for other in stems if other != each)
+    for group in (each.split("=") for each in _GROUPS.split()):
+        for word, other in permutations(group, 2):
+            found[terms(word)[-1]] += terms(other)
     return dict(found)
 
 
-ALIASES = _aliases()  # from stem to stems
+ALIASES = _aliases()  # from a term to others

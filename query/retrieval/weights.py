@@ -1,6 +1,7 @@
 """What each signal is worth, by the shape of the query. A point is a factor of e in the odds.
 
-`benchmarks/weights.py` fits the first group for topics and tasks. The rest are set by judgement.
+Each row is for a name, a topic and a task. `benchmarks/weights.py` fits the last two of `FITTED`.
+The rest are set by judgement, as labelled queries hold too few cases of them.
 """
 
 from .plan import Shape
@@ -8,26 +9,27 @@ from .plan import Shape
 SHAPES: tuple[Shape, ...] = ("name", "topic", "task")
 
 FITTED = {
-    "text": (2, 5.0, 5.9),
-    "meaning": (4, 7.4, 6.1),
-    "name": (1, 1.7, 0.4),
-    "owner": (0, 0.8, 1.0),
-    "definition": (0, 1.2, 1.1),
-    "size": (2, 3.2, 3.8),
-    "function": (-1, 1.2, 3.3),
-    "file_name": (2, 1.0, 1.0),
-    "subject": (0, 0.7, 0.2),
-    "label": (0, 3.0, 3.2),
-    "file_terms": (0, 0.8, 1.2),
-    "file_symbols": (0, 0.2, 0.1),
-    "file_defines": (0, 0.5, 1.7),
-    "file_echo": (0, 1.3, 1.4),
-    "file_rank": (2, 1.1, 1.5),
-    "file_size": (0, -5.1, -4.3),
-    "depth": (-0.5, -1.3, -0.9),
+    "text": (2, 5.0, 5.6),
+    "meaning": (4, 7.4, 6.0),
+    "name": (1, 1.2, -0.3),
+    "owner": (0, 0.6, 1.0),
+    "definition": (0, 1.2, 1.0),
+    "size": (2, 3.0, 3.8),
+    "function": (-1, 0.8, 3.1),
+    "file_name": (2, 1.2, 1.2),
+    "subject": (0, 0.9, 0.6),
+    "label": (0, 2.5, 2.7),
+    "file_terms": (0, 0.5, 1.1),
+    "file_defines": (0, 0.6, 1.7),
+    "file_echo": (0, 1.5, 1.4),
+    "file_rank": (2, 1.2, 1.7),
+    "file_size": (0, -4.7, -4.4),
+    "depth": (-0.5, -1.5, -1.3),
 }
 JUDGED = {
-    "exact_name": (25, 0, 0),  # more than all others together, so that its tiers come in order
+    "exact_name": (50, 0, 0),  # more than all others together, so that its tiers come in order
+    "spelt_out": (0, 7, 7),
+    "whole_name": (2, 3, 3),
     "trace": (0, 0, 12),
     "test": (-4, -3, -3),
     "docs": (-3, -3, -3),
@@ -39,9 +41,9 @@ JUDGED = {
 }
 # These depend on the order that the others give.
 LATE = {
-    "phrase": (0, 3, 3),
-    "support": (0, 0.7, 0),
-    "same_file": (-1, -3, -0.3),
+    "phrase": (0, 7, 6),
+    "support": (0, 0.6, 0.3),
+    "same_file": (-2, -3.5, -0.3),
 }
 
 WEIGHTS: dict[Shape, dict[str, float]] = {

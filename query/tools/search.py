@@ -12,7 +12,7 @@ from .. import semantic
 from ..paths import show_path
 from ..retrieval.evidence import Evidence
 from ..retrieval.filters import Filters
-from ..retrieval.pack import Entry, Packer, worthwhile
+from ..retrieval.pack import Entry, Packer
 from ..retrieval.pipeline import Source, rank
 from ..retrieval.plan import plan_query
 from ..retrieval.views import ViewName
@@ -22,7 +22,7 @@ Mode = Literal["hybrid", "lexical", "vector"]
 
 VIEW_BUDGETS = {"implementation": 4500, "raw": 6000}
 VIEW_RESULTS = {"sketch": 8, "implementation": 4, "raw": 4}
-LEAST_RESULT_TOKENS = 2  # a path and a line: the budget bounds how many results are worth ranking
+LEAST_RESULT_TOKENS = 4  # so that the budget bounds how many results are ranked
 SHRUNK_TOKENS = 20  # a snippet gives way down to this before a later result is dropped
 WEAK = "weak matches only: this may not be in the repository; try other words, or grep"
 
@@ -74,12 +74,9 @@ class Search(Request[Found]):
         hits, is_weak = rank(evidence, call.settings, count)
         if not hits:
             return self._nothing(call, self._why_nothing(call))
-        is_frugal = self.max_results is None
         most_tokens = call.settings.sketch_max_tokens if self.view == "sketch" else call.budget
         packer = Packer(call.snapshot, self.view, evidence.plan.terms, most_tokens)
-        entries = packer.entries(
-            worthwhile(hits, is_weak) if is_frugal else hits, is_frugal, is_weak
-        )
+        entries = packer.entries(hits, is_frugal=self.max_results is None, is_weak=is_weak)
         return self._fitted(call, packer, entries, [WEAK] if is_weak else [])
 
     def evidence(self, call: Call) -> Evidence | None:
@@ -92,9 +89,8 @@ class Search(Request[Found]):
             semantic.prepare(call)
         allowed, cosines = self.filters.allowed(call), None
         if self.mode != "lexical" and allowed.any():
-            cosines = semantic.similarities(
-                call, query_text(plan.text), partial=self.mode == "vector"
-            )
+            is_partial = self.mode == "vector"
+            cosines = semantic.similarities(call, query_text(plan.text), is_partial)
         return Evidence(call.snapshot, plan, allowed, cosines, with_lexical=self.mode != "vector")
 
     def _check(self, settings: Settings) -> None:
@@ -130,7 +126,7 @@ class Search(Request[Found]):
 
         def draft(count: int, tokens: int, is_cut: bool = True) -> Draft[Found]:
             kept = entries[:count]
-            results = [self._result(each, packer.snippet(each, kept, tokens)) for each in kept]
+            results = list(map(self._result, kept, packer.snippets(kept, tokens)))
             blocks = [_block(*pair) for pair in zip(kept, results, strict=True)]
             if is_cut:
                 left = len(entries) - count
