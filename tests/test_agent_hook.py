@@ -51,6 +51,12 @@ REDIRECTED = [
     ("Grep", {"pattern": r"\btotal_price\("}, "callers total_price", "place_order"),
     ("Grep", {"pattern": "TODO", "type": "py"}, "grep --file-pattern '*.py' TODO", LONG),
     ("Grep", {"pattern": r"it's `\$x`;"}, r"""grep 'it'"'"'s \x60\$x\x60;'""", LONG),
+    (
+        "Grep",
+        {"pattern": "TODO", "glob": "*.kt,*.{py,js} !*.md"},
+        "grep --file-pattern '{*.kt,*.py,*.js}' TODO",
+        LONG,
+    ),
     ("Glob", {"pattern": "src/**/*.{py,kt}"}, "find './src/**/{*.py,*.kt}'", SHORT),
     ("LSP", {"operation": "findReferences", **POSITION}, "refs total_price", LONG),
     ("Bash", "grep -rn -e -v .", "grep -- -v", LONG),

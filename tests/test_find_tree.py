@@ -87,3 +87,8 @@ def test_small_budgets_say_what_is_left_out(repo):
     assert "store.py" in tree
     assert "data/ (200)" in tree
     assert tree.endswith("more entries: give a path or a larger budget]")
+
+
+def test_find_takes_an_absolute_glob(repo):
+    repo.commit({"src/a.py": "", "lib/src/b.py": ""})
+    assert repo.ask(Find(pattern=f"{repo.root.as_posix()}/src/*.py")).data["paths"] == ["src/a.py"]

@@ -170,3 +170,24 @@ def test_exit_statuses(repo):
     repo.commit(NO_VECTORS | {"a.py": "f(-1)\n"})
     assert repo.run("grep", "-F", "--", "-1)").stdout.endswith("a.py\n1: f(-1)\n")
     assert [repo.run("grep", pattern).returncode for pattern in ("zzz", "(")] == [1, 2]
+
+
+def test_letters_whose_case_is_not_ignored_are_announced(repo):
+    repo.commit(NO_VECTORS | {"a.txt": "Привет\nпривет\n"})
+    assert "[пП]" in repo.ask(Grep(pattern="привет", ignore_case=True)).content
+    advised = repo.ask(Grep(pattern="[пП]РИВЕТ", ignore_case=True))
+    assert advised.data["total"] == 2 and not advised.notes
+
+
+def test_a_file_pattern_may_be_absolute(repo):
+    repo.commit(NO_VECTORS | {"src/a.py": "needle\n", "lib/src/b.py": "needle\n"})
+    root = repo.root.as_posix()
+    for pattern, total in {
+        f"{root}/src": 1,
+        f"{root}/*/*.py": 1,
+        f"!{root}/lib": 1,
+        root: 2,
+    }.items():
+        assert repo.ask(Grep(pattern="needle", file_pattern=pattern)).data["total"] == total, (
+            pattern
+        )

@@ -173,3 +173,8 @@ def test_a_heading_does_not_compete_with_the_code_it_describes(shop):
         return [each["kind"] for each in shop.ask(Lookup(symbol=name)).data["definitions"]]
 
     assert (kinds("Cart"), kinds("Shop")) == (["dataclass"], ["section"])
+
+
+def test_a_small_budget_still_shows_part_of_a_file_of_constants(repo):
+    repo.commit({"a.py": "".join(f"LIMIT_{n} = {n}\n" for n in range(100))})
+    assert "LIMIT_0 = 0" in repo.ask(Skeleton(token_budget=100)).content

@@ -116,3 +116,55 @@ def test_exit_statuses_and_paths_from_a_subfolder(ask, repo):
     assert below.run("source", "nothing").returncode == 1
     failed = below.run("source", "push", "--tokens", "50001")
     assert (failed.returncode, failed.stdout, failed.stderr.count("\n")) == (2, "", 1)
+
+
+FIELDS = {
+    "a.py": """
+        class Order:
+            '''An order.
+
+            total: the sum of its items
+            '''
+
+            def pay(self):
+                total = 0
+
+            # In cents.
+            total = IntegerField(
+                default=0,
+            )
+            note: Text
+    """,
+    "A.kt": """
+        data class User(
+            val id: Int,
+            val name: String,
+        ) {
+            val label: String
+                get() {
+                    return name
+                }
+        }
+        enum class Color { RED, GREEN }
+    """,
+    "a.go": 'package a\ntype Row struct {\n\tID int\n\tName string `json:"name"`\n}\n',
+    "A.cs": "class Cart\n{\n    [Key]\n    public int Id { get; set; }\n}\n",
+    "a.rb": "class Post\n  attr_reader :title, :body\nend\n",
+}
+
+
+def test_a_field_is_found_through_its_owner(ask, repo):
+    repo.commit(FIELDS)
+    expected = {
+        **{"Order.total": "10-13", "a.py:Order.note": "14-14", "User.name": "3-3"},
+        **{"User.label": "5-8", "Color.GREEN": "10-10", "Row.Name": "4-4", "Cart.Id": "3-4"},
+        "Post#body": "2-2",
+    }
+    assert {name: ask(name).data["chunks"][0]["lines"] for name in expected} == expected
+    assert ask("Row.ID").content == "a.go:3-3 Row.ID\n3 \tID int"
+    for name in ("Order.Text", "Order.IntegerField", "Order.nothing", "Nothing.total"):
+        assert not ask(name).found, name
+
+
+def test_a_file_is_pointed_to_skeleton(ask):
+    assert "try skeleton" in ask("src/lib/stack.py").content

@@ -47,9 +47,12 @@ def target(given: dict[str, object], cwd: str) -> str:
 
 def _grep(pattern: str, path: str, given: dict[str, object]) -> Exploration:
     globs = type_globs(str(given.get("type") or ""))
-    if (glob := str(given.get("glob") or "")) and not glob.startswith("!"):
-        path, rest = split_glob(path, glob)
-        globs = alternatives(rest)
+    # The field may list several globs, parted by blanks or by commas outside braces.
+    listed = re.findall(r"(?:\{[^{}]*\}|[^\s,])+", str(given.get("glob") or ""))
+    listed = [each for each in listed if not each.startswith("!")]
+    if len(listed) == 1:
+        path, listed[0] = split_glob(path, listed[0])
+    globs = tuple(each for glob in listed for each in alternatives(glob)) or globs
     return Exploration(
         "grep",
         path,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
@@ -73,6 +74,14 @@ def check_length(settings: Settings, *patterns: str) -> None:
         raise ScroogeError(
             f"the pattern is over max_query_chars ({settings.max_query_chars:,}); shorten it"
         )
+
+
+def from_root(root: Path, pattern: str) -> str:
+    """An absolute pattern, as agents often give, made to start at the repository's root."""
+    sign = "!" * pattern.startswith("!")
+    inner = pattern.removeprefix(sign).removeprefix(root.as_posix())
+    is_inside = len(sign + inner) < len(pattern) and inner[:1] in ("", "/")
+    return f"{sign}.{inner or '/'}" if is_inside else pattern
 
 
 def _as_gitignore(glob: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...indexer.errors import ScroogeError
-from ..explore.globs import PathPattern, check_length
+from ..explore.globs import PathPattern, check_length, from_root
 from ..explore.order import by_rank
 from ..paths import show_path
 from .base import Call, Draft, Page, PagedRequest, PageFields
@@ -27,7 +27,7 @@ class Find(PagedRequest[FindData]):
         check_length(call.settings, self.pattern)
         if not self.pattern:
             raise ScroogeError("the pattern is empty; give part of a path, or `*` for every file")
-        pattern, snapshot = PathPattern(self.pattern), call.snapshot
+        pattern, snapshot = PathPattern(from_root(call.repo.root, self.pattern)), call.snapshot
         paths = [snapshot.column("path")[each] for each in by_rank(snapshot, snapshot.file_numbers)]
         files = list(filter(pattern.matches, paths))
         folders = [each for each in _folders(paths) if pattern.matches(each, is_folder=True)]

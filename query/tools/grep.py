@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from ...indexer.errors import ScroogeError
 from ...indexer.source.entries import ABSENT
-from ..explore.globs import PathFilter, check_length
+from ..explore.globs import PathFilter, check_length, from_root
 from ..paths import show_path
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
@@ -63,9 +63,14 @@ class Grep(PagedRequest[GrepData]):
             raise ScroogeError(f"max_results is {self.max_results}; give 1 or more")
         pattern = Pattern(self.pattern, fixed=self.fixed, ignore_case=self.ignore_case)
         snapshot = call.snapshot
-        wanted = self._wanted(snapshot)
+        wanted = self._wanted(call)
         matches = Matches(snapshot, pattern, wanted)
         notes = _unsearched(snapshot, wanted)
+        if letter := pattern.unfolded:
+            both = f"[{letter}{letter.swapcase()}]"
+            notes.append(
+                f"{letter} matches only in that case; a regex with {both} folds all letters"
+            )
         if not matches:
             data: GrepData = {"files": [], **Page([], 0, 0).fields()}
             reason = self._why_none(snapshot, pattern, wanted)
@@ -94,10 +99,13 @@ class Grep(PagedRequest[GrepData]):
 
         return call.page(matches, self.offset, build, self.max_results)
 
-    def _wanted(self, snapshot: Snapshot) -> np.ndarray:
+    def _wanted(self, call: Call) -> np.ndarray:
+        snapshot = call.snapshot
         wanted = snapshot.ranks > 0
         if wanted.any() and (self.ext or self.file_pattern):
-            accepts = PathFilter(self.ext, self.file_pattern).accepts
+            accepts = PathFilter(
+                self.ext, from_root(call.repo.root, self.file_pattern or "")
+            ).accepts
             wanted &= list(map(accepts, snapshot.column("path")))
         return wanted
 

@@ -95,7 +95,9 @@ def _shrunk(
 ) -> Draft[SkeletonData]:
     lines: list[str] = []
     for detail, left_out in LEFT_OUT.items():
-        lines = skeleton(file.chunks, file.imports, detail)
+        if not (fewer := skeleton(file.chunks, file.imports, detail)):
+            break  # a file of constants has nothing else
+        lines = fewer
         if call.fits(draft := build([*lines, f"[{left_out} left out: give this file's path]"])):
             return draft
     marker = "[cut: give this file's path]"

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NotRequired, TypedDict
+from itertools import groupby
+from typing import NamedTuple, NotRequired, TypedDict
 
 from ...indexer.errors import ScroogeError
+from ..fields import find_fields
 from ..paths import show_path
 from ..snapshot import Symbol
 from ..symbols import by_chunk_id, find_symbols, similar_names, whole, without_constructors
@@ -53,6 +55,22 @@ def describe(symbol: Symbol) -> Described:
     }
 
 
+class _Piece(NamedTuple):
+    """The lines of a symbol, or of one of its fields."""
+
+    symbol: Symbol
+    first: int
+    last: int
+    field: str = ""
+
+    def described(self) -> Described:
+        data = describe(self.symbol)
+        if self.field:  # the id and the signature remain its owner's
+            data["lines"], data["kind"] = f"{self.first}-{self.last}", "field"
+            data["symbol"] += f".{self.field}"
+        return data
+
+
 @dataclass(frozen=True, kw_only=True)
 class Source(PagedRequest[SourceData]):
     """Exact source of one symbol, with line numbers. Use instead of reading the file."""
@@ -75,42 +93,51 @@ class Source(PagedRequest[SourceData]):
         else:
             raise ScroogeError("give a symbol or a chunk_id")
         symbols = without_constructors([whole(each) for each in symbols])
-        if not symbols:
-            near = ", ".join(similar_names(call, self.symbol or ""))
-            text = f"No definition of {self.symbol}. " + (
-                f"Similar: {near}" if near else "Try search."
-            )
-            return Draft(self._data(Page([], 0, 0), []), text, found=False)
-        if not _is_one_thing(symbols):
+        if symbols and not _is_one_thing(symbols):
             return call.page(symbols, self.offset, self._candidates)
-        return call.page(self._rows(symbols), self.offset, self._lines)
+        pieces = [_Piece(each, each.chunk.first, each.chunk.last) for each in symbols]
+        pieces = pieces or [
+            _Piece(each.owner, each.first, each.last, each.name)
+            for each in find_fields(call, self.symbol or "")
+        ]
+        if not pieces:
+            return Draft(self._data(Page([], 0, 0), []), self._why_none(call), found=False)
+        return call.page(self._rows(pieces), self.offset, self._lines)
 
-    def _rows(self, symbols: Sequence[Symbol]) -> list[tuple[Symbol, int]]:
-        """Each line to show, once, and the symbol that it is shown with."""
-        rows: list[tuple[Symbol, int]] = []
-        for symbol, following in zip(symbols, [*symbols[1:], None], strict=True):
-            chunk = symbol.chunk
-            first = max(chunk.first - self.before, rows[-1][1] + 1 if rows else 1)
-            end = following.chunk.first - 1 if following else symbol.file.line_count
-            last = max(chunk.last, min(chunk.last + self.after, end))
-            rows += [(symbol, line) for line in range(first, last + 1)]
+    def _why_none(self, call: Call) -> str:
+        argument = (self.symbol or "").strip()
+        if call.snapshot.file(argument):
+            return f"{show_path(argument)} is a file: try skeleton, or give path:name or path:line."
+        near = ", ".join(similar_names(call, argument))
+        return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
+
+    def _rows(self, pieces: Sequence[_Piece]) -> list[tuple[_Piece, int]]:
+        """Each line to show, once, and the piece that it is shown with."""
+        rows: list[tuple[_Piece, int]] = []
+        for _, group in groupby(pieces, lambda each: each.symbol.file):
+            in_file, last = list(group), 0
+            for piece, following in zip(in_file, [*in_file[1:], None], strict=True):
+                first = max(piece.first - self.before, last + 1)
+                end = following.first - 1 if following else piece.symbol.file.line_count
+                last = max(piece.last, min(piece.last + self.after, end))
+                rows += [(piece, line) for line in range(first, last + 1)]
         return rows
 
-    def _lines(self, page: Page[tuple[Symbol, int]]) -> Draft[SourceData]:
-        shown: dict[Symbol, list[int]] = {}
-        for symbol, line in page.items:
-            shown.setdefault(symbol, []).append(line)
+    def _lines(self, page: Page[tuple[_Piece, int]]) -> Draft[SourceData]:
+        shown: dict[_Piece, list[int]] = {}
+        for piece, line in page.items:
+            shown.setdefault(piece, []).append(line)
         chunks, text, spans = [], [], []
-        for symbol, numbers in shown.items():
-            file, chunk = symbol.file, symbol.chunk
+        for piece, numbers in shown.items():
+            file, about_it = piece.symbol.file, piece.described()
             parts: dict[str, list[str]] = {"source": []}
-            text.append(f"{show_path(file.path)}:{symbol.lines} {chunk.qualified}".rstrip())
+            text.append(f"{show_path(file.path)}:{about_it['lines']} {about_it['symbol']}".rstrip())
             for number in numbers:
-                part = "afterContext" if number > chunk.last else "source"
-                part = "beforeContext" if number < chunk.first else part
+                part = "afterContext" if number > piece.last else "source"
+                part = "beforeContext" if number < piece.first else part
                 parts.setdefault(part, []).append(file.lines[number - 1])
                 text.append(f"{number} {file.lines[number - 1]}".rstrip())
-            chunks.append(describe(symbol) | {key: "\n".join(each) for key, each in parts.items()})
+            chunks.append(about_it | {key: "\n".join(each) for key, each in parts.items()})
             spans.append((file.path, numbers[0], numbers[-1]))
         return Draft(self._data(page, chunks), "\n".join(text + page.footer("lines")), spans=spans)
 
@@ -126,7 +153,7 @@ class Source(PagedRequest[SourceData]):
         return Draft(data, "\n".join(text + page.footer("definitions")), paths=paths)
 
     def _data(
-        self, page: Page[Symbol] | Page[tuple[Symbol, int]], chunks: list[SourceChunk]
+        self, page: Page[Symbol] | Page[tuple[_Piece, int]], chunks: list[SourceChunk]
     ) -> SourceData:
         data: SourceData = {
             "before": self.before,
