@@ -566,3 +566,142 @@ CASES["bash"] = {
         result=$(tidy) # R:tidy
     """,
 }
+
+CASES["constructors that delegate"] = {
+    "A.java": """
+        class A {
+            A(int x) {}
+            A() {
+                this(1); // R:A.java:2
+            }
+        }
+        class B extends A implements Runnable {
+            B() {
+                super(2); // R:A.java:2
+            }
+        }
+    """,
+    "User.cs": """
+        class User {
+            public User(string name) {}
+        }
+        class Admin : User {
+            public Admin() : base("root") {} // R:User.cs:2
+        }
+    """,
+    "Point.kt": """
+        open class Point(x: Int) {
+            constructor(x: Int, y: Int) : this(x)
+        }
+        class Origin : Point {
+            constructor() : super(0, 0) // R:Point.kt:2
+        }
+        val primary = Point(1)
+        val secondary = Point(1, 2) // R:Point.kt:2
+    """,
+    "base.ts": """
+        class Base {
+          constructor(x: number) {}
+        }
+        class Derived extends Base {
+          constructor() {
+            super(1); // R:base.ts:2
+          }
+        }
+    """,
+    "box.dart": """
+        class Box {
+          Box(int x);
+          Box.empty() : this(0); // R:box.dart:2
+        }
+        class Crate extends Box {
+          Crate() : super(1); // R:box.dart:2
+          Crate.empty() : super.empty(); // R:box.dart:3
+        }
+        final box = new Box.empty(); // R:box.dart:3
+    """,
+}
+CASES["instances that are called"] = {
+    "GetUser.kt": """
+        class User {
+            fun greet() {}
+        }
+        class GetUser {
+            operator fun invoke(id: Int): User = User()
+        }
+        fun title(text: String) {}
+        class Screen(private val getUser: GetUser) {
+            fun show(other: GetUser, callback: () -> Unit, title: String) {
+                val user = getUser(1) // R:GetUser.invoke
+                user.greet() // R:greet
+                other(2) // R:GetUser.invoke
+                callback()
+                title(title) // R:title
+            }
+        }
+    """,
+    "check.py": """
+        class Check:
+            def __call__(self): ...
+
+        def run(check: Check, unknown):
+            check()  # R:Check.__call__
+            made = Check()
+            made()  # R:Check.__call__
+            unknown()
+    """,
+}
+CASES["calls that the grammar does not mark"] = {
+    "main.go": """
+        package main
+
+        func Pick[T any](items ...T) {}
+
+        func main() {
+            Pick[int]() // R:Pick
+            Pick[int](1) // R:Pick
+            Pick[int](1, 2) // R:Pick
+        }
+    """,
+    "timer.ts": """
+        export function timer() {
+          return disposable({
+            start() {},
+          });
+        }
+        timer().start(); // P:timer.start
+    """,
+    "lib.rs": """
+        fn parse<T>() -> bool { true }
+        fn check() {
+            assert!(parse::<u8>()); // R:parse
+        }
+    """,
+    "cart.dart": """
+        class Cart {
+          void clear() {}
+        }
+        void reset(Cart cart) {
+          cart // a comment does not end the chain
+              .clear(); // R:clear
+        }
+    """,
+    "job.rb": """
+        class Job
+          before_action :verify # P:Job.verify
+          def verify; end
+          def name; end
+          def name=(value); end
+          def run(jobs)
+            jobs.each(&:verify) # P:Job.verify
+            self.name = "a" # R:Job.name=
+            name # R:Job.name
+          end
+        end
+        class Retry < Job
+          def verify
+            super # R:Job.verify
+          end
+        end
+    """,
+}

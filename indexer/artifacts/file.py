@@ -74,6 +74,10 @@ class File:
     def refs(self) -> list[Ref]:
         return self.segment.rows("refs", self.row)
 
+    def refs_named(self, name: str) -> list[Ref]:
+        """Several times quicker than reading all of `refs`."""
+        return self.segment.rows_named("refs", self.row, name)
+
     @cached_property
     def bindings(self) -> list[Binding]:
         return self.segment.rows("bindings", self.row)

@@ -81,6 +81,12 @@ class Segment:
         """A file's chunks, references or bindings."""
         return make_rows(ROW_TYPES[table], self.columns(table, row))
 
+    def rows_named(self, table: str, row: int, name: str) -> list[Any]:
+        """Those of a file's references or bindings that have a name."""
+        row_type, (start, stop) = ROW_TYPES[table], self.starts(table)[row : row + 2]
+        found = self.tables[table].rows_where(start, stop, row_type._fields.index("name"), name)
+        return list(map(row_type._make, found))
+
     def record(self, row: int) -> Record:
         path, blob, dialect, size, language, tags, problem = (
             self.column(name)[row]

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any, get_type_hints
 
 import pyarrow as pa
@@ -86,17 +86,29 @@ class Table:
     def _position(self, name: str) -> int:
         return [path[0] for path in self.reader.column_paths].index(name)
 
-    def columns(self, start: int, stop: int) -> list[list[Any]]:
-        """The values of a range of rows, column by column. Empty if the range is."""
-        found: list[list[Any]] = []
+    def _spans(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
+        """The row groups that hold a range of rows, each with an offset and a count."""
         while start < stop:
             number = bisect_right(self._starts, start) - 1
             count = min(stop, self._starts[number + 1]) - start
-            offset = start - self._starts[number]
+            yield number, start - self._starts[number], count
+            start += count
+
+    def columns(self, start: int, stop: int) -> list[list[Any]]:
+        """The values of a range of rows, column by column. Empty if the range is."""
+        found: list[list[Any]] = []
+        for number, offset, count in self._spans(start, stop):
             part = [column.slice(offset, count).to_pylist() for column in self._group(number)]
             found = [a + b for a, b in zip(found, part, strict=True)] if found else part
-            start += count
         return found
+
+    def rows_where(self, start: int, stop: int, column: int, value: str) -> Iterator[list[Any]]:
+        """The rows of a range that have a value in a column. The others are not converted."""
+        for number, offset, count in self._spans(start, stop):
+            columns = self._group(number)
+            values = columns[column].slice(offset, count).to_pylist()
+            for row in compress(range(offset, offset + count), map(value.__eq__, values)):
+                yield [each[row].as_py() for each in columns]
 
 
 def compute(function: str, *arrays: pa.Array) -> Any:

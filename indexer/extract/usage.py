@@ -12,9 +12,20 @@ from .usage_expressions import Expressions
 from .usage_imports import Import, imported_node, module_step, read_import, words
 from .usage_model import Binding, Ref
 from .usage_scopes import Scope, Variable
-from .usage_syntax import IMPORTS, NOTHING, Match, Syntax, first, load_query
+from .usage_syntax import (
+    DELEGATES,
+    IMPORTS,
+    NOTHING,
+    Match,
+    Syntax,
+    argument_count,
+    first,
+    load_query,
+)
 
 DECLARING = ("block", "function", "type")
+# Kotlin looks past a variable of these types for a function, as in `title(title)`.
+_NOT_CALLABLE = {f"{name} {model.INSTANCE}" for name in ("String", "Int", "Long", "Boolean")}
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
 _TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(?!None)(_?[A-Z]+[a-z]\w*)")  # not a `Literal` value
 _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
@@ -43,6 +54,7 @@ class _Reader:
         self.text = self.expressions.text
         self.refs: set[tuple[int, str, str, str, int]] = set()
         self.bindings: set[Binding] = set()
+        self.first_bases: dict[Scope, str] = {}
 
     def read(self) -> tuple[list[Ref], list[Binding]]:
         statements = self.syntax.statements
@@ -66,6 +78,7 @@ class _Reader:
         self._bind_results()
         self._bind_namespaces()
         self._read_names(self._bind_bases())
+        self._read_unnamed_calls()
         return list(map(Ref._make, sorted(self.refs))), sorted(self.bindings)
 
     def _declare_variables(self) -> dict[tuple[Scope, str], list[Variable]]:
@@ -152,11 +165,44 @@ class _Reader:
             if head:
                 names.add(head.id)
             scope = self.scopes.at(node.start_byte).enclosing("type")
+            self.first_bases.setdefault(scope, self.expressions.of(node))
             if scope.name and not self.expressions.is_local(scope):
                 name, value = self.text(head) if head else "", self.expressions.of(node)
                 owner = self._owner(scope)
                 self.bindings.add(Binding(_line(node), name, model.BASE, value, owner, position))
         return names
+
+    def _read_unnamed_calls(self) -> None:
+        """The calls in which the name of the callee does not stand as such."""
+        statements = self.syntax.statements
+        for capture in DELEGATES:
+            for match in statements.get(capture, ()):
+                self._delegate(capture, match)
+        for match in statements.get("symbol", ()):
+            node = match["symbol"][0]
+            self.refs.add(Ref(_line(node), self.text(node).lstrip(":"), "call", model.UNKNOWN))
+        for match in statements.get("setter", ()):
+            node, receiver = match["setter"][0], self.expressions.of(match["receiver"][0])
+            getter = Ref(_line(node), self.text(node), "call", receiver)
+            self.refs.discard(getter)
+            self.refs.update(
+                (getter._replace(role="other"), getter._replace(name=f"{getter.name}="))
+            )
+
+    def _delegate(self, capture: str, match: Match) -> None:
+        """Stores `this(...)` and `super(...)` under the name of what they call."""
+        node = match[capture][0]
+        scope = self.scopes.at(node.start_byte)
+        if capture == "delegate.method":
+            callee = f"{model.SUPER} {self._owner(scope.enclosing('function'))}"
+        elif capture == "delegate.own":
+            callee = self._owner(scope.enclosing("type"))
+        else:
+            callee = self.first_bases.get(scope.enclosing("type"), "")
+        receiver, _, name = callee.rpartition(" ")
+        if name.rstrip("?!").isidentifier():
+            count = argument_count(first(match, "arguments"))
+            self.refs.add(Ref(_line(node), name, "call", receiver, count))
 
     def _require(self, node: Node, module: Node) -> None:
         step = self.syntax.atoms[node.id] = module_step(self.text(module))
@@ -220,10 +266,7 @@ class _Reader:
             if head := syntax.head(callee):
                 calls.add(key := head.id)
                 roles[key] = "call"
-                if arguments:
-                    counts[key] = sum(not each.is_extra for each in arguments.named_children)
-                else:
-                    counts.pop(key, None)
+                counts[key] = argument_count(arguments)
         roles.update(dict.fromkeys(bases, "inherit"))
         names, receivers, source = syntax.names, syntax.receivers, expressions.source
         offsets, innermost = self.scopes.offsets, self.scopes.innermost
@@ -244,11 +287,14 @@ class _Reader:
                 if is_import or key not in syntax.unhidden:
                     if not is_import and key not in calls:
                         continue
-                    receiver, name = self._stands_for(variables, node, name)
-                    if not receiver:
-                        continue
-            elif has_lambdas and key in calls and (implicit := scope.self_scope().receiver):
-                receiver = f"{expressions.of(implicit)} {model.IMPLICIT}"
+                    if self.expressions.held(variables, node) in _NOT_CALLABLE:
+                        receiver = self._implicit_receiver(scope)
+                    else:
+                        receiver, name = self._stands_for(variables, node, name)
+                        if not receiver:
+                            continue
+            elif has_lambdas and key in calls:
+                receiver = self._implicit_receiver(scope)
             role = roles.get(key) or ("type" if scope.kind == "annotation" else "other")
             if role == "key":  # of a destructured `require`
                 role = "import" if receiver.startswith(model.MODULE) else "other"
@@ -256,9 +302,19 @@ class _Reader:
                 receiver = model.UNKNOWN
             self.refs.add((node.start_point[0] + 1, name, role, receiver, counts.get(key, -1)))
 
+    def _implicit_receiver(self, scope: Scope) -> str:
+        implicit = scope.self_scope().receiver
+        return f"{self.expressions.of(implicit)} {model.IMPLICIT}" if implicit else ""
+
     def _stands_for(self, variables: list[Variable], use: Node, name: str) -> tuple[str, str]:
-        """The receiver and name of a local import, or of the member in `const { f } = a`."""
-        receiver, _, member = self.expressions.held(variables, use).rpartition(" ")
+        """The receiver and name of a local import, or of the member in `const { f } = a`.
+
+        Calling any other variable is a use of its member `()`, if something is known about it.
+        """
+        held = self.expressions.held(variables, use)
+        receiver, _, member = held.rpartition(" ")
+        if member in (model.INSTANCE, model.CALL):
+            return held, model.CALL
         if not receiver and member.startswith(model.MODULE):
             return member, name
         return (receiver if member == name or variables[0].imported else ""), member

@@ -54,6 +54,18 @@ def first(match: Match, capture: str) -> Node | None:
     return nodes[0] if nodes else None
 
 
+def argument_count(arguments: Node | None) -> int:
+    return sum(not each.is_extra for each in arguments.named_children) if arguments else -1
+
+
+def _previous(node: Node) -> Node | None:
+    """The sibling that a suffix applies to. A comment may stand between them."""
+    found = node.prev_named_sibling
+    while found and found.is_extra:
+        found = found.prev_named_sibling
+    return found
+
+
 class Syntax:
     """What the query found in one tree. Tables are keyed by node id."""
 
@@ -127,13 +139,13 @@ class Syntax:
                 links[match["member"][0].id] = (name, "")
             elif suffix := first(match, "member.suffix"):
                 links[suffix.id] = (name, "")
-                receivers[key] = suffix.prev_named_sibling
+                receivers[key] = _previous(suffix)
 
     def _calls(self, capture: str, matches: list[Match]) -> None:
         step = model.INSTANCE if capture == "new" else model.CALL
         for match in matches:
             node = match[capture][0]
-            callee = match["callee"][0] if "callee" in match else node.prev_named_sibling
+            callee = match["callee"][0] if "callee" in match else _previous(node)
             if callee is None:
                 continue
             if callee.id != node.id:
@@ -146,7 +158,7 @@ class Syntax:
         step = WRAPPERS[capture.removesuffix(".suffix")]
         for match in matches:
             node = match[capture][0]
-            if inner := first(match, "inner") or node.prev_named_sibling:
+            if inner := first(match, "inner") or _previous(node):
                 self.atoms.pop(node.id, None)
                 if inner != node:
                     self.links[node.id] = (inner, step)
@@ -201,6 +213,7 @@ class Syntax:
 
 
 IMPORTS = ("import", "import.all", "import.default", "export", "export.all")
+DELEGATES = ("delegate.own", "delegate.base", "delegate.method")
 READERS: dict[str, Callable[[Syntax, str, list[Match]], None]] = {
     capture: reader
     for reader, captures in (
@@ -216,6 +229,7 @@ READERS: dict[str, Callable[[Syntax, str, list[Match]], None]] = {
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (Syntax._statements, ("qualified", "declares", "unparsed", "quoted")),
+        (Syntax._statements, (*DELEGATES, "symbol", "setter")),
     )
     for capture in captures
 }

@@ -14,6 +14,8 @@
 (new_expression type: (_) @callee arguments: (_)? @arguments) @new
 (compound_literal_expression type: (_) @callee) @new
 (declaration type: (_) @callee declarator: (init_declarator value: (argument_list) @arguments @new))
+(declaration type: (_) @callee
+  declarator: (init_declarator declarator: (identifier) value: (initializer_list) @arguments @new))
 (call_expression
   function: [(template_function name: (_) @_f arguments: (template_argument_list . (_) @inner))
     (qualified_identifier

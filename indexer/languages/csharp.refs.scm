@@ -12,6 +12,8 @@
 (invocation_expression function: (_) @callee arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @callee arguments: (_)? @arguments) @new
 (variable_declaration type: (_) @callee (variable_declarator (implicit_object_creation_expression) @new))
+(constructor_initializer "this" @delegate.own (argument_list) @arguments)
+(constructor_initializer "base" @delegate.base (argument_list) @arguments)
 (argument name: (_) @ignore)
 (initializer_expression (assignment_expression left: (identifier) @property))
 (parenthesized_expression (_) @inner) @same

@@ -14,11 +14,16 @@
 (cascade_section) @same.suffix
 (cascade_section (cascade_selector (identifier) @property)) @receiver
 (cascade_section (cascade_selector (identifier) @callee @call) . (argument_part))
-(new_expression (type_identifier) @callee) @new
-(const_object_expression (type_identifier) @callee) @new
+[(new_expression (type_identifier) @inner) (const_object_expression (type_identifier) @inner)] @cast
+(new_expression (type_identifier) @callee . [(type_arguments) (arguments)]) @new
+(const_object_expression (type_identifier) @callee . [(type_arguments) (arguments)]) @new
 (constructor_invocation (type_identifier) @callee) @new
 (new_expression (type_identifier) @receiver (identifier) @property @callee @call)
 (const_object_expression (type_identifier) @receiver (identifier) @property @callee @call)
+(redirection (this) @delegate.own . (arguments))
+(redirection (this) @receiver . (identifier) @property @callee @call)
+(initializer_list_entry (super) @delegate.base . (arguments))
+(initializer_list_entry (super) @receiver . (identifier) @property @callee @call)
 (label (identifier) @ignore)
 (parenthesized_expression (_) @inner .) @same
 (unary_expression (await_expression (_) @inner .)) @same

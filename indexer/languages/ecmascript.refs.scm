@@ -4,6 +4,7 @@
 [(identifier) (shorthand_property_identifier)] @name
 (member_expression object: (_) @receiver property: (_) @property) @member
 (call_expression function: (_) @callee) @call
+(call_expression function: (super) @delegate.base)
 (new_expression constructor: (_) @callee) @new
 (decorator [(identifier) (member_expression)] @callee @call)
 (call_expression

@@ -108,6 +108,10 @@
      (pair key: (property_identifier) @name value: (function_expression body: (_) @body))
      (pair key: (property_identifier) @name value: (arrow_function body: (statement_block) @body))
     ] @definition.method))
+(return_statement
+  (call_expression
+    arguments: (arguments
+      . (object (method_definition name: (property_identifier) @name) @definition.method))))
 (object (method_definition name: (_) @name) @definition.method @nonlocal)
 (pair
   key: [(property_identifier) @name (string (string_fragment) @name)]

@@ -4,6 +4,9 @@
 (selector_expression operand: (_) @receiver field: (_) @property) @member
 (qualified_type package: (_) @receiver name: (_) @property) @member
 (call_expression function: (_) @callee) @call
+; The grammar cannot tell `f[T](x)` from a conversion, or from a call of an element.
+(type_conversion_expression type: (generic_type) @callee) @call
+(call_expression function: (index_expression operand: (_) @callee)) @call
 (call_expression function: (identifier) @_f arguments: (argument_list . (_) @inner)
   (#any-of? @_f "new" "make")) @cast
 (composite_literal type: (_) @inner) @cast

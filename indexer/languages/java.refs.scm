@@ -9,6 +9,8 @@
 (method_reference . (_) @receiver (identifier) @property @callee @call .)
 (method_reference . (_) @callee @call "new")
 (object_creation_expression type: (_) @callee arguments: (_) @arguments) @new
+(explicit_constructor_invocation constructor: (this) @delegate.own arguments: (_) @arguments)
+(explicit_constructor_invocation constructor: (super) @delegate.base arguments: (_) @arguments)
 (annotation name: (identifier) @name.type)
 (marker_annotation name: (identifier) @name.type)
 (element_value_pair key: (_) @ignore)

@@ -7,6 +7,8 @@
 (call_expression . (_) @callee (call_suffix (value_arguments) @arguments .)) @call
 (call_expression . (call_expression . (_) @callee) @call @inner (call_suffix . (annotated_lambda))) @same
 (constructor_invocation . (_) @callee) @new
+(constructor_delegation_call "this" @delegate.own (value_arguments) @arguments)
+(constructor_delegation_call "super" @delegate.base (value_arguments) @arguments)
 (infix_expression . (_) @receiver . (simple_identifier) @callee . (_) .) @call
 (callable_reference (simple_identifier) @callee @call)
 (callable_reference (type_identifier) @receiver (simple_identifier) @property)

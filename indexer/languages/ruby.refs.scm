@@ -5,6 +5,14 @@
 (call !receiver method: (identifier) @callee @unhidden) @call
 (call receiver: (_) @receiver method: (_) @callee) @call
 (call receiver: [(constant) (scope_resolution) (self)] @callee method: (_) @_m (#eq? @_m "new")) @new
+(super) @delegate.method
+(assignment left: (call receiver: (_) @receiver method: (identifier) @setter))
+(block_argument (simple_symbol) @symbol)
+(call method: (_) @_m arguments: (argument_list . (simple_symbol) @symbol)
+  (#any-of? @_m "send" "public_send" "try" "method"))
+(call !receiver method: (_) @_m
+  arguments: (argument_list [(simple_symbol) @symbol (pair value: (simple_symbol) @symbol)])
+  (#match? @_m "^(before_|after_|around_|validate$|rescue_from$)"))
 (scope_resolution scope: (_) @receiver name: (_) @property) @member
 (scope_resolution !scope "::" @receiver @root name: (_) @property) @member
 (parenthesized_statements . (_) @inner .) @same

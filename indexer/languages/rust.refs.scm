@@ -27,6 +27,7 @@
 (token_tree (_) @receiver . ["." "::"] . (identifier) @property)
 (token_tree (identifier) @unhidden . "::" (#match? @unhidden "^[a-z]"))
 (token_tree (identifier) @callee . (token_tree . "(") @call)
+(token_tree (identifier) @callee @call . "::" . "<" (#match? @callee "^[a-z]"))
 (token_tree (identifier) @callee @property @call . "!" @receiver @macro . (token_tree))
 (token_tree ["fn" "struct" "enum" "mod" "let"] . (identifier) @ignore)
 

@@ -9,7 +9,7 @@ from ...indexer.extract import usage_model as model
 from ..snapshot import File, Symbol
 from .outline import Outline
 from .resolver import Resolver
-from .rules import rules_of
+from .rules import ATTRIBUTE, rules_of
 from .values import Named
 
 
@@ -24,7 +24,7 @@ def renamings(resolver: Resolver, outline: Outline, name: str) -> Iterator[str]:
                 yield binding.name
 
 
-def default_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
+def _default_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
     """If the symbol is its file's default export, the names that importers give it."""
     if rules_of(symbol.file).family == "javascript" and symbol.chunk.parent < 0:
         module = resolver.modules.find(
@@ -33,6 +33,20 @@ def default_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
         default = resolver.default_of(module)
         if isinstance(default, Named) and symbol in default.symbols:
             yield from _importers(resolver, symbol.file, set())
+
+
+def other_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
+    """The names that reach a symbol without any file renaming it."""
+    name, rules = symbol.chunk.name, rules_of(symbol.file)
+    yield from _default_names(resolver, symbol)
+    if rules.family == "csharp" and name.endswith(ATTRIBUTE):
+        yield name.removesuffix(ATTRIBUTE)
+    if name == rules.invoke and (owner := resolver.types.owner(symbol)):
+        yield model.CALL
+        for file in (symbol.file, *resolver.snapshot.users(owner.name)):
+            for binding in file.bindings:
+                if binding.kind == model.VARIABLE and owner.name in binding.value.split(" "):
+                    yield binding.name
 
 
 def _importers(resolver: Resolver, file: File, visited: set[str]) -> Iterator[str]:

@@ -33,6 +33,7 @@ class Outline:
         self.file = file
         self.path = file.path
         self.rules = rules_of(file)
+        self._refs: dict[str, list[Ref]] = {}
         self._around: dict[int, tuple[Symbol, ...]] = {}
 
     @cached_property
@@ -63,15 +64,10 @@ class Outline:
         """Bases, namespaces and wildcards are asked for without a name."""
         return self._bindings.get((kind, name, owner), [])
 
-    @cached_property
-    def _refs(self) -> dict[str, list[Ref]]:
-        found = defaultdict(list)
-        for ref in self.file.refs:
-            found[ref.name].append(ref)
-        return found
-
     def refs(self, name: str) -> list[Ref]:
-        return self._refs.get(name, [])
+        if name not in self._refs:
+            self._refs[name] = self.file.refs_named(name)
+        return self._refs[name]
 
     def around(self, line: int) -> tuple[Symbol, ...]:
         """The chunks that hold a line, from the innermost outwards."""

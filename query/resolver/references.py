@@ -10,7 +10,7 @@ from ..snapshot import Symbol
 from .fixtures import find_fixture
 from .outline import Outline, is_out_of_line, owner_of
 from .resolver import Resolver
-from .rules import TYPE_KINDS
+from .rules import ATTRIBUTE, TYPE_KINDS
 from .signatures import extended_type, fitting, is_rust_macro
 from .values import Foreign, ForeignMember, Instance, Module, Named, Outside, Value
 
@@ -45,6 +45,11 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
         return _implicit(resolver, ref, outline)
     if ref.receiver == model.FIXTURE:
         return find_fixture(resolver, ref.name, outline, ref.line) or Outside()
+    if ref.name == model.CALL:
+        if not outline.rules.invoke:
+            return Outside()
+        called = resolver.evaluate(ref.receiver, outline, ref.line)
+        return resolver.invoked(called, ref.arguments) or Outside()
     receiver = None
     if ref.receiver == model.MODULE:
         found = resolver.evaluate(f"{ref.receiver} {ref.name}", outline, ref.line)
@@ -61,7 +66,11 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
         elif outline.file.language == "kotlin":
             found = _kotlin_extension(resolver, ref, outline, found) or found
         elif outline.file.language == "csharp":
-            found = _csharp_extension(resolver, ref, resolver.content(receiver)) or found
+            extension = _csharp_extension(resolver, ref, resolver.content(receiver))
+            found = extension or _csharp_attribute(resolver, ref, outline) or found
+    elif ref.role == "call" and not found.symbols:
+        invoked = resolver.invoked(found, ref.arguments) if outline.rules.invoke else None
+        found = Named(invoked.symbols, found.variable, invoked.receiver) if invoked else found
     if isinstance(found, Named) and len(found.symbols) > 1:
         return Named(_narrowed(found.symbols, ref, outline), found.variable, found.receiver)
     return found
@@ -114,6 +123,15 @@ def _csharp_extension(resolver: Resolver, ref: Ref, receiver: Value) -> Value:
     candidates = resolver.definitions(ref.name, "csharp") if names else []
     symbols = tuple(each for each in candidates if extended_type(each) in names)
     return Named(symbols) if symbols else None
+
+
+def _csharp_attribute(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
+    """`[Audit]` is short for `[AuditAttribute]`."""
+    name = ref.name + ATTRIBUTE
+    if ref.role != "type" or not resolver.definitions(name, "csharp"):
+        return None
+    found = resolve(resolver, ref._replace(name=name), outline)
+    return found if isinstance(found, Named) else None
 
 
 def _narrowed(symbols: tuple[Symbol, ...], ref: Ref, outline: Outline) -> tuple[Symbol, ...]:

@@ -221,7 +221,18 @@ class Resolver:
                 return value.result
             case Type() | Instance(is_class=True) | Outside():
                 return self._instance(value)
+            case Instance() if invoked := self.invoked(value):
+                return self._result(invoked)
         return None
+
+    def invoked(self, value: Value, arguments: int = -1) -> Named | None:
+        """The method that runs when a value is called, such as `__call__` or `invoke`."""
+        value = self.content(value)
+        if not isinstance(value, Instance) or value.is_class:
+            return None
+        name = value.type.outline.rules.invoke
+        found = self.types.member(value, name, arguments) if name else None
+        return found if isinstance(found, Named) else None
 
     def _result(self, function: Named) -> Value:
         """What a call gives, if the overloads that say so agree."""

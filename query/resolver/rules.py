@@ -26,24 +26,29 @@ class Rules(NamedTuple):
     # A bare name that the file neither defines nor imports is built in.
     closed_files: bool = False
     constructor: str = ""  # its name, if not that of the type
+    invoke: str = ""  # the method that runs when an instance is called
 
 
+_PYTHON = Rules("python", functions_as_members=True, closed_files=True)
+_DART = Rules("dart", implicit_self=True, open_types=True, functions_as_members=True)
 _SCRIPT = Rules("javascript", structural=True, functions_as_members=True, constructor="constructor")
 _JVM = Rules("jvm", packages=True, implicit_self=True, open_types=True, overloads=True)
 _NAMESPACES = _JVM._replace(nested_packages=True, partial_types=True)
 _GO = Rules("go", packages=True, open_types=True, partial_types=True, structural=True)
 
 RULES = {
-    "python": Rules("python", functions_as_members=True, closed_files=True, constructor="__init__"),
+    "python": _PYTHON._replace(constructor="__init__", invoke="__call__"),
     "javascript": _SCRIPT,
     "typescript": _SCRIPT,
     "java": _JVM,
-    "kotlin": _JVM._replace(constructor="constructor"),
+    "kotlin": _JVM._replace(constructor="constructor", invoke="invoke"),
     "csharp": _NAMESPACES._replace(family="csharp"),
     "c": Rules("c", packages=True, nested_packages=True, partial_types=True),
     "cpp": _NAMESPACES._replace(family="c", functions_as_members=True),
-    "swift": _JVM._replace(family="swift", structural=True, constructor="init"),
-    "dart": Rules("dart", implicit_self=True, open_types=True, functions_as_members=True),
+    "swift": _JVM._replace(
+        family="swift", structural=True, constructor="init", invoke="callAsFunction"
+    ),
+    "dart": _DART._replace(invoke="call"),
     "go": _GO,
     "rust": Rules("rust", open_types=True, structural=True, functions_as_members=True),
     "ruby": _NAMESPACES._replace(family="ruby", overloads=False, constructor="initialize"),
@@ -68,6 +73,7 @@ TYPE_KINDS = INTERFACE_KINDS | _words(
 
 BUILTIN_TYPES = _words("str bytes bytearray int float bool dict list set frozenset tuple")  # Python
 
+ATTRIBUTE = "Attribute"  # the ending that C# lets the name of an attribute go without
 RUBY_CORE = _words("Object String Symbol Array Hash Integer")
 GLOBALS = _words("console document navigator process")  # the others start with a capital
 

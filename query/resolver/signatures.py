@@ -46,6 +46,23 @@ def accepts(symbol: Symbol, count: int) -> bool:
     return (omits_defaults or arity[0] <= count) and count <= arity[1] + has_receiver
 
 
+def has_primary_constructor(type: Symbol) -> bool:
+    """Whether the header of a class declares a constructor, as in `class A(x: Int)`."""
+    return _header_arity(type) is not None
+
+
+def fits_header(type: Symbol, count: int) -> bool:
+    fewest, most = _header_arity(type) or (0, 0)
+    return count < 0 or fewest <= count <= most
+
+
+def _header_arity(type: Symbol) -> tuple[int, float] | None:
+    if type.file.language not in ("kotlin", "csharp", "java"):
+        return None
+    signature = type.chunk.signature
+    return _arity(signature, type.chunk.name) or _arity(signature, "constructor")
+
+
 def fitting(symbols: Sequence[Symbol], count: int) -> tuple[Symbol, ...]:
     """The overloads that a call may mean."""
     return tuple(symbol for symbol in symbols if accepts(symbol, count))

@@ -9,13 +9,20 @@ from typing import Literal, NamedTuple
 
 from ...indexer.extract.usage_model import ROLES, Ref
 from ..snapshot import Symbol
-from .aliases import default_names, renamings
+from .aliases import other_names, renamings
 from .doubt import may_reach
 from .outline import Outline
 from .references import refs_named, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS, rules_of
-from .signatures import fitting, is_constructor, is_private_to_file, is_property
+from .signatures import (
+    fits_header,
+    fitting,
+    has_primary_constructor,
+    is_constructor,
+    is_private_to_file,
+    is_property,
+)
 from .values import Held, Named, Package, Type, Value
 
 Certainty = Literal["resolved", "possible"]
@@ -136,7 +143,7 @@ class _Search:
     def usages(self) -> Iterator[Usage]:
         resolver = self.resolver
         queue = [*self.names, *self._constructed_names()]
-        queue += [name for target in self.targets for name in default_names(resolver, target)]
+        queue += [name for target in self.targets for name in other_names(resolver, target)]
         visited = set()
         for name in queue:
             if name in visited:
@@ -173,7 +180,10 @@ class _Search:
             type = self.resolver.content(value)
             if isinstance(type, Type):
                 constructors = self.resolver.types.constructors(type)
-                return fitting(constructors, ref.arguments) or constructors
+                fit = fitting(constructors, ref.arguments)
+                if type.symbol and has_primary_constructor(type.symbol):
+                    return (*fit, type.symbol) if fits_header(type.symbol, ref.arguments) else fit
+                return fit or constructors
         return meant
 
     def _usage(self, outline: Outline, ref: Ref) -> Usage | None:
@@ -189,6 +199,10 @@ class _Search:
 
     def _is_in_doubt(self, outline: Outline, ref: Ref, value: Value) -> bool:
         # Under an alias, only a member of what may be a module is in doubt: `lib.alias()`.
-        if ref.name not in self.names and (value or not ref.receiver or self.constructors):
+        is_unknown_member = not value and ref.receiver and not self.constructors
+        is_invoked = isinstance(value, Named) and not self.names.keys().isdisjoint(
+            each.chunk.name for each in value.symbols
+        )
+        if ref.name not in self.names and not (is_unknown_member or is_invoked):
             return False
         return any(may_reach(self.resolver, ref, outline, value, each) for each in self.targets)
