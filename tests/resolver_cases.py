@@ -581,6 +581,12 @@ CASES["constructors that delegate"] = {
             }
         }
     """,
+    "Level.java": """
+        enum Level {
+            LOW(1); // R:Level.java:3
+            Level(int x) {}
+        }
+    """,
     "User.cs": """
         class User {
             public User(string name) {}
@@ -644,11 +650,38 @@ CASES["instances that are called"] = {
         class Check:
             def __call__(self): ...
 
+        class Runner:
+            kind: type[Check]
+            def make(self, other: typing.Type[Check]):
+                self.kind()
+                made = other()
+                made()  # R:Check.__call__
+
         def run(check: Check, unknown):
             check()  # R:Check.__call__
             made = Check()
             made()  # R:Check.__call__
             unknown()
+    """,
+}
+CASES["python names that patterns and other functions bind"] = {
+    "bound.py": """
+        class Model:
+            def save(self): ...
+
+        def connect():
+            global shared
+            shared = load()
+
+        def run(event):
+            shared.save()  # P:save
+            [first, second] = event
+            first.save()  # P:save
+            match event:
+                case Model() as model:
+                    model.save()  # P:save
+                case other:
+                    other.save()  # P:save
     """,
 }
 CASES["calls that the grammar does not mark"] = {

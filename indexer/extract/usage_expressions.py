@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from .model import Chunk
-from .usage_model import INSTANCE, LITERAL, MANY, SELF, SELF_TYPE, SUPER, UNKNOWN
+from .usage_model import CLASS, INSTANCE, LITERAL, MANY, SELF, SELF_TYPE, SUPER, UNKNOWN
 from .usage_scopes import Scope, Scopes, Variable
 from .usage_syntax import MAX_DEPTH, NOTHING, Syntax
 
@@ -106,7 +106,7 @@ class Expressions:
 
 
 def _then(expression: str, step: str) -> str:
-    if not step:
+    if not step or (step == INSTANCE and expression.endswith(CLASS)):
         return expression
     if expression == UNKNOWN and step == MANY:
         return LITERAL

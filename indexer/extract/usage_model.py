@@ -20,6 +20,7 @@ MODULE = '"'  # followed by the specifier as written; alone, the root of all pac
 # Marks that continue one.
 CALL = "()"
 INSTANCE = "!"  # a value of the type so far
+CLASS = "<"  # the type so far or a subtype, and not a value of it
 MANY = "*"  # a list, or another built-in container, of the value so far
 ELEMENT = "[]"
 IMPLICIT = "~"  # ends a receiver that is not written, and that the name may not belong to

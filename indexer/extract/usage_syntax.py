@@ -37,7 +37,13 @@ ATOMS = {
     "root": model.MODULE,
     "unknown": model.UNKNOWN,
 }
-WRAPPERS = {"same": "", "cast": model.INSTANCE, "many": model.MANY, "element": model.ELEMENT}
+WRAPPERS = {
+    "same": "",
+    "cast": model.INSTANCE,
+    "class": model.CLASS,
+    "many": model.MANY,
+    "element": model.ELEMENT,
+}
 
 
 @cache

@@ -11,6 +11,7 @@
 (object_creation_expression type: (_) @callee arguments: (_) @arguments) @new
 (explicit_constructor_invocation constructor: (this) @delegate.own arguments: (_) @arguments)
 (explicit_constructor_invocation constructor: (super) @delegate.base arguments: (_) @arguments)
+(enum_constant arguments: (_) @arguments @delegate.own)
 (annotation name: (identifier) @name.type)
 (marker_annotation name: (identifier) @name.type)
 (element_value_pair key: (_) @ignore)
@@ -56,6 +57,7 @@
 (catch_formal_parameter (catch_type . (_) @type .) name: (_) @variable)
 (enhanced_for_statement type: (_) @type name: (_) @variable value: (_) @each)
 (instanceof_expression right: (_) @type name: (_) @variable)
+(type_pattern . (_) @type (identifier) @variable .)
 (lambda_expression parameters: (identifier) @variable)
 (inferred_parameters (identifier) @variable)
 (enum_constant name: (_) @variable @value @self)

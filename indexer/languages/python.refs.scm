@@ -27,9 +27,12 @@
 (type (binary_operator left: (_) @inner right: (none)) @same)
 (union_type . (_) @inner (type (none)) .) @same
 (generic_type (identifier) @_t (type_parameter . (_) @inner)
-  (#any-of? @_t "Optional" "Final" "ClassVar" "Annotated" "Awaitable" "type" "Type")) @same
+  (#any-of? @_t "Optional" "Final" "ClassVar" "Annotated" "Awaitable")) @same
+(generic_type (identifier) @_t (type_parameter . (_) @inner) (#any-of? @_t "type" "Type")) @class
 (type (subscript value: (attribute attribute: (_) @_t) . subscript: (_) @inner)
-  (#any-of? @_t "Optional" "Final" "ClassVar" "Annotated" "Awaitable" "Type")) @same
+  (#any-of? @_t "Optional" "Final" "ClassVar" "Annotated" "Awaitable")) @same
+(type (subscript value: (attribute attribute: (_) @_t) . subscript: (_) @inner)
+  (#eq? @_t "Type")) @class
 (generic_type (identifier) @_t (type_parameter . (_) @inner)
   (#any-of? @_t "list" "List" "set" "Set" "frozenset" "Sequence" "Iterable" "Iterator" "deque"
     "Deque" "Collection" "Generator")) @many
@@ -73,8 +76,10 @@
     parameters: (parameters [(identifier) @fixture (typed_parameter . (identifier) @fixture)]))
   (#not-eq? @fixture "self"))
 (named_expression name: (_) @variable value: (_) @value)
-(pattern_list (identifier) @variable)
-(tuple_pattern (identifier) @variable)
+[(pattern_list (identifier) @variable) (tuple_pattern (identifier) @variable)
+ (list_pattern (identifier) @variable)]
+(case_pattern (dotted_name . (identifier) @variable .))
+(as_pattern (case_pattern) (identifier) @variable)
 (for_statement left: (identifier) @variable right: (_) @each)
 (for_in_clause left: (identifier) @variable right: (_) @each)
 (as_pattern_target (identifier) @variable)

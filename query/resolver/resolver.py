@@ -99,6 +99,9 @@ class Resolver:
             return self._instance(value) if is_constructor else self._call(value)
         if step == model.INSTANCE:
             return self._instance(value)
+        if step == model.CLASS:
+            type = self.as_type(value)
+            return Instance(type, is_class=True) if type else self._instance(value)
         if step == model.MANY:
             return Many(value)
         if step == model.ENTERED:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Iterable, Sequence
 from posixpath import dirname, join
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from ...indexer.languages import CALLABLE_KINDS
 from ..snapshot import Symbol
 from .outline import Outline
 from .rules import GLOBALS
-from .values import Held, Instance, Module, Named, Value, merged, outside
+from .values import Held, Instance, Module, Named, Outside, Value, merged, outside
 
 if TYPE_CHECKING:
     from .resolver import Resolver
@@ -67,8 +68,9 @@ class Scopes:
         """Whether a name that was not found is known not to be the repository's."""
         if outline.bound(model.IMPORT, name):
             return False
-        if outline.rules.closed_files and None not in self.wildcards(outline):
-            return True
+        if outline.rules.closed_files and None not in (wildcards := self.wildcards(outline)):
+            # Any other name was bound in a way that we do not follow, such as by `global`.
+            return hasattr(builtins, name) or Outside() in wildcards
         is_global = name[0].isupper() or name in GLOBALS
         return is_global and not self._resolver.definitions(name, outline.rules.family)
 
