@@ -34,7 +34,7 @@ def find_symbols(call: Call, argument: str) -> list[Symbol]:
         return [by_chunk_id(call, argument)]
     if (match := _LINES.fullmatch(argument)) and (files := _files(call, match[1], is_sure=True)):
         first = int(match[2])
-        return [_at_lines(file, first, int(match[3] or first)) for file in files]
+        return [_at_lines(call, file, first, int(match[3] or first)) for file in files]
     found = _by_name(call, argument)
     if not found and (match := _PATH_AND_NAME.fullmatch(argument)):
         is_sure = "/" in match[1] and " " not in argument
@@ -112,7 +112,7 @@ def _files(call: Call, text: str, is_sure: bool) -> list[File]:
     return [file for each in paths if (file := snapshot.file(each))]
 
 
-def _at_lines(file: File, first: int, last: int) -> Symbol:
+def _at_lines(call: Call, file: File, first: int, last: int) -> Symbol:
     """The innermost chunk that holds the lines, or else the first of them."""
     where = show_path(file.path)
     if not file.chunks:
@@ -125,7 +125,8 @@ def _at_lines(file: File, first: int, last: int) -> Symbol:
         ]
         if around:
             return whole(Symbol(file, around[-1]))
-    following = (i for i, each in enumerate(file.chunks) if each.first > first)  # a blank line
+    call.notes.append(f"line {first} is blank or only punctuation, so a chunk beside it is taken")
+    following = (i for i, each in enumerate(file.chunks) if each.first > first)
     return Symbol(file, next(following, len(file.chunks) - 1))
 
 

@@ -178,3 +178,8 @@ def test_a_heading_does_not_compete_with_the_code_it_describes(shop):
 def test_a_small_budget_still_shows_part_of_a_file_of_constants(repo):
     repo.commit({"a.py": "".join(f"LIMIT_{n} = {n}\n" for n in range(100))})
     assert "LIMIT_0 = 0" in repo.ask(Skeleton(token_budget=100)).content
+
+
+def test_plain_imports_share_their_keyword():
+    imports = ['import "fmt"', 'import alias "a/b"', 'import "net/http"']
+    assert skeleton([], imports) == ['import "fmt", "net/http"; import alias "a/b"']

@@ -168,3 +168,8 @@ def test_a_field_is_found_through_its_owner(ask, repo):
 
 def test_a_file_is_pointed_to_skeleton(ask):
     assert "try skeleton" in ask("src/lib/stack.py").content
+
+
+def test_a_line_between_chunks_is_announced(ask):
+    answer = ask("stack.py:11")
+    assert answer.data["chunks"][0]["symbol"] == "Queue" and "line 11 is blank" in answer.content

@@ -9,7 +9,10 @@ from .model import Chunk
 from .sketch import is_second_name
 from .text import shorten
 
-_SOURCE = re.compile(r"from \S+ import |(?:import|use) (?:static )?[\w.\\]+[.\\](?=\w+$)")
+_SOURCE = re.compile(
+    r"from \S+ import |(?:import|use) (?:static )?[\w.\\]+[.\\](?=\w+$)"
+    r"|(?:import|using|#include|require) (?=[^\s{]+$)"
+)
 _MAX_SIGNATURE = 200
 _MAX_VALUE = 60
 _MAX_FIELD = 80
@@ -49,7 +52,7 @@ def skeleton(
 
 
 def _merged(imports: Sequence[str]) -> list[str]:
-    """Imports from one place as one statement: `from a import b, c`, `import a.{B, C}`."""
+    """Imports that start alike as one: `from a import b, c`, `import a.{B, C}`, `using A, B`."""
     names: dict[str, list[str]] = {}
     for line in imports:
         source = match[0] if (match := _SOURCE.match(line)) else line
