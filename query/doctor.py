@@ -12,7 +12,7 @@ from ..indexer.errors import ScroogeError
 from ..indexer.settings import Settings, layers, load_settings
 from ..indexer.source.git import git
 from ..indexer.wording import count_of
-from .agents.setup import registration_problems
+from .agents.setup import registered_agents, registration_problems
 from .session import Session
 from .tools.base import Call
 from .tools.status import Status
@@ -138,7 +138,8 @@ def _agents(session: Session) -> Results:
     for problem in problems:
         yield "fail", problem
     if not problems:
-        yield "ok", "no broken registration; `scrooge setup` registers agents"
+        agents = ", ".join(registered_agents(session.repo))
+        yield "ok", agents or "none is registered; `scrooge setup` does that"
 
 
 def _usable_settings(session: Session) -> Settings | None:

@@ -72,6 +72,12 @@ def test_a_registration_whose_program_is_gone(project):
     assert "scrooge setup --agent cursor" in faults(project)["agents"].detail
 
 
+def test_the_registered_agents_are_named(project):
+    assert "agents    none is registered" in project.run("doctor").stdout
+    project.run("setup", "--yes", "--agent", "cursor")
+    assert "agents    Cursor\n" in project.run("doctor").stdout
+
+
 def test_without_git(project, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "install git" in faults(project)["git"].detail

@@ -1,6 +1,7 @@
 """Which changes set agents up or undo that, and whether what is registered still works."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ...indexer.errors import ScroogeError
@@ -71,3 +72,13 @@ def registration_problems(repo: Repository) -> list[str]:
                 if problem := change.problem():
                     problems.append(f"{change}: {problem}; run `scrooge {mend}`")
     return problems
+
+
+def registered_agents(repo: Repository) -> list[str]:
+    """The titles of the agents that have an entry of ours, for the user or for this project."""
+    titles: dict[str, None] = {}
+    for change in (*additions(list(HOSTS), None), *additions(list(HOSTS), repo)):
+        with suppress(ScroogeError):  # `registration_problems` reports a file that is unreadable
+            if change.is_in():
+                titles[change.owner] = None
+    return list(titles)
