@@ -172,7 +172,7 @@ def _json_object(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         value = None
     if not isinstance(value, dict):
-        raise ScroogeError("this is not a JSON object; give one, with double quotes")
+        raise ScroogeError("this is not a JSON object; give one on one line, in strict JSON")
     return value
 
 
@@ -211,9 +211,9 @@ def _target(fields: Any) -> Target:
 def _texts(fields: Mapping[str, Any], key: str) -> list[str]:
     value = fields.get(key) or []
     values = value if isinstance(value, list) else [value]
-    if not all(isinstance(each, str) and each for each in values):
+    if not all(isinstance(each, str) and each.strip() for each in values):
         raise ScroogeError(f"`{key}` is {value!r:.60}; give a list of strings")
-    return list(dict.fromkeys(values))
+    return list(dict.fromkeys(each.strip() for each in values))
 
 
 def _index_path(path: str) -> str:

@@ -12,7 +12,8 @@ from .views import Snippets, ViewName
 
 LEAST_RESULTS = 3
 FALL = 4.5  # below the best score, past which a result is seldom the one wanted
-LEAST_SKETCH = 40  # tokens
+LEAST_SKETCH = 60  # tokens
+WEAK_SNIPPET = 40
 
 
 class Entry(NamedTuple):
@@ -51,7 +52,7 @@ class Packer:
                 if hit.number in shown or (self._name == "raw" and _overlaps(symbol, earlier)):
                     continue
                 if is_weak:
-                    tokens = min(tokens, LEAST_SKETCH)
+                    tokens = min(tokens, WEAK_SNIPPET)
                 elif self._name == "sketch":
                     tokens = min(tokens, max(LEAST_SKETCH, tokens // (len(entries) + 1)))
                 if self._name == "sketch":
