@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrooge.query.agents import jsonc
+from scrooge.query import jsonc
 
 TRICKY = st.sampled_from(["a", "b", "//", "/* x */", ",]", '"', "\\", "é", "http://x"])
 VALUES = st.recursive(

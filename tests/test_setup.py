@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.source.repository import find_repository
-from scrooge.query.agents import jsonc
+from scrooge.query import jsonc
 from scrooge.query.agents.claude_settings import READING_COMMANDS
 from scrooge.query.agents.hosts import HOSTS
 from scrooge.query.agents.instructions import instructions, server_instructions

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from typing import Any
 
-from . import jsonc
+from .. import jsonc
 from .entries import Entry, json_text, or_nothing
 from .program import NAME, is_scrooge
 

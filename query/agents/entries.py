@@ -14,7 +14,7 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from ...templates import render
-from . import jsonc
+from .. import jsonc
 from .instructions import instructions
 from .program import NAME, is_scrooge
 

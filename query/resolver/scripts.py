@@ -8,7 +8,7 @@ from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 from typing import Any, NamedTuple
 
-from ..agents import jsonc
+from .. import jsonc
 from ..snapshot import Snapshot
 from .values import Outside
 
