@@ -206,6 +206,73 @@ def test_impact_keeps_calls_that_no_longer_fit_a_signature(repo):
     assert found["tests"] == ["test/ATest.java"]
 
 
+def test_impact_follows_a_change_of_imports_alone(repo):
+    core = "import json\nfrom fast import parse\ndef load(): parse()\ndef dump(): json.dumps()\n"
+    repo.commit(
+        {
+            "fast.py": "def parse(): ...\n",
+            "slow.py": "def parse(): ...\n",
+            "core.py": core,
+            "direct.py": "from fast import parse\ndef direct(): parse()\n",
+            "test_through.py": "from core import parse\ndef test_it(): parse()\n",
+        }
+    )
+    repo.write({"core.py": core.replace("fast", "slow")})
+    found = repo.ask(Impact()).data
+    assert {each["symbol"] for each in found["affected"]} == {"load", "test_it", "(top level)"}
+    assert found["tests"] == ["test_through.py"]
+    repo.write({"core.py": core.replace("import json", "import ujson as json")})
+    assert pairs(repo.ask(Impact()).data["affected"], "symbol", "distance") == {("dump", 1)}
+
+
+def test_impact_follows_a_changed_wildcard(repo):
+    app = "import a.*\nfun main() {\n    run()\n}\nfun idle() {\n    main()\n}\n"
+    repo.commit(
+        {f"{name}.kt": f"package {name}\nfun run() {{}}\n" for name in "ab"} | {"App.kt": app}
+    )
+    repo.write({"App.kt": app.replace("a.*", "b.*")})
+    affected = repo.ask(Impact()).data["affected"]
+    assert pairs(affected, "symbol", "distance") == {("main", 1), ("idle", 2)}
+
+
+def test_impact_reaches_tests_through_an_interface(repo):
+    repo.commit(
+        {
+            "Store.java": "interface Store {\n  void put();\n}\n",
+            "Disk.java": "class Disk implements Store {\n  public void put() {}\n}\n",
+            "Shop.java": "class Shop {\n  void buy(Store store) { store.put(); }\n}\n",
+            "test/BuyTest.java": "class BuyTest {\n  void buys() { new Shop().buy(null); }\n}\n",
+        }
+    )
+    found = repo.ask(Impact(symbol="Disk.put")).data
+    assert pairs(found["affected"], "symbol", "distance", "certainty") == {
+        ("Shop.buy", 1, "possible"),
+        ("BuyTest.buys", 2, "possible"),
+    }
+    assert found["tests"] == ["test/BuyTest.java"]
+
+
+def test_impact_reaches_tests_through_special_methods_and_fixtures(repo):
+    repo.commit(
+        {
+            "bag.py": "class Bag:\n    def __len__(self): ...\n    def unused(self): ...\n",
+            "make.py": "from bag import Bag\ndef make(): return Bag()\n",
+            "tests/conftest.py": "from make import make\n@fixture\ndef full(): return make()\n",
+            "tests/test_size.py": "def test_size(full): assert len(full)\n",
+        }
+    )
+    found = repo.ask(Impact(symbol="Bag.__len__")).data
+    assert pairs(found["affected"], "symbol", "distance") == {("make", 1), ("full", 2)}
+    assert found["tests"] == ["tests/test_size.py"]
+    assert not repo.ask(Impact(symbol="Bag.unused")).data["affected"]
+
+
+def test_callers_say_when_the_function_is_also_passed_as_a_value(repo):
+    repo.commit({"a.py": "def tidy(): ...\ntidy()\non_exit(tidy)\n"})
+    answer = repo.ask(Lookup(symbol="tidy", role="call")).content
+    assert "1 resolved call (refs has 1 use as a value):" in answer
+
+
 def test_impact_leaves_out_what_the_base_gained_since_the_fork(shop):
     shop.git("branch", "topic")
     shop.commit({"later.py": "def later(): ...\n"})

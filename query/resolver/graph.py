@@ -26,6 +26,12 @@ class Edge(NamedTuple):
     symbol: Symbol | None  # none for code at the top level of a file
     relation: str
     certainty: Certainty = "resolved"
+    is_dispatched: bool = False  # as in `Usage`
+
+    @property
+    def is_traced(self) -> bool:
+        """Whether more than its name speaks for it."""
+        return self.certainty == "resolved" or self.is_dispatched
 
     @property
     def name(self) -> str:
@@ -65,14 +71,12 @@ def _meanings(resolver: Resolver, ref: Ref, outline: Outline) -> Iterator[Edge]:
 def dependents(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
     """The code that uses these symbols, with their subtypes and overrides."""
     edges = [
-        Edge(usage.outline.file, usage.line, usage.within, usage.role, usage.certainty)
-        for usage in usages_of(resolver, symbols).found
+        Edge(use.outline.file, use.line, use.within, use.role, use.certainty, use.is_dispatched)
+        for use in usages_of(resolver, symbols).found
     ]
+    types = (resolver.types.of(each) for each in symbols if each.chunk.kind in TYPE_KINDS)
+    edges += [_to(each, "subtype") for each in subtypes(resolver, *types)]
     for symbol in symbols:
-        if symbol.chunk.kind in TYPE_KINDS:
-            edges += [
-                _to(each, "subtype") for each in subtypes(resolver, resolver.types.of(symbol))
-            ]
         edges += [_to(each, "override") for each in _overrides(resolver, symbol)]
     # An import says nothing more where the file goes on to use the symbol.
     using = {edge.file.path for edge in edges if edge.relation != "import"}
@@ -111,7 +115,8 @@ def _distinct(edges: Iterable[Edge], own: Sequence[Symbol]) -> list[Edge]:
 
     best: dict[tuple[str, str], Edge] = {}
     for edge in sorted(
-        edges, key=lambda e: (e.certainty != "resolved", RELATIONS.index(e.relation))
+        edges,
+        key=lambda e: (e.certainty != "resolved", not e.is_dispatched, RELATIONS.index(e.relation)),
     ):
         if not is_inside(edge):
             best.setdefault((edge.file.path, edge.name), edge)

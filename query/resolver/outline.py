@@ -12,6 +12,8 @@ from ...indexer.extract.usage_model import Binding, Ref
 from ..snapshot import File, Symbol
 from .rules import rules_of
 
+NAMES_READ_SINGLY = 4  # after so many, reading all of a file's references is the cheaper way
+
 
 def owner_of(symbol: Symbol) -> str:
     """The qualified name of what the symbol is a member of; empty at the top level."""
@@ -65,9 +67,18 @@ class Outline:
         return self._bindings.get((kind, name, owner), [])
 
     def refs(self, name: str) -> list[Ref]:
-        if name not in self._refs:
-            self._refs[name] = self.file.refs_named(name)
-        return self._refs[name]
+        if name in self._refs:
+            return self._refs[name]
+        if len(self._refs) < NAMES_READ_SINGLY:
+            return self._refs.setdefault(name, self.file.refs_named(name))
+        return self._all_refs.get(name, [])
+
+    @cached_property
+    def _all_refs(self) -> dict[str, list[Ref]]:
+        found = defaultdict(list)
+        for ref in self.file.refs:
+            found[ref.name].append(ref)
+        return found
 
     def around(self, line: int) -> tuple[Symbol, ...]:
         """The chunks that hold a line, from the innermost outwards."""

@@ -12,10 +12,13 @@ from .graph import Edge, dependents
 from .references import refs_named, resolve
 from .resolver import Resolver
 from .rules import RULES
+from .signatures import is_constructor
 from .usages import Certainty, usages_of
 from .values import Named
 
 MAX_FOLLOWED = 300  # symbols whose users are looked up beyond the first step
+_HOOK = re.compile(r"__\w+|[tT]oString|toJSON|to_s|[eE]quals|hashCode|GetHashCode|String|Error")
+_NOT_RUN = ("conftest.py", "__init__.py")
 _TEST_AFFIX = re.compile(r"^test_|^Test(?=[A-Z])|[._-](test|spec)s?$|(Tests?|Spec|IT)$")
 
 
@@ -25,31 +28,57 @@ class Ripple:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.reached: dict[tuple[str, str], tuple[int, Edge]] = {}
+        self._beyond: dict[tuple[str, str], tuple[int, Edge]] = {}  # the depth; only for tests
         self.is_cut_short = False
 
     def spread(
         self, origins: Sequence[Sequence[Symbol]], broken: Iterable[Edge], depth: int
     ) -> None:
-        """Only resolved edges are followed, since one wrong guess would pull in all its users."""
-        edges = [*broken, *(edge for group in origins for edge in dependents(self.resolver, group))]
+        """Calls on unknown receivers are not followed: a wrong guess would pull in its users."""
+        edges = [*broken, *(edge for group in origins for edge in self._users(group))]
         followed = {(each.file.path, each.chunk.qualified) for group in origins for each in group}
         limit = len(followed) + MAX_FOLLOWED
-        for distance in range(1, depth + 1):
+        distance = 0
+        while edges:
+            distance += 1
             frontier = []
-            for edge in edges:
+            for edge in sorted(edges, key=lambda edge: edge.certainty != "resolved"):
                 key = edge.file.path, edge.name
-                _, known = self.reached.get(key, (0, None))
+                reached = self.reached if distance <= depth else self._beyond
+                _, known = reached.get(key, (0, None))
                 is_resolved = edge.certainty == "resolved"
                 if known is None or (is_resolved and known.certainty == "possible"):
-                    self.reached[key] = distance, edge
-                if is_resolved and edge.symbol and key not in followed and distance < depth:
+                    reached[key] = distance, edge
+                if not edge.symbol or key in followed or _is_test_case(edge.symbol):
+                    continue
+                # At any depth, a fixture or a helper stands for the tests that use it.
+                if edge.is_traced and (distance < depth or _is_test(edge.file)):
                     self.is_cut_short |= len(followed) >= limit
-                    if len(followed) < limit and not _is_test_case(edge.symbol):
+                    if len(followed) < limit:
                         followed.add(key)
-                        frontier.append(edge.symbol)
-            # What overrides or only imports an affected symbol does not run its code.
-            further = (edge for each in frontier for edge in dependents(self.resolver, [each]))
-            edges = [edge for edge in further if edge.relation not in ("import", "override")]
+                        frontier.append((edge.symbol, is_resolved))
+            edges = [
+                edge if is_resolved else _doubted(edge)
+                for symbol, is_resolved in frontier
+                for edge in dependents(self.resolver, [symbol])
+                # What overrides or only imports an affected symbol does not run its code.
+                if edge.relation not in ("import", "override")
+            ]
+
+    def _users(self, symbols: Sequence[Symbol]) -> list[Edge]:
+        """Any user of a type may run the methods that the language or a framework calls."""
+        edges, types = dependents(self.resolver, symbols), self.resolver.types
+        is_called = any(edge.relation == "call" and edge.is_traced for edge in edges)
+        owners = []
+        for symbol in symbols:
+            owner = types.owner(symbol) if symbol.chunk.kind == "method" else None
+            if owner is None or owner.symbol is None or is_constructor(symbol):
+                continue
+            may_override = not types.is_complete(owner) and not _is_test_case(symbol)
+            if _HOOK.fullmatch(symbol.chunk.name) or (may_override and not is_called):
+                owners.append(owner.symbol)
+        users = dependents(self.resolver, owners)
+        return [*edges, *(_doubted(edge) for edge in users if edge.relation != "import")]
 
     def tests(self, changed: Sequence[str]) -> list[str]:
         """Test files, the likeliest first: changed, named after a changed file, then reached."""
@@ -63,10 +92,11 @@ class Ripple:
         for file in files:
             found += by_subject[_stem(file.path), RULES[file.language].family]
         ranked = sorted(
-            self.reached.values(), key=lambda each: (each[1].certainty != "resolved", each[0])
+            [*self.reached.values(), *self._beyond.values()],
+            key=lambda each: (each[1].certainty != "resolved", each[0]),
         )
         found += [edge.file.path for _, edge in ranked if _is_test(edge.file)]
-        return list(dict.fromkeys(found))
+        return [path for path in dict.fromkeys(found) if basename(path) not in _NOT_RUN]
 
 
 def left_behind(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Iterator[Edge]:
@@ -95,6 +125,11 @@ def left_behind(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Iter
                 if value is not None and ref.receiver:
                     continue
             yield Edge(outline.file, ref.line, within, ref.role, certainty or "possible")
+
+
+def _doubted(edge: Edge) -> Edge:
+    """An edge that is no surer than the possible one that led to it."""
+    return edge._replace(certainty="possible", is_dispatched=edge.is_traced)
 
 
 def _is_test(file: File) -> bool:

@@ -36,6 +36,7 @@ class Usage(NamedTuple):
     role: str
     certainty: Certainty
     target: Symbol | None = None  # of a resolved usage
+    is_dispatched: bool = False  # possible, by way of a supertype's method or an overload
 
     @property
     def within(self) -> Symbol | None:
@@ -71,23 +72,23 @@ def usages_of_name(resolver: Resolver, name: str, field: Held | None = None) -> 
     return Usages(_ordered(found), len(unrelated))
 
 
-def subtypes(resolver: Resolver, type: Type) -> list[Symbol]:
-    """What inherits from a type or implements it, the nearest first."""
+def subtypes(resolver: Resolver, *types: Type) -> list[Symbol]:
+    """What inherits from these types or implements them, the nearest first."""
 
     def find() -> list[Symbol]:
         found: dict[Type, Symbol] = {}
-        generation = [type.symbol] if type.symbol else []
+        generation = [type.symbol for type in types if type.symbol]
         while generation:
             search, generation = _Search(resolver, generation, heirs_only=True), []
             for usage in search.usages():
                 around = usage.outline.around(usage.line) if usage.certainty == "resolved" else ()
                 heir = next(filter(None, map(resolver.types.opened_by, around)), None)
-                if heir and heir.symbol and heir != type and heir not in found:
+                if heir and heir.symbol and heir not in types and heir not in found:
                     found[heir] = heir.symbol
                     generation.append(heir.symbol)
         return list(found.values())
 
-    return resolver.snapshot.memo(("resolver.subtypes", type), find)
+    return resolver.snapshot.memo(("resolver.subtypes", *types), find)
 
 
 def _ordered(usages: Iterable[Usage]) -> list[Usage]:
@@ -194,7 +195,7 @@ class _Search:
         if hits and len(hits) == len(meant):
             return Usage(outline, ref.line, ref.name, role, "resolved", hits[0])
         if hits or (not self.heirs_only and self._is_in_doubt(outline, ref, value)):
-            return Usage(outline, ref.line, ref.name, role, "possible")
+            return Usage(outline, ref.line, ref.name, role, "possible", is_dispatched=bool(meant))
         return None
 
     def _is_in_doubt(self, outline: Outline, ref: Ref, value: Value) -> bool:

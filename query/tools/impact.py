@@ -14,6 +14,7 @@ from ..paths import show_path
 from ..resolver.changes import KINDS, Change, Kind, changed_paths, changes_in
 from ..resolver.graph import Edge
 from ..resolver.resolver import Resolver
+from ..resolver.rewiring import rewired
 from ..resolver.ripple import MAX_FOLLOWED, Ripple, left_behind
 from ..resolver.usages import Certainty
 from ..symbols import find_symbols
@@ -122,6 +123,11 @@ class Impact(PagedRequest[Blast]):
         # A call that no longer fits a signature is as lost as one whose function is gone.
         gone = [change.before for change in followed if change.kind in ("removed", "signature")]
         broken = [edge for symbols in gone for edge in left_behind(symbols, old, new)]
+        edited = {(each.file.path, each.chunk.qualified) for c in changes for each in c.after}
+        rewirings = (
+            edge for path in paths[:MAX_CHANGES_FOLLOWED] for edge in rewired(path, old, new)
+        )
+        broken += [edge for edge in rewirings if (edge.file.path, edge.name) not in edited]
         # Code that uses a new name has changed too, but a new method may override an old one.
         origins = [
             each.after for each in followed if each.before or each.symbol.chunk.kind == "method"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from ...indexer.extract.sketch import sketch
+from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.tokens import count_tokens
 from ...indexer.wording import count_of
 from ..paths import show_path
@@ -94,6 +95,12 @@ class _Report:
         self.field = None if subject.symbols else subject.field
         self.usages = [each for each in usages.found if request.role in (None, each.role)]
         self.other_roles = len(usages.found) - len(self.usages)
+        # A function that is passed as a value is called somewhere that we do not see.
+        is_function = any(each.chunk.kind in CALLABLE_KINDS for each in self.symbols)
+        self._as_value = sum(
+            each.role == "other" and each.certainty == "resolved"
+            for each in (usages.found if request.role == "call" and is_function else ())
+        )
         self.unrelated = usages.unrelated
         self.describes = request.describes and (request.role is None or not request.include_usages)
         self._resolved = sum(each.certainty == "resolved" for each in self.usages)
@@ -219,7 +226,8 @@ class _Report:
         else:
             opening = "" if self.symbols else f"{no_definition(self.call, self.request.symbol)} "
         if self.usages:
-            return f"{opening}{self._count()}:"
+            passed = f" (refs has {count_of(self._as_value, 'use')} as a value)"
+            return f"{opening}{self._count()}{passed * bool(self._as_value)}:"
         if self.other_roles:
             rest = f"It has {count_of(self.other_roles, 'other use')}: see refs."
         elif self.unrelated:
