@@ -149,6 +149,7 @@ def test_explain_accounts_for_the_whole_score(shop):
         (Filters(kind="section"), {"docs/tax.md"}),
         (Filters(tags=["test"]), {"tests/test_tax.py"}),
         (Filters(module="shop"), {"shop/tax.py", "shop/legacy/tax.py"}),
+        (Filters(module="shop/legacy"), {"shop/legacy/tax.py"}),
         (Filters(path="shop/legacy/"), {"shop/legacy/tax.py"}),
         (Filters(path="**/*.kt"), {"app/com/example/Login.kt"}),
         (Filters(path="legacy", kind="function"), {"shop/legacy/tax.py"}),

@@ -35,22 +35,17 @@ def repository() -> Repository:
     return find_repository(repo_path())
 
 
-def formatted(command: F) -> F:
-    """Adds `-C`, and the options for a request's `token_budget` and `format`."""
+def reading(command: F) -> F:
+    """Adds `-C`, and the options for a request's `token_budget`, `format` and `rev`."""
     for option in (
         click.option("--format", type=click.Choice(["text", "json"]), help="Output format."),
         click.option("--json", "format", flag_value="json", help="Same as --format json."),
         click.option("--tokens", "token_budget", type=int, help="Token budget, 100 to 50,000."),
+        click.option("--rev", help="Answer for this commit, without uncommitted work."),
         in_repository,
     ):
         command = option(command)
     return command
-
-
-def reading(command: F) -> F:
-    """The options of `formatted`, and `--rev`."""
-    rev = click.option("--rev", help="Answer for this commit, without uncommitted work.")
-    return rev(formatted(command))
 
 
 def answer(request: Request[Any]) -> None:

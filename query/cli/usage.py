@@ -12,7 +12,7 @@ from ..tools.statistics import Statistics
 from ..usage.export import export_rows, write_csv, write_jsonl
 from ..usage.history import PERIODS, Period, read_calls
 from ..usage.report import html_report
-from .options import answer, formatted, in_repository, repository
+from .options import answer, in_repository, reading, repository
 
 in_period = click.option(
     "--period",
@@ -36,7 +36,7 @@ class ToolName(click.Choice[str]):
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a self-contained page with charts to FILE instead.",
 )
-@formatted
+@reading
 def statistics(html: Path | None, **arguments: Any) -> None:
     """Show the tokens saved in this repository.
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...indexer.errors import ScroogeError
 from ...indexer.languages import KINDS, LANGUAGES, TAGS
-from ..paths import index_path, show_path, why_not_indexed
+from ..paths import index_path, is_folder, show_path, why_not_indexed
 from .catalog import marked
 
 if TYPE_CHECKING:
@@ -65,11 +65,13 @@ def _in_module(call: Call, module: str) -> np.ndarray:
     view = call.snapshot
     modules = view.memo("file modules", lambda: list(map(view.modules.of, view.column("path"))))
     known = sorted({modules[number] for number in view.file_numbers} - {""})
-    if not known:
-        raise ScroogeError("this repository has no modules; filter by path instead")
     spellings = module, f":{module}", module.removeprefix("./").rstrip("/")
     wanted = next((each for each in spellings if each in known), None)
     if wanted is None:
+        if is_folder(call, spellings[-1]):  # such as a Gradle module's
+            return _under_path(call, spellings[-1])
+        if not known:
+            raise ScroogeError("this repository has no modules; filter by path instead")
         raise _unknown("module", module, known)
     return np.array([each == wanted for each in modules], bool)
 
