@@ -281,3 +281,9 @@ def test_a_module_is_the_nearest_build_unit():
     }
     modules = Modules(expected)
     assert {path: modules.of(path) for path in expected} == expected
+
+
+def test_a_method_is_not_a_test_by_its_name_alone():
+    source = "class App:\n  def test_client(self): ...\nclass TestApp:\n  def test_get(self): ...\n"
+    tagged = [chunk.name for chunk in extract(source, "python").chunks if "test" in chunk.tags]
+    assert tagged == ["TestApp", "test_get"]

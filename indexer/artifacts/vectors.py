@@ -91,6 +91,7 @@ class Vectors:
         is_first = "_indexes" not in self.__dict__
         index, query = self._indexes[1], code.astype(np.float32) - _ZERO
         scanner = index.sq.select_InvertedListScanner(index.metric_type, None, True, None)
+        scanner.this.own(True)  # the binding does not know that the caller must free it
         scanner.set_query(swig.swig_ptr(query))
         result = swig.RangeSearchResult(1)
         rows = swig.RangeSearchPartialResult(result)

@@ -60,7 +60,9 @@ _ANDROID = (
 _RULES: dict[str, tuple[Rule, ...]] = {
     "python": (
         Rule(r"async def ", "async"),
-        Rule(r"def test(?:_|[A-Z(])|@pytest\.", "test", of=_CALLABLE),
+        # A method such as `App.test_client` is a test only if its class is one.
+        Rule(r"def test(?:_|[A-Z(])", "test", of="function"),
+        Rule(r"@pytest\.", "test", of=_CALLABLE),
         Rule(r"class Test[A-Z_]|TestCase[,)]", "test", of="class"),
         Rule(r"@(?:\w+\.)*(?:\w*property|setter|deleter)\b", "property", of="method"),
         Rule(r"@(?:abc\.)?abstract", "abc", of="method"),
