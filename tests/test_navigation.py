@@ -175,7 +175,8 @@ def test_impact_of_a_symbol_by_distance(shop):
         found["affected"], "symbol", "distance"
     )
     assert found["tests"] == ["tests/test_main.py"]
-    assert shop.ask(Impact(symbol="Stack.pop", depth=1)).data["tests"] == []
+    near = shop.ask(Impact(symbol="Stack.pop", depth=1)).data["affected"]
+    assert {each["distance"] for each in near} == {1}
     assert shop.json("impact", "Stack.pop", "--depth", 3)["affected"] == found["affected"]
 
 
@@ -271,6 +272,21 @@ def test_callers_say_when_the_function_is_also_passed_as_a_value(repo):
     repo.commit({"a.py": "def tidy(): ...\ntidy()\non_exit(tidy)\n"})
     answer = repo.ask(Lookup(symbol="tidy", role="call")).content
     assert "1 resolved call (refs has 1 use as a value):" in answer
+
+
+def test_naming_a_callable_instance_does_not_use_its_method(repo):
+    source = "class App:\n    def __call__(self): ...\napp = App()\nprint(app)\napp()\n"
+    repo.commit({"a.py": source, "b.py": "def run(context):\n    return context.app\n"})
+    usages = repo.ask(Lookup(symbol="App.__call__")).data["usages"]
+    assert pairs(usages, "path", "line") == {("a.py", 5)}
+
+
+def test_impact_looks_past_the_depth_for_the_nearest_tests(repo):
+    chain = "def f0(): ...\n" + "".join(f"def f{n + 1}(): f{n}()\n" for n in range(3))
+    repo.commit({"chain.py": chain, "test_end.py": "from chain import f3\ndef test_it(): f3()\n"})
+    found = repo.ask(Impact(symbol="f0")).data
+    assert pairs(found["affected"], "symbol", "distance") == {("f1", 1), ("f2", 2)}
+    assert found["tests"] == ["test_end.py"]
 
 
 def test_impact_leaves_out_what_the_base_gained_since_the_fork(shop):

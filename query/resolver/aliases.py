@@ -37,11 +37,16 @@ def _default_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
 
 def other_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
     """The names that reach a symbol without any file renaming it."""
-    name, rules = symbol.chunk.name, rules_of(symbol.file)
+    name = symbol.chunk.name
     yield from _default_names(resolver, symbol)
-    if rules.family == "csharp" and name.endswith(ATTRIBUTE):
+    if rules_of(symbol.file).family == "csharp" and name.endswith(ATTRIBUTE):
         yield name.removesuffix(ATTRIBUTE)
-    if name == rules.invoke and (owner := resolver.types.owner(symbol)):
+
+
+def instance_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
+    """For a method such as `__call__`, the variables that run it when they are called."""
+    is_invoked = symbol.chunk.name == rules_of(symbol.file).invoke
+    if is_invoked and (owner := resolver.types.owner(symbol)):
         yield model.CALL
         for file in (symbol.file, *resolver.snapshot.users(owner.name)):
             for binding in file.bindings:

@@ -62,9 +62,10 @@ def _may_be_above(resolver: Resolver, caller: Type | None, target: Symbol) -> bo
     types, owner = resolver.types, resolver.types.owner(target)
     if owner is None or caller is None:
         return owner is not None and not is_constructor(target)
-    bases = {name for each in types.lineage(caller) for name in types.base_names(each)}
     is_mixin = caller.outline.rules.family == "python" and types.is_complete(caller)
-    return (is_mixin or owner.name in bases) and caller not in types.lineage(owner)
+    return (is_mixin or owner.name in types.base_names(caller)) and caller not in types.lineage(
+        owner
+    )
 
 
 def _may_be_alias(resolver: Resolver, holder: str, target: Symbol) -> bool:
@@ -109,7 +110,7 @@ def _implements(resolver: Resolver, target: Symbol, foreign: str) -> bool:
         return False
     if owner.outline.rules.family == "go":
         return foreign.endswith(_GO_INTERFACES)
-    return any(foreign in resolver.types.base_names(each) for each in resolver.types.lineage(owner))
+    return foreign in resolver.types.base_names(owner)
 
 
 def _dispatches(resolver: Resolver, value: Named, target: Symbol) -> bool:

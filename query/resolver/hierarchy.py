@@ -111,14 +111,18 @@ class Types:
                 if is_extended or chunk.first <= binding.line <= chunk.last:
                     yield Held(outline, binding)
 
-    def base_names(self, type: Type) -> list[str]:
-        """Including those of bases from outside the repository."""
-        return [binding.name for _, binding in self._bound(type, model.BASE)]
+    def base_names(self, type: Type) -> set[str]:
+        """Those of all its ancestors, including the ones from outside the repository."""
+
+        def find() -> set[str]:
+            bases = (held for each in self.lineage(type) for held in self._bound(each, model.BASE))
+            return {binding.name for _, binding in bases}
+
+        return self._resolver.remember(("base names", type), find) or set()
 
     def is_complete(self, type: Type) -> bool:
         """Whether all its ancestors are in the repository."""
-        lineage = self.lineage(type)
-        return len({name for each in lineage for name in self.base_names(each)}) < len(lineage)
+        return len(self.base_names(type)) < len(self.lineage(type))
 
     def _bases(self, type: Type) -> Iterator[Type]:
         held = sorted(self._bound(type, model.BASE), key=lambda each: each.binding.last)

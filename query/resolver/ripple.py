@@ -17,6 +17,7 @@ from .usages import Certainty, usages_of
 from .values import Named
 
 MAX_FOLLOWED = 300  # symbols whose users are looked up beyond the first step
+FURTHER_FOR_TESTS = 3  # steps past the depth, as long as no test has been reached
 _HOOK = re.compile(r"__\w+|[tT]oString|toJSON|to_s|[eE]quals|hashCode|GetHashCode|String|Error")
 _NOT_RUN = ("conftest.py", "__init__.py")
 _TEST_AFFIX = re.compile(r"^test_|^Test(?=[A-Z])|[._-](test|spec)s?$|(Tests?|Spec|IT)$")
@@ -38,10 +39,12 @@ class Ripple:
         edges = [*broken, *(edge for group in origins for edge in self._users(group))]
         followed = {(each.file.path, each.chunk.qualified) for group in origins for each in group}
         limit = len(followed) + MAX_FOLLOWED
-        distance = 0
+        distance, is_tested = 0, False
         while edges:
             distance += 1
             frontier = []
+            is_tested = is_tested or any(e.is_traced and _is_test(e.file) for e in edges)
+            goes_on = distance < depth + (0 if is_tested else FURTHER_FOR_TESTS)
             for edge in sorted(edges, key=lambda edge: edge.certainty != "resolved"):
                 key = edge.file.path, edge.name
                 reached = self.reached if distance <= depth else self._beyond
@@ -52,7 +55,7 @@ class Ripple:
                 if not edge.symbol or key in followed or _is_test_case(edge.symbol):
                     continue
                 # At any depth, a fixture or a helper stands for the tests that use it.
-                if edge.is_traced and (distance < depth or _is_test(edge.file)):
+                if edge.is_traced and (goes_on or _is_test(edge.file)):
                     self.is_cut_short |= len(followed) >= limit
                     if len(followed) < limit:
                         followed.add(key)

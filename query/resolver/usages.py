@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ...indexer.extract.usage_model import ROLES, Ref
 from ..snapshot import Symbol
-from .aliases import other_names, renamings
+from .aliases import instance_names, other_names, renamings
 from .doubt import may_reach
 from .outline import Outline
 from .references import refs_named, resolve
@@ -143,13 +143,15 @@ class _Search:
 
     def usages(self) -> Iterator[Usage]:
         resolver = self.resolver
-        queue = [*self.names, *self._constructed_names()]
+        called = dict.fromkeys(name for name in self._called_names() if name not in self.names)
+        queue = [*self.names, *called]
         queue += [name for target in self.targets for name in other_names(resolver, target)]
         visited = set()
         for name in queue:
             if name in visited:
                 continue
             visited.add(name)
+            role = "inherit" if self.heirs_only else "call" if name in called else None
             for outline, refs in groupby(refs_named(resolver, name), itemgetter(0)):
                 is_related = outline.rules.family in self.families
                 aliases = None
@@ -159,7 +161,7 @@ class _Search:
                     may_rename = is_related and ref.role in _RENAMING_ROLES
                     if may_rename and aliases is None:
                         aliases = list(renamings(resolver, outline, name))
-                    is_wanted = is_related and (ref.role == "inherit" or not self.heirs_only)
+                    is_wanted = is_related and role in (None, ref.role)
                     usage = self._usage(outline, ref) if is_wanted or aliases else None
                     if usage and aliases and usage.certainty == "resolved":
                         queue += aliases
@@ -167,8 +169,10 @@ class _Search:
                     if usage and is_wanted:
                         yield usage
 
-    def _constructed_names(self) -> Iterator[str]:
-        """The classes that may run a target when they are called."""
+    def _called_names(self) -> Iterator[str]:
+        """The classes and the variables that may run a target when they are called."""
+        for target in self.targets:
+            yield from instance_names(self.resolver, target)
         for constructor in self.constructors:
             if owner := self.resolver.types.owner(constructor):
                 yield owner.name
