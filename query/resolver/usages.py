@@ -181,6 +181,9 @@ class _Search:
 
     def _meant(self, ref: Ref, value: Value) -> Sequence[Symbol]:
         meant = value.symbols if isinstance(value, Named) else ()
+        is_constant = meant and meant[0].chunk.kind == "constant" and meant[0] not in self.targets
+        if is_constant and ref.role == "call" and (invoked := self.resolver.invoked(value)):
+            return invoked.symbols
         if self.constructors and ref.role == "call" and self.targets.keys().isdisjoint(meant):
             type = self.resolver.content(value)
             if isinstance(type, Type):
