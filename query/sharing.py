@@ -12,7 +12,7 @@ import numpy as np
 from ..githooks.client import as_builder
 from ..indexer.bundle.archive import BundleError
 from ..indexer.bundle.choose import nearest_first
-from ..indexer.bundle.contents import Contents
+from ..indexer.bundle.contents import MANIFEST, Contents
 from ..indexer.bundle.install import install
 from ..indexer.bundle.pack import SUFFIX, Packed, write_bundle
 from ..indexer.bundle.reader import Bundle
@@ -41,8 +41,8 @@ def pack(session: Session, output: Path, rev: str = "HEAD", vectors: bool = True
     commit, settings = resolve_commit(session.repo, rev), load_settings(session.repo)
     vectors = vectors and settings.vectors
     path = output / f"{commit}{SUFFIX}" if output.is_dir() else output
-    if path.exists() and not path.is_file():
-        raise ScroogeError(f"{path} is not a regular file; name a file or a folder with -o")
+    if path.exists():
+        _check_replaceable(path)
     path.parent.mkdir(parents=True, exist_ok=True)
 
     def write() -> Packed:
@@ -54,6 +54,16 @@ def pack(session: Session, output: Path, rev: str = "HEAD", vectors: bool = True
         return packed._replace(notes=built.notes + packed.notes)
 
     return session.store.repairing(write)
+
+
+def _check_replaceable(path: Path) -> None:
+    """A slip in `-o` must not cost a file. One with our suffix may be a damaged bundle."""
+    if not path.is_file():
+        raise ScroogeError(f"{path} is not a regular file; name a file or a folder with -o")
+    with path.open("rb") as file:
+        start = file.read(len(MANIFEST) + 1)
+    if path.suffix != SUFFIX and start not in (b"", f"{MANIFEST}\0".encode()):
+        raise ScroogeError(f"{path} exists and is not a bundle; remove it, or name another with -o")
 
 
 def unpack(session: Session, source: Path, vectors: bool = True) -> Unpacked:

@@ -58,6 +58,17 @@ def test_the_commands_hand_an_index_to_a_clone(repo, tmp_path):
     assert "not a bundle" in refused.stderr
 
 
+def test_pack_replaces_only_a_bundle(repo, bundle, tmp_path):
+    repo.write({"draft.py": "unsaved = 1\n"})
+    with pytest.raises(ScroogeError, match="is not a bundle"):
+        pack(repo, repo.root / "draft.py")
+    assert (repo.root / "draft.py").read_text() == "unsaved = 1\n"
+    whole = bundle.read_bytes()
+    for name, earlier in (("older", whole), ("empty", b""), ("damaged.scrooge", b"junk")):
+        (tmp_path / name).write_bytes(earlier)
+        assert pack(repo, tmp_path / name).path.read_bytes() == whole
+
+
 @pytest.mark.parametrize("segment_files", [30_000, 2])
 def test_the_bytes_do_not_depend_on_the_store(repo, tmp_path, monkeypatch, segment_files):
     monkeypatch.setattr(layers, "SEGMENT_FILES", segment_files)
