@@ -25,8 +25,10 @@ def test_faiss_itself_reads_our_files_and_scores_are_cosines(tmp_path):
     index = faiss.read_index(str(path))
     assert index.search(vectors[7:8] * SCALE, 1)[1].tolist() == [[8]]
     assert faiss.serialize_index(index).tobytes() == path.read_bytes()
-    for code, vector in zip(codes, vectors, strict=True):  # FAISS objects come and go
-        assert np.allclose(Vectors(path, 50).similarities(code), vectors @ vector, atol=0.01)
+    kept = Vectors(path, 50)
+    for code, vector in zip(codes, vectors, strict=True):
+        for each in (kept, Vectors(path, 50)):  # FAISS objects are reused, and come and go
+            assert np.allclose(each.similarities(code), vectors @ vector, atol=0.01)
 
     for damaged in (
         path.read_bytes()[:-1],

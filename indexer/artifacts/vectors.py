@@ -75,23 +75,29 @@ class Vectors:
         self.codes = codes.reshape(-1, DIMENSIONS)
 
     @cached_property
-    def _indexes(self) -> tuple[Any, Any]:
+    def _faiss(self) -> tuple[Any, Any, Any]:
+        """The file's index, which owns the quantiser's; that one; and a scanner over it.
+
+        The scanner is what `search` runs on: `range_search` decodes each row, 25 times slower.
+        It is made once, since the binding never frees it, and taking ownership breaks SWIG.
+        """
         import faiss
 
+        swig: Any = faiss
         data = np.frombuffer(self.file.data, np.uint8)
-        mapped = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))  # pyright: ignore
-        return mapped, faiss.downcast_index(mapped.index)  # pyright: ignore  # the first owns both
+        mapped = swig.read_index(swig.ZeroCopyIOReader(swig.swig_ptr(data), data.size))
+        index = swig.downcast_index(mapped.index)
+        scanner = index.sq.select_InvertedListScanner(index.metric_type, None, True, None)
+        return mapped, index, scanner
 
     def similarities(self, code: np.ndarray) -> np.ndarray:
         """The cosine of a quantised vector to each row; 0 where a row is still to come."""
         import faiss
 
-        # The scanner is what `search` runs on. `range_search` decodes each row, 25 times slower.
         swig: Any = faiss
-        is_first = "_indexes" not in self.__dict__
-        index, query = self._indexes[1], code.astype(np.float32) - _ZERO
-        scanner = index.sq.select_InvertedListScanner(index.metric_type, None, True, None)
-        scanner.this.own(True)  # the binding does not know that the caller must free it
+        is_first = "_faiss" not in self.__dict__
+        _, index, scanner = self._faiss
+        query = code.astype(np.float32) - _ZERO
         scanner.set_query(swig.swig_ptr(query))
         result = swig.RangeSearchResult(1)
         rows = swig.RangeSearchPartialResult(result)
