@@ -738,3 +738,40 @@ CASES["calls that the grammar does not mark"] = {
         end
     """,
 }
+CASES["java accessors from kotlin"] = {
+    "Box.java": """
+        class Box {
+            private int size;
+            int getSize() { return size; }
+            void setSize(int value) { this.size = value; }
+        }
+    """,
+    "Use.kt": """
+        class Own(val size: Int)
+        class Crate : Box() {
+            fun isEmpty() = size == 0 // R:getSize
+        }
+        fun use(box: Box, own: Own, name: String) {
+            box.size = 2 // R:setSize
+            print(box.size) // R:getSize
+            print(own.size)
+            print(find().size) // P:getSize
+        }
+    """,
+}
+CASES["a member that a syntax error cut off"] = {
+    "Helper.kt": """
+        object Helper {
+            fun first() {}
+            }
+            fun load() {}
+        fun free() {}
+    """,
+    "Use.kt": """
+        fun use() {
+            Helper.load() // P:load
+            Helper.free()
+            free() // R:free
+        }
+    """,
+}

@@ -10,6 +10,7 @@ from ..snapshot import File, Symbol
 from .outline import Outline
 from .resolver import Resolver
 from .rules import ATTRIBUTE, rules_of
+from .signatures import kotlin_property
 from .values import Named
 
 
@@ -39,6 +40,8 @@ def other_names(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
     """The names that reach a symbol without any file renaming it."""
     name = symbol.chunk.name
     yield from _default_names(resolver, symbol)
+    if property := kotlin_property(symbol):
+        yield property
     if rules_of(symbol.file).family == "csharp" and name.endswith(ATTRIBUTE):
         yield name.removesuffix(ATTRIBUTE)
 

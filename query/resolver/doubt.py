@@ -53,8 +53,15 @@ def _has_form(resolver: Resolver, ref: Ref, outline: Outline, target: Symbol) ->
         if is_import and ref.role == "import" and chunk.kind == "method":
             return rules.implicit_self  # a static import
         is_go_package = rules.family == "go" and ref.receiver.isidentifier()
-        return bool(owner_of(target)) or rules.functions_as_members or is_go_package
+        # After a syntax error, the rest of a class's members may seem to lie outside it.
+        is_cut_off = bool(resolver.outline(target.file).defined(holder)) and _is_indented(target)
+        has_owner = bool(owner_of(target)) or is_cut_off
+        return has_owner or rules.functions_as_members or is_go_package
     return chunk.kind != "method" or rules.implicit_self
+
+
+def _is_indented(symbol: Symbol) -> bool:
+    return symbol.file.lines[symbol.chunk.line - 1][:1].isspace()
 
 
 def _may_be_above(resolver: Resolver, caller: Type | None, target: Symbol) -> bool:

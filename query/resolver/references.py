@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ...indexer.extract import usage_model as model
@@ -11,7 +12,7 @@ from .fixtures import find_fixture
 from .outline import Outline, is_out_of_line, owner_of
 from .resolver import Resolver
 from .rules import ATTRIBUTE, TYPE_KINDS
-from .signatures import extended_type, fitting, is_rust_macro
+from .signatures import extended_type, fitting, is_rust_macro, kotlin_property
 from .values import Foreign, ForeignMember, Instance, Module, Named, Outside, Value
 
 
@@ -60,6 +61,8 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
         is_header = ref.role == "inherit"
         found = resolver.scopes.find(ref.name, outline, ref.line, ref.arguments, is_header)
     found = resolver.default_of(found)
+    if outline.file.language == "kotlin" and ref.role == "other":
+        found = _java_accessor(resolver, ref, outline, found) or found
     if not isinstance(found, Named):
         if isinstance(receiver, Module):
             found = _default_named(resolver, receiver, ref.name) or found
@@ -113,6 +116,27 @@ def _kotlin_extension(resolver: Resolver, ref: Ref, outline: Outline, found: Val
         for each in resolver.definitions(ref.name, "jvm")
     )
     return None if has_member else visible
+
+
+def accessor_name(ref: Ref, outline: Outline) -> str:
+    """The Java method that a Kotlin property may stand for."""
+    is_assigned = re.search(rf"\b{re.escape(ref.name)} *=(?!=)", outline.file.lines[ref.line - 1])
+    return f"{'set' if is_assigned else 'get'}{ref.name[0].upper()}{ref.name[1:]}"
+
+
+def _java_accessor(resolver: Resolver, ref: Ref, outline: Outline, found: Value) -> Value:
+    """`found` may be the private field behind it."""
+    field = found.variable if isinstance(found, Named) else None
+    if isinstance(found, Named) and not (field and field.outline.file.language == "java"):
+        return None
+    name = accessor_name(ref, outline)
+    if not any(map(kotlin_property, resolver.definitions(name, "jvm"))):
+        return None
+    call = ref._replace(name=name, role="call", arguments=int(name.startswith("set")))
+    method = resolve(resolver, call, outline)
+    if isinstance(method, Named) and any(map(kotlin_property, method.symbols)):
+        return Named(method.symbols, field, method.receiver)
+    return None
 
 
 def _csharp_extension(resolver: Resolver, ref: Ref, receiver: Value) -> Value:

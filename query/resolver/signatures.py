@@ -10,6 +10,7 @@ from .rules import rules_of
 
 _NESTED = re.compile(r"""<[^<>()]*>|\{[^{}]*\}|\[[^\[\]]*\]|"[^"]*"|'[^']*'|\([^()]*\)""")
 _GETTER = re.compile(r"(^|\s)get [\w$#]+(\(|$| )")
+_ACCESSOR = re.compile(r"[gs]et([A-Z])(\w*)")
 _STATIC = re.compile(r"^def self\.|^[^(]*\bstatic\s")
 _THIS_PARAMETER = re.compile(r"\((?:(?:in|ref) )?this (?:(?:in|ref) )?(?:\w+\.)*(\w+)")
 _C_SOURCES = (".c", ".cc", ".cpp", ".cxx")
@@ -76,6 +77,12 @@ def is_property(symbol: Symbol) -> bool:
         or any(each.endswith("property") for each in chunk.annotations)
         or bool(_GETTER.search(chunk.signature))
     )
+
+
+def kotlin_property(symbol: Symbol) -> str:
+    """The name by which Kotlin calls a Java getter or setter: `size` for `getSize`."""
+    found = symbol.file.language == "java" and _ACCESSOR.fullmatch(symbol.chunk.name)
+    return found[1].lower() + found[2] if found and symbol.chunk.kind == "method" else ""
 
 
 def is_rust_macro(symbol: Symbol) -> bool:

@@ -12,7 +12,7 @@ from ..snapshot import Symbol
 from .aliases import instance_names, other_names, renamings
 from .doubt import may_reach
 from .outline import Outline
-from .references import refs_named, resolve
+from .references import accessor_name, refs_named, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS, rules_of
 from .signatures import (
@@ -22,6 +22,7 @@ from .signatures import (
     is_constructor,
     is_private_to_file,
     is_property,
+    kotlin_property,
 )
 from .values import Held, Named, Package, Type, Value
 
@@ -139,6 +140,7 @@ class _Search:
         self.families = {rules_of(symbol.file).family for symbol in self.targets}
         self.constructors = [each for each in self.targets if is_constructor(each)]
         self.are_properties = any(map(is_property, self.targets))
+        self.kotlin_properties = set(map(kotlin_property, self.targets)) - self.names.keys()
         self.seen: set[tuple[str, int]] = set()
 
     def usages(self) -> Iterator[Usage]:
@@ -195,15 +197,22 @@ class _Search:
         return meant
 
     def _usage(self, outline: Outline, ref: Ref) -> Usage | None:
+        is_accessor = ref.name in self.kotlin_properties
+        if is_accessor and not self._may_be_accessor(outline, ref):
+            return None
         value = resolve(self.resolver, ref, outline)
         meant = self._meant(ref, value)
         hits = [symbol for symbol in meant if symbol in self.targets]
-        role = "call" if ref.role == "other" and self.are_properties else ref.role
+        role = "call" if ref.role == "other" and (self.are_properties or is_accessor) else ref.role
         if hits and len(hits) == len(meant):
             return Usage(outline, ref.line, ref.name, role, "resolved", hits[0])
         if hits or (not self.heirs_only and self._is_in_doubt(outline, ref, value)):
             return Usage(outline, ref.line, ref.name, role, "possible", is_dispatched=bool(meant))
         return None
+
+    def _may_be_accessor(self, outline: Outline, ref: Ref) -> bool:
+        is_property_use = outline.file.language == "kotlin" and ref.role == "other"
+        return is_property_use and accessor_name(ref, outline) in self.names
 
     def _is_in_doubt(self, outline: Outline, ref: Ref, value: Value) -> bool:
         # Under an alias, only a member of what may be a module is in doubt: `lib.alias()`.
