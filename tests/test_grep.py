@@ -145,7 +145,7 @@ def test_a_file_too_large_to_search_is_announced(repo, home):
     (home / ".scrooge").mkdir()
     (home / ".scrooge/config.toml").write_text("vectors = false\nmax_file_bytes = 2000\n")
     repo.commit({"big.txt": "needle\n" * 1000, "small.py": ""})
-    assert "1 skipped file(s) not searched" in repo.ask(Grep(pattern="needle")).content
+    assert "1 skipped file not searched" in repo.ask(Grep(pattern="needle")).content
     assert "skipped" not in repo.ask(Grep(pattern="needle", ext=["py"])).content
 
 

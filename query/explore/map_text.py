@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ...indexer.extract.text import shorten
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.links import is_offered
+from ...indexer.wording import count_of
 from ..paths import show_path
 from .importance import Entry
 
@@ -108,7 +109,7 @@ def _heading(entry: Entry, scope: str, in_full: bool) -> str:
         name = re.compile(rf"(?<!\w){re.escape(chunk.name)}(?!\w)")
         text = name.sub(lambda found: scope + found[0], text, count=1)
     if (others := len(entry.chunks) - 1) and chunk.kind in CALLABLE_KINDS:
-        text += f" (+{others} overload{'s' * (others > 1)})"
+        text += f" (+{count_of(others, 'overload')})"
     return text
 
 

@@ -10,6 +10,7 @@ from ...indexer.extract.sketch import Sketch, sketch
 from ...indexer.extract.text import shorten
 from ...indexer.terms import word_terms, words
 from ...indexer.tokens import CHARACTERS_PER_TOKEN
+from ...indexer.wording import count_of
 
 ViewName = Literal["sketch", "implementation", "raw"]
 
@@ -59,13 +60,12 @@ class Snippets:
         whole = "\n".join(lines)
         if len(whole) <= room:
             return whole
-        marker = "… {} more lines: source"
-        room -= len(marker.format(len(lines))) + 1
+        room -= len(_cut_mark(len(lines))) + 1
         if room <= 0:
             return ""
         kept = whole[: room + 1].rpartition("\n")[0] or shorten(whole, room)
         left = len(lines) - kept.count("\n") - 1
-        return f"{kept}\n{marker.format(left)}" if left else kept
+        return f"{kept}\n{_cut_mark(left)}" if left else kept
 
     def _excerpt(self, numbers: Sequence[int], room: int) -> str:
         """The signature, then as many of these lines as fit, in order and with their numbers."""
@@ -121,6 +121,10 @@ class Snippets:
             and ref.name not in self.signature
         )
         return list(dict.fromkeys(names))[:MOST_USES]
+
+
+def _cut_mark(lines_left: int) -> str:
+    return f"… {count_of(lines_left, 'more line')}: source"
 
 
 def _is_heading(line: str, signature: str, lines_below_name: int) -> bool:

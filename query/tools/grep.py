@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from ...indexer.errors import ScroogeError
 from ...indexer.source.entries import ABSENT
+from ...indexer.wording import count_of
 from ..explore.globs import PathFilter, check_length, from_root
 from ..paths import show_path
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
@@ -117,7 +118,7 @@ class Grep(PagedRequest[GrepData]):
             return "No indexed file passes ext and file_pattern; `find` lists the paths."
         if filtered.any() and (others := Matches(snapshot, pattern, filtered)):
             return f"No matches within ext and file_pattern; {len(others)} in other files."
-        reason = f"No matches in {wanted.sum()} indexed files."
+        reason = f"No matches in {count_of(int(wanted.sum()), 'indexed file')}."
         if not self.fixed and (operator := _POSIX_OPERATOR.search(self.pattern)):
             reason += rf" In RE2, {operator[0]} is plain text: | means or, \b a word's edge."
         return reason
@@ -133,8 +134,8 @@ def _unsearched(snapshot: Snapshot, wanted: np.ndarray) -> list[str]:
             if reason == ABSENT or reason.startswith("over max_file_bytes")
         ],
     )
-    count = wanted[unread].sum()
-    return [f"{count} skipped file(s) not searched; see status"] if count else []
+    count = int(wanted[unread].sum())
+    return [f"{count_of(count, 'skipped file')} not searched; see status"] if count else []
 
 
 def _excerpt(line: str, pattern: Pattern, width: int) -> str:

@@ -13,6 +13,7 @@ from typing import Literal, TypedDict
 from ...indexer.errors import ScroogeError
 from ...indexer.links import is_code
 from ...indexer.tokens import CHARACTERS_PER_TOKEN
+from ...indexer.wording import count_of
 from ..explore.folders import Folder, Outline
 from ..explore.importance import Entry, Focus, Importance
 from ..explore.map_text import entry_lines, under_folders
@@ -105,7 +106,7 @@ def _focus(call: Call, arguments: Sequence[str]) -> Focus:
 def _summary(files: Sequence[File]) -> str:
     counts = Counter(file.language for file in files if is_code(file.language))
     languages = [f"{name} {count}" for name, count in counts.most_common(MOST_LANGUAGES)]
-    total = f"{len(files)} file{'s' * (len(files) != 1)}"
+    total = count_of(len(files), "file")
     return f"{total} ({', '.join(languages)})" if languages else total
 
 
@@ -167,7 +168,8 @@ def _modules(importance: Importance, files: Sequence[File]) -> tuple[int, Sectio
             shown = names[: FEWEST_NAMES + max(0, size - len(groups))]
             lines += [heading, " " + ", ".join(shown)] if shown else [heading]
         if size < len(groups):
-            lines.append(f"[{len(groups) - size} more modules: a larger budget shows them]")
+            left = count_of(len(groups) - size, "more module")
+            lines.append(f"[{left}: give a larger budget]")
         return lines, []
 
     return len(groups) + MOST_NAMES - FEWEST_NAMES, section

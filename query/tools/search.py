@@ -8,6 +8,7 @@ from ...indexer.embedding.text import query_text
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
 from ...indexer.tokens import count_tokens
+from ...indexer.wording import count_of
 from .. import semantic
 from ..paths import show_path
 from ..retrieval.evidence import Evidence
@@ -130,7 +131,7 @@ class Search(Request[Found]):
             blocks = [_block(*pair) for pair in zip(kept, results, strict=True)]
             if is_cut:
                 left = len(entries) - count
-                cut = f"{left} more results" if left else "shortened"
+                cut = count_of(left, "more result") if left else "shortened"
                 blocks.append(f"[{cut}: raise the token budget]")
             data = _found(results, is_cut)
             symbols = (each.snippets.symbol for each in kept)

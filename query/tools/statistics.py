@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ...indexer.wording import count_of
 from ..usage.history import Period, PeriodKey, read_calls, read_observations
 from ..usage.summary import Coverage, Savings, Summary, summarize
 from .base import Call, Draft, Request
@@ -23,7 +24,8 @@ class Statistics(Request[Summary]):
         lines = list(_lines(summary))
 
         def build(size: int) -> Draft[Summary]:
-            rest = [f"[{len(lines) - size} more lines: give a larger budget]"] * (size < len(lines))
+            left = len(lines) - size
+            rest = [f"[{count_of(left, 'more line')}: give a larger budget]"] if left else []
             return Draft(summary, "\n".join(lines[:size] + rest))
 
         return call.fit(len(lines), build)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from ...indexer.errors import ScroogeError
+from ...indexer.wording import count_of
 from ..explore.folders import Outline, root_folder
 from ..paths import index_path, show_path, why_not_indexed
 from .base import Call, Draft, Request
@@ -40,6 +41,6 @@ class Tree(Request[TreeData]):
 
 def _draft(lines: list[str], paths: list[str], left_out: int = 0) -> Draft[TreeData]:
     if left_out:
-        lines.append(f"[{left_out} more entries: give a path or a larger budget]")
+        lines.append(f"[{count_of(left_out, 'more entry')}: give a path or a larger budget]")
     content = "\n".join(lines)
     return Draft({"content": content, "truncated": left_out > 0}, content, paths=paths)
