@@ -260,7 +260,7 @@ def test_postings_that_pass_can_be_read_safely(packed, data):
         arrays = check_postings(forgery.members[PICKLE], forgery.members[BUFFERS], part)
         for field in (each.removesuffix(".terms") for each in arrays if each.endswith(".terms")):
             postings = Postings(arrays, field)
-            for term in (*postings.starting_with(""), *postings.containing("a")):
+            for term in (*postings.terms(), *postings.containing("a")):
                 rows, counts = postings.get(term)
                 assert len(postings.lengths[rows]) == len(counts)
 

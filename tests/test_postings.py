@@ -28,7 +28,7 @@ def test_postings_hold_exactly_each_rows_terms(texts, block_size):
     pickled, mapped = dump_arrays(inverter.arrays("body"))
     postings = Postings(load_arrays(pickled, memoryview(mapped), Path()), "body")
     found = [Counter() for _ in texts]
-    for term in postings.starting_with(""):
+    for term in postings.terms():
         for row, count in zip(*postings.get(term), strict=True):
             found[row][term] = int(count)
     assert found == [Counter(terms(text)) for text in texts]

@@ -89,11 +89,8 @@ class Postings:
         span = slice(self._starts[number], self._starts[number + 1])
         return self._rows[span], self._counts[span]
 
-    def starting_with(self, prefix: str) -> list[str]:
-        wanted = prefix.encode(errors="replace")
-        first = bisect_left(self._numbers, wanted, key=self._term)
-        stop = bisect_left(self._numbers, wanted + b"\xff", first, key=self._term)
-        return [self._term(number).decode() for number in range(first, stop)]
+    def terms(self) -> list[str]:
+        return [self._term(number).decode() for number in self._numbers]
 
     def containing(self, part: str) -> list[str]:
         """The terms that hold `part`, in either case."""

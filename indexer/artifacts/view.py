@@ -7,7 +7,6 @@ index the arrays here, and depend on how the index was built: never order answer
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from itertools import accumulate, compress
@@ -149,30 +148,15 @@ class View:
         live = self.ranks[found] > 0 if of_files else self.live_chunks[found]
         return found[live], np.concatenate(counts)[live]
 
-    def terms(self, field: str, prefix: str = "") -> list[str]:
-        """A field's terms, sorted. Some may stand only in dead files."""
-        each = (layer.segment.postings(field).starting_with(prefix) for layer in self.layers)
-        return sorted({term for terms in each for term in terms})
-
     def names_containing(self, part: str) -> list[str]:
         """Names of definitions, sorted. Some may stand only in dead files."""
         each = (layer.segment.postings("symbol").containing(part) for layer in self.layers)
         return sorted({name for names in each for name in names})
 
-    def _symbols(self, field: str, term: str) -> list[Symbol]:
-        found = map(self.symbol_at, self.postings(field, term)[0].tolist())
-        return sorted(found, key=lambda symbol: (symbol.file.path, symbol.index))
-
     def definitions(self, name: str) -> list[Symbol]:
         """The definitions with exactly this simple name, by path and line."""
-        return self._symbols("symbol", name)
-
-    def chunks_of_kind(self, kind: str) -> list[Symbol]:
-        return self._symbols("kind", kind)
-
-    def kinds(self) -> Counter[str]:
-        counts = {kind: len(self.postings("kind", kind)[0]) for kind in self.terms("kind")}
-        return +Counter(counts)
+        found = map(self.symbol_at, self.postings("symbol", name)[0].tolist())
+        return sorted(found, key=lambda symbol: (symbol.file.path, symbol.index))
 
     def users(self, name: str) -> list[File]:
         """The files with a reference of this name, by path."""

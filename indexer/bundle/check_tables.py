@@ -150,7 +150,7 @@ def _check_chunks(
         if not np.array_equal(arrays[name], values):
             raise BundleError(f"the array {name} disagrees with chunks.parquet")
     postings = Postings(arrays, "kind")
-    kinds = postings.starting_with("")
+    kinds = postings.terms()
     places = tables.places("chunks", len(parent), "kind", kinds)
     if any((places[postings.get(kind)[0]] != place).any() for place, kind in enumerate(kinds)):
         raise BundleError("the kind postings disagree with chunks.parquet")
