@@ -12,7 +12,7 @@ from ..agents import setup as agents
 from ..agents.changes import Change
 from ..agents.hosts import HOSTS
 from ..agents.instructions import instructions as instructions_text
-from .options import in_repository, repo_path, repository
+from .options import dry_run, in_repository, repo_path, repository
 
 GitHooks = Callable[[Repository, bool], list[str]]
 
@@ -21,7 +21,6 @@ _agent = click.option(
     "--agent", "names", type=click.Choice(list(HOSTS)), multiple=True, help="Only this agent."
 )
 _yes = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
-_dry_run = click.option("--dry-run", is_flag=True, help="Say what would change.")
 
 
 @click.command()
@@ -30,7 +29,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say what would change."
     "--scope", type=_SCOPES, default="user", help="All your projects (default), or this one."
 )
 @_yes
-@_dry_run
+@dry_run
 @in_repository
 def setup(names: Sequence[str], scope: str, yes: bool, dry_run: bool) -> None:
     """Install the git hooks here, and register with your agents.
@@ -59,7 +58,7 @@ def setup(names: Sequence[str], scope: str, yes: bool, dry_run: bool) -> None:
 @_agent
 @click.option("--scope", type=_SCOPES, help="Only your own settings, or only this project's.")
 @_yes
-@_dry_run
+@dry_run
 @in_repository
 def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool) -> None:
     """Undo `setup` and `plugin install`. The index and usage records stay.
@@ -94,7 +93,7 @@ def plugin() -> None:
 
 
 @plugin.command("install")
-@_dry_run
+@dry_run
 @in_repository
 def plugin_install(dry_run: bool) -> None:
     """Add the hooks, and allow the commands that only read.
@@ -107,7 +106,7 @@ def plugin_install(dry_run: bool) -> None:
 
 
 @plugin.command("uninstall")
-@_dry_run
+@dry_run
 @in_repository
 def plugin_uninstall(dry_run: bool) -> None:
     """Remove what `plugin install` added.

@@ -7,13 +7,12 @@ from pathlib import Path
 import click
 
 from ...indexer.wording import count_of
-from .index import as_json, open_session
-from .options import in_repository, repository
+from .index import open_session
+from .options import as_json, in_repository, print_notes, repository
 
 
 def _report(text: str, notes: list[str], result: dict[str, object] | None) -> None:
-    for note in notes:
-        click.echo(f"scrooge: {note}", err=True)
+    print_notes(notes)
     click.echo(text if result is None else json.dumps({"status": "ok"} | result))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ...indexer.settings import Scope, load_settings
-from .options import F, in_repository, repository
+from .options import F, in_repository, print_notes, repository
 
 if TYPE_CHECKING:
     from ...indexer.settings_edit import SettingsEditor
@@ -49,8 +49,7 @@ def show(is_global: bool) -> None:
       scrooge config show
     """
     settings = load_settings(None if is_global else repository())
-    for notice in settings.notices:
-        click.echo(f"scrooge: {notice}", err=True)
+    print_notes(settings.notices)
     click.echo(json.dumps(settings.to_dict(), indent=2, ensure_ascii=False))
 
 

@@ -5,13 +5,13 @@ import json
 import click
 
 from .index import open_session
-from .options import in_repository
+from .options import as_json, in_repository
 
 _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@as_json
 @in_repository
 def doctor(as_json: bool) -> None:
     """Check the set-up, and say how to mend what is wrong.

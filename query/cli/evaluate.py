@@ -8,7 +8,7 @@ import click
 
 from ..evaluation import Metrics, Report, evaluate, read_cases, read_variant
 from ..paths import show_path
-from .options import in_repository, repo_path
+from .options import as_json, in_repository, repo_path
 from .progress import progress_bars
 
 MOST_LISTED = 10
@@ -25,7 +25,7 @@ MOST_LISTED = 10
     metavar="JSON JSON",
     help="Score two sets of settings, each a JSON object or a file. `mode` counts as one.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@as_json
 @in_repository
 def eval_(file: Path, k: int, compare: tuple[str, str] | None, as_json: bool) -> None:
     """Score search against labelled queries.

@@ -5,9 +5,7 @@ import json
 import click
 
 from ...githooks.install import hooks_status, install_hooks, uninstall_hooks
-from .options import in_repository, repository
-
-_dry_run = click.option("--dry-run", is_flag=True, help="Say what would change.")
+from .options import as_json, dry_run, in_repository, repository
 
 
 @click.group()
@@ -21,7 +19,7 @@ def hooks() -> None:
 
 
 @hooks.command()
-@_dry_run
+@dry_run
 @in_repository
 def install(dry_run: bool) -> None:
     """Add the hooks. Those that are there already keep running.
@@ -34,7 +32,7 @@ def install(dry_run: bool) -> None:
 
 
 @hooks.command()
-@_dry_run
+@dry_run
 @in_repository
 def uninstall(dry_run: bool) -> None:
     """Remove the hooks, and leave the files as they were.
@@ -47,7 +45,7 @@ def uninstall(dry_run: bool) -> None:
 
 
 @hooks.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@as_json
 @in_repository
 def status(as_json: bool) -> None:
     """Say whether each hook will run, and if not, what to do.

@@ -9,11 +9,10 @@ import click
 
 from ...indexer.source.repository import find_repository
 from ..session import Session
-from .options import answer, in_repository, paged, reading, repo_path
+from .options import answer, as_json, in_repository, paged, print_notes, reading, repo_path
 from .progress import progress_bars
 
 no_vectors = click.option("--no-vectors", is_flag=True, help="Stop after the first stage.")
-as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 @contextmanager
@@ -105,8 +104,7 @@ def _build(
 
             executor = stack.enter_context(closing(ClusterExecutor(scheduler)))
         built = upkeep.build(session, rev, full, not no_vectors, executor)
-    for note in built.notes:
-        click.echo(f"scrooge: {note}", err=True)
+    print_notes(built.notes)
     result = {"status": "ok", "repo": str(session.repo.root), "stats": built.stats}
     click.echo(json.dumps(result) if as_json else describe_stats(built.stats))
 
@@ -128,8 +126,7 @@ def verify(no_vectors: bool) -> None:
             return click.echo("There is no index to check; `scrooge build` makes one.")
         damaged = upkeep.verify(session)
         notes = upkeep.build(session, vectors=not no_vectors).notes if damaged else []
-    for note in notes:
-        click.echo(f"scrooge: {note}", err=True)
+    print_notes(notes)
     for line in damaged:
         click.echo(f"damaged: {line}")
     click.echo("Rebuilt; the index is sound." if damaged else "The index is sound.")

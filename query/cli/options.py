@@ -1,6 +1,6 @@
 """Options that many commands share, and the step from a request to printed output."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
@@ -23,6 +23,8 @@ in_repository = click.option(
     callback=_remember,
     help="Work in the repository around DIR.",
 )
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+dry_run = click.option("--dry-run", is_flag=True, help="Say what would change.")
 paged = click.option("--offset", type=int, default=0, help="Start at this item.")
 
 
@@ -46,6 +48,11 @@ def reading(command: F) -> F:
     ):
         command = option(command)
     return command
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(f"scrooge: {note}", err=True)
 
 
 def answer(request: Request[Any]) -> None:

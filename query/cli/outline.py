@@ -26,7 +26,7 @@ def skeleton(**arguments: Any) -> None:
 
 @click.command()
 @click.argument("kind")
-@click.option("--module", metavar="NAME", help="Only this module.")
+@click.option("--module", metavar="NAME", help="Only this module or folder.")
 @reading
 def context(**arguments: Any) -> None:
     """Show how the project usually writes a kind of definition.

@@ -22,7 +22,7 @@ from .options import answer, reading
 @click.option(
     "--mode", type=click.Choice(get_args(Mode)), default="hybrid", help="[default: hybrid]"
 )
-@click.option("--module", help="Only this build unit, such as :feature:auth.")
+@click.option("--module", help="Only this module, such as :feature:auth, or folder.")
 @click.option("--language", help="Only this language, such as kotlin.")
 @click.option("--kind", help="Only this kind, such as class.")
 @click.option("--tag", "tags", multiple=True, help="Only chunks with this tag. Repeatable.")
