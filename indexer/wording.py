@@ -1,4 +1,4 @@
-"""Small pieces of English that many answers share."""
+"""Small pieces of text that many answers share."""
 
 
 def count_of(count: int, noun: str) -> str:
@@ -8,3 +8,13 @@ def count_of(count: int, noun: str) -> str:
     if noun.endswith("y"):
         return f"{count:,} {noun[:-1]}ies"
     return f"{count:,} {noun}{'es' if noun.endswith('ch') else 's'}"
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:.1f} MB"
+
+
+def around(line: str, column: int, width: int) -> str:
+    """At most `width` characters of a line, about a third of them before `column`."""
+    start = max(0, min(column - width // 3, len(line) - width))
+    return "…" * (start > 0) + line[start : start + width] + "…" * (start + width < len(line))

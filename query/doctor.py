@@ -11,7 +11,7 @@ from ..indexer.embedding.model import ModelError, find_model, is_downloadable
 from ..indexer.errors import ScroogeError
 from ..indexer.settings import Settings, layers, load_settings
 from ..indexer.source.git import git
-from ..indexer.wording import count_of
+from ..indexer.wording import count_of, megabytes
 from .agents.setup import registered_agents, registration_problems
 from .session import Session
 from .tools.base import Call
@@ -97,7 +97,7 @@ def _store(session: Session) -> Results:
             count = count_of(len(damaged), "damaged file")
             yield "fail", f"{count} ({damaged[0]}); run `scrooge verify`"
         else:
-            yield "ok", f"{store.path} is sound, {store.disk_bytes() / 1e6:.1f} MB"
+            yield "ok", f"{store.path} is sound, {megabytes(store.disk_bytes())}"
 
 
 def _index(session: Session) -> Results:

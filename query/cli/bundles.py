@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ...indexer.wording import count_of
+from ...indexer.wording import count_of, megabytes
 from .index import open_session
 from .options import as_json, in_repository, print_notes, repository
 
@@ -40,7 +40,7 @@ def pack(rev: str, output: str, no_vectors: bool, as_json: bool) -> None:
         path, contents, notes = sharing.pack(session, Path(output), rev, not no_vectors)
     size = path.stat().st_size
     text = (
-        f"Packed {contents.commit[:10]} into {path} ({size / 1e6:.1f} MB): "
+        f"Packed {contents.commit[:10]} into {path} ({megabytes(size)}): "
         f"{count_of(contents.file_count, 'file')}, {count_of(contents.chunk_count, 'chunk')}, "
         f"{'with' if contents.model else 'no'} vectors."
     )

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from ...indexer.source.repository import find_repository
+from ...indexer.wording import megabytes
 from ..session import Session
 from .options import answer, as_json, in_repository, paged, print_notes, reading, repo_path
 from .progress import progress_bars
@@ -148,4 +149,4 @@ def gc() -> None:
 
     with open_session() as session:
         freed = upkeep.collect_garbage(session) if session.store.path.is_dir() else 0
-    click.echo(f"Freed {freed / 1e6:.1f} MB; {session.store.disk_bytes() / 1e6:.1f} MB in use.")
+    click.echo(f"Freed {megabytes(freed)}; {megabytes(session.store.disk_bytes())} in use.")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from ...indexer.errors import ScroogeError
 from ...indexer.source.entries import ABSENT
-from ...indexer.wording import count_of
+from ...indexer.wording import around, count_of
 from ..explore.globs import PathFilter, check_length, from_root
 from ..paths import show_path
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
@@ -82,7 +82,9 @@ class Grep(PagedRequest[GrepData]):
 
         @cache
         def line_of(match: Match) -> Line:
-            text = _excerpt(match.file.lines[match.line - 1], pattern, width)
+            text = match.file.lines[match.line - 1]
+            if len(text) > width:  # finding the column runs the pattern again
+                text = around(text, pattern.column(text), width)
             return {"line": match.line, "text": text}
 
         def build(page: Page[Match]) -> Draft[GrepData]:
@@ -136,11 +138,3 @@ def _unsearched(snapshot: Snapshot, wanted: np.ndarray) -> list[str]:
     )
     count = int(wanted[unread].sum())
     return [f"{count_of(count, 'skipped file')} not searched; see status"] if count else []
-
-
-def _excerpt(line: str, pattern: Pattern, width: int) -> str:
-    """The line, or if it is long, the part around its first match."""
-    if len(line) <= width:
-        return line
-    start = max(0, min(pattern.column(line) - width // 3, len(line) - width))
-    return "…" * (start > 0) + line[start : start + width] + "…" * (start + width < len(line))

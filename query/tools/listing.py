@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from ...indexer.wording import around
 from ..paths import show_path
 
 TOP_LEVEL = "(top level)"  # stands for code outside every definition
@@ -12,11 +13,7 @@ MAX_LINE = 120  # characters of a source line
 def excerpt(line: str, name: str) -> str:
     """A source line without its indentation; of a long one, the part around the name."""
     line = line.strip()
-    if len(line) <= MAX_LINE:
-        return line
-    start = max(0, min(line.find(name) - MAX_LINE // 3, len(line) - MAX_LINE))
-    end = start + MAX_LINE
-    return "…" * (start > 0) + line[start:end] + "…" * (end < len(line))
+    return around(line, line.find(name), MAX_LINE)
 
 
 def by_file(rows: Iterable[tuple[str, str, str]]) -> Iterator[str]:

@@ -16,7 +16,7 @@ from ...indexer.embedding.model import ModelError, find_model
 from ...indexer.embedding.stage import share_done
 from ...indexer.fingerprint import fingerprint
 from ...indexer.source.revisions import resolve_commit
-from ...indexer.wording import count_of
+from ...indexer.wording import count_of, megabytes
 from ..paths import show_path
 from .base import Call, Draft, Page, PagedRequest, PageFields
 
@@ -146,7 +146,7 @@ def _summary(totals: Totals, wants_vectors: bool) -> list[str]:
             f"{repo}: {'up to date' if is_fresh else 'stale; the next request catches up'}",
             f"indexed {f'{commit[:10]} ' if commit else ''}at {totals['last_indexed_at']}",
             ", ".join(counts),
-            f"vectors {vectors}, {totals['disk_bytes'] / 1e6:.1f} MB on disk",
+            f"vectors {vectors}, {megabytes(totals['disk_bytes'])} on disk",
             ", ".join(f"{name} {count:,}" for name, count in totals["languages"].items()),
         ]
     labelled = {
