@@ -27,6 +27,11 @@ class Job(NamedTuple):
     then_vectors: bool = False
     is_awaited: bool = False
 
+    @property
+    def work(self) -> tuple[object, ...]:
+        """One first stage serves all the jobs for which this is equal."""
+        return self.root, self.rev, self.settings, self.full
+
 
 class Queue:
     def __init__(self, store: Store) -> None:
@@ -63,6 +68,12 @@ class Queue:
             with contextlib.suppress(OSError):  # the waiter notices that there is no result
                 write_sealed(path.with_suffix(".done"), result)
         discard(path)
+
+    def record_failure(self, message: str) -> None:
+        write_sealed(self.failure_path, {"error": message})
+
+    def last_failure(self) -> str | None:
+        return (read_sealed(self.failure_path) or {}).get("error")
 
     def claim_path(self) -> Path:
         """A file here, kept fresh, asks a background builder to give up the lock."""

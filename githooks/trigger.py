@@ -1,9 +1,7 @@
 """What a git hook runs, already in the background: queue HEAD, and see that a builder runs."""
 
 import contextlib
-import time
 
-from ..indexer.artifacts.sealed import write_sealed
 from ..indexer.artifacts.store import Store
 from ..indexer.errors import ScroogeError
 from ..indexer.settings import load_settings
@@ -19,7 +17,7 @@ def main() -> None:
         settings = load_settings(store.repo)
     except ScroogeError as error:
         store.prepare()
-        write_sealed(queue.failure_path, {"error": str(error), "time": time.time()})
+        queue.record_failure(str(error))
         return
     queue.post("index", Job(str(store.repo.root), HEAD, settings.to_dict(), then_vectors=True))
     start_builder(store)

@@ -118,7 +118,7 @@ class Builder:
         jobs = self._queue.jobs("index")
         while jobs:
             job = next((each for _, each in jobs if each.is_awaited), jobs[0][1])
-            same = [(path, each) for path, each in jobs if each[:4] == job[:4]]
+            same = [(path, each) for path, each in jobs if each.work == job.work]
             jobs = [pair for pair in jobs if pair not in same]
             opened = None
             try:
@@ -179,9 +179,9 @@ class Builder:
                 load_index(store, store.overlay),
             ]
             for index in filter(None, indexes):
-                view = View(index.layers)
-                if index.manifest[:2] != (commit, str(mark)):
+                if not index.manifest.is_of(commit, mark):
                     continue
+                view = View(index.layers)
                 if not fill_vectors(store, view, self._executor, self._report, should_stop):
                     return False
             return True
@@ -231,5 +231,5 @@ class Builder:
             message = f"the build failed ({cause or repr(error)}); `scrooge build` tries again"
         if self._holds_lock() and not isinstance(error, _StrayJobError):
             with contextlib.suppress(OSError):
-                write_sealed(self._queue.failure_path, {"error": message, "time": time.time()})
+                self._queue.record_failure(message)
         return message

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..githooks.client import as_builder
 from ..indexer.bundle.archive import BundleError
-from ..indexer.bundle.choose import nearest_first
-from ..indexer.bundle.contents import MANIFEST, Contents
+from ..indexer.bundle.choose import is_bundle, nearest_first
+from ..indexer.bundle.contents import Contents
 from ..indexer.bundle.install import install
 from ..indexer.bundle.pack import SUFFIX, Packed, write_bundle
 from ..indexer.bundle.reader import Bundle
@@ -60,9 +60,7 @@ def _check_replaceable(path: Path) -> None:
     """A slip in `-o` must not cost a file. One with our suffix may be a damaged bundle."""
     if not path.is_file():
         raise ScroogeError(f"{path} is not a regular file; name a file or a folder with -o")
-    with path.open("rb") as file:
-        start = file.read(len(MANIFEST) + 1)
-    if path.suffix != SUFFIX and start not in (b"", f"{MANIFEST}\0".encode()):
+    if path.suffix != SUFFIX and path.stat().st_size and not is_bundle(path):
         raise ScroogeError(f"{path} exists and is not a bundle; remove it, or name another with -o")
 
 

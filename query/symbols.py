@@ -47,7 +47,7 @@ def find_symbols(call: Call, argument: str) -> list[Symbol]:
 def prominence(symbol: Symbol) -> tuple[bool, float, str, int]:
     """A sort key that puts first what a reader most likely means."""
     file = symbol.file
-    is_minor = "test" in file.tags or "generated" in file.tags or file.language == "markdown"
+    is_minor = file.is_test_or_generated or file.language == "markdown"
     return is_minor, -file.rank, file.path, symbol.index
 
 

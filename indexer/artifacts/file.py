@@ -50,6 +50,10 @@ class File:
     def __repr__(self) -> str:
         return f"File({self.path!r})"
 
+    @property
+    def is_test_or_generated(self) -> bool:
+        return "test" in self.tags or "generated" in self.tags
+
     @cached_property
     def module(self) -> str:
         return self._view.modules.of(self.path)

@@ -31,7 +31,7 @@ def load_commit(store: Store, commit: str, fingerprint: Fingerprint) -> Index | 
     """A commit's index, if it is whole and current. This counts as a use of it."""
     path = store.manifest_path(commit, fingerprint)
     index = load_index(store, path)
-    if index is None or index.manifest[:2] != (commit, str(fingerprint)):
+    if index is None or not index.manifest.is_of(commit, fingerprint):
         return None
     if index.manifest.state and index.manifest.state != pack_state(store.repo):
         return None

@@ -24,6 +24,9 @@ class Manifest(NamedTuple):
     # For a commit with absent blobs, the packs at hand; for an overlay, the changes in it.
     state: str = ""
 
+    def is_of(self, commit: str | None, fingerprint: object) -> bool:
+        return (self.commit, self.fingerprint) == (commit, str(fingerprint))
+
 
 def write_manifest(path: Path, manifest: Manifest) -> None:
     members = [

@@ -42,7 +42,7 @@ def nearest_first(folder: Path, repo: Repository, settings: Settings, vectors: b
         work = len(wanted) * (1 + EMBEDDING_COST) - saved
         return work, surplus, contents.commit != head, -path.stat().st_mtime
 
-    return sorted(sorted(filter(_is_bundle, [*folder.glob("*"), *folder.glob("*/*")])), key=cost)
+    return sorted(sorted(filter(is_bundle, [*folder.glob("*"), *folder.glob("*/*")])), key=cost)
 
 
 def _keys_of(repo: Repository, head: str | None, settings: Settings) -> np.ndarray:
@@ -56,7 +56,7 @@ def _keys_of(repo: Repository, head: str | None, settings: Settings) -> np.ndarr
     )
 
 
-def _is_bundle(path: Path) -> bool:
+def is_bundle(path: Path) -> bool:
     start = f"{MANIFEST}\0".encode()
     with suppress(OSError):
         if path.is_file():

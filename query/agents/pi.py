@@ -13,8 +13,8 @@ from ...indexer.errors import ScroogeError
 from ...indexer.source.repository import Repository, find_repository
 from ..api import Scrooge
 from ..schema import parse_request, tool_schemas
+from ..usage.records import MODEL_VARIABLE
 
-MODEL_VARIABLE = "SCROOGE_MODEL"
 OPEN_REPOSITORIES = 4
 
 

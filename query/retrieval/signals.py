@@ -7,6 +7,7 @@ from itertools import starmap
 
 import numpy as np
 
+from ...indexer.artifacts.file import TOP_RANK
 from ...indexer.extract.paths import title_path
 from ...indexer.terms import split_identifier, stem, words
 from .demotion import demotion
@@ -145,7 +146,7 @@ class Signals:
         return echoes[topic_of] * ~is_aside
 
     def file_rank(self) -> np.ndarray:
-        return self._view.ranks[self._files] / 255
+        return self._view.ranks[self._files] / TOP_RANK
 
     def file_size(self) -> np.ndarray:
         """A long file matches more by chance."""

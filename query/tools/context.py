@@ -135,7 +135,7 @@ def _sample(symbols: Sequence[Symbol]) -> list[Symbol]:
     for symbol in sorted(symbols, key=lambda each: (each.file.path, each.index)):
         by_path.setdefault(symbol.file.path, []).append(symbol)
     groups = list(by_path.values())
-    written = [each for each in groups if not {"test", "generated"} & set(each[0].file.tags)]
+    written = [each for each in groups if not each[0].file.is_test_or_generated]
     drawn = _spread(written or groups, MOST_FILES)
     usable = [[each for each in group if _sets_a_pattern(each)] for group in drawn]
     return [each for group in (usable if any(usable) else drawn) for each in _spread(group)]

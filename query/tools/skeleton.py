@@ -86,8 +86,8 @@ def _files_with_definitions(snapshot: Snapshot) -> list[File]:
 
 def _order(file: File) -> tuple[bool, bool, float, str]:
     """Code before tests, those before documents, and what is relied on before the rest."""
-    is_minor = "test" in file.tags or "generated" in file.tags
-    return file.language in ("markdown", "xml", "other"), is_minor, -file.rank, file.path
+    is_document = file.language in ("markdown", "xml", "other")
+    return is_document, file.is_test_or_generated, -file.rank, file.path
 
 
 def _shrunk(

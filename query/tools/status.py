@@ -123,7 +123,7 @@ def _totals(call: Call, index: Index | None, view: View, is_fresh: bool) -> Tota
         "vectors": int(1000 * share_done(view)) / 1000 if index else 0.0,
         "building": building,
         "model_error": model_error,
-        "last_build_error": (read_sealed(queue.failure_path) or {}).get("error"),
+        "last_build_error": queue.last_failure(),
         "disk_bytes": store.disk_bytes(),
     }
 

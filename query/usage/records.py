@@ -8,6 +8,7 @@ from ...indexer.source.repository import Repository
 from .guided import note_named
 from .log import MEGABYTE, Log, clipped
 
+MODEL_VARIABLE = "SCROOGE_MODEL"
 CALLS = Log("usage", 4 * MEGABYTE, full_files_kept=8)
 
 
@@ -32,7 +33,7 @@ def record_call(
         "repo": str(repo.main_root),
         "tool": tool,
         "channel": channel,
-        "model": os.environ.get("SCROOGE_MODEL") or None,
+        "model": os.environ.get(MODEL_VARIABLE) or None,
         "durationMs": round(duration_ms, 1),
         "tokensSent": tokens_sent,
         "tokensRaw": tokens_raw,
