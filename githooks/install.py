@@ -49,7 +49,7 @@ class _Place(NamedTuple):
 
 
 def install_hooks(repo: Repository, dry_run: bool = False) -> list[str]:
-    """Lines that say what changes, and what the user must add. None if all is in place."""
+    """Lines that say what changes, and what the user must add. Empty if all is in place."""
     changes = []
     waiting = []
     configured = _configured(repo)
@@ -75,7 +75,7 @@ def install_hooks(repo: Repository, dry_run: bool = False) -> list[str]:
 
 
 def uninstall_hooks(repo: Repository, dry_run: bool = False) -> list[str]:
-    """Lines that say what changes. None if nothing of ours is there."""
+    """Lines that say what changes. Empty if nothing of ours is there."""
     if repo.common_dir is None:
         return []
     changes = []

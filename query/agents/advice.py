@@ -85,7 +85,7 @@ class Suggestion:
 def suggestions(
     look: Exploration, target: Target, cwd: str, others: list[Target]
 ) -> list[Suggestion]:
-    """For a look at indexed code. None where the agent's own tool does as well.
+    """For a look at indexed code. Empty where the agent's own tool does as well.
 
     `others` are all the places that the same call looks at; a search must cover them too.
     """

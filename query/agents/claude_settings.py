@@ -15,7 +15,7 @@ HOOK_MATCHERS = {
     "PreToolUse": "Read|Grep|Glob|LSP|Bash|Write|Edit",
     "PostToolUse": "Read|Grep|Glob|LSP|Bash",
 }
-# Not `statistics` or `export`: the first can write a file, and both tell of other repositories.
+# Not `statistics` or `export`: the first can write a file, the second list other repositories.
 READING_COMMANDS = (
     *("query", "search", "source", "impl", "lookup", "refs", "callers", "deps", "impact"),
     *("skeleton", "context", "map", "grep", "find", "tree", "status", "stats"),

@@ -61,6 +61,7 @@ def _onboard(event: Event) -> Reply:
     if place is None:
         return {}
     forget_old_sessions()
+    # The guide is plain text, so the hook is spared the import of Jinja.
     path = os.path.join(os.path.dirname(templates.__file__), "tool_guide.md.j2")
     with open(path, encoding="utf-8") as file:
         guide = file.read().strip()
