@@ -39,7 +39,7 @@ def derive_tasks(snapshot: Snapshot, count: int, seed: int) -> list[Task]:
         file
         for file in snapshot.files
         if file.language not in ("other", "markdown", "xml")
-        and not (file.skipped or {"test", "generated"} & {*file.tags})
+        and not (file.skipped or file.is_test_or_generated)
     ]
 
     def of_kind(make: Callable[[Snapshot, File], Iterator[Task]]) -> Iterator[Task]:

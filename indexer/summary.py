@@ -18,9 +18,9 @@ from .artifacts.view import View
 from .extract.sketch import sketch
 from .extract.text import shorten
 from .fingerprint import engine
+from .links import is_code
 from .patterns import find_patterns
 
-NOT_CODE = frozenset({"markdown", "xml", "gradle", "other"})
 # One definition of these says what its file is for. Any other file is what most of its lines are.
 FRAMEWORK_KINDS = ("viewmodel", "composable", "di_provider", "api_interface", "dao", "entity")
 PLAIN_KINDS = ("class", "dataclass", "interface", "struct", "trait", "enum", "mixin", "function")
@@ -38,7 +38,7 @@ _TEST_NAME = re.compile(r"(?i)(?:test|spec)[^/]*$")
 def write_summary(folder: Path, view: View) -> None:
     paths, languages, skipped, tags = map(view.column, ("path", "language", "skipped", "tags"))
     live = np.flatnonzero(view.ranks).tolist()
-    code = [each for each in live if languages[each] not in NOT_CODE and not skipped[each]]
+    code = [each for each in live if is_code(languages[each]) and not skipped[each]]
 
     groups: defaultdict[str, list[int]] = defaultdict(list)
     kinds = _file_kinds(view)
