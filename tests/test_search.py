@@ -265,6 +265,14 @@ def test_results_shrink_before_they_are_dropped(shop):
     assert [each["lines"] for each in answer.data["results"]] == ["1-91"] * 3
 
 
+def test_the_last_line_counts_the_dropped_results(shop):
+    shop.commit({f"{name * 200}.py": "def wrap():\n    pass\n" for name in "abc"})
+    shop.ask(Search(query="wrap"))  # takes the notice of the reindexing
+    for count, left in ((2, "1 more result"), (3, "2 more results")):
+        content = shop.ask(Search(query="wrap", max_results=count, token_budget=100)).content
+        assert content.endswith(f"[{left}: raise the token budget]")
+
+
 def test_ties_go_by_path_however_the_index_was_built(shop):
     for name in "cab":
         shop.commit({f"{name}.py": "def gift_wrap():\n    pass\n"})
