@@ -88,7 +88,9 @@ def local_answers(repo, target):
 
 
 def store_files(repo):
-    paths = sorted((repo.root / ".scrooge").rglob("*"))
+    """All but the private copy of git's index, which `git status` rewrites by the clock."""
+    store = repo.root / ".scrooge"
+    paths = sorted(set(store.rglob("*")) - set(store.glob("worktrees/*/index/*")))
     return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
