@@ -287,3 +287,14 @@ def test_a_method_is_not_a_test_by_its_name_alone():
     source = "class App:\n  def test_client(self): ...\nclass TestApp:\n  def test_get(self): ...\n"
     tagged = [chunk.name for chunk in extract(source, "python").chunks if "test" in chunk.tags]
     assert tagged == ["TestApp", "test_get"]
+
+
+def test_a_kotlin_where_clause_on_its_own_lines():
+    source = (
+        "object Scroll {\n  fun <T> emit(view: T)\n      where T : A?,\n            T : B {\n"
+        "    send(view)\n  }\n\n  fun after() {}\n}\n"
+    )
+    found = extract(source, "kotlin")
+    spans = [(chunk.qualified, chunk.first, chunk.last) for chunk in found.chunks]
+    assert spans == [("Scroll", 1, 9), ("Scroll.emit", 2, 6), ("Scroll.after", 8, 8)]
+    assert "send" in [ref.name for ref in found.refs]

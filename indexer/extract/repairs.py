@@ -77,6 +77,7 @@ _RULES: dict[Spec, tuple[Rule, ...]] = {
         ),
         _rule(rb"\.\.(<)"),
         _rule(rb'(\$\$+)"(?=""|[^\s),])'),
+        _rule(rb"^[ \t]*+(where \w++ ?: [^{=\n]*+(?:(?<=,)\n[^{=\n]*+)*+)"),
         _rule(rb"^[ \t]*+(context\([^()\n]*+\))"),
     ),
     SPECS["swift"]: (

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from ...indexer.extract.sketch import sketch
 from ...indexer.languages import CALLABLE_KINDS
+from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.tokens import count_tokens
 from ...indexer.wording import count_of
 from ..paths import show_path
@@ -165,7 +166,7 @@ class _Report:
             lines.append(self._summary())
         lines += by_file(self._rows(usages))
         lines += page.footer(f"{self.noun}s")
-        return self._finish(shown, usages, page.fields(), "\n".join(lines))
+        return self._finish(shown, usages, page.fields(), "\n".join(lines), page.items)
 
     def _finish(
         self,
@@ -173,6 +174,7 @@ class _Report:
         usages: list[UsageFields],
         paging: PageFields,
         text: str,
+        places: Sequence[Usage] = (),
     ) -> Draft[Found]:
         data: Found = {
             "symbol": self.request.symbol,
@@ -184,7 +186,7 @@ class _Report:
         }
         described = [symbol for symbol, _ in shown] if self.describes else []
         spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in described]
-        spans += [(each["path"], each["line"], each["line"]) for each in usages]
+        spans += map(_span, places)
         return Draft(data, text, bool(self.usages or described), spans=spans)
 
     def _usage(self, usage: Usage) -> UsageFields:
@@ -246,3 +248,10 @@ class _Report:
             return count_of(possible, f"possible {self.noun}")
         resolved = count_of(self._resolved, f"resolved {self.noun}")
         return f"{resolved}, {possible:,} possible" if possible else resolved
+
+
+def _span(usage: Usage) -> tuple[str, int, int]:
+    """What a usage stands for: the function around it, or else its own line."""
+    if usage.within and (chunk := usage.within.chunk).kind in CALLABLE_KINDS:
+        return usage.outline.path, chunk.first, chunk.last
+    return usage.outline.path, usage.line, usage.line
