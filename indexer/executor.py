@@ -18,6 +18,7 @@ T = TypeVar("T")
 R = TypeVar("R", covariant=True)
 
 MOST_PARSERS = 12  # more would only wait for the process that writes the segment
+PARSED_AHEAD = 80  # batches, so that workers stay busy while the writer goes through prose
 
 
 class Executor(Protocol):
@@ -43,7 +44,7 @@ class LocalExecutor:
         threads = min(self._cores, MOST_PARSERS)
         try:
             yield from _in_threads(
-                lambda jobs: self._workers.parse(jobs, seconds), batches, threads
+                lambda jobs: self._workers.parse(jobs, seconds), batches, threads, PARSED_AHEAD
             )
         finally:
             self._workers.close(keep=1)  # a server's next edit finds one ready
@@ -51,7 +52,7 @@ class LocalExecutor:
     def embed(self, batches: Iterable[Sequence[str]]) -> Generator[np.ndarray]:
         from .embedding.embedder import load_embedder
 
-        yield from _in_threads(load_embedder().embed, batches, self._cores)
+        yield from _in_threads(load_embedder().embed, batches, self._cores, 6 * self._cores)
 
     def prepare_model(self) -> None:
         from .embedding.model import fetch_model
@@ -85,6 +86,8 @@ def in_order(submit: Callable[[T], Task[R]], items: Iterable[T], ahead: int) -> 
             future.cancel()
 
 
-def _in_threads(work: Callable[[T], R], items: Iterable[T], threads: int) -> Generator[R]:
+def _in_threads(
+    work: Callable[[T], R], items: Iterable[T], threads: int, ahead: int
+) -> Generator[R]:
     with ThreadPoolExecutor(threads) as pool:
-        yield from in_order(lambda item: pool.submit(work, item), items, 6 * threads)
+        yield from in_order(lambda item: pool.submit(work, item), items, ahead)

@@ -13,6 +13,8 @@ def tune_process() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Imports and extraction make millions of objects and few cycles.
     gc.set_threshold(200_000, 20, 100)
+    # Parser workers idle while the threads that feed them wait for the GIL, by default for 5 ms.
+    sys.setswitchinterval(0.0005)
 
 
 def return_free_memory() -> None:
