@@ -23,8 +23,8 @@ RETRY_SECONDS = 600  # after a failed download
 
 
 def prepare(call: Call) -> None:
-    """Start loading the model, ahead of the freshness check."""
-    if call.settings.vectors:
+    """Start loading the model, ahead of the freshness check. A first build needs the cores more."""
+    if call.settings.vectors and call.session.store.worktrees.is_dir():
         start_loading()
 
 
