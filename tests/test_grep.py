@@ -122,6 +122,8 @@ def test_order_filters_and_empty_answers(repo):
     assert paths(file_pattern="!*.py") == ["a.md"]
     first = index.ask(Grep(pattern="needle", max_results=1)).content
     assert first == "app/zcore.py\n1: def needle(): pass\n[5 more matches: offset 1]"
+    last_but_one = repo.ask(Grep(pattern="needle", max_results=1, offset=4)).content
+    assert last_but_one.endswith("[1 more match: offset 5]")
     for arguments, reason in [
         ({"pattern": "@#!"}, "No matches in 8 indexed files"),
         ({"pattern": "NEEDLE", "ext": ["py"]}, "1 in other files"),

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypedDict, Ty
 
 from ...indexer.errors import ScroogeError
 from ...indexer.tokens import count_tokens
+from ...indexer.wording import count_of
 
 if TYPE_CHECKING:
     from ...indexer.settings import Settings
@@ -98,12 +99,16 @@ class Page(Generic[T]):
         return {"total": self.total, "truncated": following is not None, "nextOffset": following}
 
     def footer(self, noun: str) -> list[str]:
-        """The line that says what was left out and how to get it; none on the last page."""
+        """The line that says what was left out and how to get it; none on the last page.
+
+        `noun` is what one item is called.
+        """
         if self.total and self.offset >= self.total:
-            return [f"[offset {self.offset} is past the end: {self.total} {noun}]"]
+            return [f"[offset {self.offset} is past the end: {count_of(self.total, noun)}]"]
         if self.next_offset is None:
             return []
-        return [f"[{self.total - self.next_offset} more {noun}: offset {self.next_offset}]"]
+        left = count_of(self.total - self.next_offset, f"more {noun}")
+        return [f"[{left}: offset {self.next_offset}]"]
 
 
 class Call:

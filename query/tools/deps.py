@@ -12,7 +12,7 @@ from ..resolver.resolver import Resolver
 from ..resolver.usages import Certainty
 from ..snapshot import Symbol
 from .base import Call, Draft, Page, PagedRequest, PageFields
-from .listing import TOP_LEVEL, by_file
+from .listing import TOP_LEVEL, by_file, more_definitions
 from .subject import find_subject, no_definition
 
 HEADINGS = {"forward": "uses", "reverse": "used by"}
@@ -64,7 +64,7 @@ class Deps(PagedRequest[Dependencies]):
         shown = symbols[: 1 + call.budget // TOKENS_PER_DEFINITION]
         header = [f"{s.chunk.qualified} {show_path(s.file.path)}:{s.lines}" for s in shown]
         if left := len(symbols) - len(shown):
-            header.append(f"[{left} more definitions: narrow with Class.name or path:name]")
+            header.append(more_definitions(left))
         totals = (f"{HEADINGS[key]} {count_of(len(each), 'symbol')}" for key, each in found.items())
         header.append("; ".join(totals) if symbols else no_definition(call, self.symbol))
 
@@ -77,7 +77,7 @@ class Deps(PagedRequest[Dependencies]):
                 **page.fields(),
             }
             rows = by_file(_row(*item) for item in page.items)
-            lines = [*(() if page.offset else header), *rows, *page.footer("symbols")]
+            lines = [*(() if page.offset else header), *rows, *page.footer("symbol")]
             paths = [edge.file.path for _, edge in page.items]
             return Draft(data, "\n".join(lines), bool(symbols), paths=paths)
 

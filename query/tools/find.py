@@ -43,7 +43,7 @@ class Find(PagedRequest[FindData]):
 
         def build(page: Page[str]) -> Draft[FindData]:
             lines = [show_path(path) + ("" if snapshot.file(path) else "/") for path in page.items]
-            text = "\n".join(lines + page.footer("paths"))
+            text = "\n".join(lines + page.footer("path"))
             return Draft({"paths": list(page.items), **page.fields()}, text, paths=page.items)
 
         return call.page(found, self.offset, build)

@@ -96,7 +96,7 @@ class Grep(PagedRequest[GrepData]):
             for file in files:
                 lines.append(show_path(file["path"]))
                 lines += [f"{each['line']}: {each['text'].strip()}" for each in file["matches"]]
-            text = "\n".join(lines + page.footer("matches"))
+            text = "\n".join(lines + page.footer("match"))
             paths = [file["path"] for file in files]
             return Draft({"files": files, **page.fields()}, text, notes=notes, paths=paths)
 

@@ -201,7 +201,7 @@ def _draft(title: str, page: Page[_Row], found: bool) -> Draft[Blast]:
         "otherFiles": values("otherFiles"),
         **page.fields(),
     }
-    lines = [*([] if page.offset else [title]), *_grouped(page.items), *page.footer("entries")]
+    lines = [*([] if page.offset else [title]), *_grouped(page.items), *page.footer("entry")]
     return Draft(data, "\n".join(lines), found, paths=[row.path for row in page.items])
 
 

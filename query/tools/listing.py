@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from ...indexer.wording import around
+from ...indexer.wording import around, count_of
 from ..paths import show_path
 
 TOP_LEVEL = "(top level)"  # stands for code outside every definition
@@ -14,6 +14,10 @@ def excerpt(line: str, name: str) -> str:
     """A source line without its indentation; of a long one, the part around the name."""
     line = line.strip()
     return around(line, line.find(name), MAX_LINE)
+
+
+def more_definitions(count: int) -> str:
+    return f"[{count_of(count, 'more definition')}: narrow with Class.name or path:name]"
 
 
 def by_file(rows: Iterable[tuple[str, str, str]]) -> Iterator[str]:

@@ -9,7 +9,6 @@ from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from ...indexer.extract.sketch import sketch
 from ...indexer.languages import CALLABLE_KINDS
-from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.tokens import count_tokens
 from ...indexer.wording import count_of
 from ..paths import show_path
@@ -19,7 +18,7 @@ from ..resolver.usages import Certainty, Usage, Usages, usages_of, usages_of_nam
 from ..snapshot import Symbol
 from ..symbols import without_constructors
 from .base import Call, Draft, Page, PagedRequest, PageFields
-from .listing import by_file, excerpt
+from .listing import by_file, excerpt, more_definitions
 from .source import Described, describe
 from .subject import Subject, find_subject, no_definition
 
@@ -122,7 +121,7 @@ class _Report:
     def definitions_only(self, page: Page[Symbol]) -> Draft[Found]:
         room = self.call.budget // 2
         shown = [(each, self._fields(each, room)) for each in page.items]
-        lines = [self._describe(*each) for each in shown] + page.footer("definitions")
+        lines = [self._describe(*each) for each in shown] + page.footer("definition")
         text = "\n".join(lines) or no_definition(self.call, self.request.symbol)
         return self._finish(shown, [], page.fields(), text)
 
@@ -162,10 +161,10 @@ class _Report:
         if not page.offset:
             lines += [self._describe(*each) for each in shown]
             if left := len(self.symbols) - len(shown):
-                lines.append(f"[{left} more definitions: narrow with Class.name or path:name]")
+                lines.append(more_definitions(left))
             lines.append(self._summary())
         lines += by_file(self._rows(usages))
-        lines += page.footer(f"{self.noun}s")
+        lines += page.footer(self.noun)
         return self._finish(shown, usages, page.fields(), "\n".join(lines), page.items)
 
     def _finish(

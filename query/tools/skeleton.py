@@ -52,7 +52,7 @@ class Skeleton(PagedRequest[SkeletonData]):
             return _nothing(f"{show_path(file.path)} has no definitions ({why}).")
 
         def build(page: Page[str]) -> Draft[SkeletonData]:
-            return _draft(page, "lines", [(file, page.items)], page.next_offset is None)
+            return _draft(page, "line", [(file, page.items)], page.next_offset is None)
 
         return call.page(lines, self.offset, build)
 
@@ -66,14 +66,14 @@ class Skeleton(PagedRequest[SkeletonData]):
         lines_of = cache(lambda file: skeleton(file.chunks, file.imports, Detail.BRIEF))
 
         def build(page: Page[File]) -> Draft[SkeletonData]:
-            return _draft(page, "files", [(file, lines_of(file)) for file in page.items])
+            return _draft(page, "file", [(file, lines_of(file)) for file in page.items])
 
         draft = call.page(files, self.offset, build)
         if call.fits(draft) or self.offset >= len(files):
             return draft
         file = files[self.offset]
         page = Page([file], self.offset, len(files))
-        return _shrunk(call, file, lambda lines: _draft(page, "files", [(file, lines)], False))
+        return _shrunk(call, file, lambda lines: _draft(page, "file", [(file, lines)], False))
 
 
 def _files_with_definitions(snapshot: Snapshot) -> list[File]:
@@ -116,7 +116,7 @@ def _draft(
     blocks = ["\n".join([show_path(file.path), *lines]) for file, lines in shown]
     text = "\n".join(filter(None, ["\n\n".join(blocks), *page.footer(noun)]))
     # Only a whole skeleton can claim to stand for its file.
-    is_whole = is_whole and (noun == "files" or not page.offset)
+    is_whole = is_whole and (noun == "file" or not page.offset)
     spans = [(file.path, 1, file.line_count) for file, lines in shown if lines and is_whole]
     paths = [file.path for file, _ in shown]
     data: SkeletonData = {"files": files, **page.fields()}

@@ -139,7 +139,7 @@ class Source(PagedRequest[SourceData]):
                 text.append(f"{number} {file.lines[number - 1]}".rstrip())
             chunks.append(about_it | {key: "\n".join(each) for key, each in parts.items()})
             spans.append((file.path, numbers[0], numbers[-1]))
-        return Draft(self._data(page, chunks), "\n".join(text + page.footer("lines")), spans=spans)
+        return Draft(self._data(page, chunks), "\n".join(text + page.footer("line")), spans=spans)
 
     def _candidates(self, page: Page[Symbol]) -> Draft[SourceData]:
         text = [f"{page.total} definitions; ask again with one path:line"]
@@ -150,7 +150,7 @@ class Source(PagedRequest[SourceData]):
         data = self._data(page, [])
         data["candidates"] = [describe(each) for each in page.items]
         paths = [each.file.path for each in page.items]
-        return Draft(data, "\n".join(text + page.footer("definitions")), paths=paths)
+        return Draft(data, "\n".join(text + page.footer("definition")), paths=paths)
 
     def _data(
         self, page: Page[Symbol] | Page[tuple[_Piece, int]], chunks: list[SourceChunk]

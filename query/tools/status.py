@@ -71,7 +71,7 @@ class Status(PagedRequest[StatusData]):
             lines += [f"  {show_path(each['path'])}: {each['reason']}" for each in page.items]
             data: StatusData = {**totals, "skipped": list(page.items), **page.fields()}
             notes = [store.notice] if store.notice else []
-            return Draft(data, "\n".join(lines + page.footer("files")), notes=notes)
+            return Draft(data, "\n".join(lines + page.footer("file")), notes=notes)
 
         limit = SKIPPED_IN_TEXT if call.format == "text" and not self.offset else None
         return call.page(skipped, self.offset, build, limit)
