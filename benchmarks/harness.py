@@ -16,6 +16,7 @@ from typing import Any
 
 import psutil
 
+from scrooge.indexer.process import tune_process
 from scrooge.indexer.settings import Settings
 from scrooge.query.api import Scrooge
 from scrooge.query.snapshot import Snapshot
@@ -166,6 +167,7 @@ def open_snapshot(repo: Path) -> Snapshot:
 
 def warm_answers(repo: Path) -> Callable[[Request[Any]], str]:
     """Answers in this process, from one snapshot: all of a request but its freshness check."""
+    tune_process()  # as the server's is
     session, settings = Scrooge(repo).session, Settings()
     snapshot = session.refresh(settings)[0]
 

@@ -83,8 +83,8 @@ def main() -> None:
                 took = seconds(lambda repo=repo: run(repo, SCROOGE, "build", "--no-vectors"))
             builds.append((took, memory.together))
             add_random_vectors(repo)
-        print(Row("First stage", builds[0][0], builds[1][0], "s", 1.2 * options.times))
-        print(Row("Its processes together, to 2 GB", builds[0][1] / 1e9, 2, "GB", 1), flush=True)
+        print(Row("Scale: first stage", builds[0][0], builds[1][0], "s", 1.2 * options.times))
+        print(Row("Scale: all its processes, to 2 GB", builds[0][1] / 1e9, 2, "GB", 1), flush=True)
 
         questions = [cycle(QUESTIONS) for _ in repos]
         works = {
@@ -94,14 +94,14 @@ def main() -> None:
             for repo, texts in zip(repos, questions, strict=True)
         }
         large, small = (1000 * took for took in harness.interleaved(45, works).values())
-        print(Row("Search in a warm process", large, small, "ms", options.times), flush=True)
+        print(Row("Scale: warm search", large, small, "ms", options.times), flush=True)
 
         for repo in repos:
             run(repo, SCROOGE, "hooks", "install")
         name = f"copy0/{options.file}"
         rounds = [[commit_seconds(repo, name, number) for repo in repos] for number in range(5)]
         large, small = map(median, zip(*rounds, strict=True))
-        print(Row("One-file commit until fully indexed", large, small, "s", 3))
+        print(Row("Scale: one-file commit", large, small, "s", 3))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -125,7 +126,9 @@ class SegmentWriter:
         arrays = {"engine": np.frombuffer(engine().encode(), np.uint8)}
         for name in ("chunk.first", "chunk.last", "chunk.role", "chunk.parent"):
             arrays[name] = narrow(np.array(self._numbers[name], np.int64))
-        for name in list(self._fields):
-            arrays |= self._fields.pop(name).arrays(name)
+        # The workers are done by now, and most of this runs without the GIL.
+        with ThreadPoolExecutor(2) as pool:
+            for found in pool.map(Inverter.arrays, self._fields.values(), self._fields):
+                arrays |= found
         files["bm25.pkl"], files["bm25.bin"] = dump_arrays(arrays)
         return files

@@ -127,6 +127,6 @@ def _texts(layer: Layer) -> list[tuple[int, str]]:
             chunk_texts(file.path, file.chunks, file.lines),
             view.chunk_starts[number],
         )
-        order = bool({"test", "generated"} & set(file.tags)), file.language == "other", -file.rank
+        order = file.is_test_or_generated, file.language == "other", -file.rank
         found += [(order, row, texts[row - first]) for row in group]
     return [(row, text) for _, row, text in sorted(found)]
