@@ -154,7 +154,7 @@ def test_explain_accounts_for_the_whole_score(shop):
         (Filters(path="**/*.kt"), {"app/com/example/Login.kt"}),
         (Filters(path="legacy", kind="function"), {"shop/legacy/tax.py"}),
     ],
-    ids=str,
+    ids=lambda value: str(value) if isinstance(value, Filters) else "",
 )
 def test_filters(shop, filters, expected):
     assert set(paths(shop, "levy", filters=filters, max_results=9)) == expected
