@@ -112,6 +112,8 @@ def count_leftovers(scrooge: Scrooge) -> int:
         os.utime(path, (0, 0))
     upkeep.build(scrooge.session)
     psutil.wait_procs(builders())
+    for path in find():
+        print(f"left over: {path.relative_to(store)}", file=sys.stderr)
     return len(find())
 
 

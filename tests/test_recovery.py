@@ -313,3 +313,15 @@ def test_edits_in_a_plain_folder_leave_little_behind_and_keep_their_vectors(
     embedded = []
     monkeypatch.setattr(warm_executor, "embed", lambda all: (embedded.append(b) for b in all))
     assert scrooge.ask(Search(query="levy")).data["sources"]["both"] and not embedded
+
+
+def test_a_half_copied_git_index_is_collected(repo):
+    repo.commit({"a.py": "def a(): pass\n"})
+    assert repo.run("build", "--no-vectors").returncode == 0
+    copy = min((repo.root / ".scrooge/worktrees/main/index").iterdir())
+    left = copy.with_name(f"{copy.name}.0123.tmp")
+    left.touch()
+    os.utime(left, (0, 0))
+    assert repo.run("gc").returncode == 0
+    assert copy.exists()
+    assert not left.exists()

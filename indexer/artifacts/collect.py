@@ -67,7 +67,7 @@ def _sweep(shelf: Path, needed: set[str], spare_vectors: bool) -> None:
                 os.utime(path)
         elif not spare_vectors or (owner != LENT and _stamp(path) < max(written, default=0)):
             discard(path)
-    for path in (*_children(shelf), *_children(shelf / "vectors")):
+    for path in (*_children(shelf), *_children(shelf / "vectors"), *_children(shelf / "index")):
         if path.suffix == TEMPORARY_SUFFIX and age(path) > GRACE_SECONDS:
             discard(path)
 
