@@ -24,6 +24,7 @@ LIMITS = (
     "max_parse_bytes",
     "max_file_bytes",
     "parse_seconds",
+    "request_seconds",
     "max_files",
     "max_query_chars",
     "max_token_budget",
@@ -33,7 +34,7 @@ LIMITS = (
 )
 _LEAST = {"rrf_k": 0, "keep_commits": 0, "keep_branch_days": 0, "sketch_max_tokens": 20}
 _LEAST |= {"min_token_budget": 20, "max_token_budget": 100}
-_MOST = {"parse_seconds": 86_400, "rrf_k": 1_000_000}
+_MOST = {"parse_seconds": 86_400, "request_seconds": 86_400, "rrf_k": 1_000_000}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +53,7 @@ class Settings:
     max_parse_bytes: int = 1_000_000
     max_file_bytes: int = 10_000_000
     parse_seconds: float = 5
+    request_seconds: float = 20
     max_files: int = 1_000_000
     max_query_chars: int = 10_000
     min_token_budget: int = 100
@@ -141,7 +143,7 @@ def checked(key: str, value: Any) -> Any:
     elif key == "max_results" and value is None:
         return None
     else:
-        is_time = key == "parse_seconds"
+        is_time = key.endswith("_seconds")
         least, most = 0.001 if is_time else _LEAST.get(key, 1), _MOST.get(key, 10**15)
         is_number = type(value) is int or (is_time and type(value) is float)
         is_good = is_number and least <= value <= most
