@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 from typing import TYPE_CHECKING, Any, Self
 
 from ..indexer.errors import DamagedError, ScroogeError, storage_error
@@ -14,7 +16,8 @@ from ..indexer.progress import Progress, no_progress
 from ..indexer.settings import Settings, load_settings
 from ..indexer.source.repository import find_repository
 from ..indexer.tokens import CHARACTERS_PER_TOKEN, count_tokens
-from .session import Session
+from .deadline import check_cancelled, deadline
+from .session import POLL_SECONDS, Session
 from .tools.base import Answer, Call, D, Draft, Request
 from .usage.records import record_call
 
@@ -50,24 +53,46 @@ class Scrooge:
     def close(self) -> None:
         self.session.close()
 
-    def ask(self, request: Request[D], settings: Settings | None = None) -> Answer[D]:
-        """Answer within the budget, or raise `ScroogeError`. `settings` replace the files'."""
+    def ask(
+        self,
+        request: Request[D],
+        settings: Settings | None = None,
+        cancelled: Event | None = None,
+    ) -> Answer[D]:
+        """Answer within the budget, or raise `ScroogeError`. `settings` replace the files'.
+
+        Another thread may set `cancelled`, which ends the call with `CancelledError`.
+        """
         started = time.monotonic()
-        with self._one_at_a_time:
+        with deadline(cancelled=cancelled), self._turn():
             settings = settings or load_settings(self.session.repo)
-            call, draft = self._run(request, settings)
+            call, draft = self._run(request, settings, cancelled)
             content = _within_budget(call, draft)
             self._record(request, call, draft, content, started)
         return Answer(content, draft.data, draft.found, call.all_notes(draft))
 
-    def _run(self, request: Request[D], settings: Settings) -> tuple[Call, Draft[D]]:
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Requests share caches, so they take turns."""
+        while not self._one_at_a_time.acquire(timeout=POLL_SECONDS):
+            self.session.progress("Waiting for another request", 0, 1)
+        try:
+            check_cancelled()
+            yield
+        finally:
+            self._one_at_a_time.release()
+
+    def _run(
+        self, request: Request[D], settings: Settings, cancelled: Event | None
+    ) -> tuple[Call, Draft[D]]:
         budget = _budget(request, settings)
         format = request.format or settings.format
 
         def run() -> tuple[Call, Draft[D]]:
             call = Call(self.session, settings, budget, format, request.rev)
             call.notes += settings.notices
-            return call, request.run(call)
+            with deadline(settings.request_seconds, cancelled):
+                return call, request.run(call)
 
         try:
             return self.session.store.repairing(run)

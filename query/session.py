@@ -16,6 +16,7 @@ from ..indexer.source.repository import STORE_NAME, Repository
 from ..indexer.source.revisions import head_commit, resolve_commit
 from ..indexer.source.status import Status, work_tree_status
 from ..indexer.wording import count_of
+from .deadline import check_cancelled
 
 if TYPE_CHECKING:
     from ..indexer.artifacts.load import Index
@@ -28,15 +29,21 @@ if TYPE_CHECKING:
 KEPT_SNAPSHOTS = 3
 MOST_ATTEMPTS = 4
 LARGE_OVERLAY = 200  # files
+POLL_SECONDS = 0.2  # between reports of progress, while a request waits for a lock
 
 
 class Session:
     def __init__(self, repo: Repository, progress: Progress) -> None:
         self.repo = repo
-        self.progress = progress
+        self._progress = progress
         self._snapshots: deque[Snapshot] = deque(maxlen=KEPT_SNAPSHOTS)
         self._store: tuple[object, Store] | None = None
         self._overlay: Overlay | None = None
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """Every wait and every build reports here, so this is where a cancelled one ends."""
+        check_cancelled()
+        self._progress(stage, done, total)
 
     @property
     def store(self) -> Store:
@@ -137,9 +144,14 @@ class Session:
         with ExitStack() as stack:
             # A few files are quicker parsed twice than waited for. Many are parsed by one process.
             if len(changes) > LARGE_OVERLAY:
-                from filelock import FileLock
+                from filelock import FileLock, Timeout
 
-                stack.enter_context(FileLock(self.store.worktree / "overlay.lock"))
+                lock = FileLock(self.store.worktree / "overlay.lock", timeout=POLL_SECONDS)
+                while not lock.is_locked:
+                    try:
+                        stack.enter_context(lock)
+                    except Timeout:
+                        self.progress("Waiting for another request", 0, 1)
                 if not full and (index := self.overlay.saved(base, changes, settings)):
                     return index
             tools = Tools(self.store, settings, executor or self.executor, self.progress)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from ..deadline import check_deadline
+
 T = TypeVar("T")
 
 MAX_DEPTH = 40  # questions that wait on each other; the answer to one more is "unknown"
@@ -24,6 +26,7 @@ class Memo:
         """`find()`, once for each key; `None` where the answer depends on itself."""
         if key in self._known:
             return self._known[key]
+        check_deadline()
         depth = len(self._open)
         if key in self._open or key in self._provisional or depth >= MAX_DEPTH:
             self._shallowest_cycle = min(self._shallowest_cycle, self._open.get(key, 0))

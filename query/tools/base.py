@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypedDict, Ty
 from ...indexer.errors import ScroogeError
 from ...indexer.tokens import count_tokens
 from ...indexer.wording import count_of
+from ..deadline import check_deadline, untimed
 
 if TYPE_CHECKING:
     from ...indexer.settings import Settings
@@ -137,7 +138,8 @@ class Call:
         return self.opened
 
     def snapshot_at(self, rev: str | None) -> Snapshot:
-        return self.session.snapshot(self.settings, rev, self.notes)
+        with untimed():
+            return self.session.snapshot(self.settings, rev, self.notes)
 
     def all_notes(self, draft: Draft[Any]) -> list[str]:
         return list(dict.fromkeys([*self.notes, *draft.notes]))
@@ -160,10 +162,12 @@ class Call:
         The work is bounded by the budget, not by `most`.
         """
         low = min(least, most)
+        check_deadline()
         best = build(low)
         high = most + 1  # the smallest size known not to fit
         while low + 1 < high:
             size = (low + high) // 2 if high <= most else min(most, max(16, low * 4))
+            check_deadline()
             draft = build(size)
             if self.fits(draft):
                 low, best = size, draft
