@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import shutil
 import subprocess
 import sys
@@ -11,8 +10,9 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ..indexer.artifacts.guarded import discard, file_lock, touch, write_file
 from ..indexer.artifacts.sealed import read_sealed
-from ..indexer.artifacts.store import Store, discard
+from ..indexer.artifacts.store import Store
 from ..indexer.errors import ScroogeError
 from ..indexer.fingerprint import require_same_engine
 from ..indexer.progress import Progress
@@ -31,10 +31,10 @@ _started: list[subprocess.Popen[bytes]] = []  # kept until they end, so that non
 
 
 def try_lock(queue: Queue, seconds: float = 0) -> BaseFileLock | None:
-    """The builder's lock. The system releases it when its holder ends, however that happens."""
-    from filelock import FileLock, Timeout
+    """The builder's lock, or None if another process holds it."""
+    from filelock import Timeout
 
-    lock = FileLock(queue.lock_path, thread_local=False)
+    lock = file_lock(queue.lock_path)
     try:
         lock.acquire(timeout=seconds, poll_interval=POLL_SECONDS)
     except Timeout:
@@ -89,8 +89,7 @@ def request_index(store: Store, job: Job, progress: Progress) -> Stats | None:
             continue
         checked = time.monotonic()
         _relay(queue, progress)
-        with contextlib.suppress(OSError):
-            os.utime(path)
+        touch(path)
         if child.poll() is not None and not is_running(queue) and path.exists():
             require_same_engine()
             starts += 1
@@ -116,8 +115,8 @@ def as_builder(store: Store, progress: Progress) -> Iterator[None]:
     claim = queue.claim_path()
     try:
         while not (lock := try_lock(queue, CHECK_SECONDS if claim.exists() else 0)):
-            claim.parent.mkdir(parents=True, exist_ok=True)
-            claim.touch()
+            if not touch(claim):
+                write_file(claim, b"")
             _relay(queue, progress)
     finally:
         discard(claim)

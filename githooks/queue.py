@@ -10,8 +10,9 @@ import time
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ..indexer.artifacts.guarded import discard
 from ..indexer.artifacts.sealed import read_sealed, write_sealed
-from ..indexer.artifacts.store import Store, age, discard
+from ..indexer.artifacts.store import Store, age
 from ..indexer.fingerprint import digest, engine
 
 Stage = Literal["index", "vectors"]

@@ -12,9 +12,10 @@ from threading import Thread
 from typing import Any
 
 from ..indexer.artifacts.collect import collect
+from ..indexer.artifacts.guarded import discard
 from ..indexer.artifacts.load import load_commit, load_index
 from ..indexer.artifacts.sealed import write_sealed
-from ..indexer.artifacts.store import Store, discard
+from ..indexer.artifacts.store import Store
 from ..indexer.artifacts.view import View
 from ..indexer.build import index_commit
 from ..indexer.embedding.model import ModelError

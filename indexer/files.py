@@ -6,6 +6,8 @@ from pathlib import Path
 
 TEMPORARY_SUFFIX = ".tmp"
 READERS_BLOCK_REPLACING = os.name == "nt"
+# Until this long after a change, a file can change again and keep the same timestamps.
+SETTLED_NS = 2_500_000_000
 
 
 def scrooge_home() -> Path:

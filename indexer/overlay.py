@@ -53,7 +53,7 @@ class Overlay:
         room = settings.max_files - np.count_nonzero(head.ranks) + len(status.removed)
         if len(paths) > room and sum(not head.file(index_name(path)) for path in paths) > room:
             raise too_many_files(repo.root, settings.max_files)
-        self._disk = self._disk or WorkTree(repo.root, self._store.worktree / "hashes.json")
+        self._disk = self._disk or WorkTree(repo, self._store.worktree / "hashes.json")
         found = dict.fromkeys(map(index_name, status.removed)) | self._disk.scan(
             paths, algorithm_of(status.head), settings.max_file_bytes
         )

@@ -6,6 +6,8 @@ from collections import deque
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ..indexer.artifacts.guarded import file_lock
+from ..indexer.artifacts.proof import OWNER_FILE
 from ..indexer.artifacts.store import Store
 from ..indexer.errors import ScroogeError
 from ..indexer.files import signature
@@ -49,7 +51,8 @@ class Session:
     def store(self) -> Store:
         """Looked up again after anything that could have brought a foreign `.scrooge`."""
         usual = signature(self.repo.main_root / STORE_NAME)
-        state = usual, signature((self.repo.common_dir or self.repo.root) / "index")
+        proof = self._store and signature(self._store[1].path / OWNER_FILE)
+        state = usual, proof, signature((self.repo.common_dir or self.repo.root) / "index")
         if self._store is None or self._store[0] != state:
             store = Store(self.repo)
             if self._store and self._store[1].path == store.path:
@@ -144,12 +147,12 @@ class Session:
         with ExitStack() as stack:
             # A few files are quicker parsed twice than waited for. Many are parsed by one process.
             if len(changes) > LARGE_OVERLAY:
-                from filelock import FileLock, Timeout
+                from filelock import Timeout
 
-                lock = FileLock(self.store.worktree / "overlay.lock", timeout=POLL_SECONDS)
+                lock = file_lock(self.store.worktree / "overlay.lock")
                 while not lock.is_locked:
                     try:
-                        stack.enter_context(lock)
+                        stack.enter_context(lock.acquire(POLL_SECONDS))
                     except Timeout:
                         self.progress("Waiting for another request", 0, 1)
                 if not full and (index := self.overlay.saved(base, changes, settings)):

@@ -78,6 +78,13 @@ def stop_builders(home):
             process.kill()
 
 
+def needs_git(*version):
+    """Skip a test whose own steps an older git cannot run."""
+    said = subprocess.run(["git", "--version"], capture_output=True, text=True).stdout
+    if tuple(map(int, said.split()[2].split(".")[:2])) < version:
+        pytest.skip(f"this needs git {'.'.join(map(str, version))}")
+
+
 def program(*names):
     """The path of an external program. Without it the test skips, or in CI fails."""
     for name in names:

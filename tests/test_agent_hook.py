@@ -223,6 +223,10 @@ def test_without_an_index_nothing_is_said_or_built(repo, strict, home):
 
 def test_a_summary_that_came_with_a_clone_is_not_believed(hook, tmp_path):
     copy = Repo(shutil.copytree(hook.repo.root, tmp_path / "copy"))
+    assert reply(event(copy, "SessionStart")) == {}  # it was indexed under another home
+    shutil.rmtree(copy.root / ".scrooge")
+    copy.run("build", "--no-vectors")
+    copy = Repo(shutil.copytree(copy.root, tmp_path / "own copy"))
     assert reply(event(copy, "SessionStart"))
     copy.git("add", "-f", ".scrooge")
     assert reply(event(copy, "SessionStart")) == {}

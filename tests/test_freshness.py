@@ -60,7 +60,7 @@ def test_edits_of_one_size_and_time_are_each_seen(repo, scrooge):
 
 def test_a_remembered_hash_does_not_hide_an_edit(repo, check, monkeypatch):
     repo.write({"new.py": function("first")})
-    monkeypatch.setattr("scrooge.indexer.source.worktree._SETTLED_NS", 0)
+    monkeypatch.setattr("scrooge.indexer.source.worktree.SETTLED_NS", 0)
     check()
     before = (repo.root / "new.py").stat()
     repo.write({"new.py": function("other")})
@@ -226,3 +226,66 @@ def test_copies_of_gits_index_do_not_pile_up(repo, check):
         repo.git("add", "main.py")
         check()
     assert len({path.stem for path in (store_of(repo).worktree / "index").iterdir()}) == 1
+
+
+def test_a_file_that_is_moved_away_and_written_anew(repo, check):
+    repo.git("mv", "main.py", "old.py")
+    repo.write({"main.py": function("beta")})
+    repo.git("add", "--intent-to-add", ".")
+    assert "DA main.py" in repo.git("status", "--porcelain", "--no-renames")
+    check()
+
+
+@pytest.mark.parametrize("old, new", [("main.py", "Main.py"), ("shop", "Shop")])
+def test_a_rename_that_changes_only_case(repo, scrooge, check, old, new):
+    if (repo.root / ".GIT").exists():
+        pytest.skip("here the old name still opens the file")
+    repo.git("config", "core.ignorecase", "true")
+    (repo.root / old).rename(repo.root / new)
+    check()
+    repo.write({".gitignore": "*.LOG\n", "debug.log": "ignored in either case\n"})
+    assert indexed(scrooge).keys() == on_disk(repo).keys() - {"debug.log"}
+
+
+@pytest.mark.parametrize(
+    "key, value", [("mytool.bare", "true"), ("core.bare", "no"), ("core.worktree", "..")]
+)
+def test_no_setting_hides_uncommitted_work(repo, check, key, value):
+    repo.git("config", key, value.replace("..", str(repo.root.parent)))
+    repo.write({"main.py": function("beta")})
+    check()
+
+
+@pytest.mark.parametrize("recorded_by", ["a request", "git"])
+def test_an_edit_with_an_old_mtime_in_the_second_that_git_recorded(
+    repo, check, monkeypatch, recorded_by
+):
+    path = repo.root / "shop/tax.py"
+    for factor in "3456789":  # until all of it falls within one second
+        os.utime(path, (1000, 1000 + int(factor)))
+        before = path.stat()
+        if recorded_by == "git":
+            repo.git("update-index", "--refresh")
+        else:
+            check()
+        path.write_text(FILES["shop/tax.py"].replace("2", factor))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        if int(path.stat().st_ctime) == int(before.st_ctime):
+            break
+        path.write_text(FILES["shop/tax.py"])
+    monkeypatch.setattr("scrooge.indexer.source.git_index.SETTLED_NS", 0)  # as if long ago
+    check()
+
+
+@pytest.mark.parametrize(
+    "attribute, codec, word",
+    [("KOI8-U", "koi8_u", "ґанок"), ("UTF-16LE-BOM", "utf-16", "表"), ("EUC-JP", "euc_jp", "表")],
+)
+def test_a_file_with_a_working_tree_encoding(repo, scrooge, attribute, codec, word):
+    text = function("label", repr(word))
+    attributes = f"label.py working-tree-encoding={attribute}\n"
+    repo.commit({".gitattributes": attributes, "label.py": text.encode(codec)})
+    assert indexed(scrooge)["label.py"] == text
+    text += f"# {word}\n"
+    repo.write({"label.py": text.encode(codec)})
+    assert indexed(scrooge)["label.py"] == text

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import Repo, program
+from support import Repo, needs_git, program
 
 from scrooge.githooks.install import EVENTS, hooks_status, install_hooks, uninstall_hooks
 from scrooge.indexer.errors import ScroogeError
@@ -190,6 +190,7 @@ def set_up_husky(repo):
 
 
 def set_up_lefthook(repo):
+    needs_git(2, 31)
     repo.write({"lefthook.yml": "post-commit: {commands: {a: {run: touch .git/theirs}}}\n"})
     run(repo, program("lefthook"), "install", check=True)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from index_support import FILES, function, indexed, on_disk, posix_only, set_personal, store_of
-from support import Repo, program
+from support import Repo, needs_git, program
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query import upkeep
@@ -97,6 +97,7 @@ def test_clones(origin, options, command):
 @with_each_git
 @pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
 def test_a_sparse_checkout_answers_for_the_whole_commit(origin, index):
+    needs_git(2, 35)
     repo = clone(origin)
     repo.git("sparse-checkout", "set", "--cone", index, "docs")
     assert on_disk(repo).keys() == {"main.py"}
@@ -299,6 +300,9 @@ def test_nothing_of_a_repository_is_run_or_imported(repo, tmp_path):
         repo.git("config", key, "./tool")
     repo.git("config", "filter.long.required", "true")
     repo.git("config", "core.hooksPath", "hooks")
+    for scope, name in (("--local", "x"), ("--local", 'a="b.c'), ("--global", "mine")):
+        repo.git("config", scope, f"hook.{name}.event", "post-index-change")
+        repo.git("config", scope, f"hook.{name}.command", "./tool")
     repo.write({"main.py": FILES["main.py"], "shop/tax.py": FILES["shop/tax.py"].replace("2", "3")})
     path = {"PATH": f".{os.pathsep}{os.environ['PATH']}"}
     done = repo.run("source", "levy", env=os.environ | path)

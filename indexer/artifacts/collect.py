@@ -1,15 +1,15 @@
 """Garbage collection. Readers map their files on opening, so removing one never disturbs them."""
 
-import contextlib
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from ..files import TEMPORARY_SUFFIX, signature
 from ..settings import Settings
 from ..source.git import git
+from .guarded import discard, is_link_free, touch
+from .location import abandoned_store
 from .manifest import Manifest, read_manifest, write_manifest
-from .store import Store, age, discard
+from .store import Store, age
 
 # Requests write overlays and small vector files without a lock. What they may still be about to
 # publish, or to name in a manifest, is spared for this long.
@@ -23,6 +23,8 @@ def collect(store: Store, settings: Settings, spare_vectors: bool = False) -> No
 
     `spare_vectors` keeps those that have no segment, for as long as they may still be copied.
     """
+    if abandoned := abandoned_store(store.repo, store.path):
+        discard(abandoned)
     for folder in _children(store.worktrees):
         if _is_abandoned(store, folder):
             discard(folder)
@@ -33,8 +35,8 @@ def collect(store: Store, settings: Settings, spare_vectors: bool = False) -> No
     for folder in _children(store.commits):
         for path in set(_children(folder)) - kept:
             discard(path)
-        with contextlib.suppress(OSError):
-            folder.rmdir()
+        if not _children(folder):
+            discard(folder)
     # Only the lock's holder writes shared segments, so these need no grace. An overlay does not
     # keep one alive: without its commit's manifest it is out of date anyway.
     _sweep(store.path, _segments_in(kept), spare_vectors)
@@ -63,8 +65,7 @@ def _sweep(shelf: Path, needed: set[str], spare_vectors: bool) -> None:
         if owner in needed:
             continue
         if spare_vectors and owner in present:
-            with contextlib.suppress(OSError):
-                os.utime(path)
+            touch(path)
         elif not spare_vectors or (owner != LENT and _stamp(path) < max(written, default=0)):
             discard(path)
     for path in (*_children(shelf), *_children(shelf / "vectors"), *_children(shelf / "index")):
@@ -109,6 +110,6 @@ def _segments_in(paths: Iterable[Path]) -> set[str]:
 
 def _children(folder: Path) -> list[Path]:
     try:
-        return [] if folder.is_symlink() else list(folder.iterdir())
+        return list(folder.iterdir()) if is_link_free(folder) else []
     except OSError:
         return []

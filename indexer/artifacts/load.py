@@ -1,7 +1,6 @@
 """Open the manifests of a store. One whose segments are gone counts as missing."""
 
 import contextlib
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from ..errors import DamagedError
 from ..fingerprint import Fingerprint
 from ..source.revisions import pack_state
+from .guarded import touch
 from .manifest import Manifest, read_manifest
 from .store import Store
 from .view import Layer, open_layer
@@ -35,8 +35,7 @@ def load_commit(store: Store, commit: str, fingerprint: Fingerprint) -> Index | 
         return None
     if index.manifest.state and index.manifest.state != pack_state(store.repo):
         return None
-    with contextlib.suppress(OSError):
-        os.utime(path)
+    touch(path)
     return index
 
 

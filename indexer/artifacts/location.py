@@ -4,14 +4,15 @@ import os
 from collections import namedtuple
 from pathlib import Path
 
-from ..files import scrooge_home
+from ..files import TEMPORARY_SUFFIX, scrooge_home
 from ..source.repository import STORE_NAME, Repository
+from .proof import OWNER_FILE, has_proof, has_proof_in_summary
 
-OWNER_FILE = "owner"
+IGNORE_FILE = ".gitignore"
 
 
 class Location(namedtuple("Location", "path notice", defaults=("",))):
-    path: Path
+    path: Path  # free of links
     notice: str  # why it is not in the usual place
 
 
@@ -20,38 +21,81 @@ def locate_store(repo: Repository) -> Location:
     found = _by_origin(repo)
     if _is_writable(found.path) or not _is_writable(scrooge_home()):
         return found
-    return Location(_personal(repo))
+    return Location(_personal(repo), found.notice)
+
+
+def personal_stores() -> Path:
+    return Path(os.path.realpath(scrooge_home() / "stores"))
+
+
+def abandoned_store(repo: Repository, store: Path) -> Path | None:
+    """A store of ours in the usual place that `store` has replaced, as `git stash pop` leaves."""
+    usual = _store_in(repo.main_root)
+    is_replaced = repo.common_dir and store == _store_in(repo.common_dir) != usual
+    is_ours = is_replaced and _is_plain_folder(usual) and has_proof(usual, repo)
+    return usual if is_ours and not _is_tracked(repo) else None
 
 
 def _by_origin(repo: Repository) -> Location:
-    usual = repo.main_root / STORE_NAME
-    if repo.common_dir is None:
-        if _made_here(usual):
-            return Location(usual)
-        notice = f"{STORE_NAME} was not made here and is not used (deleting it ends this notice)"
-        return Location(_personal(repo), notice)
-    if repo.main_root == repo.common_dir:
-        return Location(usual)
-    spare = repo.common_dir / STORE_NAME
-    if _is_no_folder(usual) or _is_tracked(repo, repo.common_dir):
-        return Location(
-            spare,
+    usual = _store_in(repo.main_root)
+    notice = _why_foreign(usual, repo)
+    if repo.common_dir is None or repo.main_root == repo.common_dir:
+        return Location(_personal(repo) if notice else usual, notice)
+    in_git_folder = _store_in(repo.common_dir)
+    if _is_tracked(repo) or os.path.islink(usual):
+        notice = (
             f"{STORE_NAME} is committed or a link, so it is not used; "
-            f"the index is in the git folder (`git rm -r {STORE_NAME}` ends this notice)",
+            f"the index is in the git folder (`git rm -r {STORE_NAME}` ends this notice)"
         )
-    # Once a foreign store was seen, its files may linger untracked.
-    return Location(spare if os.path.isdir(spare) else usual)
+    if _why_foreign(in_git_folder, repo):
+        return Location(_personal(repo) if notice or _is_stashed(usual, repo) else usual, notice)
+    # A store in the git folder stays there: files that were committed may linger in the other.
+    if notice or os.path.isdir(in_git_folder) or _is_stashed(usual, repo):
+        return Location(in_git_folder, notice)
+    return Location(usual)
 
 
-def owner_mark(store: Path) -> str:
-    """Outside git nothing says what was downloaded, so a store records its own inode."""
-    return str(store.stat().st_ino)
+def _store_in(folder: Path) -> Path:
+    return Path(os.path.realpath(folder), STORE_NAME)
 
 
 def _personal(repo: Repository) -> Path:
     from hashlib import sha256
 
-    return scrooge_home() / "stores" / sha256(os.fsencode(repo.main_root)).hexdigest()[:16]
+    return personal_stores() / sha256(os.fsencode(repo.main_root)).hexdigest()[:16]
+
+
+def _why_foreign(store: Path, repo: Repository) -> str:
+    """A notice if something that we did not make is there, and otherwise ""."""
+    if not os.path.lexists(store):
+        return ""
+    # A store gets its proof before anything else, so a half-made one passes one of the first two.
+    if _is_plain_folder(store) and (
+        _is_unused(store) or has_proof(store, repo) or has_proof_in_summary(store, repo)
+    ):
+        return ""
+    return f"{STORE_NAME} was not made here and is not used (deleting it ends this notice)"
+
+
+def _is_plain_folder(path: Path) -> bool:
+    return os.path.isdir(path) and os.path.realpath(path) == str(path)
+
+
+def _is_unused(store: Path) -> bool:
+    """Whether it holds no more than the files that a store starts with."""
+    try:
+        with os.scandir(store) as entries:
+            return all(
+                entry.is_file(follow_symlinks=False) and _is_first_file(entry.name)
+                for entry in entries
+            )
+    except OSError:
+        return not os.path.lexists(store)
+
+
+def _is_first_file(name: str) -> bool:
+    first = IGNORE_FILE, OWNER_FILE
+    return name in first or (name.startswith(first) and name.endswith(TEMPORARY_SUFFIX))
 
 
 def _is_writable(folder: Path) -> bool:
@@ -61,29 +105,30 @@ def _is_writable(folder: Path) -> bool:
     )
 
 
-def _is_no_folder(path: Path) -> bool:
-    return os.path.islink(path) or os.path.isfile(path)
-
-
-def _made_here(store: Path) -> bool:
-    if _is_no_folder(store):
-        return False
+def _is_tracked(repo: Repository) -> bool:
+    assert repo.common_dir
     try:
-        return (store / OWNER_FILE).read_text(errors="replace") == owner_mark(store)
-    except OSError:
-        return not any(os.path.lexists(store / part) for part in ("segments", "worktrees"))
-
-
-def _is_tracked(repo: Repository, common_dir: Path) -> bool:
-    try:
-        index = (common_dir / "index").read_bytes().lower()
+        index = (repo.common_dir / "index").read_bytes().lower()
     except OSError:
         return False
-    # Paths stand in the index as plain text, unless it is version 4 or split in two.
-    is_plain = index[7:8] != b"\4" and not any(common_dir.glob("sharedindex.*"))
+    # Paths stand in the index as plain text, unless it is version 4 or split in two. So git
+    # need only be asked about those, and about one in which the name occurs.
+    is_plain = index[7:8] != b"\4" and not any(repo.common_dir.glob("sharedindex.*"))
     name = STORE_NAME.encode()
     if is_plain and name + b"/" not in index and name + b"\0" not in index:
         return False
     from ..source.git import git
 
     return bool(git(Repository(repo.main_root), "ls-files", "--", f":(icase){STORE_NAME}"))
+
+
+def _is_stashed(store: Path, repo: Repository) -> bool:
+    """`git stash --all` takes the store away, and `pop` fails if a new one stands in its place."""
+    if os.path.lexists(store):
+        return False
+    from ..source.git import git
+
+    stashes = git(repo, "rev-list", "--walk-reflogs", "refs/stash", "--", accept=(0, 128)).split()
+    # A stash's third parent holds the files that git did not track.
+    trees = b"".join(b"%b^3:%b\n" % (stash, STORE_NAME.encode()) for stash in stashes)
+    return bool(trees) and b" tree " in git(repo, "cat-file", "--batch-check", stdin=trees)

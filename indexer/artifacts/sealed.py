@@ -6,7 +6,7 @@ from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
-from ..files import write_atomic
+from .guarded import write_file
 
 _OPENING = b'{"checksum":"%b","value":'
 _START = len(_OPENING % (b"0" * 16))
@@ -18,7 +18,8 @@ def seal(value: Any) -> bytes:
 
 
 def write_sealed(path: Path, value: Any) -> None:
-    write_atomic(path, seal(value))
+    """Write a file of a store."""
+    write_file(path, seal(value))
 
 
 def read_sealed(path: Path) -> Any:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,10 +9,12 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from ..errors import DamagedError, ScroogeError
-from ..files import make_scrooge_home, scrooge_home, temporary_name, write_atomic
+from ..files import make_scrooge_home, temporary_name
 from ..fingerprint import digest
 from ..source.repository import Repository
-from .location import OWNER_FILE, locate_store, owner_mark
+from .guarded import discard, is_link_free, make_folder, remove_links, touch, write_file
+from .location import IGNORE_FILE, locate_store, personal_stores
+from .proof import has_proof, write_proof
 
 T = TypeVar("T")
 IGNORE_ALL = b"*\n"
@@ -33,26 +34,37 @@ class Store:
         self.open_segments: WeakValueDictionary[Path, object] = WeakValueDictionary()
 
     def prepare(self) -> None:
-        """Make the folder, hidden from git before anything else goes in."""
-        marker = self.path / ".gitignore"
-        with contextlib.suppress(OSError):
-            if marker.read_bytes() == IGNORE_ALL and (self.repo.is_git or self._is_marked()):
-                return
+        """Make the store ready for use: there, hidden from git, ours, and free of links."""
+        if not self._is_ready():
+            self._claim()
+        remove_links(self.path)
+
+    def _is_ready(self) -> bool:
+        marker = self.path / IGNORE_FILE
+        try:
+            is_ours = is_link_free(marker) and has_proof(self.path, self.repo)
+            return is_ours and marker.is_file() and marker.read_bytes() == IGNORE_ALL
+        except OSError:
+            return False
+
+    def _claim(self) -> None:
         if not self.repo.root.is_dir():
             raise ScroogeError(f"{self.repo.root} is gone")
+        if locate_store(self.repo).path != self.path or not is_link_free(self.path):
+            raise ScroogeError(f"{self.path} was replaced while in use; try again")
+        marker = self.path / IGNORE_FILE
         try:
-            if self.path.is_relative_to(scrooge_home()):
+            if self.path.parent == personal_stores():
                 make_scrooge_home()  # readable by its owner only
             self.path.mkdir(parents=True, exist_ok=True)
-            marker.write_bytes(IGNORE_ALL)  # a temporary file would show in `git status`
-            if not self.repo.is_git:
-                write_atomic(self.path / OWNER_FILE, owner_mark(self.path).encode())
+            if os.path.lexists(marker):
+                write_file(marker, IGNORE_ALL)
+            else:
+                marker.write_bytes(IGNORE_ALL)  # a temporary file would show in `git status`
+            write_proof(self.path, self.repo)
         except OSError as error:
             message = f"cannot write the index to {self.path} ({error.strerror})"
             raise ScroogeError(f"{message}; make the folder writable, or free some space") from None
-
-    def _is_marked(self) -> bool:
-        return (self.path / OWNER_FILE).exists()
 
     def manifest_path(self, commit: str, fingerprint: object) -> Path:
         return self.commits / commit / f"{fingerprint}.json"
@@ -72,12 +84,12 @@ class Store:
         folder = self.segments(is_private) / digest(sorted(checksums.items()))
         with contextlib.suppress(OSError):
             if all((folder / name).read_bytes() == data for name, data in files.items()):
-                os.utime(folder)  # so that a collection under way takes it for new
+                touch(folder)  # so that a collection under way takes it for new
                 return folder
         discard(folder)
         temporary = temporary_name(folder)
         try:
-            temporary.mkdir(parents=True)
+            make_folder(temporary)
             for name, data in files.items():
                 (temporary / name).write_bytes(data)
             os.rename(temporary, folder)
@@ -85,7 +97,7 @@ class Store:
             if not folder.is_dir():  # or else another process has just written the same segment
                 raise
         finally:
-            shutil.rmtree(temporary, ignore_errors=True)
+            discard(temporary)
         return folder
 
     def repairing(self, work: Callable[[], T]) -> T:
@@ -118,13 +130,3 @@ def age(path: Path) -> float:
         return time.time() - path.lstat().st_mtime
     except OSError:
         return 0
-
-
-def discard(path: Path) -> None:
-    """Remove a file or folder. On Windows that fails while it is mapped; a later try succeeds."""
-    with contextlib.suppress(OSError):
-        if path.is_dir() and not path.is_symlink():
-            # Renamed first, so that no reader finds half of it under its own name.
-            shutil.rmtree(path.rename(temporary_name(path)), ignore_errors=True)
-        else:
-            path.unlink()

@@ -9,9 +9,9 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..files import write_atomic
 from ..source.repository import STORE_NAME, Repository
-from .location import locate_store, owner_mark
+from .location import locate_store
+from .proof import inode_of
 
 FORMAT = 1
 NAME = "summary"
@@ -83,17 +83,19 @@ def find_summary(repo: Repository) -> Summary | None:
     # `locate_store` reads all of git's index to see whether the store came with a clone. A
     # summary that knows its own folder's inode did not, and with no summary nothing can have.
     spare = repo.common_dir / STORE_NAME if repo.common_dir else None
-    if spare and not os.path.isdir(spare) and (not summary or summary.owner == owner_mark(usual)):
+    if spare and not os.path.isdir(spare) and (not summary or summary.owner == inode_of(usual)):
         return summary
     return read_summary(locate_store(repo).path / inner)
 
 
 def save_summary(folder: Path, header: dict[str, object], files: Iterable[tuple[str, int]]) -> None:
     """`files` gives each code file's place among the header's kinds, or -1."""
-    folder.mkdir(parents=True, exist_ok=True)
-    first = json.dumps({"format": FORMAT, "owner": owner_mark(folder), **header})
+    from .guarded import make_folder, write_file  # too heavy for the hooks, which only read
+
+    make_folder(folder)
+    first = json.dumps({"format": FORMAT, "owner": inode_of(folder), **header})
     lines = sorted(_encode(f"{path}\t{kind}\n") for path, kind in files if path.isprintable())
-    write_atomic(folder / NAME, b"".join([first.encode(), b"\n", *lines]))
+    write_file(folder / NAME, b"".join([first.encode(), b"\n", *lines]))
 
 
 def _encode(text: str) -> bytes:

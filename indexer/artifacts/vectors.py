@@ -15,7 +15,7 @@ from xxhash import xxh3_64_intdigest
 
 from ..embedding.model import DIMENSIONS, MODEL_TAG
 from ..errors import DamagedError
-from ..files import write_atomic
+from .guarded import write_file
 from .mapped import MappedFile
 from .segment import Segment
 
@@ -52,7 +52,7 @@ def vectors_bytes(keys: np.ndarray, codes: np.ndarray) -> bytes:
 
 
 def write_vectors(segment: Segment, keys: np.ndarray, codes: np.ndarray) -> None:
-    write_atomic(vectors_path(segment), vectors_bytes(keys, codes))
+    write_file(vectors_path(segment), vectors_bytes(keys, codes))
 
 
 class Vectors:

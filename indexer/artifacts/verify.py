@@ -1,32 +1,39 @@
 """Check a whole store. Requests check only what they read."""
 
+from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 
 from ..errors import DamagedError
+from ..source.git import GitError
+from ..source.objects import open_objects
+from .guarded import discard
 from .manifest import read_manifest
 from .segment import Segment
-from .store import Store, discard
+from .store import Store
 from .vectors import Vectors
+from .view import Layer, View
 
 
 def discard_all_damaged(store: Store, dry_run: bool = False) -> list[str]:
     """Remove every damaged artifact, and say what was wrong with each."""
     remove = (lambda _: None) if dry_run else discard
     found: dict[Path, str] = {}
-    sound: set[Path] = set()
+    sound: dict[Path, Segment] = {}
     for path in [*store.manifest_paths(), *store.worktrees.glob("*/overlay.json")]:
         manifest = read_manifest(path)
         if manifest is None:
             found[path] = "bad checksum, or another format"
             remove(path)
+        layers = []
         for member in manifest.members if manifest else ():
             folder = (
                 (path.parent if member.is_private else store.path) / "segments" / member.segment
             )
             try:
                 if folder not in sound:
-                    Segment(folder, member.checksums).verify()
-                    sound.add(folder)
+                    sound[folder] = _sound_segment(folder, member.checksums)
+                layers.append(Layer(sound[folder], member.ranks))
             except DamagedError as error:
                 # An overlay is expected to outlive the commit's segments under it.
                 is_outdated = path.name == "overlay.json" and not member.is_private
@@ -36,6 +43,11 @@ def discard_all_damaged(store: Store, dry_run: bool = False) -> list[str]:
                     store.discard_damaged(error)
                 if not is_outdated:
                     remove(path)
+        commit = manifest and manifest.commit
+        is_of_commit = path.is_relative_to(store.commits)
+        if commit and is_of_commit and (stray := _stray_file(store, commit, View(layers))):
+            found[path] = f"its {stray} is not that of its commit"
+            remove(path)
     for path in [*store.path.glob("vectors/*.faiss"), *store.worktrees.glob("*/vectors/*.faiss")]:
         try:
             Vectors(path)
@@ -43,3 +55,23 @@ def discard_all_damaged(store: Store, dry_run: bool = False) -> list[str]:
             found[path] = error.reason
             remove(path)
     return [f"{path.relative_to(store.path).as_posix()}: {why}" for path, why in found.items()]
+
+
+def _sound_segment(folder: Path, checksums: Mapping[str, str]) -> Segment:
+    segment = Segment(folder, checksums)
+    segment.verify()
+    for row in range(len(segment)):
+        segment.source(row)  # which compares the text with its blob id
+    return segment
+
+
+def _stray_file(store: Store, commit: str, view: View) -> str:
+    """A path that the index holds with another blob than the commit has, or ""."""
+    if not store.repo.is_git:
+        return ""
+    try:
+        with closing(open_objects(store.repo)) as objects:
+            tree = {path: entry.blob for path, entry in objects.changes(None, commit) if entry}
+    except GitError:  # this clone lacks the commit, so nothing is answered from its index
+        return ""
+    return next((file.path for file in view.files if tree.get(file.path) != file.blob), "")

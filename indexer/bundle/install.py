@@ -5,14 +5,14 @@ import time
 import numpy as np
 
 from ..artifacts.collect import LENT
+from ..artifacts.guarded import discard, write_file
 from ..artifacts.manifest import Manifest, write_manifest
 from ..artifacts.mapped import checksum
 from ..artifacts.segment import Segment
-from ..artifacts.store import Store, discard
+from ..artifacts.store import Store
 from ..artifacts.vectors import Vectors, load_vectors, write_vectors
 from ..artifacts.view import Layer
 from ..embedding.model import MODEL_TAG
-from ..files import write_atomic
 from ..fingerprint import fingerprint
 from ..layers import UNRANKED, Stored
 from ..settings import Settings
@@ -59,4 +59,4 @@ def _lend_vectors(store: Store, vectors: Vectors) -> None:
     """A vector stage copies by the hash of the text from any file here. As this one belongs to
     no segment, it is collected once that stage has ended."""
     data = vectors.file.data[:]
-    write_atomic(store.path / "vectors" / f"{LENT}-{checksum(data)}-{MODEL_TAG}.faiss", data)
+    write_file(store.path / "vectors" / f"{LENT}-{checksum(data)}-{MODEL_TAG}.faiss", data)

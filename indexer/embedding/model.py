@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ..artifacts.sealed import read_sealed, write_sealed
+from ..artifacts.sealed import read_sealed, seal
 from ..errors import ScroogeError
-from ..files import make_scrooge_home, scrooge_home, signature
+from ..files import make_scrooge_home, scrooge_home, signature, write_atomic
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -114,5 +114,5 @@ def _is_genuine(path: Path, expected: str) -> bool:
             return False
     with contextlib.suppress(OSError):
         make_scrooge_home()
-        write_sealed(memory, checked | {expected: mark})
+        write_atomic(memory, seal(checked | {expected: mark}))
     return True

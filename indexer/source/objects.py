@@ -10,6 +10,7 @@ from .entries import ABSENT, Content, Entry, index_name, tree_entry
 from .git import GitError, git, start_git
 from .repository import Repository
 from .revisions import pack_state
+from .worktree import is_blob
 
 if TYPE_CHECKING:
     import pygit2
@@ -36,11 +37,18 @@ def open_objects(repo: Repository) -> Objects:
 
     if pack_state(repo):  # libgit2 rescans every pack for each object that is missing
         return GitObjects(repo)
-    pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)  # as git itself reads
+    pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)  # `_checked` is quicker
     try:
         return LibraryObjects(pygit2.Repository(str(repo.git_dir), RepositoryOpenFlag.NO_SEARCH))
     except (pygit2.GitError, ValueError, KeyError):  # SHA-256, reftable, safe.directory patterns
         return GitObjects(repo)
+
+
+def _checked(path: str, content: Content) -> Content:
+    """Git does not hash what it reads, and a git folder can be damaged, or come with a download."""
+    if content.data is not None and not is_blob(content.data, content.blob):
+        raise GitError(f"git's copy of {path} is not the blob {content.blob}; try `git fsck`")
+    return content
 
 
 class LibraryObjects:
@@ -85,7 +93,7 @@ class LibraryObjects:
             data = self._database.read(entry.blob)[1] if size <= limit else None
         except (pygit2.GitError, KeyError) as error:
             raise GitError(f"cannot read {path} from git ({error}); try `git fsck`") from None
-        return Content(entry.blob, size, data)
+        return _checked(path, Content(entry.blob, size, data))
 
     def close(self) -> None:
         self._library.free()
@@ -126,7 +134,7 @@ class GitObjects:
             return Content(entry.blob, 0, None, ABSENT)
         size, _ = self._ask("--batch-check", path, entry.blob)
         data = self._ask("--batch", path, entry.blob)[1] if size <= limit else None
-        return Content(entry.blob, size, data)
+        return _checked(path, Content(entry.blob, size, data))
 
     def _has(self, blob: str) -> bool:
         """Asking an older git for an absent blob would have it try a fetch, and then give up."""

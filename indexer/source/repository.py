@@ -1,4 +1,4 @@
-"""Find the repository around a folder, without starting git: agent hooks do it on every call."""
+"""Find the repository around a folder, seldom starting git: agent hooks do it on every call."""
 
 import os
 from collections import namedtuple
@@ -84,7 +84,7 @@ def _repository_at(folder: Path) -> Repository | None:
         link = git_dir / "commondir"
         if os.path.isfile(link):
             return Repository(folder, git_dir, _follow(link))
-        return Repository(git_dir if _says_bare(git_dir) else folder, git_dir, git_dir)
+        return Repository(git_dir if _is_bare(folder, git_dir) else folder, git_dir, git_dir)
     is_git_folder = os.path.isfile(folder / "HEAD") and all(
         os.path.isdir(folder / part) for part in ("objects", "refs")
     )
@@ -93,12 +93,19 @@ def _repository_at(folder: Path) -> Repository | None:
     return None
 
 
-def _says_bare(git_dir: Path) -> bool:
+def _is_bare(folder: Path, git_dir: Path) -> bool:
     """A `.git` with no work tree of its own, as kept beside a set of linked worktrees."""
-    try:
-        return b"bare=true" in (git_dir / "config").read_bytes().replace(b" ", b"").split()
-    except OSError:
+    config = b""
+    for name in ("config", "config.worktree"):
+        if os.path.isfile(git_dir / name) and os.access(git_dir / name, os.R_OK):
+            config += (git_dir / name).read_bytes()
+    # Starting git is spared where the word occurs only in the line that `git init` writes.
+    if b"bare" not in config.replace(b"\tbare = false\n", b"").lower():
         return False
+    from .git import git
+
+    answer = git(Repository(folder), "rev-parse", "--is-bare-repository", accept=(0, 128))
+    return answer.strip() == b"true"
 
 
 def _tracks(repo: Repository, path: Path) -> bool:

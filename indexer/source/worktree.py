@@ -5,14 +5,15 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from ..artifacts.sealed import read_sealed, write_sealed
+from ..files import SETTLED_NS
+from .attributes import as_git_stores, working_tree_encodings
 from .entries import SUBMODULE, SYMLINK, Changes, Content, Entry, index_name
+from .repository import Repository
 
-# A file can change again within one tick of the file system's clock, and look the same.
-_SETTLED_NS = 2_500_000_000
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
@@ -22,6 +23,11 @@ def blob_id(data: bytes, algorithm: str) -> str:
     return hasher.hexdigest()
 
 
+def is_blob(data: bytes, blob: str) -> bool:
+    """Whether `data` is what the id `blob` names."""
+    return blob_id(data, algorithm_of(blob)) == blob
+
+
 def algorithm_of(object_id: str | None) -> str:
     return "sha256" if object_id and len(object_id) == 64 else "sha1"
 
@@ -29,17 +35,21 @@ def algorithm_of(object_id: str | None) -> str:
 class WorkTree:
     """Hashes files, and remembers the results in `saved` for as long as their status holds."""
 
-    def __init__(self, root: Path, saved: Path) -> None:
-        self._root = os.fsencode(root) + b"/"
+    def __init__(self, repo: Repository, saved: Path) -> None:
+        self._repo = repo
+        self._root = os.fsencode(repo.root) + b"/"
         self._saved = saved
         self._known: dict[str, list[str]] | None = None  # path: status, blob
         self._on_disk: dict[str, bytes] = {}
+        self._encodings: dict[str, str] = {}
         self._algorithm = "sha1"
 
-    def scan(self, paths: Iterable[bytes], algorithm: str, limit: int) -> Changes:
+    def scan(self, paths: Collection[bytes], algorithm: str, limit: int) -> Changes:
         before = (read_sealed(self._saved) or {}) if self._known is None else self._known
         self._algorithm = algorithm
         self._on_disk = {index_name(path): self._root + path for path in paths}
+        encodings = working_tree_encodings(self._repo, paths)
+        self._encodings = {index_name(path): name for path, name in encodings.items()}
         folders = {os.path.dirname(path) for path in self._on_disk.values()}
         linked = {each for each in folders if os.path.realpath(each) != os.path.normpath(each)}
         known: dict[str, list[str]] = {}
@@ -69,13 +79,14 @@ class WorkTree:
         if not stat.S_ISREG(status.st_mode):
             return None
         mark = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino} {limit}"
+        mark += self._encodings.get(name, "")
         old_mark, blob = before.get(name, ("", ""))
         if old_mark != mark:
             content = self.read(name, Entry(""), limit)
             if content.skipped:
                 return Entry("", content.skipped)
             blob = content.blob
-        if max(status.st_mtime_ns, status.st_ctime_ns) < now - _SETTLED_NS:
+        if max(status.st_mtime_ns, status.st_ctime_ns) < now - SETTLED_NS:
             after[name] = [mark, blob]
         return Entry(blob)
 
@@ -89,4 +100,6 @@ class WorkTree:
                 data = file.read()
         except OSError as error:
             return Content("", 0, None, f"unreadable ({error.strerror})")
+        if encoding := self._encodings.get(path):
+            data = as_git_stores(data, encoding)
         return Content(blob_id(data, self._algorithm), len(data), data)
