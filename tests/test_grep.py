@@ -38,6 +38,15 @@ def ripgrep(*arguments, **options):
     return [(each["path"]["text"], each["line_number"]) for each in matches]
 
 
+def in_bytes(regex, fixed):
+    """ripgrep 13 takes only ASCII patterns with `--no-unicode`, so other bytes are spelt out."""
+
+    def spelt(character):
+        return "(?:" + "".join(f"\\x{byte:02x}" for byte in character.encode()) + ")"
+
+    return "".join(each if each.isascii() and not fixed else spelt(each) for each in regex)
+
+
 ATOMS = r"a b A é É 語 . \. \w \W \s \S \d [ab] [^a] [^\s] [\S1] [[:upper:]]"
 atoms = st.sampled_from(ATOMS.split())
 edges = st.sampled_from(["^", "$", r"\b", r"\B"])
@@ -57,8 +66,8 @@ regexes = st.recursive(
 @given(regexes, st.text("abA1. \t\v\n\néÉ語㩀", max_size=30), st.booleans(), st.booleans())
 def test_any_pattern_matches_the_lines_that_ripgrep_does(regex, text, ignore_case, fixed):
     text += regex * fixed
-    flags = ["-i"] * ignore_case + ["-F"] * fixed
-    expected = [line for _, line in ripgrep(*flags, "-e", regex, "-", input=text.encode())]
+    arguments = ["-i"] * ignore_case + ["-e", in_bytes(regex, fixed), "-"]
+    expected = [line for _, line in ripgrep(*arguments, input=text.encode())]
     pattern = Pattern(regex, fixed=fixed, ignore_case=ignore_case)
     texts = text_array([text.encode()])
     assert (pattern.line_indexes(texts) + 1).tolist() == expected
