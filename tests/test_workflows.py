@@ -115,7 +115,7 @@ def test_actionlint_accepts_the_github_workflow(repo, source):
     init(repo, "github", source, branch="c++/main")
     done = subprocess.run([program("actionlint")], cwd=repo.root, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    expected = source or "${{ vars.SCROOGE_SOURCE }}"
+    expected = source or "${{ secrets.SCROOGE_SOURCE }}"
     assert load(repo, GITHUB)["jobs"]["index"]["env"] == {"SCROOGE_SOURCE": expected}
 
 
@@ -124,7 +124,7 @@ def test_files_that_are_there_are_kept(repo):
     assert "local: .gitlab/scrooge.yml" in init(repo, "gitlab", AWKWARD, "trunk")
     assert load(repo, GITLAB) == {"stages": ["check"]}
     job = load(repo, ".gitlab/scrooge.yml")["scrooge-index"]
-    assert job["stage"] == ".post"
+    assert job["stage"] == "check"
     assert job["variables"]["SCROOGE_SOURCE"] == {"value": AWKWARD, "expand": False}
     assert "up to date" in init(repo, "gitlab", AWKWARD, "trunk")
     with pytest.raises(ScroogeError, match="--force"):
@@ -141,7 +141,15 @@ def test_nothing_is_written_through_a_link(repo, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "source", ["", "a\nb", "${{ secrets.A }}", "git+https://me:token@example.com/a", "scrooge==1"]
+    "source",
+    [
+        "",
+        "a\nb",
+        "${{ secrets.A }}",
+        "git+https://me:token@example.com/a",
+        "https://example.com/a.whl?private_token=b",
+        "scrooge==1",
+    ],
 )
 def test_a_source_that_would_do_harm_is_refused(repo, source):
     with pytest.raises(ScroogeError, match="--source"):
@@ -153,3 +161,37 @@ def test_the_default_source_is_the_commit_that_was_installed(repo, tmp_path, mon
     (tmp_path / "direct_url.json").write_text(json.dumps(origin))
     monkeypatch.setattr(metadata, "distribution", lambda _: metadata.PathDistribution(tmp_path))
     assert "from git+https://example.com/s@abc." in init(repo, "github")
+
+
+@pytest.mark.parametrize(("host", "advice"), [("github", "secret"), ("gitlab", "masked")])
+def test_a_url_with_a_token_is_kept_out_of_the_logs(repo, host, advice):
+    assert advice in init(repo, host)
+    with pytest.raises(ScroogeError, match=advice):
+        init(repo, host, "git+https://token@example.com/a")
+
+
+@pytest.mark.parametrize(
+    ("pipeline", "stage"),
+    [
+        ("a: {script: [!reference [.b, script]]}", "deploy"),
+        ("include: [{local: .gitlab/scrooge.yml}]", "deploy"),
+        ("stages: [.pre, make, 'on', .post]", "on"),
+        (".all: &all [a, b]\nstages: [first, *all]", "b"),
+        ("spec: {inputs: {}}\n---\nstages: [a]", "a"),
+        ("include: [/ci/one.yml, {local: ci/two.yml}]", "two"),
+        ("include: ci/two.yml\nstages: [own]", "own"),
+        ("include: {project: a/b, file: c.yml}", None),
+        ("include: ci/*.yml", None),
+    ],
+)
+def test_the_included_gitlab_job_is_in_a_stage_that_starts_a_pipeline(repo, pipeline, stage):
+    repo.write({GITLAB: pipeline, "ci/one.yml": "stages: [one]", "ci/two.yml": "stages: [two]"})
+    assert ("change the stage" in init(repo, "gitlab")) == (stage is None)
+    job = load(repo, ".gitlab/scrooge.yml")["scrooge-index"]
+    assert (job["stage"], job["needs"]) == (stage or "test", [])
+
+
+def test_a_pipeline_that_is_not_yaml_is_named(repo):
+    repo.write({GITLAB: "stages: [a"})
+    with pytest.raises(ScroogeError, match=r"\.gitlab-ci\.yml is not valid YAML"):
+        init(repo, "gitlab")

@@ -12,6 +12,7 @@ from ..files import write_atomic
 from ..source.decode import decode
 from ..source.git import git
 from ..source.repository import Repository
+from .gitlab_stages import last_stage
 
 MARKER = "# Packs the Scrooge index on every push. Written by `scrooge ci init`."
 ARTIFACT = "scrooge-index"
@@ -20,6 +21,7 @@ PYTHON = "3.13"
 GITHUB_FILE = ".github/workflows/scrooge.yml"
 GITLAB_FILE = ".gitlab-ci.yml"
 GITLAB_INCLUDED_FILE = ".gitlab/scrooge.yml"
+LIKELIEST_STAGE = "test"
 
 # The run is named, since the newest artifact of that name could come from a fork's pull request.
 _FETCH = {
@@ -29,6 +31,12 @@ _FETCH = {
     "gitlab": 'd=$(mktemp -d) && glab job artifact {branch} {artifact} -p "$d/" '
     '&& scrooge unpack "$d/.scrooge-ci/cache"',
 }
+# The URL may hold a token, and both hosts print a plain variable in their logs.
+_SET_SOURCE = {
+    "github": "the repository secret SCROOGE_SOURCE (`gh secret set SCROOGE_SOURCE`)",
+    "gitlab": "the CI variable SCROOGE_SOURCE, masked and protected,",
+}
+_TOKEN_PARAMETER = re.compile(r"[?&][\w-]*(?:token|signature|sig|key|password)=", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/@]*:[^/@]*@|(?<=https://)[^/@]+@|(?<=http://)[^/@]+@")
 
 
@@ -38,13 +46,15 @@ def write_workflow(
     """Write the host's workflow, and return what to tell the user."""
     if not repo.is_git or repo.is_bare:
         raise ScroogeError(f"{repo.root} is no git work tree; run `scrooge ci init` in a clone")
-    source = _own_source() if source is None else _checked_source(source)
+    source = _own_source() if source is None else _checked_source(source, host)
     main = _main_branch(repo) if branch is None else branch
     _check_text("--branch", main)
     name = _file_for(repo, host)
     fetch = _FETCH[host].format(branch=shlex.quote(main), artifact=ARTIFACT)
     if host == "github":
         branch = re.sub(r"[+!*?\[\]\\]", r"\\\g<0>", main)  # GitHub reads it as a pattern
+    is_included = name == GITLAB_INCLUDED_FILE
+    stage = last_stage(repo.root, GITLAB_FILE, name) if is_included else None
     text = render(
         f"ci_{host}.yml.j2",
         marker=MARKER,
@@ -54,18 +64,23 @@ def write_workflow(
         python=PYTHON,
         artifact=ARTIFACT,
         bundle=BUNDLE,
-        is_included=name == GITLAB_INCLUDED_FILE,
+        stage=is_included and _yaml_text(stage or LIKELIEST_STAGE),
         install=render("ci_install.sh.j2").strip(),
         index=render("ci_index.sh.j2", bundle=BUNDLE).strip(),
     )
     lines = [_write(repo, name, text, force)]
-    if name == GITLAB_INCLUDED_FILE and name not in _read(repo.root / GITLAB_FILE):
+    if is_included and name not in _read(repo.root / GITLAB_FILE):
         lines.append(f"Add it to {GITLAB_FILE}:\n  include:\n    - local: {name}")
+    if is_included and not stage:
+        lines.append(
+            f"The pipeline's stages are not all known here. If `{LIKELIEST_STAGE}` is not one "
+            f"of them, change the stage in {name} to another, but not to .pre or .post."
+        )
     if source:
         lines.append(f"It installs Scrooge from {source}.")
     else:
         lines.append(
-            "Set the CI variable SCROOGE_SOURCE to the git URL that pip installs Scrooge from, "
+            f"Set {_SET_SOURCE[host]} to the git URL that pip installs Scrooge from, "
             "or run this again with --source."
         )
     return "\n".join([*lines, f"Once it has run, fetch the index into any clone:\n  {fetch}"])
@@ -103,12 +118,12 @@ def _check_text(option: str, text: str) -> None:
         raise ScroogeError(f"{option} is {text!r}; give one line of text, with no CI expression")
 
 
-def _checked_source(source: str) -> str:
+def _checked_source(source: str, host: str) -> str:
     _check_text("--source", source)
-    if _CREDENTIALS.search(source):
+    if _CREDENTIALS.search(source) or _TOKEN_PARAMETER.search(source):
         raise ScroogeError(
             "--source holds credentials, which would be committed; "
-            "leave it out, and set the CI variable SCROOGE_SOURCE"
+            f"leave it out, and set {_SET_SOURCE[host]} to it"
         )
     if re.fullmatch(r"\s*scrooge\s*([\[<>=!~].*)?", source, re.IGNORECASE):
         raise ScroogeError("`scrooge` on PyPI is another project; give --source a git URL or path")

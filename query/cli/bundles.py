@@ -111,7 +111,7 @@ def init(host: str, source: str | None, branch: str | None, force: bool) -> None
     """Write a workflow that packs the index on every push.
 
     Without --source, the workflow installs Scrooge from the git commit that this copy came from,
-    or else from what the CI variable SCROOGE_SOURCE names.
+    or else from what the CI secret SCROOGE_SOURCE names.
 
     \b
     Example:
