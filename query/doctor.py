@@ -1,6 +1,7 @@
 """Check everything that Scrooge depends on, and say how to mend what is wrong."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
@@ -12,10 +13,12 @@ from ..indexer.errors import ScroogeError
 from ..indexer.settings import Settings, layers, load_settings
 from ..indexer.source.git import git
 from ..indexer.wording import count_of, megabytes
-from .agents.setup import registered_agents, registration_problems
+from .agents.setup import registered_agents, registration_faults
 from .session import Session
 from .tools.base import Call
 from .tools.status import Status
+
+OLDEST_GIT = (2, 30)
 
 Level = Literal["ok", "warn", "fail"]  # warn: Scrooge works, but could do better
 Results = Iterator[tuple[Level, str]]
@@ -53,7 +56,12 @@ def _git(session: Session) -> Results:
         yield "ok", f"none: {session.repo.root} is indexed as a plain folder"
         return
     git(session.repo, "rev-parse", "--git-dir")  # fails if git distrusts or cannot read it
-    yield "ok", git(session.repo, "--version").decode().removeprefix("git ").strip()
+    version = git(session.repo, "--version").decode().removeprefix("git ").strip()
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+        oldest = ".".join(map(str, OLDEST_GIT))
+        yield "warn", f"{version} is older than {oldest}, so requests may fail; upgrade git"
+    else:
+        yield "ok", version
 
 
 def _settings(session: Session) -> Results:
@@ -134,10 +142,10 @@ def _model(session: Session) -> Results:
 
 
 def _agents(session: Session) -> Results:
-    problems = registration_problems(session.repo)
-    for problem in problems:
-        yield "fail", problem
-    if not problems:
+    faults = registration_faults(session.repo)
+    for fault in faults:
+        yield "warn" if fault.still_works else "fail", fault.text
+    if not faults:
         agents = ", ".join(registered_agents(session.repo))
         yield "ok", agents or "none is registered; `scrooge setup` does that"
 

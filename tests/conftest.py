@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 os.environ.setdefault("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
 
 FOREIGN = ("GIT_", "SCROOGE_", "ANTHROPIC_", "OPENAI_", "CLAUDE", "CODEX_", "PI_", "XDG_")
+FOREIGN += ("GEMINI_", "OPENCODE_", "VSCODE_")
 GITS = sorted(
     {os.path.realpath(g) for p in os.get_exec_path() if (g := shutil.which("git", path=p))}
 )

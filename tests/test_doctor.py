@@ -1,6 +1,7 @@
 """`doctor` finds each fault, and its advice mends it."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -83,3 +84,20 @@ def test_without_git(project, monkeypatch):
     assert "install git" in faults(project)["git"].detail
     shutil.move(project.root / ".git", project.root.parent / "unused")
     assert list(faults(project)) == ["index"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for git is a POSIX script")
+@pytest.mark.parametrize(
+    ("version", "is_old"),
+    [("2.9.5", True), ("2.29.2.windows.1", True), ("2.30.2", False), ("3.0.0 (Apple)", False)],
+)
+def test_an_old_git_gets_a_warning(project, tmp_path, monkeypatch, version, is_old):
+    (tmp_path / "git").write_text(
+        f'#!/bin/sh\ncase "$*" in *--version) echo "git version {version}"; exit;; esac\n'
+        f'exec "{shutil.which("git")}" "$@"\n'
+    )
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    finding = faults(project).get("git")
+    assert bool(finding) == is_old
+    assert not finding or (finding.level == "warn" and "older than 2.30" in finding.detail)

@@ -1,19 +1,14 @@
 """Scrooge against its hosts' own packages. `npm install` in tests/node fetches them."""
 
 import json
-import os
-import subprocess
-from pathlib import Path
 
 import pytest
 from agent_support import LONG, event, project  # noqa: F401
-from support import program
+from node_support import NODE, PACKAGES, installed, node_program, output_of
 
 from scrooge.query.agents.events import POLICY_VARIABLE, reply
 from scrooge.query.tools.registry import TOOLS
 
-NODE = Path(__file__).parent / "node"
-PACKAGES = NODE / "node_modules"
 CALLS = {
     "scrooge_search": ({"query": "place order"}, "place_order"),
     "scrooge_source": ({"symbol": "total_price"}, "return sum(cart)"),
@@ -35,19 +30,10 @@ CALLS = {
 @pytest.fixture
 def node(project):  # noqa: F811
     """Runs a script in the project, and returns what it prints."""
-    executable = program("node")
-    version = subprocess.check_output([executable, "-p", "process.versions.node"], text=True)
-    if tuple(map(int, version.split("."))) < (22, 19) or not PACKAGES.is_dir():
-        missing = pytest.fail if os.environ.get("CI") else pytest.skip
-        missing("needs Node 22.19 or later, and `npm install` in tests/node")
+    installed("@earendil-works/pi-coding-agent")
 
-    def run(script, *arguments, input=""):
-        command = [executable, script, *arguments]
-        done = subprocess.run(
-            command, cwd=project.root, input=input, capture_output=True, text=True, timeout=240
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+    def run(script, *arguments, input="", cwd=project.root):
+        return output_of([node_program(), script, *arguments], cwd=cwd, input=input)
 
     run.repo = project
     return run
@@ -103,8 +89,11 @@ def test_replies_and_settings_have_the_published_types(node, home, tmp_path, mon
 def test_the_typescript_client_calls_every_tool(node, home):
     set_up(node.repo, "cursor", home)
     server = json.loads((home / ".cursor/mcp.json").read_text())["mcpServers"]["scrooge"]
+    # Cursor fills the variable in, and starts the server in the home folder.
+    server["args"] = [a.replace("${workspaceFolder}", str(node.repo.root)) for a in server["args"]]
     calls = {name: arguments for name, (arguments, _) in CALLS.items()}
-    seen = json.loads(node(NODE / "mcp-client.js", input=json.dumps(server | {"calls": calls})))
+    request = json.dumps(server | {"calls": calls})
+    seen = json.loads(node(NODE / "mcp-client.js", input=request, cwd=home))
     assert "scrooge_search" in seen["instructions"]
     assert set(seen["results"]) == set(CALLS) == {f"scrooge_{name}" for name in TOOLS}
     for name, result in seen["results"].items():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -16,14 +17,18 @@ from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.source.repository import find_repository
 from scrooge.query import jsonc
 from scrooge.query.agents.claude_settings import READING_COMMANDS
+from scrooge.query.agents.environment import VARIABLES
 from scrooge.query.agents.hosts import HOSTS
 from scrooge.query.agents.instructions import instructions, server_instructions
-from scrooge.query.agents.setup import registration_problems
+from scrooge.query.agents.setup import present_agents, registration_faults, registration_problems
 from scrooge.query.cli.app import ALIASES, SECTIONS, app
 from scrooge.query.tools.registry import TOOLS
 
 PROGRAM = Path(shutil.which("scrooge", path=Path(sys.executable).parent)).as_posix()
 EVERY_AGENT = [word for name in HOSTS for word in ("--agent", name)]
+CODEX_FIELDS = {"startup_timeout_sec": 60, "env_vars": list(VARIABLES)}
+CURSOR_FIELDS = {"args": ["serve", "-C", "${workspaceFolder}"]}
+ROOT = Path(__file__).parents[1]
 THEIR_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "audit.sh"}]}
 THEIR_FILES = {
     ".claude.json": json.dumps({"projects": {"/x": {}}, "mcpServers": {}}, indent=2),
@@ -81,9 +86,9 @@ def test_each_agent_gets_its_own_shape(scrooge, repo, home):
         "alwaysLoad": True,
     }
     assert tomllib.loads((home / ".codex/config.toml").read_text()) == {
-        "mcp_servers": {"scrooge": command}
+        "mcp_servers": {"scrooge": command | CODEX_FIELDS}
     }
-    assert load(home / ".cursor/mcp.json") == {"mcpServers": {"scrooge": command}}
+    assert load(home / ".cursor/mcp.json") == {"mcpServers": {"scrooge": command | CURSOR_FIELDS}}
     assert load(home / ".gemini/settings.json") == {"mcpServers": {"scrooge": command}}
     assert load(HOSTS["vscode"].user_folder() / "mcp.json") == {
         "servers": {"scrooge": {"type": "stdio", **command}}
@@ -280,3 +285,89 @@ def test_instructions_name_the_reading_tools(scrooge):
     assert len(server_instructions().encode()) < 2048
     for tool in TOOLS.keys() - {"status", "reindex", "statistics"}:
         assert f"scrooge_{tool}" in server_instructions()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_entries_of_the_first_release_are_upgraded_and_removed(scrooge, repo, home, newline):
+    command = {"command": PROGRAM, "args": ["serve"]}
+    theirs = "# mine\n[tui]\nx = 1\n"
+    released = {
+        ".codex/config.toml": f'[mcp_servers.scrooge]\ncommand = "{PROGRAM}"\nargs = ["serve"]\n'
+        + theirs,
+        ".cursor/mcp.json": json.dumps({"mcpServers": {"scrooge": command | {"env": {"A": "1"}}}}),
+        ".pi/agent/extensions/scrooge.ts": (
+            ROOT / "tests/data/release-0.1.0/pi-extension.ts"
+        ).read_text(),
+    }
+    codex = home / ".codex/config.toml"
+    for is_upgraded in (False, True):
+        write(home, released, lambda text: text.replace("\n", newline).encode())
+        faults = registration_faults(find_repository(repo.root))
+        assert [fault.still_works for fault in faults] == [True] * 3
+        if is_upgraded:
+            scrooge("setup", "--yes", "--agent", "codex", "--agent", "cursor", "--agent", "pi")
+            assert registration_problems(find_repository(repo.root)) == []
+            servers = tomllib.loads(codex.read_text())["mcp_servers"]
+            assert servers == {"scrooge": command | CODEX_FIELDS}
+            servers = load(home / ".cursor/mcp.json")["mcpServers"]
+            assert servers == {"scrooge": command | CURSOR_FIELDS | {"env": {"A": "1"}}}
+        scrooge("uninstall")
+        assert codex.read_bytes() == theirs.replace("\n", newline).encode()
+        assert [name for name in released if (home / name).exists()] == [".codex/config.toml"]
+
+
+@pytest.mark.parametrize("limit", ["startup_timeout_sec", "startup_timeout_ms"])
+def test_the_users_own_values_in_an_entry_survive(scrooge, home, limit):
+    pinned = {"command": PROGRAM, "args": ["serve", "-C", "/shop"]}
+    codex = (
+        f'[mcp_servers.scrooge]\ncommand = "{PROGRAM}"\n{limit} = 5\n'
+        'env_vars = [\n  "MINE", # why\n  {name = "HF_HOME", source = "local"},\n]\n'
+        '[mcp_servers.scrooge.env]\nA = "1"\n'
+    )
+    cursor = json.dumps({"mcpServers": {"scrooge": pinned}})
+    write(home, {".codex/config.toml": codex, ".cursor/mcp.json": cursor})
+    scrooge("setup", "--yes", "--agent", "codex", "--agent", "cursor")
+    assert (home / ".cursor/mcp.json").read_text() == cursor
+    text = (home / ".codex/config.toml").read_text()
+    ours = [name for name in VARIABLES if name != "HF_HOME"]
+    assert "# why" in text
+    assert tomllib.loads(text)["mcp_servers"]["scrooge"] == {
+        "command": PROGRAM,
+        "args": ["serve"],
+        limit: 5,
+        "env_vars": ["MINE", {"name": "HF_HOME", "source": "local"}, *ours],
+        "env": {"A": "1"},
+    }
+
+
+def test_codex_is_asked_for_every_variable_that_the_server_reads():
+    folders = ("indexer", "query", "githooks")
+    paths = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    source = "".join(path.read_text("utf-8") for path in paths if "agents" not in path.parts)
+    # A variable that is only assigned, as `environ["NAME"] = ...`, is not read.
+    read = set(re.findall(r'(?<!\[)"((?:SCROOGE|HF|XDG)_[A-Z_]+)"', source))
+    assert "SCROOGE_HOME" in read and read <= set(VARIABLES)
+
+
+def test_gemini_follows_its_home_variable(scrooge, home, tmp_path, monkeypatch):
+    scrooge("setup", "--yes", "--agent", "gemini")
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path / "moved"))
+    scrooge("setup", "--yes", "--agent", "gemini")
+    assert "scrooge" in load(tmp_path / "moved/.gemini/settings.json")["mcpServers"]
+    scrooge("uninstall")
+    assert not (tmp_path / "moved").exists() and not (home / ".gemini").exists()
+
+
+@pytest.mark.parametrize("has_desktop", [False, True])
+@pytest.mark.parametrize("server", [".vscode-server", ".vscode-server-insiders", ".vscode-remote"])
+def test_a_remote_vscode_gets_the_file_that_it_reads(scrooge, home, server, has_desktop):
+    desktop = HOSTS["vscode"].user_folder()
+    for folder in [home / server] + [desktop] * has_desktop:
+        folder.mkdir(parents=True)
+    before = contents(home)
+    assert "vscode" in present_agents(None)
+    scrooge("setup", "--yes", "--agent", "vscode")
+    assert "scrooge" in load(home / server / "data/User/mcp.json")["servers"]
+    assert (desktop / "mcp.json").exists() == has_desktop
+    scrooge("uninstall")
+    assert contents(home) == before

@@ -16,6 +16,7 @@ from ...indexer.files import make_scrooge_home, scrooge_home, write_atomic
 from ...indexer.source.repository import Repository
 from .entries import Entry
 
+OUTDATED = "it is out of date"
 _UNUSABLE = (OSError, ValueError, RecursionError, TOMLKitError)
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -58,7 +59,7 @@ class Change(NamedTuple):
             for program in self.entry.programs(text):
                 if not shutil.which(program):
                     return f"{program} cannot be found"
-            return "it is out of date" if self.entry.is_outdated(text) else None
+            return OUTDATED if self.entry.is_outdated(text) else None
         except _UNUSABLE as error:
             return f"the file cannot be read ({_cause(error)}), so mend that first"
 

@@ -6,11 +6,13 @@ An absent file is the empty text. A `ValueError` means that the file must be lef
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from ...templates import render
@@ -52,6 +54,8 @@ class Server(Entry):
 
     fields: Mapping[str, Any]
     defaults: Mapping[str, Any] = field(default_factory=dict)  # the user may change these
+    # What earlier versions wrote in a field. Any other value there is the user's, and stays.
+    replaces: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
 
     @abstractmethod
     def current(self, text: str) -> Any: ...
@@ -61,6 +65,9 @@ class Server(Entry):
         command = entry.get("command") if isinstance(entry, Mapping) else None
         program = command[0] if isinstance(command, list) and command else command
         return [str(program)] if is_scrooge(program) else []
+
+    def is_outdated(self, text: str) -> bool:
+        return bool(self.changes(text).keys() - {"command", "type"})
 
     def changes(self, text: str) -> dict[str, Any]:
         """The fields to set."""
@@ -72,8 +79,13 @@ class Server(Entry):
         program = self.fields["command"]
         if isinstance(program, list) and isinstance(entry["command"], list):
             program = [program[0], *entry["command"][1:]]
-        wanted = {**self.fields, **entry, "command": program}
+        wanted = self.upgraded(entry) | {"command": program}
         return {name: value for name, value in wanted.items() if entry.get(name) != value}
+
+    def upgraded(self, entry: Mapping[str, Any]) -> dict[str, Any]:
+        """Our fields, under those that the user has set."""
+        theirs = {name: value for name, value in entry.items() if value != self.replaces.get(name)}
+        return {**self.fields, **theirs}
 
 
 @dataclass(frozen=True)
@@ -118,7 +130,13 @@ class TomlServer(Server):
         document = tomlkit.parse(text)
         servers = document.get(self.section)
         if self.is_in(text):
-            self._servers(document)[NAME].update(changes)
+            _update(self._servers(document)[NAME], changes)
+            # tomlkit would put new fields below the comments that head the next table.
+            if changes and (table := self._table(text)):
+                extended = _with_lines(text, table.end(), tomlkit.dumps(changes))
+                with suppress(TOMLKitError):
+                    if tomlkit.parse(extended).unwrap() == document.unwrap():
+                        return extended
         elif isinstance(servers, InlineTable):
             servers[NAME] = changes
         else:  # tomlkit would put it above the comments that head the next table
@@ -129,14 +147,17 @@ class TomlServer(Server):
         if not self.is_in(text):
             return text
         # Deleting through tomlkit would take the comments above the next table along.
-        table = re.search(rf"(?m)^\[{self.section}\.{NAME}\]\r?\n(?:\w+ *=.*\n?)*", text)
-        if table:
+        if table := self._table(text):
             rest = _without_paragraph(text, *table.span())
             if self._is_gone(rest, text):
                 return rest
         document = tomlkit.parse(text)
         del self._servers(document)[NAME]
         return document.as_string()
+
+    def _table(self, text: str) -> re.Match[str] | None:
+        """Our table, as far as it is laid out in the way that we write it."""
+        return re.search(rf"(?m)^\[{self.section}\.{NAME}\]\r?\n(?:\w+ *=.*\n?)*", text)
 
     def _is_gone(self, rest: str, text: str) -> bool:
         """Whether `rest` says all that `text` does, but for our server."""
@@ -149,6 +170,22 @@ class TomlServer(Server):
 
     def _servers(self, document: tomlkit.TOMLDocument) -> MutableMapping[str, Any]:
         return document.get(self.section, {})
+
+
+@dataclass(frozen=True)
+class CodexServer(TomlServer):
+    """Codex passes a server only the variables in `env_vars`, so ours join the user's there."""
+
+    def upgraded(self, entry: Mapping[str, Any]) -> dict[str, Any]:
+        wanted = super().upgraded(entry)
+        if "startup_timeout_ms" in entry and "startup_timeout_sec" not in entry:
+            del wanted["startup_timeout_sec"]  # it would override the user's limit
+        listed = wanted["env_vars"]
+        if not isinstance(listed, list):
+            raise ValueError("env_vars is not a list")
+        names = [each.get("name") if isinstance(each, dict) else each for each in listed]
+        missing = [name for name in self.fields["env_vars"] if name not in names]
+        return wanted | {"env_vars": listed + missing}
 
 
 @dataclass(frozen=True)
@@ -245,6 +282,21 @@ def or_nothing(text: str) -> str:
 
 def _newline(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
+
+
+def _update(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
+    """A list that only grows is extended in place, which keeps the comments inside it."""
+    for name, value in changes.items():
+        old = table.get(name)
+        if isinstance(old, list) and value[: len(old)] == old:
+            old.extend(value[len(old) :])
+        else:
+            table[name] = value
+
+
+def _with_lines(text: str, at: int, lines: str) -> str:
+    gap = "" if text[:at].endswith("\n") else "\n"
+    return text[:at] + (gap + lines).replace("\n", _newline(text)) + text[at:]
 
 
 def _with_paragraph(text: str, paragraph: str) -> str:

@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 from ...indexer.source.repository import Repository
 from .claude_settings import ClaudeSettings
-from .entries import Entry, Excluded, Instructions, JsonServer, PiExtension, TomlServer
+from .entries import CodexServer, Entry, Excluded, Instructions, JsonServer, PiExtension
+from .environment import VARIABLES
 from .program import absolute_program, short_program
 
 LOCAL_SETTINGS = ".claude/settings.local.json"
 # pi reads only the first of these, so a new AGENTS.md would hide the user's CLAUDE.md.
 PI_CONTEXT_FILES = ("AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD")
+# Codex's own 10 s is too little for a first start, in which Python compiles the libraries.
+CODEX_START_SECONDS = 60
 
 
 class Place(NamedTuple):
@@ -47,6 +50,8 @@ class Host(NamedTuple):
     project_folder: str
     entries_at: Callable[[Place], list[Entry]]
     project_note: str = ""
+    # Where the agent is installed on this machine to be driven from another.
+    remote_folders: Callable[[], list[Path]] = list
 
     def entries(self, repo: Repository | None, every: bool = False) -> list[Entry]:
         """For one project, or else for all of the user's."""
@@ -55,7 +60,8 @@ class Host(NamedTuple):
 
     def is_present(self, repo: Repository | None) -> bool:
         in_project = repo is not None and (repo.root / self.project_folder).is_dir()
-        return in_project or self.user_folder().is_dir() or bool(shutil.which(self.executable))
+        has_folder = self.user_folder().is_dir() or bool(self.remote_folders())
+        return in_project or has_folder or bool(shutil.which(self.executable))
 
 
 def plugin_entries(repo: Repository) -> list[Entry]:
@@ -90,20 +96,29 @@ def _pi(place: Place) -> list[Entry]:
 
 
 def _codex(place: Place) -> list[Entry]:
-    return [TomlServer(place.folder / "config.toml", place.command)]
+    fields = {"startup_timeout_sec": CODEX_START_SECONDS, "env_vars": list(VARIABLES)}
+    return [CodexServer(place.folder / "config.toml", place.command | fields)]
 
 
 def _cursor(place: Place) -> list[Entry]:
-    return [JsonServer(place.folder / "mcp.json", place.command)]
+    # Cursor starts servers in the home folder, and ignores a `cwd` field.
+    fields = place.command | {"args": ["serve", "-C", "${workspaceFolder}"]}
+    return [JsonServer(place.folder / "mcp.json", fields, replaces={"args": ["serve"]})]
 
 
 def _vscode(place: Place) -> list[Entry]:
     fields = {"type": "stdio"} | place.command
-    return [JsonServer(place.folder / "mcp.json", fields, section="servers")]
+    folders = [] if place.repo else [each / "data/User" for each in _vscode_remotes()]
+    if not folders or place.folder.is_dir():
+        folders.append(place.folder)
+    return [JsonServer(folder / "mcp.json", fields, section="servers") for folder in folders]
 
 
 def _gemini(place: Place) -> list[Entry]:
-    return [JsonServer(place.folder / "settings.json", place.command)]
+    folders = {place.folder}
+    if place.every and not place.repo:  # Scrooge 0.1.0 wrote here whatever GEMINI_CLI_HOME said
+        folders.add(Path.home() / ".gemini")
+    return [JsonServer(folder / "settings.json", place.command) for folder in sorted(folders)]
 
 
 def _opencode(place: Place) -> list[Entry]:
@@ -124,6 +139,16 @@ def _vscode_folder() -> Path:
     return _folder("XDG_CONFIG_HOME", "~/.config") / "Code/User"
 
 
+def _vscode_remotes() -> list[Path]:
+    """The folders of VS Code's server, which runs under WSL, over SSH and in containers."""
+    folders = (
+        _folder("VSCODE_AGENT_FOLDER", "~/.vscode-server"),
+        Path.home() / ".vscode-server-insiders",
+        Path.home() / ".vscode-remote",  # Codespaces
+    )
+    return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
+
+
 _TRUST = "reads a project's files only once you trust its folder"
 HOSTS = {
     "claude": Host(
@@ -141,9 +166,16 @@ HOSTS = {
         "Codex", "codex", lambda: _folder("CODEX_HOME", "~/.codex"), ".codex", _codex, _TRUST
     ),
     "cursor": Host("Cursor", "cursor", lambda: Path.home() / ".cursor", ".cursor", _cursor),
-    "vscode": Host("VS Code", "code", _vscode_folder, ".vscode", _vscode),
+    "vscode": Host(
+        "VS Code", "code", _vscode_folder, ".vscode", _vscode, remote_folders=_vscode_remotes
+    ),
     "gemini": Host(
-        "Gemini CLI", "gemini", lambda: Path.home() / ".gemini", ".gemini", _gemini, _TRUST
+        "Gemini CLI",
+        "gemini",
+        lambda: _folder("GEMINI_CLI_HOME", "~") / ".gemini",
+        ".gemini",
+        _gemini,
+        _TRUST,
     ),
     "opencode": Host(
         "OpenCode",

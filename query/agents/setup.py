@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 from ...indexer.errors import ScroogeError
 from ...indexer.source.repository import Repository
-from .changes import Change
+from .changes import OUTDATED, Change
 from .hosts import HOSTS, plugin_entries
 
 
 class Plan(NamedTuple):
     steps: list[tuple[str, Change]]  # each with its verb
     problems: list[str]  # the files that must be left alone, and why
+
+
+class Fault(NamedTuple):
+    text: str  # says how to mend it
+    still_works: bool
 
 
 def plan(changes: Iterable[Change]) -> Plan:
@@ -62,23 +67,28 @@ def plugin_changes(repo: Repository, remove: bool = False) -> list[Change]:
 
 
 def registration_problems(repo: Repository) -> list[str]:
-    """What is wrong with the entries that agents have. Each line says how to mend it."""
-    problems = []
+    return [fault.text for fault in registration_faults(repo)]
+
+
+def registration_faults(repo: Repository) -> list[Fault]:
+    """What is wrong with the entries that agents have."""
+    faults = []
     for scope, project in (("user", None), ("project", repo)):
         for name in HOSTS:
             for change in additions([name], project):
                 is_plugin = change in plugin_changes(repo)
                 mend = "plugin install" if is_plugin else f"setup --agent {name} --scope {scope}"
                 if problem := change.problem():
-                    problems.append(f"{change}: {problem}; run `scrooge {mend}`")
-    return problems
+                    text = f"{change}: {problem}; run `scrooge {mend}`"
+                    faults.append(Fault(text, still_works=problem == OUTDATED))
+    return faults
 
 
 def registered_agents(repo: Repository) -> list[str]:
     """The titles of the agents that have an entry of ours, for the user or for this project."""
     titles: dict[str, None] = {}
     for change in (*additions(list(HOSTS), None), *additions(list(HOSTS), repo)):
-        with suppress(ScroogeError):  # `registration_problems` reports a file that is unreadable
+        with suppress(ScroogeError):  # `registration_faults` reports a file that is unreadable
             if change.is_in():
                 titles[change.owner] = None
     return list(titles)
