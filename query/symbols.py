@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..indexer.artifacts.file import File, Symbol
 from ..indexer.errors import ScroogeError
 from ..indexer.extract.model import DEFINITION, PART
-from .paths import index_path, show_path, why_not_indexed
+from .paths import composed, index_path, paths_ending, show_path, why_not_indexed
 
 if TYPE_CHECKING:
     from .tools.base import Call
@@ -106,7 +106,7 @@ def similar_names(call: Call, argument: str, most: int = 5) -> list[str]:
 def _files(call: Call, text: str, is_sure: bool) -> list[File]:
     """The file at a path, or else those whose path ends so. `is_sure`: it can only be a path."""
     snapshot, path = call.snapshot, index_path(call, text)
-    paths = [path] if snapshot.file(path) else [p for p in snapshot.paths if p.endswith(f"/{path}")]
+    paths = [path] if snapshot.file(path) else paths_ending(call, path)
     if not paths and is_sure:
         raise ScroogeError(why_not_indexed(call, path))
     return [file for each in paths if (file := snapshot.file(each))]
@@ -151,5 +151,5 @@ def _lies_in(symbol: Symbol, owners: list[str]) -> bool:
     """Whether `owners` is the symbol's own owners after some of its package or module's names."""
     own = symbol.chunk.qualified.split(".")[:-1]
     package = owners[: len(owners) - len(own)]
-    folders = symbol.file.path.rpartition(".")[0].split("/")
-    return bool(package) and owners[len(package) :] == own and package[-1] in folders
+    folders = composed(symbol.file.path).rpartition(".")[0].split("/")
+    return bool(package) and owners[len(package) :] == own and composed(package[-1]) in folders

@@ -98,7 +98,8 @@ def run() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = app.main(prog_name="scrooge", standalone_mode=False)
+        # On Windows click would expand a quoted `*.py` itself, as no shell does it there.
+        status = app.main(prog_name="scrooge", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())

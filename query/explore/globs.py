@@ -8,6 +8,7 @@ from pathlib import Path
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
 from ...indexer.source.patterns import Patterns, Position
+from ..paths import composed
 
 MOST_ALTERNATIVES = 100
 _WILDCARD = re.compile(r"[*?\[]")
@@ -21,6 +22,7 @@ class PathPattern:
     """
 
     def __init__(self, text: str) -> None:
+        text = composed(text)
         self._substring = text.casefold()
         self._root = "./" if text.startswith("./") else "/"
         self._folds = text == text.lower()
@@ -29,6 +31,7 @@ class PathPattern:
             self._positions[""] = Patterns(map(_as_gitignore, _expand_braces(text))).root
 
     def matches(self, path: str, is_folder: bool = False) -> bool:
+        path = composed(path)
         # Tried for a glob too, as names such as `[id].tsx` look like one.
         whole = (self._root + path + "/" * is_folder).casefold()
         if self._substring in whole:
@@ -51,14 +54,14 @@ class PathFilter:
     """Extensions, and a pattern that a file or a folder above it matches, or with `!` does not."""
 
     def __init__(self, extensions: Sequence[str], pattern: str | None) -> None:
-        names = ",".join(extensions).lower().replace(",", " ").split()
+        names = composed(",".join(extensions)).lower().replace(",", " ").split()
         self._endings = tuple("." + name.lstrip("*.") for name in names) or ("",)
         self._negated = (pattern or "").startswith("!")
         self._pattern = PathPattern((pattern or "").removeprefix("!"))
         self._inside = cache(self._is_inside)
 
     def accepts(self, path: str) -> bool:
-        if not path.lower().endswith(self._endings):
+        if not composed(path).lower().endswith(self._endings):
             return False
         matches = self._pattern.matches(path) or self._inside(path.rpartition("/")[0])
         return matches != self._negated
@@ -78,8 +81,9 @@ def check_length(settings: Settings, *patterns: str) -> None:
 
 def from_root(root: Path, pattern: str) -> str:
     """An absolute pattern, as agents often give, made to start at the repository's root."""
+    pattern = composed(pattern)
     sign = "!" * pattern.startswith("!")
-    inner = pattern.removeprefix(sign).removeprefix(root.as_posix())
+    inner = pattern.removeprefix(sign).removeprefix(composed(root.as_posix()))
     is_inside = len(sign + inner) < len(pattern) and inner[:1] in ("", "/")
     return f"{sign}.{inner or '/'}" if is_inside else pattern
 

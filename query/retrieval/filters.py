@@ -11,7 +11,7 @@ import numpy as np
 
 from ...indexer.errors import ScroogeError
 from ...indexer.languages import KINDS, LANGUAGES, TAGS
-from ..paths import index_path, is_folder, show_path, why_not_indexed
+from ..paths import composed, index_path, is_folder, show_path, why_not_indexed
 from .catalog import marked
 
 if TYPE_CHECKING:
@@ -65,11 +65,12 @@ def _in_module(call: Call, module: str) -> np.ndarray:
     view = call.snapshot
     modules = view.memo("file modules", lambda: list(map(view.modules.of, view.column("path"))))
     known = sorted({modules[number] for number in view.file_numbers} - {""})
-    spellings = module, f":{module}", module.removeprefix("./").rstrip("/")
-    wanted = next((each for each in spellings if each in known), None)
-    if wanted is None:
-        if is_folder(call, spellings[-1]):  # such as a Gradle module's
-            return _under_path(call, spellings[-1])
+    named = {composed(each): each for each in known}
+    wanted = named.get(composed(module)) or named.get(composed(f":{module}"))
+    wanted = wanted or index_path(call, module)
+    if wanted not in known:
+        if not wanted or is_folder(call, wanted):  # such as a Gradle module's
+            return _under_path(call, module)
         if not known:
             raise ScroogeError("this repository has no modules; filter by path instead")
         raise _unknown("module", module, known)
@@ -81,11 +82,11 @@ def _under_path(call: Call, argument: str) -> np.ndarray:
     view = call.snapshot
     path = index_path(call, argument)
     paths, folder = view.column("path"), f"{path}/" if path else ""
-    glob = path.replace("**/", "*")
+    part, glob = composed(argument), composed(path).replace("**/", "*")
     for test in (
         lambda each: each == path or each.startswith(folder),
-        lambda each: argument in each,
-        lambda each: fnmatchcase(each, glob) or fnmatchcase(each, f"*/{glob}"),
+        lambda each: part in composed(each),
+        lambda each: any(fnmatchcase(composed(each), start + glob) for start in ("", "*/")),
     ):
         found = np.array(list(map(test, paths)), bool) & (view.ranks > 0)
         if found.any():

@@ -17,7 +17,7 @@ from ...indexer.wording import count_of
 from ..explore.folders import Folder, Outline
 from ..explore.importance import Entry, Focus, Importance
 from ..explore.map_text import entry_lines, under_folders
-from ..paths import index_path, show_path
+from ..paths import composed, index_path, paths_ending, show_path
 from ..snapshot import File
 from ..symbols import find_symbols
 from .base import Call, Draft, Request, about
@@ -69,8 +69,8 @@ class Map(Request[MapData]):
 
 
 def _files_of(call: Call, module: str) -> list[File]:
-    names = (module, f":{module}")
-    files = [file for file in call.snapshot.files if file.module in names]
+    names = (composed(module), composed(f":{module}"))
+    files = [file for file in call.snapshot.files if composed(file.module) in names]
     files = files or _files_at(call, module)
     if not files:
         raise ScroogeError(
@@ -90,9 +90,7 @@ def _focus(call: Call, arguments: Sequence[str]) -> Focus:
     files, symbols = [], []
     for argument in filter(None, arguments):
         found = _files_at(call, argument)
-        found = found or [
-            each for each in call.snapshot.files if each.path.endswith(f"/{argument}")
-        ]
+        found = found or list(filter(None, map(call.snapshot.file, paths_ending(call, argument))))
         named = [] if found else find_symbols(call, argument)
         if not found and not named:
             raise ScroogeError(

@@ -1,13 +1,14 @@
 """The exact source of one symbol."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple, NotRequired, TypedDict
 
 from ...indexer.errors import ScroogeError
 from ..fields import find_fields
-from ..paths import show_path
+from ..paths import index_path, show_path
 from ..snapshot import Symbol
 from ..symbols import by_chunk_id, find_symbols, similar_names, whole, without_constructors
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
@@ -106,8 +107,10 @@ class Source(PagedRequest[SourceData]):
 
     def _why_none(self, call: Call) -> str:
         argument = (self.symbol or "").strip()
-        if call.snapshot.file(argument):
-            return f"{show_path(argument)} is a file: try skeleton, or give path:name or path:line."
+        with suppress(ScroogeError):  # it need not be a path at all
+            if file := call.snapshot.file(index_path(call, argument)):
+                shown = show_path(file.path)
+                return f"{shown} is a file: try skeleton, or give path:name or path:line."
         near = ", ".join(similar_names(call, argument))
         return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
 
