@@ -14,17 +14,19 @@ from typing import TYPE_CHECKING, Any, Self
 from ..indexer.errors import DamagedError, ScroogeError, storage_error
 from ..indexer.progress import Progress, no_progress
 from ..indexer.settings import Settings, load_settings
-from ..indexer.source.repository import find_repository
+from ..indexer.source.repository import Repository, find_repository
 from ..indexer.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from .deadline import check_cancelled, deadline
 from .session import POLL_SECONDS, Session
 from .tools.base import Answer, Call, D, Draft, Request
 from .usage.records import record_call
+from .worktrees import answered_from, locate
 
 if TYPE_CHECKING:
     from .snapshot import Snapshot
 
 CUT_MARK = "\n[cut: all of it needs a token budget of {}]"
+OPEN_WORKTREES = 4  # besides its own
 
 
 class Scrooge:
@@ -43,6 +45,8 @@ class Scrooge:
         self.session = Session(find_repository(repo_path), progress or no_progress)
         self._channel = channel
         self._one_at_a_time = Lock()
+        self._worktrees: dict[Repository, Scrooge] = {}  # the last used comes last
+        self._opening = Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -52,21 +56,55 @@ class Scrooge:
 
     def close(self) -> None:
         self.session.close()
+        for other in list(self._worktrees.values()):
+            other.close()
 
     def ask(
         self,
         request: Request[D],
         settings: Settings | None = None,
         cancelled: Event | None = None,
+        *,
+        origin: str | None = None,
     ) -> Answer[D]:
         """Answer within the budget, or raise `ScroogeError`. `settings` replace the files'.
 
         Another thread may set `cancelled`, which ends the call with `CancelledError`.
+        A path in another worktree of the repository is answered from there, with a notice.
+        Otherwise `origin`, if given, is the notice that says which worktree answered.
         """
+        repo, request = locate(self.session.repo, request)
+        index = self
+        if repo != self.session.repo:
+            index, origin = self._worktree(repo), answered_from(repo)
+        try:
+            return index._answer(request, settings, cancelled, origin)
+        except ScroogeError as error:
+            if origin:  # "no such file" may hold for this worktree alone
+                error.args = (f"{error} [{origin}]",)
+            raise
+
+    def _worktree(self, repo: Repository) -> Scrooge:
+        with self._opening:
+            other = self._worktrees.pop(repo, None)
+            self._worktrees[repo] = other or Scrooge(
+                repo.root, self._channel, self.session.progress
+            )
+            if len(self._worktrees) > OPEN_WORKTREES:
+                del self._worktrees[next(iter(self._worktrees))]
+            return self._worktrees[repo]
+
+    def _answer(
+        self,
+        request: Request[D],
+        settings: Settings | None,
+        cancelled: Event | None,
+        origin: str | None,
+    ) -> Answer[D]:
         started = time.monotonic()
         with deadline(cancelled=cancelled), self._turn():
             settings = settings or load_settings(self.session.repo)
-            call, draft = self._run(request, settings, cancelled)
+            call, draft = self._run(request, settings, cancelled, origin)
             content = _within_budget(call, draft)
             self._record(request, call, draft, content, started)
         return Answer(content, draft.data, draft.found, call.all_notes(draft))
@@ -83,14 +121,14 @@ class Scrooge:
             self._one_at_a_time.release()
 
     def _run(
-        self, request: Request[D], settings: Settings, cancelled: Event | None
+        self, request: Request[D], settings: Settings, cancelled: Event | None, origin: str | None
     ) -> tuple[Call, Draft[D]]:
         budget = _budget(request, settings)
         format = request.format or settings.format
 
         def run() -> tuple[Call, Draft[D]]:
             call = Call(self.session, settings, budget, format, request.rev)
-            call.notes += settings.notices
+            call.notes += filter(None, [origin, *settings.notices])
             with deadline(settings.request_seconds, cancelled):
                 return call, request.run(call)
 

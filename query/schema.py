@@ -2,7 +2,9 @@
 
 import dataclasses
 import inspect
+import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -14,18 +16,31 @@ from .tools.registry import TOOLS, request_class
 PREFIX = "scrooge_"
 _JSON_TYPES = {str: "string", int: "integer", bool: "boolean"}
 _COMMON = ("offset", "token_budget", "format", "rev")
+_REPO_PATH = {"type": "string", "description": "your worktree or repo folder"}
+_ADDED_BY_HOSTS = ("wait_for_previous",)  # Gemini CLI orders its calls by this, and sends it on
+# True of every tool. Hosts assume the opposite of each hint that is left out.
+_HARMLESS = {"destructiveHint": False, "idempotentHint": True, "openWorldHint": False}
 
 
 def tool_schemas() -> list[dict[str, Any]]:
-    """Every tool's name, description and input schema. They stay in an agent's context for a
-    whole conversation, so they hold no titles and no defaults."""
+    """Every tool's name, description, input schema and annotations. They stay in an agent's
+    context for a whole conversation, so they hold no titles and no defaults."""
     schemas = []
     for tool in TOOLS:
         request = request_class(tool)
         schema = _schema(request)
-        schema["properties"]["repo_path"] = {"type": "string"}
+        schema["properties"]["repo_path"] = _REPO_PATH
         description = " ".join(inspect.cleandoc(request.__doc__ or "").split())
-        schemas.append({"name": PREFIX + tool, "description": description, "inputSchema": schema})
+        # The index is a cache, so a tool that keeps it fresh on the way still only reads.
+        hints = {"readOnlyHint": tool != "reindex", **_HARMLESS}
+        schemas.append(
+            {
+                "name": PREFIX + tool,
+                "description": description,
+                "inputSchema": schema,
+                "annotations": hints,
+            }
+        )
     return schemas
 
 
@@ -34,9 +49,9 @@ def parse_request(tool: str, arguments: Mapping[str, Any]) -> tuple[Request[Any]
     name = tool.removeprefix(PREFIX)
     if name not in TOOLS:
         raise ScroogeError(f"unknown tool {tool}; the tools are {PREFIX}{{{','.join(TOOLS)}}}")
-    arguments = dict(arguments)
+    arguments = {key: each for key, each in arguments.items() if key not in _ADDED_BY_HOSTS}
     repo_path = arguments.pop("repo_path", None)
-    repo_path = None if repo_path is None else _checked("repo_path", repo_path, str)
+    repo_path = None if _is_filler(repo_path, str) else _checked("repo_path", repo_path, str)
     return _checked("the arguments", arguments, request_class(name)), repo_path
 
 
@@ -81,7 +96,8 @@ def _checked(name: str, value: Any, hint: Any) -> Any:
             raise ScroogeError(f"{name} is {value!r:.60}; give one of {', '.join(get_args(hint))}")
         return value
     if hint not in _JSON_TYPES:
-        items = value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+        items = _from_json(value, list)
+        items = items if isinstance(items, Sequence) and not isinstance(items, str) else [items]
         return tuple(_checked(name, item, get_args(hint)[0]) for item in items)
     if hint is int and _spells_integer(value):
         return int(value)
@@ -100,7 +116,27 @@ def _spells_integer(value: Any) -> bool:
     return isinstance(value, float) and value.is_integer()
 
 
+def _is_filler(value: Any, hint: Any) -> bool:
+    """What some models send for an optional argument that they mean to omit.
+
+    Where 0 is a value that a tool accepts, it is also the default.
+    """
+    if hint is int and _spells_integer(value):
+        return int(value) == 0
+    is_zero = type(value) is int and value == 0 and hint is not bool
+    return is_zero or value in (None, "", [], {})
+
+
+def _from_json(value: Any, kind: type) -> Any:
+    """Some clients send an object or a list as JSON text. Other text, such as `[id].ts`, stays."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(value, str) and isinstance(parsed := json.loads(value), kind):
+            return parsed
+    return value
+
+
 def _record(name: str, value: Any, record: Any) -> Any:
+    value = _from_json(value, dict)
     if not isinstance(value, Mapping):
         raise ScroogeError(f"{name} is {value!r:.60}; give an object")
     fields = _fields(record)
@@ -108,7 +144,9 @@ def _record(name: str, value: Any, record: Any) -> Any:
     # Passing over a misspelt filter would give a wrong answer with no sign of it.
     for key in given.keys() - fields.keys():
         raise ScroogeError(f"unknown argument {key!r:.60}; the arguments are {', '.join(fields)}")
-    for key, (field, _) in fields.items():
+    for key, (field, hint) in fields.items():
         if key not in given and _is_required(field):
             raise ScroogeError(f"the argument {key} is missing; give it")
+        if not _is_required(field) and _is_filler(given.get(key), hint):
+            given.pop(key, None)
     return record(**{key: _checked(key, each, fields[key][1]) for key, each in given.items()})

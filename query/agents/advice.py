@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from posixpath import commonpath
 
 from ...indexer.artifacts.summary_file import Summary, find_summary
@@ -66,20 +67,31 @@ class Suggestion:
         names = {"query": "search", "refs": "lookup", "callers": "lookup"}
         return f"scrooge_{names.get(self.command, self.command)}"
 
-    def for_shell(self, elsewhere: str | None) -> str:
+    def for_shell(self, elsewhere: str | None, is_powershell: bool = False) -> str:
         from shlex import join
 
         words = [short_program(), self.command, *(["-C", elsewhere] if elsewhere else [])]
         for name, value in self.options.items():
             words += [f"--{name.replace('_', '-')}", *([value] if isinstance(value, str) else [])]
         words += ["--", self.value] if self.value.startswith("-") else [self.value]
-        return f"`{join(words)}` ({self.tool})"
+        return f"`{_for_powershell(words) if is_powershell else join(words)}` ({self.tool})"
 
     def for_tool(self, elsewhere: str | None) -> str:
         arguments = {self.field: self.value, **self.options}
         arguments |= {"role": "call"} if self.command == "callers" else {}
         arguments |= {"repo_path": elsewhere} if elsewhere else {}
         return f"{self.tool} {json.dumps(arguments, ensure_ascii=False)}"
+
+
+def _for_powershell(words: list[str]) -> str:
+    """PowerShell doubles a quote within quotes, curly ones too, and runs a quoted name by `&`."""
+    quoted = [
+        word
+        if re.fullmatch(r"(?:--)?[A-Za-z/][\w./:-]*", word)
+        else "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'"
+        for word in words
+    ]
+    return "& " * quoted[0].startswith("'") + " ".join(quoted)
 
 
 def suggestions(

@@ -12,6 +12,12 @@ from .program import NAME, is_scrooge
 HOOK_SECONDS = 3
 HOOK_MATCHERS = {
     "SessionStart": "",
+    # With a wildcard the matcher is a regex, which unanchored would take in `TodoWrite` too.
+    "PreToolUse": f"^(Read|Grep|Glob|LSP|Bash|PowerShell|Write|Edit|mcp__{NAME}__.*)$",
+    "PostToolUse": "Read|Grep|Glob|LSP|Bash|PowerShell",
+}
+# What earlier versions installed. Any other matcher is the user's own, and stays.
+_EARLIER_MATCHERS = {
     "PreToolUse": "Read|Grep|Glob|LSP|Bash|Write|Edit",
     "PostToolUse": "Read|Grep|Glob|LSP|Bash",
 }
@@ -35,12 +41,16 @@ class ClaudeSettings(Entry):
         return [program for event in HOOK_MATCHERS for _, program in _our_hooks(text, event)]
 
     def is_outdated(self, text: str) -> bool:
-        return not all(_our_hooks(text, event) for event in HOOK_MATCHERS)
+        return any(
+            _earlier_hooks(text, event) or not _our_hooks(text, event) for event in HOOK_MATCHERS
+        )
 
     def added(self, text: str) -> str:
         text = json_text(text, strict=True)
         command = shlex.join([self.program, "agent-hook"])
         for event, matcher in HOOK_MATCHERS.items():
+            for keys in reversed(_earlier_hooks(text, event)):
+                text = _with_matcher(text, keys, matcher)
             ours = _our_hooks(text, event)
             for keys, program in ours:
                 if program != self.program:
@@ -86,6 +96,23 @@ def _our_hooks(text: str, event: str) -> list[tuple[jsonc.Keys, str]]:
             if is_scrooge(program) and arguments == ["agent-hook"]:
                 found.append(((*keys, index), program))
     return found
+
+
+def _earlier_hooks(text: str, event: str) -> list[jsonc.Keys]:
+    return [
+        keys
+        for keys, _ in _our_hooks(text, event)
+        if event in _EARLIER_MATCHERS
+        and jsonc.get(text, (*keys[:-2], "matcher")) == _EARLIER_MATCHERS[event]
+    ]
+
+
+def _with_matcher(text: str, keys: jsonc.Keys, matcher: str) -> str:
+    """A hook that shares its group moves out, so that the user's hooks run no more than before."""
+    if len(_list(text, keys[:-1])) == 1:
+        return jsonc.put(text, (*keys[:-2], "matcher"), matcher)
+    group = {"matcher": matcher, "hooks": [jsonc.get(text, keys)]}
+    return jsonc.put(jsonc.delete(text, keys), (*keys[:-3], -1), group)
 
 
 def _moved(text: str, keys: jsonc.Keys, program: str) -> str:

@@ -6,7 +6,9 @@ from .advice import Target, find_target, suggestions
 from .exploration import OVERRIDE_VARIABLE, Exploration
 from .memory import Memory, forget_old_sessions
 from .native import explorations, target
+from .program import NAME
 
+MCP_PREFIX = f"mcp__{NAME}__"  # before the names of our tools in Claude Code
 POLICY_VARIABLE = "SCROOGE_NATIVE_EXPLORATION_POLICY"
 OVERRIDE_REASONS = ("known_raw_content", "known_path_regex", "non_code_file", "final_verification")
 MOST_WARNINGS = 3
@@ -22,6 +24,7 @@ class Event:
         self.tool: str = fields.get("tool_name", "")
         self.input: dict[str, object] = fields.get("tool_input") or {}
         self.host: str = fields.get("host", "claude")
+        self.call_id: str | None = fields.get("tool_use_id")
         # A subagent has seen nothing of what its parent was told.
         self.memory = Memory(f"{fields.get('session_id')} {fields.get('agent_id')}")
 
@@ -45,6 +48,8 @@ def reply(fields: dict) -> Reply:
     match event.name:
         case "SessionStart":
             return _onboard(event)
+        case "PreToolUse" if event.tool.startswith(MCP_PREFIX):
+            return _before_our_tool(event)
         case "PreToolUse" if event.tool.lower() in ("write", "edit"):
             return _before_edit(event)
         case "PreToolUse":
@@ -67,6 +72,13 @@ def _onboard(event: Event) -> Reply:
         guide = file.read().strip()
     lead = "Its answers include uncommitted edits, and cost far fewer tokens than whole files:"
     return event.context(f"{place.summary.overview}\n{lead}\n{guide}")
+
+
+def _before_our_tool(event: Event) -> Reply:
+    from .call_folders import leave_folder
+
+    leave_folder(event.tool.removeprefix(MCP_PREFIX), event.input, event.call_id, event.cwd)
+    return {}
 
 
 def _before_edit(event: Event) -> Reply:
@@ -98,8 +110,11 @@ def _guard(event: Event) -> Reply:
             continue
         here = find_target(event.cwd)
         elsewhere = None if here and here.repo == place.repo else place.repo.root.as_posix()
-        is_pi = event.host == "pi"
-        shown = [each.for_tool(elsewhere) if is_pi else each.for_shell(elsewhere) for each in calls]
+        is_pi, is_powershell = event.host == "pi", event.tool == "PowerShell"
+        shown = [
+            each.for_tool(elsewhere) if is_pi else each.for_shell(elsewhere, is_powershell)
+            for each in calls
+        ]
         text = f"Scrooge answers this in fewer tokens: {', or for every mention '.join(shown)}"
         if calls[0].command == "skeleton":
             text += " outlines the file, and scrooge_source prints any one definition"

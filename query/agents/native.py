@@ -38,6 +38,10 @@ def explorations(tool: str, given: dict[str, object], cwd: str) -> list[Explorat
                 from .shell import shell_explorations
 
                 return shell_explorations(command, cwd)
+        case "powershell":
+            from .powershell import powershell_explorations
+
+            return powershell_explorations(str(given.get("command")), cwd)
     return []
 
 

@@ -34,7 +34,7 @@ _LONG_OPTIONS = {
 }
 
 
-class _UnknownError(Exception):
+class UnknownCommandError(Exception):
     """The command does something that Scrooge does not."""
 
 
@@ -49,14 +49,16 @@ def shell_explorations(command: str, cwd: str) -> list[Exploration]:
                 variables[name] = value
             program, *arguments = words or ["true"]
             if any(not each or each[0] not in _PAGERS for each in followers):
-                raise _UnknownError
+                raise UnknownCommandError
             if program == "cd" and len(arguments) == 1:
                 cwd = resolve(cwd, arguments[0])
             elif program not in _HARMLESS:
-                for each in _explore(os.path.basename(program), arguments, cwd, bool(followers)):
+                for each in program_explorations(
+                    os.path.basename(program), arguments, cwd, bool(followers)
+                ):
                     each.reason = variables.get(OVERRIDE_VARIABLE, "")
                     found.append(each)
-    except (_UnknownError, StopIteration):  # the latter: an option lacks its value
+    except (UnknownCommandError, StopIteration):  # the latter: an option lacks its value
         return []
     return found
 
@@ -64,7 +66,7 @@ def shell_explorations(command: str, cwd: str) -> list[Exploration]:
 def _pipelines(command: str) -> list[list[list[str]]]:
     """The words of each command of each pipeline."""
     if len(command) > LONGEST_COMMAND:
-        raise _UnknownError
+        raise UnknownCommandError
     pipelines: list[list[list[str]]] = [[[]]]
     for token in re.findall(_TOKEN, command.replace("\\\n", " ")):
         if token in _SEPARATORS:
@@ -72,7 +74,7 @@ def _pipelines(command: str) -> list[list[list[str]]]:
         elif token == "|":
             pipelines[-1].append([])
         elif token[0] == "#" or (len(token) == 1 and token in "'\"\\`$&<>()"):
-            raise _UnknownError
+            raise UnknownCommandError
         elif not token.startswith("2>"):
             pipelines[-1][-1].append(_unquoted(token))
     return pipelines
@@ -92,7 +94,10 @@ def _unquoted(word: str) -> str:
     return "".join(text)
 
 
-def _explore(program: str, arguments: list[str], cwd: str, is_piped: bool) -> list[Exploration]:
+def program_explorations(
+    program: str, arguments: list[str], cwd: str, is_piped: bool
+) -> list[Exploration]:
+    """What one run of a POSIX program looks for."""
     names = [each for each in arguments if not each.startswith("-")]
     options = [each for each in arguments if each.startswith("-")]
     match program:
@@ -105,7 +110,7 @@ def _explore(program: str, arguments: list[str], cwd: str, is_piped: bool) -> li
             return [Exploration("tree", resolve(cwd, each)) for each in names or ["."] if is_deep]
         case "cat" if options in ([], ["-n"]):
             return [Exploration("read", resolve(cwd, each), is_exempt=is_piped) for each in names]
-    raise _UnknownError
+    raise UnknownCommandError
 
 
 def _grep(program: str, arguments: list[str], cwd: str) -> list[Exploration]:
@@ -120,7 +125,7 @@ def _grep(program: str, arguments: list[str], cwd: str) -> list[Exploration]:
     patterns = options.get("e") or [names.pop(0) if names else ""]
     is_deep = program == "rg" or "r" in options or "R" in options
     if not all(patterns) or not (names or is_deep):
-        raise _UnknownError
+        raise UnknownCommandError
 
     if program == "fgrep" or "F" in options:
         patterns = [from_fixed(each) for each in patterns]
@@ -155,7 +160,7 @@ def _options(
         elif word.startswith("--"):
             name, equals, value = word[2:].partition("=")
             if name not in _LONG_OPTIONS:
-                raise _UnknownError
+                raise UnknownCommandError
             letter = _LONG_OPTIONS[name]
             needs_next = letter in _RG_LETTERS[0] and not equals
             options.setdefault(letter, []).append(next(rest) if needs_next else value)
@@ -165,7 +170,7 @@ def _options(
                     options.setdefault(letter, []).append(word[after:] or next(rest))
                     break
                 if letter not in plain:
-                    raise _UnknownError
+                    raise UnknownCommandError
                 options[letter] = []
         else:
             names.append(word)
@@ -182,11 +187,11 @@ def _find(arguments: list[str], cwd: str) -> list[Exploration]:
             next(rest)  # the index leaves out what these usually do
         elif word in ("-maxdepth", "-type"):
             if next(rest) in ("0", "1", "2", "l"):  # a shallow listing is short as it is
-                raise _UnknownError
+                raise UnknownCommandError
         elif word[:1] not in "-!()":
             folders.append(word)
         elif word not in ("-o", "-or", "-print", "(", ")"):
-            raise _UnknownError
+            raise UnknownCommandError
     command = "find" if globs else "tree"
     paths = [resolve(cwd, each) for each in folders or "."]
     ignore_case = "-iname" in arguments
