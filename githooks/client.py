@@ -130,5 +130,5 @@ def as_builder(store: Store, progress: Progress) -> Iterator[None]:
 
 
 def _relay(queue: Queue, progress: Progress) -> None:
-    if state := read_sealed(queue.progress_path):
-        progress(*state)
+    """Report even when the builder has not, since a report is where a cancelled wait ends."""
+    progress(*(read_sealed(queue.progress_path) or ("Waiting for the builder", 0, 1)))

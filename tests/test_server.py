@@ -10,8 +10,6 @@ from mcp_support import both_modes, talk, text_of
 from support import Repo
 
 from scrooge.githooks.client import as_builder
-from scrooge.githooks.queue import Queue
-from scrooge.indexer.artifacts.sealed import write_sealed
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.progress import no_progress
 from scrooge.indexer.tokens import count_tokens
@@ -186,7 +184,6 @@ def test_a_call_that_waits_for_the_builder_can_be_cancelled_over_stdio(repo, opt
                 waiting.cancel()
 
         with as_builder(store, no_progress), anyio.fail_after(30):
-            write_sealed(Queue(store).progress_path, ["Parsing", 3, 9])  # and there it stalls
             with anyio.CancelScope() as waiting:
                 await client.call_tool("scrooge_tree", {}, progress_callback=on_progress)
             assert beats == [1, 2]
