@@ -37,6 +37,39 @@ def test_defaults(reason, paths):
         assert rules().excluded(path) == reason, path
 
 
+COPIES = "{0}.{1}.bak|{0}.{1}~|{0}.{1}.~2~|{0}.{1}.orig|{0}.{1}.old.2|#{0}.{1}#|.{0}.{1}.swp"
+COPIES += "|{0} (1).{1}|{0} copy 2.{1}|{0} - Copy (2).{1}|Copy of {0}.{1}|{0}.{1} copy|{0}_old.{1}"
+COPIES += "|{0}.{1}.2024-05-01|{0}-20240501T101500Z.{1}|{0}.{1}.bak-before-move|{0}.backup.{1}"
+COPIES += "|{0}_BACKUP_123.{1}|{0} (conflicted copy 2024-05-01).{1}|{0}.{1}"
+
+
+@pytest.mark.parametrize("form", COPIES.split("|"))
+def test_a_copy_is_a_secret_if_its_original_is(form):
+    found = rules()
+    for name in ("prod.env", "server.key", "credentials.json", "token.json", "secrets.yml"):
+        assert found.excluded(form.format(*name.split("."))) == SECRET, name
+    for name in ("secrets.py", "token.go", "tokens.json", "credentials.ts", "package.json"):
+        assert not found.excluded(form.format(*name.split("."))), name
+    assert found.excluded("secrets/" + form.format("db", "txt")) == SECRET
+    assert not found.excluded("secrets/" + form.format("loader", "py"))
+
+
+def test_data_below_a_folder_of_secrets():
+    for path in ("secrets/db", "a/Secrets/prod/db.yaml", "secrets.bak/a.txt", ".ssh.old/config"):
+        assert rules(allow="secrets/", personal_allow="secrets/").excluded(path) == SECRET, path
+    for name in ("loader.py", "README.md", "package.json", "Makefile", "ui/Form.vue"):
+        assert not rules().excluded(f"secrets/{name}"), name
+    assert not rules(personal_allow="secrets/db.txt").excluded("secrets/db.txt")
+
+
+@pytest.mark.parametrize("written", ["caf\u00e9", "cafe\u0301"])
+@pytest.mark.parametrize("stored", ["caf\u00e9", "cafe\u0301"])
+def test_patterns_match_in_either_normal_form(written, stored):
+    assert rules(ignore=f"{written}/").excluded(f"{stored}/a.py")
+    assert rules(ignore="caf?.py").excluded(f"{stored}.py")
+    assert not rules(allow=f"vendor/{written}/a.go").excluded(f"vendor/{stored}/a.go")
+
+
 def test_allow_wins_over_ignore_at_any_depth():
     found = rules(ignore="docs/ *.snap !keep.snap", allow="docs/a/b/ vendor/acme/ !*.c")
     for path in ("docs/a/b/c/d.md", "docs/a/b/x.snap", "keep.snap", "vendor/acme/a.go", "a.c"):

@@ -34,7 +34,7 @@ DEFAULT_IGNORE = {pattern: why for why, text in _IGNORED.items() for pattern in 
 # The rest is matched in lower case.
 _SECRETS = """
     id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 !id_*_*.*
-    .env* *.env .dev.vars .flaskenv .secrets .secret *.secret *.secrets
+    .env* *.env .dev.vars .flaskenv .secrets .secret *.secret *.secrets .token
     *.pem *.key *.p8 *.p12 *.pfx *.pkcs12 *.ppk *.jks *.keystore *.keytab *.kdbx *.gpg *.ovpn
     .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .git-credentials .dockercfg .s3cfg
     .boto .vault-token .vault_pass credentials kubeconfig *.kubeconfig
@@ -47,6 +47,19 @@ SECRET_DATA = (
     r"(?:^|[._-])(?:secrets?|credentials|service[_-]?account[_-]?key)\.[^.]+$"
     r"|^\.?(?:secrets?|credentials?)\.|^client_secret|^service[_-]?account.*\.json$"
     r"|firebase-adminsdk"
+    # A bare `tokens.json` is a tokenizer's or a design system's.
+    r"|^\.?token\.(?:json|txt|ya?ml|pickle|dat)$"
+    r"|(?:^|[._-])(?:access|refresh|o?auth2?|api|bearer|bot|github|gitlab|google|gmail|slack)"
+    r"[._-]?tokens?\.(?:json|txt|pickle|dat)$"
 )
 DATA_SUFFIXES = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties")
-DATA_SUFFIXES += (".xml", ".plist", ".txt", ".csv", ".enc")
+DATA_SUFFIXES += (".xml", ".plist", ".txt", ".csv", ".enc", ".tsv", ".jsonl", ".json5", ".dat")
+DATA_SUFFIXES += (".pickle", ".b64", ".base64", ".age", ".asc", ".pass", ".password", ".token")
+# Below these, every data file and every file with no extension is a secret, but for the files that
+# build or describe a package of source.
+SECRET_FOLDERS = ("secrets", "secret", "credentials")
+PROJECT_FILES = (
+    r"(?:package|composer|[jt]sconfig.*)\.json|(?:pyproject|cargo)\.toml|pom\.xml|pubspec\.yaml"
+    r"|(?:cmakelists|requirements|readme)\.txt|(?:make|docker|gem|rake)file|readme|licen[cs]e|build"
+    r"|\.git(?:ignore|keep|attributes)"
+)

@@ -1,17 +1,18 @@
 """Which files are indexed: the default patterns, `ignore`, `allow`, and secrets."""
 
 import os
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ..errors import ScroogeError
 from ..settings import Settings
-from .defaults import DATA_SUFFIXES, DEFAULT_IGNORE, SECRET_DATA, SECRETS
+from .defaults import DEFAULT_IGNORE, SECRETS
 from .patterns import Pattern, Patterns, Position
 from .repository import STORE_NAME
+from .secrets import holds_secrets, is_secret
 
 SECRET = "looks like a secret"
 INTERNAL = "belongs to git or scrooge"
@@ -40,15 +41,13 @@ class _Folder(NamedTuple):
     ignore: Position
     allow: Position
     personal: Position
+    among_secrets: bool = False
 
     def judge(self, name: str, is_folder: bool) -> _Verdict:
+        name = _composed(name)
         above, lower = self.verdict, name.lower()
         personal = self.personal.match(name, is_folder)
-        secret = (
-            above.secret
-            or _applies(self.secrets.match(lower, is_folder), is_folder)
-            or (not is_folder and lower.endswith(DATA_SUFFIXES) and _is_secret_data(lower))
-        )
+        secret = above.secret or is_secret(lower, is_folder, self.secrets, self.among_secrets)
         return _Verdict(
             above.internal or lower in _INTERNAL_NAMES,
             secret and not _names_it(personal),
@@ -58,17 +57,20 @@ class _Folder(NamedTuple):
         )
 
     def enter(self, name: str) -> "_Folder":
+        name = _composed(name)
         return _Folder(
             self.judge(name, is_folder=True),
             self.secrets.enter(name.lower()),
             self.ignore.enter(name),
             self.allow.enter(name),
             self.personal.enter(name),
+            self.among_secrets or holds_secrets(name.lower()),
         )
 
 
-def _is_secret_data(name: str) -> bool:
-    return re.search(SECRET_DATA, name) is not None
+def _composed(text: str) -> str:
+    """An accent may be stored with its letter or after it, and the two look the same."""
+    return normalize("NFC", text)
 
 
 def _names_it(pattern: Pattern | None) -> bool:
@@ -136,7 +138,8 @@ class Rules:
                         yield path
 
     def _leads_to_allowed(self, path: str) -> bool:
-        verdict, *_, personal = self._folder(path)
+        folder = self._folder(path)
+        verdict, personal = folder.verdict, folder.personal
         if verdict.internal:
             return False
         is_searched = personal.is_open and not verdict.ignored
@@ -145,9 +148,10 @@ class Rules:
     @cached_property
     def _folders(self) -> dict[str, _Folder]:
         settings = self._settings
-        ignore = [*DEFAULT_IGNORE, *settings.ignore]
-        lists = (SECRETS, ignore, settings.allow, settings.personal_allow)
-        return {"": _Folder(_Verdict(), *(Patterns(lines).root for lines in lists))}
+        ignored = [*DEFAULT_IGNORE, *settings.ignore]
+        lists = (SECRETS, ignored, settings.allow, settings.personal_allow)
+        secrets, ignore, allow, personal = (Patterns(map(_composed, each)).root for each in lists)
+        return {"": _Folder(_Verdict(), secrets, ignore, allow, personal)}
 
     def _folder(self, path: str) -> _Folder:
         known = self._folders
