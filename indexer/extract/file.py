@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from typing import Any, cast
 
 from tree_sitter import Language, Node, Query, QueryCursor
@@ -11,6 +12,7 @@ from tree_sitter_language_pack import get_language
 from .. import languages
 from ..languages import SPECS, Spec, spec_for
 from .android import resources
+from .conditionals import configurations, joined
 from .definitions import Definitions
 from .generic import generic_matches, join_clauses
 from .gradle import build_blocks, settings_blocks
@@ -20,6 +22,10 @@ from .model import Chunk, Extraction
 from .recovery import has_wide_error, other_readings, parse
 from .tags import classify
 from .usage import extract_usage
+
+# A file is parsed again for `#if` branches that split a declaration, within these limits.
+_MAX_REPARSES = 31
+_MAX_REPARSED_BYTES = 1_000_000
 
 # Formats that are read without a grammar.
 _READERS: dict[Spec, Callable[[str], list[Chunk]]] = {
@@ -39,6 +45,15 @@ def extract(text: str, dialect: str) -> Extraction:
         return Extraction(spec.language, cover(chunks, lines), [], [], (), file_tags(text))
 
     source = text.encode()
+    sources = configurations(source, spec.grammar)
+    found = _extract_configuration(next(sources), spec, lines)
+    for other in islice(sources, min(_MAX_REPARSES, _MAX_REPARSED_BYTES // (len(source) + 1))):
+        found = _combined(found, _extract_configuration(other, spec, lines))
+    problem = "" if next(sources, None) is None else "some of its #if branches; there are too many"
+    return found._replace(chunks=cover(found.chunks, lines), tags=file_tags(text), problem=problem)
+
+
+def _extract_configuration(source: bytes, spec: Spec, lines: Sequence[str]) -> Extraction:
     grammar = _grammar(spec.grammar)
     tree, parsed = parse(grammar, source, spec)
     chunks, imports = _read([tree.root_node], source, parsed, spec)
@@ -47,9 +62,18 @@ def extract(text: str, dialect: str) -> Extraction:
             other = _read(roots, source, parsed, spec)
             if _merit(other[0], lines) > _merit(chunks, lines):
                 chunks, imports = other
-    chunks = cover(classify(chunks, spec.language, imports, lines), lines)
+    chunks = classify(chunks, spec.language, imports, lines)
     refs, bindings = extract_usage(tree, source, spec.grammar, chunks)
-    return Extraction(spec.language, chunks, refs, bindings, imports, file_tags(text))
+    return Extraction(spec.language, chunks, refs, bindings, imports)
+
+
+def _combined(first: Extraction, second: Extraction) -> Extraction:
+    return first._replace(
+        chunks=joined(first.chunks, second.chunks),
+        refs=sorted({*first.refs, *second.refs}),
+        bindings=sorted({*first.bindings, *second.bindings}),
+        imports=tuple(dict.fromkeys((*first.imports, *second.imports))),
+    )
 
 
 def _read(

@@ -56,7 +56,7 @@ def cover(chunks: Sequence[Chunk], lines: Sequence[str]) -> list[Chunk]:
     for index, chunk in enumerate(chunks):
         if chunk.last - chunk.first >= _MAX_LINES:
             added += _parts(chunk, index, list(own_spans(index, chunk.first, chunk.last)))
-    return _merge(chunks, added)
+    return in_source_order([*chunks, *added])
 
 
 def _parts(whole: Chunk, index: int, spans: Sequence[Span]) -> list[Chunk]:
@@ -71,9 +71,8 @@ def _parts(whole: Chunk, index: int, spans: Sequence[Span]) -> list[Chunk]:
     ]
 
 
-def _merge(chunks: Sequence[Chunk], added: Sequence[Chunk]) -> list[Chunk]:
-    """Both lists in source order, with the parents' indexes following."""
-    rows = [*chunks, *added]
+def in_source_order(rows: Sequence[Chunk]) -> list[Chunk]:
+    """The chunks by their first lines, with the parents' indexes following."""
     order = sorted(range(len(rows)), key=lambda index: rows[index].first)
     moved = {old: new for new, old in enumerate(order)} | {-1: -1}
     return [

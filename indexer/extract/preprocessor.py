@@ -4,16 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from .blanking import DIRECTIVE, blank, blank_all, without_literals
+from .conditionals import Branch, conditionals
+
 Span = tuple[int, int]
 
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_LITERALS = re.compile(
-    rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|R"(\w{0,16})\(.*?(?:\)\1"|\Z)"""
-    rb"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\[^\n]{1,9}?)'""",
-    re.DOTALL,
-)
-_DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*(\w*)((?:[^\n\\]|\\.)*+)", re.MULTILINE | re.DOTALL)
 _PUNCTUATION = re.compile(rb"[{};]")
+_CONTINUATION = re.compile(rb"\s*+(?:else|\}|case)")
 _MAX_HEAD = 2000
 
 _ARGUMENTS = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
@@ -59,23 +56,10 @@ _ENUM = re.compile(rb"\benum\b[^;{}()]*+\Z")
 _TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>]*+>")
 
 
-def blank(text: bytes) -> bytes:
-    return text.translate(_BLANKS)
-
-
-def blank_all(pattern: re.Pattern[bytes], text: bytes) -> bytes:
-    return pattern.sub(lambda match: blank(match[0]), text)
-
-
-def _without_literals(source: bytes) -> bytes:
-    """A backslash that ends a line stays, even in a comment: it continues a macro."""
-    return _LITERALS.sub(lambda found: b"\\\n".join(map(blank, found[0].split(b"\\\n"))), source)
-
-
 def hide_bodies(source: bytes) -> bytes:
     """The source with every function's body blanked, and with it the macros that stand there."""
     shown = bytearray(source)
-    code = blank_all(_DIRECTIVE, _without_literals(source))
+    code = blank_all(DIRECTIVE, without_literals(source))
     for (_, end, closer), (following, _, _) in pairwise(_declarations(code)):
         if closer == b"{" and not _ENUM.search(code, max(0, end - 200), end):
             shown[end + 1 : following - 1] = blank(source[end + 1 : following - 1])
@@ -85,11 +69,11 @@ def hide_bodies(source: bytes) -> bytes:
 def hide_macros(source: bytes) -> bytes:
     """The source with awkward conditionals and macros blanked. Every offset stays as it is."""
     shown = bytearray(source)
-    bare = _without_literals(source)
-    directives = list(_DIRECTIVE.finditer(bare))
-    code = bytearray(blank_all(_DIRECTIVE, bare))
-    # Both searches are lazy, and see what has been blanked so far.
-    for start, end in chain(_awkward_branches(code, directives), _misplaced_macros(code)):
+    bare = without_literals(source)
+    directives = list(DIRECTIVE.finditer(bare))
+    code = bytearray(blank_all(DIRECTIVE, bare))
+    # The search for macros is lazy, and sees what has been blanked so far.
+    for start, end in chain(_awkward_directives(bare, code), _misplaced_macros(code)):
         shown[start:end] = code[start:end] = blank(source[start:end])
     for directive in directives:
         # The grammar ends a macro's body at the first comment in it.
@@ -99,38 +83,17 @@ def hide_macros(source: bytes) -> bytes:
     return bytes(shown)
 
 
-def _awkward_branches(code: bytearray, directives: list[re.Match[bytes]]) -> Iterator[Span]:
-    """Of a conditional that splits a statement or a pair of braces, all but one branch."""
-    groups: list[list[re.Match[bytes]]] = []
-    for directive in directives:
-        if directive[1].startswith(b"if"):
-            groups.append([directive])
-        elif groups and directive[1].startswith((b"el", b"endif")):
-            groups[-1].append(directive)
-            if directive[1] == b"endif":
-                group = groups.pop()
-                branches = [(above.end(), below.start()) for above, below in pairwise(group)]
-                is_plain = not any(b"__has_" in each[2] for each in group)
-                if not (is_plain and all(_is_whole(code[a:b].strip()) for a, b in branches)):
-                    yield from (each.span() for each in group)
-                    if not all(_is_balanced(code[a:b]) and _ends(code[a:b]) for a, b in branches):
-                        live = branches[1:] if group[0][2].strip() == b"0" else branches
-                        kept = max(live, key=lambda span: code.count(b"\n", *span), default=None)
-                        yield from (span for span in branches if span != kept)
+def _awkward_directives(bare: bytes, code: bytearray) -> Iterator[Span]:
+    """The grammar takes a conditional only where its branches are whole statements."""
+    for directives, branches, _ in conditionals(bare):
+        is_plain = not any(b"__has_" in each[2] for each in directives)
+        if not (is_plain and all(_is_whole(code, branch) for branch in branches)):
+            yield from (each.span() for each in directives)
 
 
-def _is_balanced(code: bytearray) -> bool:
-    return code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
-
-
-def _ends(code: bytearray) -> bool:
-    """Whether another branch could follow this one."""
-    return bool(_PUNCTUATION.search(code)) or code.rstrip()[-1:] in (b"", b",")
-
-
-def _is_whole(code: bytearray) -> bool:
-    is_statement = code[-1:] in (b"", b";", b"}") and not code.startswith((b"else", b"}", b"case"))
-    return is_statement and _is_balanced(code)
+def _is_whole(code: bytearray, branch: Branch) -> bool:
+    is_closed = branch.is_balanced and branch.last in (b"", b";", b"}")
+    return is_closed and not (branch.last and _CONTINUATION.match(code, branch.start, branch.end))
 
 
 def _misplaced_macros(code: bytearray) -> Iterator[Span]:

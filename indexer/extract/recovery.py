@@ -7,7 +7,8 @@ from itertools import islice, pairwise
 from tree_sitter import Language, Node, Parser, Range, Tree
 
 from ..languages import Spec
-from .preprocessor import blank, blank_all, hide_bodies
+from .blanking import blank, blank_all
+from .preprocessor import hide_bodies
 from .repairs import repaired, without_misread_annotations
 from .strings import without_open_string
 

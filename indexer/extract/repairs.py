@@ -9,7 +9,8 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from ..languages import SPECS, Spec
-from .preprocessor import blank, hide_macros
+from .blanking import blank
+from .preprocessor import hide_macros
 
 Rule = tuple[re.Pattern[bytes], Callable[[bytes], bytes]]
 
@@ -27,6 +28,10 @@ def _open_first(text: bytes) -> bytes:
     return b"(" + blank(text[:-1])
 
 
+# Without its directives, a grammar reads every branch of a conditional as plain code.
+_CONDITIONAL = _rule(
+    rb"^[ \t]*+(#[ \t]*+(?:(?:el|else)?if(?:n?def)?|else|end(?:if)?)\b(?:\\\n|[^\n])*+)"
+)
 _TYPESCRIPT = (
     _rule(rb"^export (type )\*"),
     _rule(rb"[<,]\s{0,40}((?:in out|in|out) )[A-Z]\w*+ ?(?:[,>=]|extends)"),
@@ -81,11 +86,13 @@ _RULES: dict[Spec, tuple[Rule, ...]] = {
         _rule(rb"^[ \t]*+(context\([^()\n]*+\))"),
     ),
     SPECS["swift"]: (
-        _rule(rb"^[ \t]*+(#(?:if|elseif|else|endif)\b[^\n]*+)"),
+        _CONDITIONAL,
         _rule(rb"\bnonisolated(\(\w++\))"),
         _rule(rb"(?::|->) ((?:sending|copy) )\w"),
         _rule(rb"\bfunc (`[^`\n]++`)", b"_", b"_"),
     ),
+    **{SPECS[name]: (_CONDITIONAL,) for name in ("csharp", "objc", "haskell", "fsharp", "fortran")},
+    SPECS["haxe"]: (_rule(rb"(#(?:(?:else)?if\b *+!?(?:\([^\n]*\)|[\w.]++)|else\b|end\b))"),),
     SPECS["dart"]: (_rule(rb"^(library;)"),),
     SPECS["rust"]: (
         # A macro that wraps items, such as `cfg_net! { ... }`, reads as an `extern` block.

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from .preprocessor import blank
+from .blanking import blank
 
 _SLASHES = rb"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 _HASH = rb"(?<![^\s])#.*"
