@@ -21,6 +21,7 @@ _RULES = (
     "source/defaults.py",
     "source/patterns.py",
     "source/rules.py",
+    "source/secrets.py",
     "artifacts/tables.py",
     "artifacts/inverter.py",
     "artifacts/postings.py",
@@ -32,7 +33,8 @@ _RULES = (
     "rank.py",
     "terms.py",
 )
-_LIBRARIES = ("tree_sitter", "pystemmer")  # prefixes, which take in the grammar packages
+# Prefixes, which take in the grammar packages.
+_LIBRARIES = ("tree_sitter", "pystemmer", "charset_normalizer")
 
 
 class Fingerprint(NamedTuple):

@@ -12,10 +12,9 @@ from .artifacts.store import Store
 from .artifacts.view import Layer
 from .executor import Executor
 from .languages import dialect_for
-from .parsing.parse import Job, Parsed
+from .parsing.parse import Job, Parsed, skipped
 from .progress import Progress
 from .settings import Settings
-from .source.decode import unreadable
 from .source.entries import ABSENT, SUBMODULE, SYMLINK, Changes, Entry, Reader
 
 SEGMENT_BYTES = 48_000_000  # of source, which bounds a build's memory
@@ -160,15 +159,15 @@ class Derivation:
             return wanted.segment.record(wanted.row), None
         settings, dialect = self._tools.settings, dialect_for(path)
         if wanted.skipped:
-            return Record(path, wanted.blob, dialect, 0, None, _skipped(wanted.skipped)), None
+            return Record(path, wanted.blob, dialect, 0, None, skipped(wanted.skipped)), None
         same = self._by_blob.get((wanted.blob, dialect))
         if same and _holds(same, wanted):
             return same.segment.record(same.row)._replace(path=path), None
         self.files_read += 1
         blob, size, data, reason = read(path, wanted, settings.max_file_bytes)
-        if data is None or (reason := unreadable(data)):
+        if data is None:
             reason = reason or f"over max_file_bytes ({settings.max_file_bytes:,})"
-            return Record(path, blob, dialect, size, None, _skipped(reason)), None
+            return Record(path, blob, dialect, size, None, skipped(reason)), None
         if size > settings.max_parse_bytes:
             reason = f"over max_parse_bytes ({settings.max_parse_bytes:,})"
         return Record(path, blob, dialect, size, data, Parsed("")), Job(data, dialect, reason)
@@ -184,7 +183,7 @@ class Derivation:
         seconds = self._tools.settings.parse_seconds
         for results in map(iter, self._tools.executor.parse(batches(), seconds)):
             for record, job in under_way.popleft():
-                yield record._replace(parsed=next(results)) if job else record
+                yield _completed(record, next(results)) if job else record
 
 
 def is_full(file_count: int, source_bytes: int) -> bool:
@@ -195,14 +194,13 @@ def is_full(file_count: int, source_bytes: int) -> bool:
 def _holds(stored: Stored, entry: Entry) -> bool:
     if stored.segment.column("blob")[stored.row] != entry.blob:
         return False
-    skipped = stored.segment.column("skipped")[stored.row]
-    return (
-        skipped == entry.skipped if entry.skipped else skipped not in (SYMLINK, SUBMODULE, ABSENT)
-    )
+    reason = stored.segment.column("skipped")[stored.row]
+    return reason == entry.skipped if entry.skipped else reason not in (SYMLINK, SUBMODULE, ABSENT)
 
 
-def _skipped(reason: str) -> Parsed:
-    return Parsed("other", problem=reason)
+def _completed(record: Record, parsed: Parsed) -> Record:
+    """The bytes of a file that turned out not to be a text are not kept."""
+    return record._replace(parsed=parsed, content=record.content if parsed.encoding else None)
 
 
 def _batched(

@@ -42,8 +42,8 @@ def test_trailing_spaces_change_no_definition(sample):
     assert spans(text.replace("\n", "  \n")) == spans(text)
 
 
-def test_a_stray_byte_does_not_garble_the_rest():
-    assert decode("漢 ".encode() + b"caf\xe9 \x93q\x94") == "漢 café “q”"
+def test_a_stray_byte_costs_no_code():
+    assert "\ndef size():\n" in decode("# 漢 ".encode() + b"caf\xe9\ndef size():\n    pass\n")
 
 
 @pytest.mark.parametrize(
@@ -61,9 +61,8 @@ def test_unreadable(data, reason):
 
 
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xff\xfe\0\0"]), st.binary())
-def test_any_bytes_decode_to_clean_text(mark, data):
-    unreadable(mark + data)
-    assert b"\r" not in decode(mark + data).encode()
+def test_any_bytes_are_refused_or_decode_to_clean_text(mark, data):
+    assert unreadable(mark + data) or b"\r" not in decode(mark + data).encode()
 
 
 def check(extraction, text):

@@ -37,6 +37,7 @@ class File:
     size = _Column[int]()
     line_count = _Column[int]()
     has_text = _Column[bool]()
+    encoding = _Column[str]()
     skipped = _Column[str]()  # why it was not parsed
     tags = _Column[list[str]]()
 
@@ -46,6 +47,7 @@ class File:
         self.row = row
         self.number = number
         self.rank = rank / TOP_RANK  # above 0 and up to 1, on a logarithmic scale
+        self._hashes: dict[tuple[int, int], str] = {}
 
     def __repr__(self) -> str:
         return f"File({self.path!r})"
@@ -60,11 +62,19 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        return decode(self.segment.source(self.row)[0] or b"")
+        content = self.segment.source(self.row)[0]
+        return decode(content, self.encoding) if content else ""
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")[: self.line_count]
+
+    def hash_of_lines(self, first: int, last: int) -> str:
+        """Kept, since thousands of definitions may share one long line."""
+        if (first, last) not in self._hashes:
+            text = "\n".join(self.lines[first - 1 : last])
+            self._hashes[first, last] = xxh32_hexdigest(text.encode())
+        return self._hashes[first, last]
 
     @cached_property
     def imports(self) -> tuple[str, ...]:
@@ -110,7 +120,7 @@ class Symbol(NamedTuple):
 
     @property
     def text_hash(self) -> str:
-        return xxh32_hexdigest("\n".join(self.source).encode())[:4]
+        return self.file.hash_of_lines(self.chunk.first, self.chunk.last)[:4]
 
     @property
     def id(self) -> str:

@@ -93,6 +93,7 @@ class Segment:
             for name in ("path", "blob", "dialect", "size", "language", "content_tags", "skipped")
         )
         content, imports = self.source(row)
-        tables = (self.columns(table, row) for table in ROW_TYPES)
-        parsed = Parsed(language, tags, problem, imports, *tables)
+        chunks, refs, bindings = (self.columns(table, row) for table in ROW_TYPES)
+        encoding = self.column("encoding")[row]
+        parsed = Parsed(language, tags, problem, imports, chunks, refs, bindings, encoding)
         return Record(path, blob, dialect, size, content, parsed)

@@ -32,6 +32,7 @@ SCHEMAS = {
             "size": pa.int64(),
             "line_count": pa.int32(),
             "has_text": pa.bool_(),
+            "encoding": pa.string(),
             "skipped": pa.string(),
             "content_tags": _TEXTS,
             "tags": _TEXTS,

@@ -76,7 +76,7 @@ class SegmentWriter:
 
     def add(self, record: Record) -> None:
         parsed, tables = record.parsed, self._tables
-        lines = decode(record.content).split("\n") if record.content else [""]
+        lines = decode(record.content, parsed.encoding).split("\n") if record.content else [""]
         chunks: list[Chunk] = make_rows(Chunk, parsed.chunks)
         refs = dict(zip(Ref._fields, parsed.refs, strict=False))
         tags = sorted({*parsed.tags, *path_tags(record.path)})
@@ -89,8 +89,8 @@ class SegmentWriter:
                 tables[name].end_group()
         tables["files"].append(
             *(record.path, record.blob, record.dialect, parsed.language, record.size),
-            *(len(lines) - (not lines[-1]), record.content is not None, parsed.problem),
-            *(parsed.tags, tags, *counts),
+            *(len(lines) - (not lines[-1]), record.content is not None, parsed.encoding),
+            *(parsed.problem, parsed.tags, tags, *counts),
         )
         tables["sources"].append(record.content, parsed.imports)
         self.source_bytes += len(record.content or b"")

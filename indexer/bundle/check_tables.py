@@ -15,7 +15,7 @@ from ..artifacts.tables import ROW_TYPES, SCHEMAS, open_parquet
 from ..extract.model import ROLES
 from ..extract.usage_model import ROLES as REF_ROLES
 from ..languages import dialect_for, spec_for
-from ..source.decode import decode
+from ..source.decode import decode, encoding_of
 from ..source.worktree import blob_id
 from .archive import BundleError, escapes, quoted
 from .check_postings import check_postings
@@ -123,13 +123,16 @@ def _check_sources(
         path = files["path"][row]
         if content is not None and blob_id(content, algorithm) != files["blob"][row]:
             raise BundleError(f"the source of {quoted(path)} does not hash to its blob id")
-        text = decode(content or b"")
+        encoding = "" if content is None else encoding_of(content)
+        text = decode(content, encoding) if content and encoding else ""
         facts = {
             "has_text": content is not None,
+            "encoding": encoding,
             "size": files["size"][row] if content is None else len(content),
             "line_count": text.count("\n") + (text[-1:] not in ("", "\n")),
         }
-        if any(files[column][row] != value for column, value in facts.items()):
+        is_text = content is None or encoding
+        if not is_text or any(files[column][row] != value for column, value in facts.items()):
             raise BundleError(f"files.parquet disagrees with the source of {quoted(path)}")
         language = "other" if content is None else spec_for(files["dialect"][row], text).language
         if files["language"][row] != language:

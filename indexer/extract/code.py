@@ -9,6 +9,7 @@ from .text import one_line
 
 _BLANK_LINE = re.compile(rb"\n[ \t]*+\n")
 _READ_AHEAD = 2000  # bytes of a span that can matter to its one-line form
+_MOST_ASIDES = 200
 _FILE_DOC = (b"//!", b"/*!", b"#!")  # these speak of the file, not of what follows them
 
 
@@ -29,6 +30,11 @@ class Code:
             if not self._asides or aside.start >= self._asides[-1].end:
                 self._asides.append(aside)
         self._starts = [aside.start for aside in self._asides]
+        self._breaks = [found.start() for found in re.finditer(rb"\n", source)]
+
+    def breaks(self, start: int, end: int) -> int:
+        """How many line breaks a span holds. Many definitions may share one long statement."""
+        return max(0, bisect_left(self._breaks, end) - bisect_left(self._breaks, start))
 
     def text(self, start: int, end: int) -> str:
         return self.source[start : min(end, start + _READ_AHEAD)].decode(errors="ignore")
@@ -50,7 +56,9 @@ class Code:
         return one_line("".join(pieces), limit)
 
     def within(self, start: int, end: int) -> Iterator[Aside]:
-        for index in range(bisect_left(self._starts, start), bisect_left(self._starts, end)):
+        """The first of those that start in a span, which are all that a declaration can show."""
+        first = bisect_left(self._starts, start)
+        for index in range(first, min(bisect_left(self._starts, end), first + _MOST_ASIDES)):
             yield self._asides[index]
 
     def above(self, start: int) -> list[Aside]:

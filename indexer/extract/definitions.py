@@ -184,8 +184,8 @@ class Definitions:
         anchor = _anchor(found)
         at, line = anchor.start_byte, anchor.start_point[0] + 1
         above = code.above(found.start)
-        first = line - code.source.count(b"\n", above[0].start if above else found.start, at)
-        last = line + code.source.count(b"\n", at, code.last_character(at, found.end))
+        first = line - code.breaks(above[0].start if above else found.start, at)
+        last = line + code.breaks(at, code.last_character(at, found.end))
         annotations = tuple(
             one_line(code.text(aside.start, aside.end), MAX_VALUE)
             for aside in (*above, *code.within(found.start, at))

@@ -159,14 +159,17 @@ def classify(
         if not rule.imports or re.search(rule.imports, imported)
     ]
     by_kind = cache(lambda kind: [_compiled(r) for r in rules if not r.of or kind in r.of.split()])
+
+    @cache  # thousands of definitions may share one long line
+    def occurs(pattern: re.Pattern[str], first: int, last: int) -> bool:
+        return bool(pattern.search("\n".join(lines[first - 1 : last])))
+
     done: list[Chunk] = []
     for chunk in chunks:
         kind, tags = chunk.kind, list(chunk.tags)
         head = " ".join((*chunk.annotations, chunk.signature))
         for rule, in_head, in_body in by_kind(chunk.kind):
-            if in_head.search(head) and (
-                not in_body or in_body.search("\n".join(lines[chunk.first - 1 : chunk.last]))
-            ):
+            if in_head.search(head) and (not in_body or occurs(in_body, chunk.first, chunk.last)):
                 kind = rule.kind or kind
                 tags += rule.tags.split()
         if chunk.parent >= 0 and "test" in done[chunk.parent].tags:

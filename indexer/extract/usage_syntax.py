@@ -5,7 +5,7 @@ docs/navigation.md lists the captures. Where two patterns describe one node, the
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
@@ -70,6 +70,14 @@ def _previous(node: Node) -> Node | None:
     while found and found.is_extra:
         found = found.prev_named_sibling
     return found
+
+
+def _each_specifier(match: Match) -> Iterator[Match]:
+    """A match for each `name as alias` in the list that an import captured as `@specifiers`."""
+    for specifier in match["specifiers"][0].named_children:
+        if path := specifier.child_by_field_name("name"):
+            alias = specifier.child_by_field_name("alias")
+            yield {**match, "path": [path], **({"alias": [alias]} if alias else {})}
 
 
 class Syntax:
@@ -215,7 +223,9 @@ class Syntax:
         self.prefixes.update((match[capture][0].id, match["prefix"][0]) for match in matches)
 
     def _statements(self, capture: str, matches: list[Match]) -> None:
-        self.statements.setdefault(capture, []).extend(matches)
+        found = self.statements.setdefault(capture, [])
+        for match in matches:
+            found += _each_specifier(match) if "specifiers" in match else [match]
 
 
 IMPORTS = ("import", "import.all", "import.default", "export", "export.all")

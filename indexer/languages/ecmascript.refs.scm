@@ -66,11 +66,9 @@
 (export_specifier alias: (_) @ignore)
 (import_statement (import_clause (identifier) @alias) source: (_) @module) @import.default
 (import_statement (import_clause (namespace_import (_) @alias)) source: (_) @module) @import
-(import_statement
-  (import_clause (named_imports (import_specifier name: _ @path alias: (_)? @alias)))
-  source: (_) @module) @import
-(export_statement (export_clause (export_specifier name: _ @path alias: _? @alias))
-  source: (_) @module) @export
+; A pattern for each specifier would stay open until the source, which takes cubic time.
+(import_statement (import_clause (named_imports) @specifiers) source: (_) @module) @import
+(export_statement (export_clause) @specifiers source: (_) @module) @export
 (export_statement (namespace_export (_) @alias) source: (_) @module) @export
 (export_statement "*" source: (_) @module) @export.all
 (export_statement (export_clause (export_specifier name: (_) @value alias: _ @alias)) !source) @export

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..extract.model import Extraction
-from ..source.decode import decode
+from ..source.decode import decode, encoding_of, unreadable
 
 Columns = Sequence[Sequence[Any]]  # a table's rows transposed; empty if it has none
 
@@ -25,23 +25,36 @@ class Parsed(NamedTuple):
     chunks: Columns = ()
     refs: Columns = ()
     bindings: Columns = ()
+    encoding: str = ""  # empty if the file is not a text
+
+
+def skipped(reason: str) -> Parsed:
+    """For a file that is listed by name only."""
+    return Parsed("other", problem=reason)
 
 
 def parse(job: Job) -> Parsed:
     """May crash or hang inside a grammar, unless the job already names a problem."""
     from ..extract.lines import extract_lines
 
-    text = decode(job.content)
+    encoding = encoding_of(job.content)
+    if reason := unreadable(job.content, encoding):
+        return skipped(reason)
+    text = decode(job.content, encoding)
     if job.problem:
-        return _transposed(extract_lines(text, job.dialect, job.problem))
+        return _transposed(extract_lines(text, job.dialect, job.problem), encoding)
     from ..extract.file import extract
 
     try:
-        return _transposed(extract(text, job.dialect))
+        return _transposed(extract(text, job.dialect), encoding)
     except Exception as error:  # whatever one file provokes, the build goes on
         return parse(job._replace(problem=f"extraction failed ({type(error).__name__})"))
 
 
-def _transposed(found: Extraction) -> Parsed:
-    tables = (tuple(zip(*rows, strict=True)) for rows in (found.chunks, found.refs, found.bindings))
-    return Parsed(found.language, found.tags, found.problem, found.imports, *tables)
+def _transposed(found: Extraction, encoding: str) -> Parsed:
+    chunks, refs, bindings = (
+        tuple(zip(*rows, strict=True)) for rows in (found.chunks, found.refs, found.bindings)
+    )
+    return Parsed(
+        found.language, found.tags, found.problem, found.imports, chunks, refs, bindings, encoding
+    )

@@ -14,7 +14,7 @@ import pyarrow as pa
 from ...indexer.artifacts.file import File
 from ...indexer.artifacts.segment import Segment
 from ...indexer.artifacts.view import View
-from ...indexer.source.decode import decode
+from ...indexer.source.decode import UTF_8, decode
 from .order import by_rank
 from .pattern import Pattern, text_array
 
@@ -95,19 +95,15 @@ def _unpack(segment: Segment) -> Iterator[tuple[int, pa.Array]]:
             texts = pa.Array.from_buffers(
                 pa.binary(), len(contents), [None, *contents.buffers()[1:]]
             )
-            if not _is_decoded(texts):
-                texts = text_array([decode(each).encode() for each in texts.to_pylist()])
+            encodings = segment.column("encoding")[row : row + len(texts)]
+            if not _is_decoded(texts, encodings):
+                pairs = zip(texts.to_pylist(), encodings, strict=True)
+                texts = text_array([data and decode(data, name).encode() for data, name in pairs])
             yield row, texts
             row += len(texts)
 
 
-def _is_decoded(texts: pa.Array) -> bool:
+def _is_decoded(texts: pa.Array, encodings: Sequence[str]) -> bool:
     """Whether `decode` would change nothing, which saves copying most blocks twice."""
     data = texts.buffers()[2].to_pybytes()
-    if b"\r" in data or b"\0" in data or BOM_UTF8 in data:
-        return False
-    try:
-        texts.view(pa.string()).validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
+    return set(encodings) <= {UTF_8, ""} and b"\r" not in data and BOM_UTF8 not in data

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, cast
 
 from ...githooks.client import is_running
 from ...githooks.queue import Queue
@@ -15,17 +15,23 @@ from ...indexer.artifacts.view import View
 from ...indexer.embedding.model import ModelError, find_model
 from ...indexer.embedding.stage import share_done
 from ...indexer.fingerprint import fingerprint
+from ...indexer.source.decode import UTF_8
 from ...indexer.source.revisions import resolve_commit
 from ...indexer.wording import count_of, megabytes
 from ..paths import show_path
 from .base import Call, Draft, Page, PagedRequest, PageFields
 
-SKIPPED_IN_TEXT = 10
+FILES_IN_TEXT = 10
 
 
 class Skipped(TypedDict):
     path: str
     reason: str
+
+
+class Encoded(TypedDict):
+    path: str
+    encoding: str
 
 
 class Totals(TypedDict):
@@ -48,6 +54,7 @@ class Totals(TypedDict):
 
 class StatusData(Totals, PageFields):
     skipped: list[Skipped]
+    encodings: list[Encoded]  # of the files that are not UTF-8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,18 +70,30 @@ class Status(PagedRequest[StatusData]):
         totals = _totals(call, index, view, is_fresh)
         reasons = zip(view.live_column("path"), view.live_column("skipped"), strict=True)
         skipped = [Skipped(path=path, reason=why) for path, why in sorted(reasons) if why]
+        # The tables of an index that another release left behind may have other columns.
+        content = fingerprint(call.settings).content
+        encoded = _encoded(view) if index and index.manifest.fingerprint.startswith(content) else []
+        files = [*encoded, *skipped]
 
-        def build(page: Page[Skipped]) -> Draft[StatusData]:
+        def build(page: Page[Encoded | Skipped]) -> Draft[StatusData]:
+            data: StatusData = {**totals, "skipped": [], "encodings": [], **page.fields()}
+            for each in page.items:
+                if "reason" in each:
+                    data["skipped"].append(cast(Skipped, each))
+                else:
+                    data["encodings"].append(cast(Encoded, each))
             lines = _summary(totals, call.settings.vectors)
-            if page.total:
-                lines.append(f"not parsed: {count_of(page.total, 'file')}")
-            lines += [f"  {show_path(each['path'])}: {each['reason']}" for each in page.items]
-            data: StatusData = {**totals, "skipped": list(page.items), **page.fields()}
+            if encoded:
+                lines.append(f"not UTF-8: {count_of(len(encoded), 'file')}")
+            lines += [f"  {show_path(e['path'])}: {e['encoding']}" for e in data["encodings"]]
+            if skipped:
+                lines.append(f"not parsed: {count_of(len(skipped), 'file')}")
+            lines += [f"  {show_path(each['path'])}: {each['reason']}" for each in data["skipped"]]
             notes = [store.notice] if store.notice else []
             return Draft(data, "\n".join(lines + page.footer("file")), notes=notes)
 
-        limit = SKIPPED_IN_TEXT if call.format == "text" and not self.offset else None
-        return call.page(skipped, self.offset, build, limit)
+        limit = FILES_IN_TEXT if call.format == "text" and not self.offset else None
+        return call.page(files, self.offset, build, limit)
 
     def _find(self, call: Call) -> tuple[Index | None, bool]:
         """The current index, or else the one last used."""
@@ -92,6 +111,12 @@ class Status(PagedRequest[StatusData]):
                 return index, True
         paths = [*store.manifest_paths(f"{fingerprint(settings).content}-*"), store.overlay]
         return base or next(filter(None, (load_index(store, path) for path in paths)), None), False
+
+
+def _encoded(view: View) -> list[Encoded]:
+    pairs = zip(view.live_column("path"), view.live_column("encoding"), strict=True)
+    others = sorted(pair for pair in pairs if pair[1] not in (UTF_8, ""))
+    return [Encoded(path=path, encoding=encoding) for path, encoding in others]
 
 
 def _totals(call: Call, index: Index | None, view: View, is_fresh: bool) -> Totals:

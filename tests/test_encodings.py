@@ -1,0 +1,37 @@
+"""Every tool reads a file in the one encoding that was found for it, and `status` names it."""
+
+import pytest
+from index_support import set_personal
+
+from scrooge.query.tools.grep import Grep
+from scrooge.query.tools.source import Source
+from scrooge.query.tools.status import Status
+
+pytestmark = pytest.mark.usefixtures("inline_builder")
+PROSE = {
+    "cp1251": "Возвращает приветствие для нового пользователя магазина.",
+    "cp1252": "Größe für Müller",
+    "cp932": "倉庫の在庫を数えて、結果を画面に表示する表",  # its last byte is a backslash
+    "gbk": "计算订单的总价并返回结果。",
+    "utf-16": "Привет, 世界",
+    "utf-8": "Sends café as charset=cp1252",
+}
+
+
+@pytest.mark.parametrize("padding", [0, 100])
+def test_each_encoding_is_read_and_named(repo, home, padding):
+    set_personal(home)
+    rest = "".join(f"def other_{n}(value):\n    return value + {n}\n" for n in range(padding))
+    for at, (encoding, prose) in enumerate(PROSE.items()):
+        text = f'def greet{at}():\n    return "{prose}"\n'
+        repo.write({f"{at}.py": (rest + text).encode(encoding)})
+    repo.commit()
+    for at, prose in enumerate(PROSE.values()):
+        assert f'"{prose}"' in repo.ask(Source(symbol=f"greet{at}")).content
+        assert [each["path"] for each in repo.ask(Grep(pattern=prose)).data["files"]] == [
+            f"{at}.py"
+        ]
+    status = repo.ask(Status())
+    named = [{"path": f"{at}.py", "encoding": name} for at, name in enumerate(PROSE)][:-1]
+    assert (status.data["encodings"], status.data["skipped"]) == (named, [])
+    assert "not UTF-8: 5 files\n  0.py: cp1251\n" in status.content
