@@ -63,7 +63,7 @@ class Settings:
     keep_commits: int = 10
     keep_branch_days: int = 14
 
-    # Not a setting: what the repository's file asked for and did not get.
+    # Not a setting: what a file asked for and did not get.
     notices: tuple[str, ...] = field(default=(), compare=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -88,18 +88,20 @@ class Layer(NamedTuple):
 
     scope: Scope
     path: Path
+    roots: tuple[Path, ...] = ()  # the work trees that an absolute pattern may point into
 
 
 def layers(repo: Repository | None) -> list[Layer]:
     """The files that apply, each overriding those before it."""
     home = scrooge_home()
-    found = [Layer("global", home / "config.toml")]
+    roots = tuple(dict.fromkeys((repo.root, repo.main_root))) if repo else ()
+    found = [Layer("global", home / "config.toml", roots)]
     if repo is not None:
         if not repo.is_bare:
-            found.append(Layer("repository", repo.root / SETTINGS_NAME))
+            found.append(Layer("repository", repo.root / SETTINGS_NAME, roots))
         digest = xxh3_64(os.fsencode(repo.main_root)).hexdigest()
         name = f"{repo.main_root.name[:40]}-{digest}.toml"
-        found.append(Layer("local", home / "repositories" / name))
+        found.append(Layer("local", home / "repositories" / name, roots))
     return found
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import tomlkit
 from filelock import FileLock
@@ -26,9 +27,9 @@ from .settings import (
     layers,
 )
 from .settings_file import MAX_BYTES, apply_text, loosens, parse, read_text
+from .settings_patterns import ADVICE, OUTSIDE, Resolved, resolve
 from .source.defaults import DEFAULT_IGNORE
 from .source.hidden import hidden_match
-from .source.patterns import parse_pattern
 from .source.repository import Repository
 
 
@@ -47,6 +48,8 @@ class SettingsEditor:
     def set(self, key: str, text: str) -> list[str]:
         layer = self._targets[0]
         value = _parse_value(key, text)
+        if key in PATTERN_KEYS:
+            value = [self._usable(key, pattern) for pattern in value]
         below = self._below(layer)
         if layer.scope == "repository" and key != "vectors" and loosens(below, key, value):
             raise ScroogeError(
@@ -59,12 +62,12 @@ class SettingsEditor:
         return [f"set {key} = {tomlkit.item(value).as_string()} in {layer.path}"]
 
     def ignore(self, pattern: str) -> list[str]:
-        _check_pattern("ignore", pattern)
+        pattern = self._usable("ignore", pattern)
         # `allow` wins, so the same pattern there would undo this one.
         return [*self._drop(pattern, "allow"), self._add(self._targets[0], "ignore", pattern)]
 
     def allow(self, pattern: str) -> list[str]:
-        _check_pattern("allow", pattern)
+        pattern = self._usable("allow", pattern)
         layer = self._targets[0]
         is_shared = layer.scope == "repository"
         if is_shared and self._repo and (hidden := hidden_match(self._repo, pattern)):
@@ -73,8 +76,9 @@ class SettingsEditor:
         return [self._add(layer, "allow", pattern)]
 
     def remove(self, pattern: str) -> list[str]:
-        if removed := self._drop(pattern, "ignore") + self._drop(pattern, "allow"):
-            return removed
+        for each in (self._resolved(pattern).pattern, pattern):
+            if removed := self._drop(each, "ignore") + self._drop(each, "allow"):
+                return removed
         for default in (pattern, f"{pattern}/"):
             if default in DEFAULT_IGNORE:
                 return [self._add(self._targets[0], "ignore", f"!{default}")]
@@ -100,6 +104,21 @@ class SettingsEditor:
             check_key(key)
         return changes or ["nothing to reset"]
 
+    def _resolved(self, pattern: str) -> Resolved:
+        """On a command line, `./` and `../` start from the working folder."""
+        roots, here = self._targets[0].roots, Path.cwd()
+        is_inside = roots and here.is_relative_to(roots[0])
+        return resolve(pattern, roots, here.relative_to(roots[0]).as_posix() if is_inside else "")
+
+    def _usable(self, key: str, typed: str) -> str:
+        checked(key, [typed])
+        pattern, fault = self._resolved(typed)
+        # In the global file, a whole path applies to the repository that it leads into.
+        is_whole = os.path.isabs(os.path.expanduser(typed.removeprefix("!")))
+        if fault and not (fault == OUTSIDE and is_whole and self._targets[0].scope == "global"):
+            raise ScroogeError(f"{typed!r} {fault}, so it can match nothing; {ADVICE}")
+        return pattern
+
     def _add(self, layer: Layer, key: str, pattern: str) -> str:
         with self._editing(layer) as document:
             patterns = document.setdefault(key, tomlkit.array())
@@ -114,9 +133,13 @@ class SettingsEditor:
         for layer in self._targets:
             with self._editing(layer) as document:
                 patterns = document.get(key)
-                if isinstance(patterns, Array) and pattern in patterns:
-                    while pattern in patterns:
-                        patterns.remove(pattern)
+                if not isinstance(patterns, Array):
+                    continue
+                wanted = _meaning(pattern, layer)
+                same = [each for each in patterns if _meaning(str(each), layer) == wanted]
+                for each in same:
+                    patterns.remove(each)
+                if same:
                     changes.append(f"removed {pattern} from {key} in {layer.path}")
         return changes
 
@@ -152,14 +175,9 @@ def _parse_value(key: str, text: str) -> Any:
     return value
 
 
-def _check_pattern(key: str, pattern: str) -> None:
-    checked(key, [pattern])
-    parsed = parse_pattern(pattern)
-    if parsed is None or {".", ".."} & set(parsed.segments):
-        raise ScroogeError(
-            f"{pattern!r} can match nothing; give a gitignore pattern from the repository's root, "
-            "such as docs/ or *.snap"
-        )
+def _meaning(pattern: str, layer: Layer) -> str:
+    """Equal for two spellings of one pattern."""
+    return normalize("NFC", resolve(pattern, layer.roots).pattern)
 
 
 def _write(layer: Layer, text: str) -> None:

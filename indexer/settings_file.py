@@ -8,9 +8,12 @@ from typing import Any
 
 from .errors import ScroogeError
 from .settings import LIMITS, Layer, SettingError, Settings, apply_overrides, checked
-from .source.decode import decode
+from .settings_patterns import ADVICE, OUTSIDE, resolve
+from .source.decode import decode, encoding_of
 
 MAX_BYTES = 64_000
+# Fewer than for source, as a short list of patterns can pass for Chinese, or for unmarked UTF-16.
+_ENCODINGS = "ascii utf_8 utf_16 utf_32 cp1252"
 
 
 def read_text(layer: Layer) -> str:
@@ -29,7 +32,10 @@ def read_text(layer: Layer) -> str:
         raise ScroogeError(f"cannot read {path}: {error.strerror}; mend or remove it") from None
     if len(data) > MAX_BYTES:
         raise ScroogeError(f"{path} is over {MAX_BYTES:,} bytes; shorten or remove it")
-    return decode(data)
+    try:
+        return decode(data, encoding_of(data, _ENCODINGS))
+    except ScroogeError as error:
+        raise ScroogeError(f"{path}: {error}") from None
 
 
 def parse(layer: Layer, text: str) -> dict[str, Any]:
@@ -55,6 +61,7 @@ def apply_text(settings: Settings, layer: Layer, text: str) -> Settings:
                 "personal_allow",
                 "personal_allow is not written in a file; use `scrooge config allow --local`",
             )
+        faults = _resolve_patterns(values, layer, text)
         refused = []
         if layer.scope == "repository":
             refused = [key for key, value in values.items() if loosens(settings, key, value)]
@@ -70,7 +77,24 @@ def apply_text(settings: Settings, layer: Layer, text: str) -> Settings:
         for key in refused
         if key != "vectors"  # turned off by this user, who need not be told
     )
-    return replace(result, notices=(*result.notices, *notices))
+    return replace(result, notices=(*result.notices, *notices, *faults))
+
+
+def _resolve_patterns(values: dict[str, Any], layer: Layer, text: str) -> list[str]:
+    """Makes gitignore patterns of the paths in `values`. Gives a notice for each faulty list."""
+    notices = []
+    for key in [key for key in ("ignore", "allow") if key in values]:
+        resolved = [resolve(pattern, layer.roots) for pattern in values[key]]
+        values[key] = tuple(each.pattern for each in resolved)
+        # The global file serves every repository, so it may well name a path in another.
+        harmless = ("", OUTSIDE) if layer.scope == "global" else ("",)
+        if faulty := [each for each in resolved if each.fault not in harmless]:
+            more = f" (and {len(faulty) - 1} more cannot match)" if faulty[1:] else ""
+            notices.append(
+                f"{layer.path.name}, line {_line_of(key, text)}: {faulty[0].pattern[:80]!r} in "
+                f"{key} {faulty[0].fault}{more}; {ADVICE}"
+            )
+    return notices
 
 
 def loosens(settings: Settings, key: str, value: Any) -> bool:
