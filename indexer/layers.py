@@ -15,6 +15,7 @@ from .languages import dialect_for
 from .parsing.parse import Job, Parsed, skipped
 from .progress import Progress
 from .settings import Settings
+from .source.decode import unreadable
 from .source.entries import ABSENT, SUBMODULE, SYMLINK, Changes, Entry, Reader
 
 SEGMENT_BYTES = 48_000_000  # of source, which bounds a build's memory
@@ -165,7 +166,8 @@ class Derivation:
             return same.segment.record(same.row)._replace(path=path), None
         self.files_read += 1
         blob, size, data, reason = read(path, wanted, settings.max_file_bytes)
-        if data is None:
+        # Most binaries hold a zero byte, and need not be sent to a worker, which finds the rest.
+        if data is None or (b"\0" in data and (reason := unreadable(data))):
             reason = reason or f"over max_file_bytes ({settings.max_file_bytes:,})"
             return Record(path, blob, dialect, size, None, skipped(reason)), None
         if size > settings.max_parse_bytes:

@@ -133,6 +133,7 @@ FAULTS = {
     "blob id": (cell("files", "blob", "HEAD\n"), "no valid blob id"),
     "file path": (cell("files", "path", "web/../../x.ts"), "escapes the repository"),
     "line count": (cell("files", "line_count", 99), "disagrees with the source"),
+    "encoding": (cell("files", "encoding", "zlib"), "disagrees with the source"),
     "row count": (cell("files", "refs", 10**9), "rows of refs.parquet disagree"),
     "own parent": (cell("chunks", "parent", 0, row=0), "does not follow its parent"),
     "kind": (cell("chunks", "kind", "other"), "kind postings disagree"),

@@ -5,6 +5,7 @@ from index_support import set_personal
 
 from scrooge.indexer.artifacts.record import own_lines
 from scrooge.indexer.embedding.text import chunk_texts
+from scrooge.indexer.extract.depth import TOO_DEEP
 from scrooge.indexer.extract.file import extract
 from scrooge.query.tools.lookup import Lookup
 from scrooge.query.tools.status import Status
@@ -39,6 +40,14 @@ def test_a_long_list_of_imports_is_read():
     text = repeated("import {%s} from 'x'; export {b as c} from 'y'", "aN as bN,", 3000)
     bound = {each.name: each.value for each in extract(text, "javascript").bindings}
     assert (len(bound), bound["b2999"], bound["c"]) == (3001, '"x a2999', '"y b')
+
+
+@pytest.mark.parametrize(("depth", "problem"), [(100, ""), (5000, TOO_DEEP)])
+def test_nesting_is_read_to_a_stated_depth(depth, problem):
+    nested = repeated("%s", "fN(() => {", depth) + "})" * depth
+    found = extract(f"{nested}\nfunction after() {{ last() }}\n", "javascript")
+    assert found.problem == problem and found.chunks[-1].name == "after"
+    assert {"f0", "f99", "last"} <= {ref.name for ref in found.refs} and len(found.refs) < 1000
 
 
 @pytest.mark.usefixtures("inline_builder")

@@ -116,7 +116,7 @@ def _check_files(files: Mapping[str, list[Any]], part: Part) -> None:
 def _check_sources(
     tables: _Tables, files: Mapping[str, list[Any]], algorithm: str
 ) -> Iterator[int]:
-    """Yields the rows whose language is not the one that would be chosen here."""
+    """Yields the rows whose language or encoding is not the one that would be chosen here."""
     groups = tables.groups("sources", len(files["path"]))
     contents = (content for group in groups for content in group["content"].to_pylist())
     for row, content in enumerate(contents):
@@ -127,15 +127,15 @@ def _check_sources(
         text = decode(content, encoding) if content and encoding else ""
         facts = {
             "has_text": content is not None,
-            "encoding": encoding,
             "size": files["size"][row] if content is None else len(content),
             "line_count": text.count("\n") + (text[-1:] not in ("", "\n")),
         }
-        is_text = content is None or encoding
-        if not is_text or any(files[column][row] != value for column, value in facts.items()):
+        if content is not None:
+            facts["encoding"] = encoding or None  # no value is right for bytes that are no text
+        if any(files[column][row] != value for column, value in facts.items()):
             raise BundleError(f"files.parquet disagrees with the source of {quoted(path)}")
         language = "other" if content is None else spec_for(files["dialect"][row], text).language
-        if files["language"][row] != language:
+        if (files["language"][row], files["encoding"][row]) != (language, encoding):
             yield row
 
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 from itertools import islice
 from typing import Any, cast
 
-from tree_sitter import Language, Node, Query, QueryCursor
+from tree_sitter import Language, Node, Query
 from tree_sitter_language_pack import get_language
 
 from .. import languages
@@ -14,6 +14,7 @@ from ..languages import SPECS, Spec, spec_for
 from .android import resources
 from .conditionals import configurations, joined
 from .definitions import Definitions
+from .depth import TOO_DEEP, is_too_deep, query_matches
 from .generic import generic_matches, join_clauses
 from .gradle import build_blocks, settings_blocks
 from .lines import cover, file_tags
@@ -26,6 +27,7 @@ from .usage import extract_usage
 # A file is parsed again for `#if` branches that split a declaration, within these limits.
 _MAX_REPARSES = 31
 _MAX_REPARSED_BYTES = 1_000_000
+_TOO_MANY_BRANCHES = "some of its #if branches; there are too many"
 
 # Formats that are read without a grammar.
 _READERS: dict[Spec, Callable[[str], list[Chunk]]] = {
@@ -49,7 +51,7 @@ def extract(text: str, dialect: str) -> Extraction:
     found = _extract_configuration(next(sources), spec, lines)
     for other in islice(sources, min(_MAX_REPARSES, _MAX_REPARSED_BYTES // (len(source) + 1))):
         found = _combined(found, _extract_configuration(other, spec, lines))
-    problem = "" if next(sources, None) is None else "some of its #if branches; there are too many"
+    problem = found.problem if next(sources, None) is None else _TOO_MANY_BRANCHES
     return found._replace(chunks=cover(found.chunks, lines), tags=file_tags(text), problem=problem)
 
 
@@ -64,7 +66,8 @@ def _extract_configuration(source: bytes, spec: Spec, lines: Sequence[str]) -> E
                 chunks, imports = other
     chunks = classify(chunks, spec.language, imports, lines)
     refs, bindings = extract_usage(tree, source, spec.grammar, chunks)
-    return Extraction(spec.language, chunks, refs, bindings, imports)
+    problem = TOO_DEEP if spec.queries and is_too_deep(tree.root_node) else ""
+    return Extraction(spec.language, chunks, refs, bindings, imports, problem=problem)
 
 
 def _combined(first: Extraction, second: Extraction) -> Extraction:
@@ -83,7 +86,7 @@ def _read(
         matches = (match for root in roots for match in generic_matches(root, source))
         return join_clauses(Definitions(source, parsed, spec, matches).chunks()), ()
     query = _query(spec.grammar, spec.queries)
-    matches = (match for root in roots for match in QueryCursor(query).matches(root))
+    matches = (match for root in roots for match in query_matches(query, root))
     definitions = Definitions(source, parsed, spec, matches)
     return definitions.chunks(), definitions.imports()
 

@@ -42,4 +42,4 @@ class Extraction(NamedTuple):
     bindings: list[Binding]
     imports: tuple[str, ...] = ()  # the import statements, one line each, for display
     tags: tuple[str, ...] = ()  # of the whole file, such as `generated`
-    problem: str = ""  # why the file has line chunks or none; `status` shows it
+    problem: str = ""  # why the file was not parsed, or not all of it; `status` shows it

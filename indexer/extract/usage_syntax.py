@@ -11,9 +11,10 @@ from importlib.resources import files
 from itertools import groupby
 from operator import itemgetter
 
-from tree_sitter import Language, Node, Query, QueryCursor, Tree
+from tree_sitter import Language, Node, Query, Tree
 
 from . import usage_model as model
+from .depth import query_matches
 from .usage_scopes import Scope, Variable
 
 Match = dict[str, list[Node]]
@@ -97,7 +98,7 @@ class Syntax:
         self.prefixes: dict[int, Node] = {}  # of the import groups
         self.statements: dict[str, list[Match]] = {}  # the rarer matches, by leading capture
 
-        matches = QueryCursor(query).matches(tree.root_node)
+        matches = query_matches(query, tree.root_node)
         matches.sort(key=itemgetter(0))
         for _, group in groupby(matches, itemgetter(0)):
             found = [match for _, match in group if match]
