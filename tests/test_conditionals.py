@@ -97,3 +97,10 @@ def test_branches_past_the_limit_are_reported():
     text = "#if A\n" + "#elif B\n".join(f"int f{n}(void)\n" for n in range(40)) + "#endif\n{ }\n"
     found = extract(text, "c")
     assert "#if" in found.problem and sum(bool(chunk.name) for chunk in found.chunks) == 32
+
+
+def test_whole_branches_share_a_parse():
+    whole = "".join(f"#elif B\nint f{n}(void);\n" for n in range(40))
+    text = f"#if A\nint open(void)\n{whole}#endif\n;\n"
+    assert len(list(configurations(text.encode(), "c"))) == 2
+    assert len(read(text, "c")[0]) == 41

@@ -16,7 +16,8 @@ from .model import Chunk
 # In these grammars a declaration ends in punctuation, which shows when a branch splits one.
 _PUNCTUATED = ("c", "cpp", "objc", "csharp")
 GRAMMARS = (*_PUNCTUATED, "swift", "haskell", "fsharp", "fortran", "haxe")
-_BOUNDARIES = (b"", b";", b"{", b"}", b",", b":")
+_STATEMENT_ENDS = (b"", b";", b"{", b"}")
+_BOUNDARIES = (*_STATEMENT_ENDS, b",", b":")
 
 
 class _Mark(NamedTuple):
@@ -33,6 +34,10 @@ class Branch(NamedTuple):
     end: int
     is_balanced: bool
     last: bytes  # the last character of its code; empty if it has none
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_balanced and self.last in _STATEMENT_ENDS
 
 
 class Conditional(NamedTuple):
@@ -80,7 +85,7 @@ def configurations(source: bytes, grammar: str) -> Iterator[bytes]:
     The others are blanked, so every offset stays as it is.
     """
     found = conditionals(without_literals(source)) if grammar in GRAMMARS else ()
-    splitting = [each for each in found if _splits(each, grammar in _PUNCTUATED)]
+    splitting = [_grouped(each) for each in found if _splits(each, grammar in _PUNCTUATED)]
     shown: set[Branch] = set()
     for turn in count():
         hidden, is_last = _choose(splitting, shown, turn)
@@ -101,6 +106,19 @@ def _splits(conditional: Conditional, is_punctuated: bool) -> bool:
     edges = [conditional.follows, *(branch.last for branch in filled)] if is_punctuated else []
     is_between_declarations = all(edge in _BOUNDARIES for edge in edges)
     return not (is_between_declarations and all(branch.is_balanced for branch in filled))
+
+
+def _grouped(conditional: Conditional) -> Conditional:
+    """Neighbouring branches of whole statements as one, so that one parse serves them all."""
+    if conditional.follows not in _STATEMENT_ENDS or _is_commented_out(conditional):
+        return conditional
+    branches: list[Branch] = []
+    for branch in conditional.branches:
+        if branches and branches[-1].is_whole and branch.is_whole:
+            branches[-1] = branches[-1]._replace(end=branch.end)
+        else:
+            branches.append(branch)
+    return conditional._replace(branches=branches)
 
 
 def _is_commented_out(conditional: Conditional) -> bool:

@@ -92,8 +92,9 @@ def _awkward_directives(bare: bytes, code: bytearray) -> Iterator[Span]:
 
 
 def _is_whole(code: bytearray, branch: Branch) -> bool:
-    is_closed = branch.is_balanced and branch.last in (b"", b";", b"}")
-    return is_closed and not (branch.last and _CONTINUATION.match(code, branch.start, branch.end))
+    return branch.is_whole and not (
+        branch.last and _CONTINUATION.match(code, branch.start, branch.end)
+    )
 
 
 def _misplaced_macros(code: bytearray) -> Iterator[Span]:
