@@ -9,11 +9,9 @@ from typing import Any
 from .errors import ScroogeError
 from .settings import LIMITS, Layer, SettingError, Settings, apply_overrides, checked
 from .settings_patterns import ADVICE, OUTSIDE, resolve
-from .source.decode import decode, encoding_of
+from .source.decode import decode
 
 MAX_BYTES = 64_000
-# Fewer than for source, as a short list of patterns can pass for Chinese, or for unmarked UTF-16.
-_ENCODINGS = "ascii utf_8 utf_16 utf_32 cp1252"
 
 
 def read_text(layer: Layer) -> str:
@@ -33,7 +31,7 @@ def read_text(layer: Layer) -> str:
     if len(data) > MAX_BYTES:
         raise ScroogeError(f"{path} is over {MAX_BYTES:,} bytes; shorten or remove it")
     try:
-        return decode(data, encoding_of(data, _ENCODINGS))
+        return decode(data)
     except ScroogeError as error:
         raise ScroogeError(f"{path}: {error}") from None
 

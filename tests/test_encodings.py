@@ -1,8 +1,11 @@
 """Every tool reads a file in the one encoding that was found for it, and `status` names it."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from index_support import set_personal
 
+from scrooge.indexer.source.decode import decode
 from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.source import Source
 from scrooge.query.tools.status import Status
@@ -35,3 +38,18 @@ def test_each_encoding_is_read_and_named(repo, home, padding):
     named = [{"path": f"{at}.py", "encoding": name} for at, name in enumerate(PROSE)][:-1]
     assert (status.data["encodings"], status.data["skipped"]) == (named, [])
     assert "not UTF-8: 5 files\n  0.py: cp1251\n" in status.content
+
+
+@pytest.mark.parametrize("text", ["foo_*\n", "*~\n.*\n", "x = '─│┌┐'\n", "✓✗→←\n", "# ½\nx = 1\n"])
+def test_symbols_do_not_turn_utf_8_into_anything_else(text):
+    assert decode(text.encode()) == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+def test_any_text_in_utf_8_is_read_as_it_is(text):
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("word", ["café", "naïve", "Müller", "déjà vu"])
+def test_one_accent_in_latin_1(word):
+    assert decode(f"# {word}\nx = 1\n".encode("latin-1")) == f"# {word}\nx = 1\n"

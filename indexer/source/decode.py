@@ -1,15 +1,23 @@
 """Bytes as people save them in, one canonical text out."""
 
+from __future__ import annotations
+
 import codecs
 import re
+from math import inf
+from typing import TYPE_CHECKING
 
 from ..errors import ScroogeError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 UTF_8 = "utf-8"
 UNKNOWN_ENCODING = "in no known encoding"
 
 # Each one more makes short files more ambiguous: with cp1250, Latin-1 is mistaken for it.
-_ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1251 cp932 gbk"
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gbk", "cp932"]
+_ENCODINGS += ["utf_16_le", "utf_16_be"]  # without a byte order mark
 _SNIFF_BYTES = 8000  # as far as git looks when it decides that a file is binary
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _LFS_POINTER_MAX_BYTES = 1024
@@ -17,21 +25,29 @@ _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _MAX_CONTROL_SHARE = 0.05
 
 
-def encoding_of(data: bytes, among: str = _ENCODINGS) -> str:
+def encoding_of(data: bytes) -> str:
     """The encoding that fits best, or "" if none does. It is stored with an indexed file."""
     from charset_normalizer import from_bytes  # readers of the index need not wait for it
 
-    best = from_bytes(
+    matches = from_bytes(
         data,
-        cp_isolation=among.split(),
+        cp_isolation=_ENCODINGS,
         # Source is mostly ASCII, so the default samples would miss the few lines that tell.
         chunk_size=20_000,
-        # The default turns down a short line with several accents.
-        threshold=0.5,
+        # Code is full of symbols, for which the default would turn down even valid UTF-8.
+        threshold=inf,
         # Otherwise a UTF-8 file that only mentions `charset=cp1252` would be read as that.
         preemptive_behaviour=False,
-    ).best()
+    )
+    best = min(matches, key=_preference, default=None)
     return codecs.lookup(best.encoding).name.replace("ascii", UTF_8) if best else ""
+
+
+def _preference(match: CharsetMatch) -> tuple[bool, float, int]:
+    """Text is not valid UTF-8 by chance. Otherwise the tidier reading wins, then the commoner."""
+    place = min(map(_ENCODINGS.index, match.could_be_from_charset))
+    is_utf_8 = place <= _ENCODINGS.index("utf_8") and b"\0" not in match.raw[:_SNIFF_BYTES]
+    return not is_utf_8, match.chaos, place
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
