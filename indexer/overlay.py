@@ -37,9 +37,10 @@ class Overlay:
         repo = self._store.repo
         if repo.is_git and not (status.suspects or status.removed or settings.personal_allow):
             return {}
+        from .source.blobs import algorithm_of
         from .source.rules import Rules, too_many_files
         from .source.walk import walk_folder
-        from .source.worktree import WorkTree, algorithm_of
+        from .source.worktree import WorkTree
 
         if self._rules is None or self._rules[0] != settings:
             self._rules = settings, Rules(settings)

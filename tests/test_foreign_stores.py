@@ -22,8 +22,10 @@ from scrooge.indexer.artifacts.guarded import write_file
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.settings import Settings
 from scrooge.indexer.source import objects
+from scrooge.indexer.source.blobs import blob_id
 from scrooge.query import upkeep
 from scrooge.query.api import Scrooge
+from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.source import Source
 from scrooge.query.tools.status import Status
 
@@ -143,6 +145,7 @@ def forge(repo, monkeypatch, lie):
     """Index the repository as a dishonest Scrooge would, with sound checksums."""
     with monkeypatch.context() as patch:
         patch.setattr(objects, "_checked", lie)
+        patch.setattr("scrooge.indexer.artifacts.segment.is_blob", lambda data, blob: True)
         upkeep.build(Scrooge(repo.root).session)
 
 
@@ -168,6 +171,29 @@ def test_a_store_from_an_archive_is_not_used(repo, tmp_path, monkeypatch, has_gi
     assert "price * 2" in answer.content and "not made here" in answer.notes[0]
     assert state(unpacked.root / ".scrooge") == before
     assert store_of(unpacked).path.parent.name == ("stores" if has_git_folder else ".git")
+
+
+@pytest.mark.parametrize("request_", [Source(symbol="levy"), Grep(pattern="return")])
+def test_text_is_served_only_for_its_own_blob(repo, monkeypatch, request_):
+    repo.commit(FILES)
+    forge(repo, monkeypatch, other_text)
+    assert "price * 2" in repo.ask(request_).content
+
+
+@pytest.mark.parametrize("fault", ["is not the blob", "is not that of its commit"])
+def test_verify_finds_a_forgery(repo, monkeypatch, fault):
+    repo.commit(FILES)
+
+    def other_blob(path, content):
+        forged = other_text(path, content)
+        return forged._replace(blob=blob_id(forged.data, "sha1"))
+
+    forge(repo, monkeypatch, other_text if fault == "is not the blob" else other_blob)
+    session = Scrooge(repo.root).session
+    (found,) = upkeep.verify(session)
+    assert "shop/tax.py" in found and fault in found
+    assert indexed(Scrooge(repo.root)) == FILES
+    assert upkeep.verify(session) == []
 
 
 @pytest.mark.parametrize("format", ["sha1", "sha256"])

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import DamagedError
 from ..parsing.parse import Parsed
+from ..source.blobs import is_blob
 from .mapped import MappedFile
 from .postings import Postings, load_arrays
 from .record import Record
@@ -72,6 +74,9 @@ class Segment:
     def source(self, row: int) -> tuple[bytes | None, list[str]]:
         """A file's raw bytes and its import statements."""
         (content,), (imports,) = self.tables["sources"].columns(row, row + 1)
+        if content is not None and not is_blob(content, self.column("blob")[row]):
+            reason = f"{self.column('path')[row]} is not the blob that it names"
+            raise DamagedError(self.folder / "sources.parquet", reason)
         return content, imports
 
     def columns(self, table: str, row: int) -> list[list[Any]]:

@@ -15,8 +15,8 @@ from ..artifacts.tables import ROW_TYPES, SCHEMAS, open_parquet
 from ..extract.model import ROLES
 from ..extract.usage_model import ROLES as REF_ROLES
 from ..languages import dialect_for, spec_for
+from ..source.blobs import blob_id
 from ..source.decode import decode, encoding_of
-from ..source.worktree import blob_id
 from .archive import BundleError, escapes, quoted
 from .check_postings import check_postings
 from .contents import OBJECT_ID, Part

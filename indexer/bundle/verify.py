@@ -14,13 +14,13 @@ from ..fingerprint import engine, fingerprint
 from ..layers import Stored
 from ..progress import Progress
 from ..settings import Settings
+from ..source.blobs import algorithm_of
 from ..source.decode import unreadable
 from ..source.entries import ABSENT, SUBMODULE, SYMLINK, Changes, Entry
 from ..source.git import GitError
 from ..source.objects import Objects, open_objects
 from ..source.repository import Repository
 from ..source.rules import Rules
-from ..source.worktree import algorithm_of
 from ..wording import count_of
 from .archive import BundleError, quoted
 from .contents import Contents, segment_member, vectors_member

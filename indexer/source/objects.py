@@ -6,11 +6,11 @@ import subprocess
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Protocol
 
+from .blobs import is_blob
 from .entries import ABSENT, Content, Entry, index_name, tree_entry
 from .git import GitError, git, start_git
 from .repository import Repository
 from .revisions import pack_state
-from .worktree import is_blob
 
 if TYPE_CHECKING:
     import pygit2

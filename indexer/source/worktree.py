@@ -1,7 +1,6 @@
 """The content of files on disk, named by the ids that git would give them."""
 
 import contextlib
-import hashlib
 import os
 import stat
 import time
@@ -11,25 +10,11 @@ from pathlib import Path
 from ..artifacts.sealed import read_sealed, write_sealed
 from ..files import SETTLED_NS
 from .attributes import as_git_stores, working_tree_encodings
+from .blobs import blob_id
 from .entries import SUBMODULE, SYMLINK, Changes, Content, Entry, index_name
 from .repository import Repository
 
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
-
-
-def blob_id(data: bytes, algorithm: str) -> str:
-    hasher = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
-    hasher.update(data)
-    return hasher.hexdigest()
-
-
-def is_blob(data: bytes, blob: str) -> bool:
-    """Whether `data` is what the id `blob` names."""
-    return blob_id(data, algorithm_of(blob)) == blob
-
-
-def algorithm_of(object_id: str | None) -> str:
-    return "sha256" if object_id and len(object_id) == 64 else "sha1"
 
 
 class WorkTree:
