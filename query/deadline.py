@@ -6,15 +6,18 @@ goes. That raises, which also keeps a half-made result out of every cache on the
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 from threading import Event
 from time import monotonic
+from typing import TypeVar
 
 from ..indexer.errors import ScroogeError
+
+T = TypeVar("T")
 
 
 class CancelledError(ScroogeError):
@@ -24,10 +27,11 @@ class CancelledError(ScroogeError):
 
 class TimeLimitError(ScroogeError):
     def __init__(self, seconds: float) -> None:
-        self.limit = f"{seconds:g} s (the request_seconds setting)"
-        super().__init__(
-            f"the request was not finished in {self.limit}; narrow it, or raise the setting"
-        )
+        super().__init__(f"{_stopped(seconds)} with no answer; narrow it, or raise the setting")
+
+
+def _stopped(seconds: float) -> str:
+    return f"the request stopped at its limit of {seconds:g} s (the request_seconds setting)"
 
 
 @dataclass
@@ -35,6 +39,7 @@ class _Deadline:
     seconds: float
     end: float
     cancelled: Event | None
+    unfinished: list[str] = field(default_factory=list)
 
 
 _current: ContextVar[_Deadline | None] = ContextVar("deadline", default=None)
@@ -74,3 +79,24 @@ def check_deadline() -> None:
     current = _current.get()
     if current and monotonic() > current.end:
         raise TimeLimitError(current.seconds)
+
+
+def until_deadline(what: str, items: Iterable[T]) -> list[T]:
+    """As many items as come in time. `what` names them in the notice, if that is not all."""
+    found: list[T] = []
+    try:
+        for item in items:
+            found.append(item)
+    except TimeLimitError:
+        if current := _current.get():
+            current.unfinished.append(what)
+    return found
+
+
+def unfinished() -> str:
+    """The notice of what `until_deadline` has left out in this request; empty if nothing."""
+    current = _current.get()
+    if current is None or not current.unfinished:
+        return ""
+    missing = ", ".join(dict.fromkeys(current.unfinished))
+    return f"incomplete: {_stopped(current.seconds)}; may be missing: {missing}"

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ...indexer.extract.model import DEFINITION
 from ...indexer.languages import CALLABLE_KINDS
+from ..deadline import check_deadline
 from ..snapshot import File, Snapshot, Symbol
 from .resolver import Resolver
 from .rules import RULES
@@ -33,13 +34,14 @@ def changed_paths(old: Snapshot, new: Snapshot) -> list[str]:
 
 
 def changes_in(path: str, old: Resolver, new: Resolver) -> Iterator[Change]:
+    check_deadline()
     before, after = _definitions(old, path), _definitions(new, path)
     for name in before | after:
         was, now = before.get(name, []), after.get(name, [])
         if not was or not now:
             yield Change("added" if now else "removed", was, now)
             continue
-        old_texts = [_own_text(each) for each in was]
+        old_texts = {_own_text(each) for each in was}
         edited = [each for each in now if _own_text(each) not in old_texts]
         if _headers(was) != _headers(now):
             yield Change("signature", was, edited or now)
@@ -77,14 +79,15 @@ def _headers(symbols: list[Symbol]) -> set[tuple[str, ...]]:
     }
 
 
-def _own_text(symbol: Symbol) -> list[str]:
+def _own_text(symbol: Symbol) -> tuple[str, ...]:
     """The lines of a definition that are not blank, without those of its members."""
     file, chunk = symbol.file, symbol.chunk
     numbers = set(range(chunk.first, chunk.last + 1))
-    for member in file.chunks[symbol.index + 1 :]:
+    for index in range(symbol.index + 1, len(file.chunks)):
+        member = file.chunks[index]
         if member.first > chunk.last or chunk.kind in CALLABLE_KINDS:
             break
         if member.role == DEFINITION:
             numbers.difference_update(range(member.first, member.last + 1))
     lines = (file.lines[number - 1].rstrip() for number in sorted(numbers))
-    return [line for line in lines if line]
+    return tuple(line for line in lines if line)

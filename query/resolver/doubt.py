@@ -2,28 +2,99 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+
 from ...indexer.extract import usage_model as model
 from ...indexer.extract.usage_model import Ref
 from ...indexer.languages import CALLABLE_KINDS
+from ..deadline import check_deadline
 from ..snapshot import Symbol
 from .outline import Outline, owner_of
 from .resolver import Resolver
 from .rules import INTERFACE_KINDS, RUBY_CORE
-from .signatures import accepts, extended_type, is_constructor, is_rust_macro
+from .signatures import extended_type, fitting, is_constructor, is_rust_macro
 from .values import ForeignMember, Instance, Named, Outside, Package, Type, Value
 
 _GO_INTERFACES = ("er", "or", "Interface", "Conn", "Context")  # how their names usually end
 
 
-def may_reach(resolver: Resolver, ref: Ref, outline: Outline, value: Value, target: Symbol) -> bool:
-    """`value` is what the reference was traced to instead."""
-    if outline.rules.overloads and not accepts(target, ref.arguments):
-        return False
+class Doubt:
+    """Judges references against all the targets of a search, without trying every pair."""
+
+    def __init__(self, resolver: Resolver, targets: Iterable[Symbol]) -> None:
+        self._resolver = resolver
+        self._targets = list(targets)
+        self._by_arguments: dict[int, _Candidates] = {}
+        self._verdicts: dict[Hashable, bool] = {}
+
+    def may_reach(self, ref: Ref, outline: Outline, value: Value) -> bool:
+        """`value` is what the reference was traced to instead."""
+        resolver, count = self._resolver, ref.arguments if outline.rules.overloads else -1
+        if count not in self._by_arguments:
+            self._by_arguments[count] = _Candidates(resolver, fitting(self._targets, count))
+        candidates = self._by_arguments[count]
+        if isinstance(value, Named):
+            return candidates.may_replace(value)
+        # References that agree in all that `_may_reach` looks at share a verdict.
+        caller = resolver.types.at(outline, ref.line) if ref.receiver == model.SUPER else None
+        is_imported = bool(outline.bound(model.IMPORT, ref.name))
+        key = ref._replace(line=0), outline.rules, is_imported, caller, value
+        if key not in self._verdicts:
+            self._verdicts[key] = any(
+                _may_reach(resolver, ref, outline, value, each) for each in candidates.symbols
+            )
+        return self._verdicts[key]
+
+
+class _Candidates:
+    """The targets that take a call's number of arguments."""
+
+    def __init__(self, resolver: Resolver, symbols: Sequence[Symbol]) -> None:
+        self._resolver = resolver
+        self.symbols = symbols
+
+    @cached_property
+    def _owners(self) -> dict[Symbol, Type | None]:
+        return {symbol: self._resolver.types.owner(symbol) for symbol in self.symbols}
+
+    @cached_property
+    def _above_owners(self) -> set[Type]:
+        return self._resolver.ancestry.ancestors(filter(None, self._owners.values()))
+
+    @cached_property
+    def _concrete_owners(self) -> set[Type]:
+        owners = filter(None, self._owners.values())
+        return {owner for owner in owners if owner.kind not in ("interface", "trait")}
+
+    @cached_property
+    def _kinds_without_owner(self) -> set[str]:
+        return {symbol.chunk.kind for symbol, owner in self._owners.items() if owner is None}
+
+    def may_replace(self, member: Named) -> bool:
+        """Whether the receiver may be of a type in which a target takes the member's place."""
+        if not isinstance(member.receiver, Instance):
+            return False
+        static = member.receiver.type
+        if static in self._above_owners:
+            return True
+        declarer = self._resolver.types.owner(member.symbols[0]) if member.symbols else static
+        if declarer is None or not _is_structural(declarer):
+            return False
+        if any(owner != static for owner in self._concrete_owners):
+            return True
+        if declarer.outline.rules.family == "javascript":
+            return bool(self._kinds_without_owner)
+        return "method" in self._kinds_without_owner
+
+
+def _may_reach(
+    resolver: Resolver, ref: Ref, outline: Outline, value: Value, target: Symbol
+) -> bool:
+    check_deadline()
     match value:
         case None:
             return _has_form(resolver, ref, outline, target)
-        case Named():
-            return _dispatches(resolver, value, target)
         case ForeignMember(type):
             return _extends_foreign(resolver, target) or _implements(resolver, target, type)
         case Package() if ref.receiver or outline.bound(model.IMPORT, ref.name):
@@ -66,13 +137,12 @@ def _is_indented(symbol: Symbol) -> bool:
 
 def _may_be_above(resolver: Resolver, caller: Type | None, target: Symbol) -> bool:
     """Whether `super` may lead to the target: through a base that we lost, or past a mixin."""
-    types, owner = resolver.types, resolver.types.owner(target)
+    ancestry, owner = resolver.ancestry, resolver.types.owner(target)
     if owner is None or caller is None:
         return owner is not None and not is_constructor(target)
-    is_mixin = caller.outline.rules.family == "python" and types.is_complete(caller)
-    return (is_mixin or owner.name in types.base_names(caller)) and caller not in types.lineage(
-        owner
-    )
+    is_mixin = caller.outline.rules.family == "python" and ancestry.is_complete(caller)
+    may_be_above = is_mixin or ancestry.has_base_named(caller, owner.name)
+    return may_be_above and not ancestry.is_a(owner, caller)
 
 
 def _may_be_alias(resolver: Resolver, holder: str, target: Symbol) -> bool:
@@ -117,23 +187,7 @@ def _implements(resolver: Resolver, target: Symbol, foreign: str) -> bool:
         return False
     if owner.outline.rules.family == "go":
         return foreign.endswith(_GO_INTERFACES)
-    return foreign in resolver.types.base_names(owner)
-
-
-def _dispatches(resolver: Resolver, value: Named, target: Symbol) -> bool:
-    """Whether the receiver may be of a type in which the target takes the member's place."""
-    if not isinstance(value.receiver, Instance):
-        return False
-    types = resolver.types
-    owner, static = types.owner(target), value.receiver.type
-    if owner and static in types.lineage(owner):
-        return owner != static
-    declarer = types.owner(value.symbols[0]) if value.symbols else static
-    if declarer is None or not _is_structural(declarer):
-        return False
-    if owner:
-        return owner.kind not in ("interface", "trait")
-    return target.chunk.kind == "method" or declarer.outline.rules.family == "javascript"
+    return resolver.ancestry.has_base_named(owner, foreign)
 
 
 def _is_structural(type: Type) -> bool:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...indexer.extract.usage_model import ROLES, Ref
 from ...indexer.languages import CALLABLE_KINDS
+from ..deadline import check_deadline, until_deadline
 from ..snapshot import File, Symbol
 from .outline import Outline, owner_of
 from .references import is_use, resolve
@@ -14,7 +16,7 @@ from .resolver import Resolver
 from .rules import TYPE_KINDS
 from .signatures import is_constructor
 from .usages import Certainty, subtypes, usages_of
-from .values import Named
+from .values import Named, Type, Value
 
 RELATIONS = ("subtype", "override", *ROLES)  # of several between two symbols, the first is kept
 MAX_GUESSES = 2  # a call on an unknown receiver is listed if so few methods have its name
@@ -44,18 +46,28 @@ def _to(symbol: Symbol, relation: str, certainty: Certainty = "resolved") -> Edg
 
 def dependencies(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
     """The definitions that the code of these symbols uses, or overrides."""
-    edges = []
+    return _distinct(until_deadline("dependencies", _dependencies(resolver, symbols)), symbols)
+
+
+def _dependencies(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Edge]:
+    listed: set[Hashable] = set()  # many calls may mean the same many overloads
     for symbol in symbols:
         outline, chunk = resolver.outline(symbol.file), symbol.chunk
-        edges += [_to(each, "override") for each in _overridden(resolver, symbol)[:1]]
-        for ref in symbol.file.refs:
-            if chunk.first <= ref.line <= chunk.last and is_use(ref, outline):
-                edges += _meanings(resolver, ref, outline)
-    return _distinct(edges, symbols)
+        if overridden := _overridden(resolver, symbol):
+            yield _to(overridden, "override")
+        for ref in outline.refs_between(chunk.first, chunk.last):
+            check_deadline()
+            if not is_use(ref, outline):
+                continue
+            value = resolve(resolver, ref, outline)
+            if isinstance(value, Named):
+                if (value.symbols, ref.role) in listed:
+                    continue
+                listed.add((value.symbols, ref.role))
+            yield from _meanings(resolver, ref, outline, value)
 
 
-def _meanings(resolver: Resolver, ref: Ref, outline: Outline) -> Iterator[Edge]:
-    value = resolve(resolver, ref, outline)
+def _meanings(resolver: Resolver, ref: Ref, outline: Outline, value: Value) -> Iterator[Edge]:
     if isinstance(value, Named):
         is_certain = len({each.chunk.qualified for each in value.symbols}) == 1
         bodies = [each for each in value.symbols if "declaration" not in each.chunk.tags]
@@ -68,39 +80,51 @@ def _meanings(resolver: Resolver, ref: Ref, outline: Outline) -> Iterator[Edge]:
                 yield _to(symbol, ref.role, "possible")
 
 
-def dependents(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
-    """The code that uses these symbols, with their subtypes and overrides."""
+def dependents(
+    resolver: Resolver, symbols: Sequence[Symbol], with_subtypes: bool = True
+) -> list[Edge]:
+    """The code that uses these symbols, with their overrides and their subtypes."""
     edges = [
         Edge(use.outline.file, use.line, use.within, use.role, use.certainty, use.is_dispatched)
         for use in usages_of(resolver, symbols).found
     ]
-    types = (resolver.types.of(each) for each in symbols if each.chunk.kind in TYPE_KINDS)
-    edges += [_to(each, "subtype") for each in subtypes(resolver, *types)]
-    for symbol in symbols:
-        edges += [_to(each, "override") for each in _overrides(resolver, symbol)]
+    edges += heirs(resolver, symbols) if with_subtypes else []
+    edges += until_deadline("overrides", _overrides(resolver, symbols))
     # An import says nothing more where the file goes on to use the symbol.
     using = {edge.file.path for edge in edges if edge.relation != "import"}
     kept = (e for e in edges if e.relation != "import" or e.file.path not in using)
     return _distinct(kept, symbols)
 
 
-def _overrides(resolver: Resolver, method: Symbol) -> list[Symbol]:
-    """The methods that take the place of this one in subtypes."""
+def heirs(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
+    """The subtypes of those symbols that are types."""
+    types = (resolver.types.of(each) for each in symbols if each.chunk.kind in TYPE_KINDS)
+    return [_to(each, "subtype") for each in subtypes(resolver, *types)]
+
+
+def _overrides(resolver: Resolver, methods: Sequence[Symbol]) -> Iterator[Edge]:
+    """The methods that take the place of these in subtypes."""
+    types = resolver.types
+    owners: dict[str, dict[Type, None]] = defaultdict(dict)  # by the name of the method
+    for method in methods:
+        name = method.chunk.name
+        owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
+        if owner is None or is_constructor(method):
+            continue
+        if len(resolver.definitions(name, owner.outline.rules.family)) > 1:
+            owners[name][owner] = None
+    for name, above in owners.items():
+        for heir in map(types.of, subtypes(resolver, *above)):
+            yield from (_to(each, "override") for each in types.declared(heir, name)[0])
+
+
+def _overridden(resolver: Resolver, method: Symbol) -> Symbol | None:
     types, name = resolver.types, method.chunk.name
     owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
-    if owner is None or is_constructor(method):
-        return []
-    if len(resolver.definitions(name, owner.outline.rules.family)) < 2:
-        return []
-    below = map(types.of, subtypes(resolver, owner))
-    return [each for type in below for each in types.declared(type, name)[0]]
-
-
-def _overridden(resolver: Resolver, method: Symbol) -> list[Symbol]:
-    types = resolver.types
-    owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
-    above = types.lineage(owner)[1:] if owner else []
-    return [each for type in above for each in types.declared(type, method.chunk.name)[0]]
+    above = owner and resolver.ancestry.nearest_above(
+        owner, ("defines", name), lambda each: types.declared(each, name)[0]
+    )
+    return types.declared(above, name)[0][0] if above else None
 
 
 def _distinct(edges: Iterable[Edge], own: Sequence[Symbol]) -> list[Edge]:

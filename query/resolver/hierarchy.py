@@ -1,4 +1,4 @@
-"""Types: their identity, their members and their ancestors."""
+"""Types: their identity and their members."""
 
 from __future__ import annotations
 
@@ -13,15 +13,18 @@ from ..snapshot import Symbol
 from .outline import Outline, is_out_of_line, outer_name, owner_of
 from .rules import TYPE_KINDS
 from .signatures import fitting, is_static
-from .values import Held, Instance, Named, Super, Type, Value
+from .values import Held, Instance, Named, Super, Symbols, Type, Value
 
 if TYPE_CHECKING:
     from .resolver import Resolver
 
-MAX_ANCESTORS = 60
 _HOLDERS = ("", "prototype.", "Companion.")  # what may stand between a type and its member
 
 Members = tuple[tuple[Symbol, ...], Held | None]  # the definitions of one name, and its field
+
+
+def _owner_name(symbol: Symbol) -> str:
+    return owner_of(symbol).rpartition(".")[2]
 
 
 class Types:
@@ -97,13 +100,21 @@ class Types:
 
     def _parts(self, type: Type) -> list[Symbol]:
         """The declarations of a type. A partial or reopened class has several."""
-        if type.home == type.outline.path:
-            named = type.outline.defined(type.qualified)
-        else:
-            named = self._resolver.definitions(type.name, type.outline.rules.family)
-        return [s for s in named if s.chunk.qualified == type.qualified and self.of(s) == type]
+        resolver, outline = self._resolver, type.outline
+        if type.home == outline.path:
+            named = outline.defined_in(type.parent, type.qualified)
+            return [symbol for symbol in named if self.of(symbol) == type]
 
-    def _bound(self, type: Type, kind: str, name: str = "") -> Iterator[Held]:
+        def by_type() -> dict[Type, list[Symbol]]:
+            found = defaultdict(list)
+            for symbol in resolver.definitions(type.name, outline.rules.family):
+                found[self.of(symbol)].append(symbol)
+            return found
+
+        parts = resolver.remember(("parts", type.name, outline.rules.family), by_type) or {}
+        return parts.get(type, [])
+
+    def bound(self, type: Type, kind: str, name: str = "") -> Iterator[Held]:
         for symbol in self._parts(type):
             outline, chunk = self._resolver.outline(symbol.file), symbol.chunk
             is_extended = outline.rules.family in ("rust", "swift")  # beside its declaration
@@ -111,62 +122,60 @@ class Types:
                 if is_extended or chunk.first <= binding.line <= chunk.last:
                     yield Held(outline, binding)
 
-    def base_names(self, type: Type) -> set[str]:
-        """Those of all its ancestors, including the ones from outside the repository."""
-
-        def find() -> set[str]:
-            bases = (held for each in self.lineage(type) for held in self._bound(each, model.BASE))
-            return {binding.name for _, binding in bases}
-
-        return self._resolver.remember(("base names", type), find) or set()
-
-    def is_complete(self, type: Type) -> bool:
-        """Whether all its ancestors are in the repository."""
-        return len(self.base_names(type)) < len(self.lineage(type))
-
-    def _bases(self, type: Type) -> Iterator[Type]:
-        held = sorted(self._bound(type, model.BASE), key=lambda each: each.binding.last)
-        for outline, binding in held:
-            value = self._resolver.evaluate(binding.value, outline, binding.line, header=True)
-            if isinstance(value, Named) and len(value.symbols) > 1:  # `class A(A)`
-                value = Named(tuple(each for each in value.symbols if self.of(each) != type))
-            if base := self._resolver.as_type(value):
-                yield base
-
-    def lineage(self, type: Type) -> list[Type]:
-        """A type and its ancestors, in the order in which members are looked for."""
-
-        def find() -> list[Type]:
-            found = [each for base in self._bases(type) for each in self.lineage(base)]
-            # A shared ancestor comes after all that inherit from it.
-            ancestors = reversed(dict.fromkeys(each for each in reversed(found) if each != type))
-            return [type, *ancestors][:MAX_ANCESTORS]
-
-        return self._resolver.remember(("lineage", type), find) or [type]
-
     def member(self, receiver: Type | Instance | Super, name: str, arguments: int = -1) -> Value:
         type = receiver if isinstance(receiver, Type) else receiver.type
-        misfit = None
-        for owner in self._search_order(type, isinstance(receiver, Super)):
-            (symbols, variable), rules = self.declared(owner, name), owner.outline.rules
-            if not rules.overloads:
-                is_class = isinstance(receiver, Type)
-                fit = tuple(each for each in symbols if is_static(each) == is_class) or symbols
-            else:
+        ancestry, use = self._resolver.ancestry, (name, arguments, isinstance(receiver, Type))
+        owner = None
+        if not isinstance(receiver, Super) and self._suited(type, *use):
+            owner = type
+        elif self._may_inherit(type, name):
+            owner = ancestry.nearest_above(
+                type, ("member", use), lambda each: self._suited(each, *use)
+            )
+        if owner and (found := self._suited(owner, *use)):
+            return Named(*found, receiver)
+        if arguments >= 0 and type.outline.rules.family == "c":
+            return self.member(receiver, name)  # macros make arguments hard to count
+        return None
+
+    def _may_inherit(self, type: Type, name: str) -> bool:
+        """False for a name that is no member at all, which saves a walk up the bases for each.
+
+        The index does not list fields by name, so those in the files of ancestors are collected.
+        """
+        resolver = self._resolver
+        if any(resolver.definitions_by(owner_of, name, type.outline.rules.family)):
+            return True
+        fields, read = resolver.snapshot.memo("resolver.fields", lambda: (set(), set()))
+
+        def collect(ancestor: Type) -> None:
+            for file in {part.file for part in self._parts(ancestor)} - read:
+                fields.update(b.name.lstrip("@") for b in file.bindings if b.kind == model.VARIABLE)
+                read.add(file)
+
+        resolver.ancestry.nearest_above(type, "collect fields", collect)
+        return name.lstrip("@") in fields
+
+    def _suited(self, owner: Type, name: str, arguments: int, is_class: bool) -> Members | None:
+        """Those of a type's own members that a use may mean."""
+        symbols, variable = self.declared(owner, name)
+        if not symbols and not variable:
+            return None
+
+        def find() -> Members | None:
+            if owner.outline.rules.overloads:
                 fit = fitting(symbols, arguments)
+            else:
+                fit = tuple(each for each in symbols if is_static(each) == is_class) or symbols
             # Java keeps its fields apart from its methods.
             is_java_call = arguments >= 0 and owner.outline.file.language == "java"
             if fit or (variable and not symbols and not is_java_call):
-                return Named(fit, None if is_java_call else variable, receiver)
-            if symbols and rules.family == "c":  # macros make arguments hard to count
-                misfit = misfit or Named(symbols, variable, receiver)
-        return misfit
+                return Symbols(fit), None if is_java_call else variable
+            return None
 
-    def _search_order(self, type: Type, skips_own: bool) -> Iterator[Type]:
-        """Its own members come without its ancestors, since finding those may need them."""
-        if not skips_own:
-            yield type
-        yield from self.lineage(type)[1:]
+        return self._resolver.remember(
+            ("suited", symbols, variable, owner, arguments, is_class), find
+        )
 
     def declared(self, type: Type, name: str) -> Members:
         """What a type has under a name without inheriting it."""
@@ -188,27 +197,32 @@ class Types:
         if type.parent >= 0:  # blocks of one file may each define a class of this name
             symbols = [each for each in symbols if self.owner(each) in (type, None)] or symbols
         fields = (name, f"@{name}") if rules.family == "ruby" else (name,)
-        held = (each for field in fields for each in self._bound(type, model.VARIABLE, field))
+        held = (each for field in fields for each in self.bound(type, model.VARIABLE, field))
         variable = next(held, None)
         # A C++ header only declares what another file defines.
         if rules.open_types and not variable and (not symbols or rules.family == "c"):
             symbols += self._added(type, name)
-        return tuple(dict.fromkeys(symbols)), variable
+        return Symbols(dict.fromkeys(symbols)), variable
 
     def _added(self, type: Type, name: str) -> list[Symbol]:
         """The members of a name that any file gives to a type."""
         resolver, family = self._resolver, type.outline.rules.family
 
-        def by_owner() -> dict[str, list[Symbol]]:
+        candidates = resolver.definitions_by(_owner_name, name, family).get(type.name, ())
+
+        def by_owner() -> dict[Type | None, list[Symbol]]:
             found = defaultdict(list)
-            for symbol in resolver.definitions(name, family):
-                found[owner_of(symbol).rpartition(".")[2]].append(symbol)
+            for symbol in candidates:
+                found[self.owner(symbol)].append(symbol)
             return found
 
-        candidates = (resolver.remember(("owners", name, family), by_owner) or {}).get(
-            type.name, ()
-        )
-        return [symbol for symbol in candidates if self.owner(symbol) == type]
+        if not candidates:
+            return []
+        owned = resolver.remember(("owners", type.name, name, family), by_owner)
+        # Finding the owner of one candidate may take this very question about another.
+        if owned is None:
+            return [symbol for symbol in candidates if self.owner(symbol) == type]
+        return owned.get(type, [])
 
     def constructors(self, type: Type) -> tuple[Symbol, ...]:
         name = type.outline.rules.constructor

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cached_property
+from operator import attrgetter
 from posixpath import dirname
 
 from ...indexer.extract import usage_model as model
@@ -13,6 +15,7 @@ from ..snapshot import File, Symbol
 from .rules import rules_of
 
 NAMES_READ_SINGLY = 4  # after so many, reading all of a file's references is the cheaper way
+_LINE = attrgetter("line")
 
 
 def owner_of(symbol: Symbol) -> str:
@@ -55,6 +58,37 @@ class Outline:
         return self._definitions.get(qualified, [])
 
     @cached_property
+    def _children(self) -> dict[tuple[int, str], list[Symbol]]:
+        found = defaultdict(list)
+        for qualified, symbols in self._definitions.items():
+            for symbol in symbols:
+                found[symbol.chunk.parent, qualified].append(symbol)
+        return found
+
+    def defined_in(self, parent: int, qualified: str) -> list[Symbol]:
+        """The definitions of a name that lie directly in one chunk."""
+        return self._children.get((parent, qualified), [])
+
+    @cached_property
+    def results(self) -> dict[tuple[str, int], list[Binding]]:
+        """What functions return, by their name and line."""
+        found = defaultdict(list)
+        for binding in self.file.bindings:
+            if binding.kind == model.RETURNS and not binding.owner:
+                found[binding.name, binding.line].append(binding)
+        return dict(found)
+
+    @cached_property
+    def aliases(self) -> dict[str, list[str]]:
+        """For each name that the file imports or exports under others, those others."""
+        found = defaultdict(list)
+        for binding in self.file.bindings:
+            original = binding.value.rpartition(" ")[2]
+            if binding.kind in (model.IMPORT, model.EXPORT) and binding.name != original:
+                found[original].append(binding.name)
+        return dict(found)
+
+    @cached_property
     def _bindings(self) -> dict[tuple[str, str, str], list[Binding]]:
         found = defaultdict(list)
         for binding in self.file.bindings:
@@ -80,15 +114,29 @@ class Outline:
             found[ref.name].append(ref)
         return found
 
+    @cached_property
+    def _refs_by_line(self) -> list[Ref]:
+        return sorted(self.file.refs, key=_LINE)
+
+    def refs_between(self, first: int, last: int) -> list[Ref]:
+        refs = self._refs_by_line
+        return refs[bisect_left(refs, first, key=_LINE) : bisect_right(refs, last, key=_LINE)]
+
+    @cached_property
+    def _innermost(self) -> list[int]:
+        """By line: the index of the last chunk that holds it, or -1."""
+        chunks = self.file.chunks
+        found = [-1] * (max((chunk.last for chunk in chunks), default=0) + 1)
+        for index, chunk in enumerate(chunks):
+            if chunk.role != PART:
+                found[chunk.first : chunk.last + 1] = [index] * (chunk.last + 1 - chunk.first)
+        return found
+
     def around(self, line: int) -> tuple[Symbol, ...]:
         """The chunks that hold a line, from the innermost outwards."""
         if line not in self._around:
-            chunks, index = self.file.chunks, -1
-            for position, chunk in enumerate(chunks):
-                if chunk.first > line:
-                    break
-                if line <= chunk.last and chunk.role != PART:
-                    index = position
+            chunks = self.file.chunks
+            index = self._innermost[line] if line < len(self._innermost) else -1
             found = []
             while index >= 0:
                 found.append(self.symbols[index])
@@ -100,12 +148,26 @@ class Outline:
         """The innermost definition that holds a line."""
         return next((each for each in self.around(line) if each.chunk.role == DEFINITION), None)
 
+    @cached_property
+    def _namespaces(self) -> tuple[list[int], list[list[str]]]:
+        """The lines on which a namespace opens or has closed, and those open from each on."""
+        spaces = self.bound(model.NAMESPACE)
+        opening = defaultdict(list)
+        for space in spaces:
+            opening[space.line].append(space)
+        lines = sorted({0, *opening, *(space.last + 1 for space in spaces)})
+        current, names = [], []
+        for line in lines:
+            current = [space for space in current + opening[line] if line <= space.last]
+            names.append([space.name for space in current])
+        return lines, names
+
     def package(self, line: int) -> str:
         """The package or namespace that a line lies in. In Go it is a folder and a name."""
         if not self.rules.packages:
             return ""
-        spaces = self.bound(model.NAMESPACE)
-        names = [each.name for each in spaces if each.line <= line <= each.last]
+        lines, open_from = self._namespaces
+        names = open_from[bisect_right(lines, line) - 1]
         if self.rules.family == "go":
             return go_package(dirname(self.path)) + "_test" * "".join(names).endswith("_test")
         # Of several `namespace a;` statements, each ends the one before.

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from ...indexer.extract import usage_model as model
-from ..snapshot import Symbol
+from ..snapshot import File, Symbol
 from .modules import closeness
 from .outline import Outline, is_out_of_line, outer_name, owner_of
 from .signatures import is_private_to_file
-from .values import Held, Named, Package, Value
+from .values import Held, Named, Package, Symbols, Value
 
 if TYPE_CHECKING:
     from .resolver import Resolver
@@ -69,26 +70,49 @@ class Packages:
         return self._defined([_EXTENSIONS.format(each) for each in packages], name, outline)
 
     def _defined(self, packages: Sequence[str], name: str, origin: Outline) -> Named | None:
-        resolver, family = self._resolver, origin.rules.family
-        everywhere = resolver.remember((family, name), lambda: self._by_package(name, family)) or {}
-        symbols = [
-            symbol
-            for package in dict.fromkeys(packages)
-            for symbol in everywhere.get(package, ())
-            if symbol.file is origin.file or not is_private_to_file(symbol)
-        ]
-        if symbols:
-            symbols = _nearest(symbols, origin)
+        resolver = self._resolver
+        if symbols := self._visible(tuple(dict.fromkeys(packages)), name, origin):
             home = resolver.outline(symbols[0].file)
         elif origin.bound(model.VARIABLE, name) and origin.package(model.LAST_LINE) in packages:
             home = origin
         else:
             return None
         variable = next((Held(home, each) for each in home.bound(model.VARIABLE, name)), None)
-        return Named(tuple(symbols), variable)
+        return Named(symbols, variable)
 
-    def _by_package(self, name: str, family: str) -> dict[str, list[Symbol]]:
-        """The top-level definitions of a name."""
+    def _visible(self, packages: tuple[str, ...], name: str, origin: Outline) -> tuple[Symbol, ...]:
+        """Of the definitions of a name in these packages, those that a file would mean."""
+        remember, family = self._resolver.remember, origin.rules.family
+        everywhere = remember((family, name), lambda: self._by_package(name, family))
+        if not everywhere:
+            return ()
+
+        def in_file() -> Symbols:
+            return Symbols(s for each in packages for s in everywhere.get((each, origin.file), ()))
+
+        def in_any_file() -> Symbols:
+            symbols = [
+                symbol
+                for package in packages
+                for symbol in everywhere.get((package, None), ())
+                if symbol.file is origin.file or not is_private_to_file(symbol)
+            ]
+            return Symbols(symbols if origin.rules.partial_types else _nearest(symbols, origin))
+
+        def find() -> Symbols | None:
+            own = in_file()
+            if any("declaration" not in each.chunk.tags for each in own):
+                return own
+            if any(map(is_private_to_file, own)):
+                return in_any_file()
+            # Files that have no such definition to themselves share an answer.
+            folder = None if origin.rules.partial_types else dirname(origin.path)
+            return remember(("shared", packages, name, family, folder), in_any_file)
+
+        return remember(("visible", packages, name, origin), find) or ()
+
+    def _by_package(self, name: str, family: str) -> dict[tuple[str, File | None], list[Symbol]]:
+        """The top-level definitions of a name: by package and file, and by package alone."""
         found = defaultdict(list)
         for symbol in self._resolver.definitions(name, family):
             chunk, language = symbol.chunk, symbol.file.language
@@ -96,21 +120,19 @@ class Packages:
                 continue
             package = self._resolver.outline(symbol.file).package(chunk.line)
             if chunk.qualified == name:
-                found[package].append(symbol)
+                home = package
             elif language == "kotlin":
-                holder = _joined(package, outer_name(symbol)).rstrip(".")
-                found[_EXTENSIONS.format(holder)].append(symbol)
+                home = _EXTENSIONS.format(_joined(package, outer_name(symbol)).rstrip("."))
             elif language == "cpp" and self._resolver.types.owner(symbol) is None:
-                found[_joined(package, owner_of(symbol))].append(symbol)  # `void space::f() {}`
+                home = _joined(package, owner_of(symbol))  # `void space::f() {}`
+            else:
+                continue
+            found[home, symbol.file].append(symbol)
+            found[home, None].append(symbol)
         return found
 
 
 def _nearest(symbols: list[Symbol], origin: Outline) -> list[Symbol]:
-    """Of the definitions that share a name and a package, those that this file would mean."""
-    own = [each for each in symbols if each.file is origin.file]
-    if any("declaration" not in each.chunk.tags for each in own):
-        return own
-    if origin.rules.partial_types:
-        return symbols
-    best = max(closeness(each.file.path, origin.path) for each in symbols)
+    """The definitions that share the most folders with a file."""
+    best = max((closeness(each.file.path, origin.path) for each in symbols), default=0)
     return [each for each in symbols if closeness(each.file.path, origin.path) == best]

@@ -7,19 +7,23 @@ from collections.abc import Iterator
 
 from ...indexer.extract import usage_model as model
 from ...indexer.extract.usage_model import Ref
+from ..deadline import check_deadline
 from ..snapshot import Symbol
 from .fixtures import find_fixture
 from .outline import Outline, is_out_of_line, owner_of
 from .resolver import Resolver
 from .rules import ATTRIBUTE, TYPE_KINDS
 from .signatures import extended_type, fitting, is_rust_macro, kotlin_property
-from .values import Foreign, ForeignMember, Instance, Module, Named, Outside, Value
+from .values import Foreign, ForeignMember, Instance, Module, Named, Outside, Symbols, Value
 
 
 def refs_named(resolver: Resolver, name: str) -> Iterator[tuple[Outline, Ref]]:
     for file in resolver.snapshot.users(name):
         outline = resolver.outline(file)
-        yield from ((outline, ref) for ref in outline.refs(name) if is_use(ref, outline))
+        for ref in outline.refs(name):
+            check_deadline()
+            if is_use(ref, outline):
+                yield outline, ref
 
 
 def is_use(ref: Ref, outline: Outline) -> bool:
@@ -75,7 +79,10 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
         invoked = resolver.invoked(found, ref.arguments) if outline.rules.invoke else None
         found = Named(invoked.symbols, found.variable, invoked.receiver) if invoked else found
     if isinstance(found, Named) and len(found.symbols) > 1:
-        return Named(_narrowed(found.symbols, ref, outline), found.variable, found.receiver)
+        symbols = found.symbols
+        key = "narrowed", symbols, ref.role, ref.arguments, outline.rules.overloads
+        narrowed = resolver.remember(key, lambda: Symbols(_narrowed(symbols, ref, outline)))
+        return Named(narrowed or symbols, found.variable, found.receiver)
     return found
 
 
@@ -90,7 +97,7 @@ def _implicit(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
     is_method = isinstance(bare, Named) and any(
         each.chunk.kind == "method" for each in bare.symbols
     )
-    is_in_doubt = is_method and not (type and resolver.types.is_complete(type))
+    is_in_doubt = is_method and not (type and resolver.ancestry.is_complete(type))
     return bare if isinstance(bare, Named) and not is_in_doubt else None
 
 
@@ -111,11 +118,12 @@ def _kotlin_extension(resolver: Resolver, ref: Ref, outline: Outline, found: Val
         type = found.type if isinstance(found, ForeignMember) else ""
         exact = tuple(each for each in symbols if f".{owner_of(each)}".endswith(f".{type}"))
         return Named(exact or symbols) if symbols else None
-    has_member = any(
-        each.chunk.parent >= 0 and not is_out_of_line(each)
-        for each in resolver.definitions(ref.name, "jvm")
-    )
+    has_member = True in resolver.definitions_by(_is_member, ref.name, "jvm")
     return None if has_member else visible
+
+
+def _is_member(symbol: Symbol) -> bool:
+    return symbol.chunk.parent >= 0 and not is_out_of_line(symbol)
 
 
 def accessor_name(ref: Ref, outline: Outline) -> str:
@@ -130,7 +138,7 @@ def _java_accessor(resolver: Resolver, ref: Ref, outline: Outline, found: Value)
     if isinstance(found, Named) and not (field and field.outline.file.language == "java"):
         return None
     name = accessor_name(ref, outline)
-    if not any(map(kotlin_property, resolver.definitions(name, "jvm"))):
+    if not any(resolver.definitions_by(kotlin_property, name, "jvm")):
         return None
     call = ref._replace(name=name, role="call", arguments=int(name.startswith("set")))
     method = resolve(resolver, call, outline)
@@ -140,13 +148,21 @@ def _java_accessor(resolver: Resolver, ref: Ref, outline: Outline, found: Value)
 
 
 def _csharp_extension(resolver: Resolver, ref: Ref, receiver: Value) -> Value:
-    if isinstance(receiver, Instance):
-        names = [each.name for each in resolver.types.lineage(receiver.type)]
-    else:
-        names = [receiver.type] if isinstance(receiver, Foreign) and receiver.type else []
-    candidates = resolver.definitions(ref.name, "csharp") if names else []
-    symbols = tuple(each for each in candidates if extended_type(each) in names)
-    return Named(symbols) if symbols else None
+    by_type = resolver.definitions_by(extended_type, ref.name, "csharp")
+    if not any(by_type):
+        return None
+
+    def find() -> Value:
+        if isinstance(receiver, Instance):
+            above = resolver.ancestry.ancestors([receiver.type])
+            names = {each.name for each in (receiver.type, *above)}
+        else:
+            names = {receiver.type} if isinstance(receiver, Foreign) and receiver.type else set()
+        symbols = [each for name in names for each in by_type.get(name, ())]
+        symbols.sort(key=lambda each: (each.file.path, each.index))
+        return Named(tuple(symbols)) if symbols else None
+
+    return resolver.remember(("extension", receiver, ref.name), find)
 
 
 def _csharp_attribute(resolver: Resolver, ref: Ref, outline: Outline) -> Value:

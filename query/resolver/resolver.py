@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
 from ...indexer.extract import usage_model as model
 from ...indexer.languages import CALLABLE_KINDS
+from ..deadline import unfinished
 from ..snapshot import File, Snapshot, Symbol
+from .ancestry import Ancestry
 from .fixtures import find_fixture, yields
 from .hierarchy import Types
 from .memo import Memo
@@ -29,6 +35,8 @@ from .values import (
     outside,
 )
 
+T = TypeVar("T")
+
 _KOTLIN_HOLDERS = ("Companion", "INSTANCE")  # how Java reaches the members of Kotlin's objects
 
 
@@ -42,6 +50,17 @@ class Resolver:
         self.scopes = Scopes(self)
         self.packages = Packages(self)
         self.types = Types(self)
+        self.ancestry = Ancestry(self)
+
+    def keep_if_whole(self, key: Hashable, search: Callable[[], T]) -> T:
+        """The result of a search. One that the time limit cut short is not kept for later."""
+        kept = self.snapshot.memo("resolver.searches", dict)
+        if key in kept:
+            return kept[key]
+        found = search()
+        if not unfinished():
+            kept[key] = found
+        return found
 
     def outline(self, file: File) -> Outline:
         return self.modules.outline_of(file)
@@ -54,6 +73,22 @@ class Resolver:
             return [each for each in symbols if rules_of(each.file).family == family]
 
         return self.remember(("definitions", name, family), find) or []
+
+    def definitions_by(
+        self, key: Callable[[Symbol], T], name: str, family: str
+    ) -> dict[T, list[Symbol]]:
+        """The same, grouped once so that no use of a common name has to go through them all.
+
+        `key` is a function of a module, since it is part of what the groups are kept under.
+        """
+
+        def find() -> dict[T, list[Symbol]]:
+            found = defaultdict(list)
+            for symbol in self.definitions(name, family):
+                found[key(symbol)].append(symbol)
+            return dict(found)
+
+        return self.remember((key, name, family), find) or {}
 
     def evaluate(self, expression: str, outline: Outline, line: int, header: bool = False) -> Value:
         """A `header`, such as a list of bases, does not see the members of its own type."""
@@ -120,7 +155,10 @@ class Resolver:
         if isinstance(value, Named):
             if isinstance(value.receiver, Module):  # also the name of a Rust module
                 return self.member(value.receiver, name, origin)
-            if attached := self._attached(value, name):
+            named = value
+            if attached := self.remember(
+                ("attached", value.symbols, name), lambda: self._attached(named, name)
+            ):
                 return attached
         match value := self.content(value):
             case Type() if name in _KOTLIN_HOLDERS:
@@ -172,8 +210,11 @@ class Resolver:
         return self._type_among(value) or (value if first else None)
 
     def _type_among(self, value: Named) -> Type | None:
-        types = {self.types.of(each) for each in value.symbols if each.chunk.kind in TYPE_KINDS}
-        return types.pop() if len(types) == 1 else None
+        def find() -> Type | None:
+            types = {self.types.of(s) for s in value.symbols if s.chunk.kind in TYPE_KINDS}
+            return types.pop() if len(types) == 1 else None
+
+        return self.remember(("type among", value.symbols), find)
 
     def default_of(self, value: Value) -> Value:
         """A JavaScript module that is used as a value stands for its default export."""
@@ -239,14 +280,15 @@ class Resolver:
 
     def _result(self, function: Named) -> Value:
         """What a call gives, if the overloads that say so agree."""
+        return self.remember(("result", function), lambda: self._agreed_result(function))
+
+    def _agreed_result(self, function: Named) -> Value:
         results: set[Value] = set()
         for symbol in function.symbols:
             outline, chunk = self.outline(symbol.file), symbol.chunk
             if is_named_constructor(symbol):
                 results.add(self._instance(self.types.owner(symbol)))
-            for binding in outline.bound(model.RETURNS, chunk.name):
-                if binding.line != chunk.line:
-                    continue
+            for binding in outline.results.get((chunk.name, chunk.line), ()):
                 is_fluent = binding.value.removesuffix(f" {model.INSTANCE}") == model.SELF
                 if is_fluent and isinstance(function.receiver, Instance):
                     results.add(Instance(function.receiver.type))
@@ -255,6 +297,8 @@ class Resolver:
         if len(results) == 1:
             return results.pop()
         # Of types that inherit from one another, the last has all the members.
-        types = {each.type if isinstance(each, Instance) else None for each in results}
-        heirs = (each for each in types if each and types <= set(self.types.lineage(each)))
-        return next(map(Instance, heirs), None)
+        types = [each.type for each in results if isinstance(each, Instance)]
+        if len(types) < len(results):
+            return None
+        heirs = set(types) - self.ancestry.ancestors(types)
+        return Instance(heirs.pop()) if len(heirs) == 1 else None

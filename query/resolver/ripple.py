@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from posixpath import basename
 
+from ..deadline import check_deadline, until_deadline
 from ..snapshot import File, Symbol
-from .graph import Edge, dependents
+from .graph import Edge, dependents, heirs
 from .references import refs_named, resolve
 from .resolver import Resolver
 from .rules import RULES
@@ -16,6 +18,7 @@ from .signatures import is_constructor
 from .usages import Certainty, usages_of
 from .values import Named
 
+AFFECTED = "affected symbols and their tests"  # as the notice of the time limit calls them
 MAX_FOLLOWED = 300  # symbols whose users are looked up beyond the first step
 FURTHER_FOR_TESTS = 3  # steps past the depth, as long as no test has been reached
 _HOOK = re.compile(r"__\w+|[tT]oString|toJSON|to_s|[eE]quals|hashCode|GetHashCode|String|Error")
@@ -36,7 +39,7 @@ class Ripple:
         self, origins: Sequence[Sequence[Symbol]], broken: Iterable[Edge], depth: int
     ) -> None:
         """Calls on unknown receivers are not followed: a wrong guess would pull in its users."""
-        edges = [*broken, *(edge for group in origins for edge in self._users(group))]
+        edges = [*broken, *until_deadline(AFFECTED, self._first_step(origins))]
         followed = {(each.file.path, each.chunk.qualified) for group in origins for each in group}
         limit = len(followed) + MAX_FOLLOWED
         distance, is_tested = 0, False
@@ -60,28 +63,48 @@ class Ripple:
                     if len(followed) < limit:
                         followed.add(key)
                         frontier.append((edge.symbol, is_resolved))
-            edges = [
-                edge if is_resolved else _doubted(edge)
-                for symbol, is_resolved in frontier
-                for edge in dependents(self.resolver, [symbol])
-                # What overrides or only imports an affected symbol does not run its code.
-                if edge.relation not in ("import", "override")
-            ]
+            edges = until_deadline(AFFECTED, self._next_step(frontier))
 
-    def _users(self, symbols: Sequence[Symbol]) -> list[Edge]:
+    def _first_step(self, origins: Sequence[Sequence[Symbol]]) -> Iterator[Edge]:
+        for group in origins:
+            yield from self._users(group)
+            check_deadline()
+
+    def _next_step(self, frontier: Sequence[tuple[Symbol, bool]]) -> Iterator[Edge]:
+        """Namesakes share their references and types their subtypes, so each is searched once."""
+        for is_resolved in (True, False):
+            symbols = [symbol for symbol, is_sure in frontier if is_sure == is_resolved]
+            groups = defaultdict(list)
+            for symbol in symbols:
+                # A constructor is called by the name of its class, so it stands alone.
+                groups[symbol if is_constructor(symbol) else symbol.chunk.name].append(symbol)
+            searches = (
+                dependents(self.resolver, group, with_subtypes=False) for group in groups.values()
+            )
+            for edges in chain([heirs(self.resolver, symbols)], searches):
+                for edge in edges:
+                    # What overrides or only imports an affected symbol does not run its code.
+                    if edge.relation not in ("import", "override"):
+                        yield edge if is_resolved else _doubted(edge)
+                check_deadline()
+
+    def _users(self, symbols: Sequence[Symbol]) -> Iterator[Edge]:
         """Any user of a type may run the methods that the language or a framework calls."""
         edges, types = dependents(self.resolver, symbols), self.resolver.types
+        yield from edges
         is_called = any(edge.relation == "call" and edge.is_traced for edge in edges)
         owners = []
         for symbol in symbols:
             owner = types.owner(symbol) if symbol.chunk.kind == "method" else None
             if owner is None or owner.symbol is None or is_constructor(symbol):
                 continue
-            may_override = not types.is_complete(owner) and not _is_test_case(symbol)
+            may_override = not self.resolver.ancestry.is_complete(owner) and not _is_test_case(
+                symbol
+            )
             if _HOOK.fullmatch(symbol.chunk.name) or (may_override and not is_called):
                 owners.append(owner.symbol)
         users = dependents(self.resolver, owners)
-        return [*edges, *(_doubted(edge) for edge in users if edge.relation != "import")]
+        yield from (_doubted(edge) for edge in users if edge.relation != "import")
 
     def tests(self, changed: Sequence[str]) -> list[str]:
         """Test files, the likeliest first: changed, named after a changed file, then reached."""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import builtins
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
+from itertools import count
 from posixpath import dirname, join
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...indexer.extract import usage_model as model
 from ...indexer.languages import CALLABLE_KINDS
@@ -16,6 +19,13 @@ from .values import Held, Instance, Module, Named, Outside, Value, merged, outsi
 
 if TYPE_CHECKING:
     from .resolver import Resolver
+
+
+class _Offer(NamedTuple):
+    """What a module gives for a name."""
+
+    value: Value
+    distance: int = 0  # the wildcards that lie between it and the module that has the name
 
 
 class Scopes:
@@ -40,8 +50,8 @@ class Scopes:
         self, name: str, symbol: Symbol, outline: Outline, line: int, arguments: int
     ) -> Value:
         chunk, types = symbol.chunk, self._resolver.types
-        inner = outline.defined(f"{chunk.qualified}.{name}".lstrip(".")) or outline.defined(name)
-        inner = [each for each in inner if each.chunk.parent == symbol.index]
+        qualified = f"{chunk.qualified}.{name}".lstrip(".")
+        inner = outline.defined_in(symbol.index, qualified if outline.defined(qualified) else name)
         if chunk.kind in CALLABLE_KINDS or chunk.kind in ("generic_block", "constant"):
             if local := [each for each in inner if each.chunk.kind != "method"]:
                 return Named(tuple(local))
@@ -54,6 +64,10 @@ class Scopes:
         return owner and types.member(Instance(owner), name, arguments)
 
     def top_level(self, name: str, outline: Outline, line: int) -> Value:
+        key = "top level", name, outline, outline.package(line)
+        return self._resolver.remember(key, lambda: self._top_level(name, outline, line))
+
+    def _top_level(self, name: str, outline: Outline, line: int) -> Value:
         resolver = self._resolver
         if outline.rules.packages:
             found = self._imported(name, outline) or resolver.packages.find(name, outline, line)
@@ -110,9 +124,63 @@ class Scopes:
         return next((each for each in found if isinstance(each, Named | Module)), None)
 
     def in_module(self, module: Module, name: str) -> Value:
-        return self._resolver.remember((module, name), lambda: self._in_module(module, name))
+        resolver = self._resolver
+        if found := self._own(module, name):
+            return found
+        if name == model.DEFAULT:
+            key = "default", module
+            return resolver.remember(
+                key, lambda: self.among(self._passed_on(module), name) or module
+            )
+        offer = resolver.remember((module, name), lambda: self._through_wildcards(module, name))
+        return offer.value if offer else None
 
-    def _in_module(self, module: Module, name: str) -> Value:
+    def _passed_on(self, module: Module) -> list[Value]:
+        """What a module offers all the members of."""
+        kind = model.IMPORT_ALL if module.family in ("python", "rust") else model.EXPORT_ALL
+        return self.wildcards(module.outline, kind) if module.outline else []
+
+    def _through_wildcards(self, start: Module, name: str) -> _Offer:
+        """The nearest meaning that wildcards lead to; of equally near ones, the first written.
+
+        Every module on the way is answered too, so a cycle is walked once and not from each of
+        its files: first outwards to the modules that have the name, then back from those.
+        """
+        resolver, arrival = self._resolver, count()
+        importers: dict[Module, list[tuple[Module, int]]] = defaultdict(list)
+        offers: list[tuple[int, int, int, Module, Value]] = []  # a heap, the best first
+        modules, seen = [start], {start}
+        for module in modules:
+            for place, source in enumerate(self._passed_on(module)):
+                if not isinstance(source, Module):
+                    offer = _Offer(resolver.member(source, name))
+                elif own := self._own(source, name):
+                    offer = _Offer(own)
+                elif (offer := resolver.remember.peek((source, name))) is None:
+                    importers[source].append((module, place))
+                    if source not in seen:
+                        seen.add(source)
+                        modules.append(source)
+                    continue
+                if isinstance(offer.value, Named | Module):
+                    heappush(
+                        offers, (offer.distance + 1, place, next(arrival), module, offer.value)
+                    )
+        best: dict[Module, _Offer] = {}
+        while offers:
+            distance, _, _, module, value = heappop(offers)
+            if module not in best:
+                best[module] = _Offer(value, distance)
+                for importer, place in importers[module]:
+                    heappush(offers, (distance + 1, place, next(arrival), importer, value))
+        resolver.remember.also({(each, name): best.get(each, _Offer(None)) for each in modules})
+        return best.get(start, _Offer(None))
+
+    def _own(self, module: Module, name: str) -> Value:
+        """What a module defines, or imports or exports by name."""
+        return self._resolver.remember(("own", module, name), lambda: self._find_own(module, name))
+
+    def _find_own(self, module: Module, name: str) -> Value:
         modules, outline, family = self._resolver.modules, module.outline, module.family
         if family == "rust" and name == "super":
             return modules.at(dirname(module.stem), family)
@@ -126,9 +194,7 @@ class Scopes:
         if submodule and family == "rust" and found:
             # A module and a function may share a name, as in `pub use spawn::spawn`.
             return Named(found.symbols, None, submodule) if isinstance(found, Named) else submodule
-        kind = model.IMPORT_ALL if family in ("python", "rust") else model.EXPORT_ALL
-        found = found or submodule or self.among(self.wildcards(outline, kind), name)
-        return module if found is None and name == model.DEFAULT else found
+        return found or submodule
 
     def _assigned_export(self, module: Module, outline: Outline, name: str) -> Value:
         """What a CommonJS file exports by assigning to `exports` or to `module.exports`."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from ...indexer.extract.usage_model import Binding
@@ -91,6 +92,20 @@ class Held(NamedTuple):
     binding: Binding
 
 
+class Symbols(tuple[Symbol, ...]):
+    """A tuple that is hashed once: thousands of overloads may be a key for each of their calls."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or super().__eq__(other)
+
+
 @dataclass(frozen=True, slots=True)
 class Named:
     """What a name was found to mean: definitions, a variable, or both."""
@@ -98,6 +113,10 @@ class Named:
     symbols: tuple[Symbol, ...] = ()
     variable: Held | None = None
     receiver: Value = None  # what it was found as a member of
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.symbols, Symbols):
+            object.__setattr__(self, "symbols", Symbols(self.symbols))
 
 
 Value: TypeAlias = """(

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypedDict, TypeVar
 
 from ...indexer.errors import ScroogeError
 from ...indexer.tokens import count_tokens
 from ...indexer.wording import count_of
-from ..deadline import check_deadline, untimed
+from ..deadline import check_deadline, unfinished, untimed
 
 if TYPE_CHECKING:
     from ...indexer.settings import Settings
@@ -140,6 +141,17 @@ class Call:
     def snapshot_at(self, rev: str | None) -> Snapshot:
         with untimed():
             return self.session.snapshot(self.settings, rev, self.notes)
+
+    @contextmanager
+    def wrapping_up(self) -> Iterator[bool]:
+        """Lets a tool lay out what it has found, even past the time limit.
+
+        Gives whether that is everything. If it is not, the answer gets a notice.
+        """
+        if notice := unfinished():
+            self.notes.append(notice)
+        with untimed():
+            yield not notice
 
     def all_notes(self, draft: Draft[Any]) -> list[str]:
         return list(dict.fromkeys([*self.notes, *draft.notes]))

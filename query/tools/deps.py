@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NotRequired, TypedDict
 
 from ...indexer.wording import count_of
+from ..deadline import unfinished
 from ..paths import show_path
 from ..resolver.graph import Edge, dependencies, dependents
 from ..resolver.resolver import Resolver
@@ -65,7 +66,11 @@ class Deps(PagedRequest[Dependencies]):
         header = [f"{s.chunk.qualified} {show_path(s.file.path)}:{s.lines}" for s in shown]
         if left := len(symbols) - len(shown):
             header.append(more_definitions(left))
-        totals = (f"{HEADINGS[key]} {count_of(len(each), 'symbol')}" for key, each in found.items())
+        so_far = " so far" if unfinished() else ""
+        totals = (
+            f"{HEADINGS[key]} {count_of(len(each), 'symbol')}{so_far}"
+            for key, each in found.items()
+        )
         header.append("; ".join(totals) if symbols else no_definition(call, self.symbol))
 
         def build(page: Page[tuple[str, Edge]]) -> Draft[Dependencies]:
@@ -81,7 +86,8 @@ class Deps(PagedRequest[Dependencies]):
             paths = [edge.file.path for _, edge in page.items]
             return Draft(data, "\n".join(lines), bool(symbols), paths=paths)
 
-        return call.page(edges, self.offset, build)
+        with call.wrapping_up():
+            return call.page(edges, self.offset, build)
 
 
 def _definition(symbol: Symbol) -> Node:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
@@ -10,12 +10,13 @@ from ...indexer.errors import ScroogeError
 from ...indexer.source.git import git
 from ...indexer.source.revisions import resolve_commit
 from ...indexer.wording import count_of
+from ..deadline import unfinished, until_deadline
 from ..paths import show_path
 from ..resolver.changes import KINDS, Change, Kind, changed_paths, changes_in
 from ..resolver.graph import Edge
 from ..resolver.resolver import Resolver
 from ..resolver.rewiring import rewired
-from ..resolver.ripple import MAX_FOLLOWED, Ripple, left_behind
+from ..resolver.ripple import AFFECTED, MAX_FOLLOWED, Ripple, left_behind
 from ..resolver.usages import Certainty
 from ..symbols import find_symbols
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
@@ -89,13 +90,15 @@ class Impact(PagedRequest[Blast]):
         if paths:
             title += f": {len(reached)} affected within distance {self.depth}"
             title += f", {count_of(len(tests), 'test file')}"
+            title += " so far" if unfinished() else ""
         near = sum(distance == 1 and edge.certainty == "resolved" for distance, edge in reached)
         affected = [_affected(*each) for each in reached]
         # A large change must not push what it breaks, or its tests, off the first page.
         near = min(near, FIRST_SYMBOLS)
         rows = changed[:FIRST_SYMBOLS] + affected[:near] + tests[:FIRST_TESTS]
         rows += changed[FIRST_SYMBOLS:] + affected[near:] + tests[FIRST_TESTS:]
-        return call.page(rows, self.offset, lambda page: _draft(title, page, bool(paths)))
+        with call.wrapping_up():
+            return call.page(rows, self.offset, lambda page: _draft(title, page, bool(paths)))
 
     def _of_symbol(self, call: Call, ripple: Ripple, symbol: str) -> _Start:
         symbols = find_subject(call, ripple.resolver, symbol).symbols
@@ -115,26 +118,37 @@ class Impact(PagedRequest[Blast]):
         paths = changed_paths(old.snapshot, new.snapshot)
         if not paths:
             return f"Nothing has changed since {base}. Give an earlier base, or a symbol.", [], []
-        changes = [change for path in paths for change in changes_in(path, old, new)]
+        compared: list[str] = []
+
+        def compare() -> Iterator[Change]:
+            for path in paths:
+                yield from changes_in(path, old, new)
+                compared.append(path)
+
+        changes = until_deadline("changes", compare())
         changes.sort(key=lambda change: KINDS.index(change.kind))
         followed = changes[:MAX_CHANGES_FOLLOWED]
         if len(followed) < len(changes):
             call.notes.append(f"only the first {len(followed)} changes were followed")
         # A call that no longer fits a signature is as lost as one whose function is gone.
         gone = [change.before for change in followed if change.kind in ("removed", "signature")]
-        broken = [edge for symbols in gone for edge in left_behind(symbols, old, new)]
+        broken = until_deadline(
+            AFFECTED, (edge for symbols in gone for edge in left_behind(symbols, old, new))
+        )
         edited = {(each.file.path, each.chunk.qualified) for c in changes for each in c.after}
         rewirings = (
             edge for path in paths[:MAX_CHANGES_FOLLOWED] for edge in rewired(path, old, new)
         )
-        broken += [edge for edge in rewirings if (edge.file.path, edge.name) not in edited]
+        broken += until_deadline(
+            AFFECTED, (edge for edge in rewirings if (edge.file.path, edge.name) not in edited)
+        )
         # Code that uses a new name has changed too, but a new method may override an old one.
         origins = [
             each.after for each in followed if each.before or each.symbol.chunk.kind == "method"
         ]
         ripple.spread(list(filter(None, origins)), broken, self.depth)
         rows = [_changed(change) for change in changes]
-        others = sorted(set(paths) - {change.symbol.file.path for change in changes})
+        others = sorted(set(compared) - {change.symbol.file.path for change in changes})
         rows += [_Row("otherFiles", path, "changed outside definitions", path) for path in others]
         title = f"{count_of(len(changes), 'symbol')} in {count_of(len(paths), 'file')}"
         return f"{title} changed since {base}", rows, paths

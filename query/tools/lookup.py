@@ -67,12 +67,16 @@ class Lookup(PagedRequest[Found]):
         subject = find_subject(call, resolver, self.symbol)
         if not self.include_usages:
             report = _Report(self, call, subject, Usages([], 0))
-            return call.page(report.symbols, self.offset, report.definitions_only)
+            with call.wrapping_up():
+                return call.page(report.symbols, self.offset, report.definitions_only)
         if any(each.file.language in RULES for each in subject.symbols):
             usages = usages_of(resolver, subject.symbols)
         else:
             usages = usages_of_name(resolver, subject.name, subject.field)
-        report = _Report(self, call, subject, usages)
+        with call.wrapping_up() as is_complete:
+            return self._fitted(call, _Report(self, call, subject, usages, is_complete))
+
+    def _fitted(self, call: Call, report: _Report) -> Draft[Found]:
         # Definitions get half of the budget, and what the usages leave of the other half.
         draft = report.page(call.budget // 2)
         if report.is_abridged and not draft.data["truncated"]:
@@ -88,7 +92,15 @@ class Refs(Lookup):
 
 
 class _Report:
-    def __init__(self, request: Lookup, call: Call, subject: Subject, usages: Usages) -> None:
+    def __init__(
+        self,
+        request: Lookup,
+        call: Call,
+        subject: Subject,
+        usages: Usages,
+        is_complete: bool = True,
+    ) -> None:
+        self.is_complete = is_complete
         self.request = request
         self.call = call
         self.symbols = without_constructors(subject.symbols)
@@ -186,7 +198,8 @@ class _Report:
         described = [symbol for symbol, _ in shown] if self.describes else []
         spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in described]
         spans += map(_span, places)
-        return Draft(data, text, bool(self.usages or described), spans=spans)
+        found = bool(self.usages or described) or not self.is_complete
+        return Draft(data, text, found, spans=spans)
 
     def _usage(self, usage: Usage) -> UsageFields:
         within, lines = usage.within, usage.outline.file.lines
@@ -228,7 +241,10 @@ class _Report:
             opening = "" if self.symbols else f"{no_definition(self.call, self.request.symbol)} "
         if self.usages:
             passed = f" (refs has {count_of(self._as_value, 'use')} as a value)"
-            return f"{opening}{self._count()}{passed * bool(self._as_value)}:"
+            so_far = "" if self.is_complete else " so far"
+            return f"{opening}{self._count()}{so_far}{passed * bool(self._as_value)}:"
+        if not self.is_complete:
+            return f"{opening}The search for {self.noun}s did not finish. Try grep."
         if self.other_roles:
             rest = f"It has {count_of(self.other_roles, 'other use')}: see refs."
         elif self.unrelated:
