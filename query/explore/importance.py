@@ -15,6 +15,7 @@ from ...indexer.extract.model import DEFINITION, Chunk
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.links import is_code, is_offered, name_hash
 from ...indexer.rank import ASIDE, Graph
+from ..deadline import check_deadline
 from ..snapshot import File, Snapshot, Symbol
 
 FOCUS = 50
@@ -92,6 +93,7 @@ class Importance:
         ]
         heapq.heapify(waiting)
         while waiting:
+            check_deadline()
             score, _, item = heapq.heappop(waiting)
             if isinstance(item, Entry):
                 yield item

@@ -15,6 +15,7 @@ from ...indexer.artifacts.file import File
 from ...indexer.artifacts.segment import Segment
 from ...indexer.artifacts.view import View
 from ...indexer.source.decode import UTF_8, decode
+from ..deadline import check_deadline
 from .order import by_rank
 from .pattern import Pattern, text_array
 
@@ -74,6 +75,7 @@ def _count(view: View, pattern: Pattern, wanted: np.ndarray) -> np.ndarray:
     )
     with ThreadPoolExecutor(THREADS) as pool:  # Arrow releases the GIL
         while batch := list(islice(blocks, BLOCKS_AT_ONCE)):
+            check_deadline()
             list(pool.map(count_block, batch))
     return counts
 

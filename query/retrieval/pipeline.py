@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ...indexer.settings import Settings
+from ..deadline import check_deadline
 from .evidence import Evidence
 from .fuse import Candidates, select
 from .rerank import rerank
@@ -33,6 +34,7 @@ class Ranking(NamedTuple):
 def rank(evidence: Evidence, settings: Settings, count: int) -> Ranking:
     size = CANDIDATES
     while True:
+        check_deadline()
         candidates = select(evidence, settings.rrf_k, size)
         if not len(candidates.numbers):
             return Ranking([])
