@@ -21,10 +21,10 @@ from agent_tasks import Task, derive_tasks
 from harness import clone, run, scratch
 
 from scrooge.indexer.errors import ScroogeError
-from scrooge.query import upkeep
 from scrooge.query.agents.instructions import server_instructions
 from scrooge.query.api import Scrooge
-from scrooge.query.schema import PREFIX, parse_request, tool_schemas
+from scrooge.query.index import upkeep
+from scrooge.query.serve.schema import PREFIX, parse_request, tool_schemas
 
 MODEL = "claude-sonnet-5-6"
 MOST_TURNS = 15

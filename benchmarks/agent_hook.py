@@ -20,8 +20,8 @@ import venv
 from pathlib import Path
 
 from scrooge.indexer.artifacts.summary_file import find_summary
-from scrooge.indexer.source.repository import find_repository
-from scrooge.query.agents.advice import LONG_FILE_LINES
+from scrooge.indexer.git.repository import find_repository
+from scrooge.query.agents.hook.advice import LONG_FILE_LINES
 
 TARGET = 3.0
 PROJECT = Path(__file__).resolve().parents[1]

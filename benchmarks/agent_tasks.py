@@ -11,8 +11,8 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from scrooge.indexer.extract.model import DEFINITION
-from scrooge.indexer.source.git import git
-from scrooge.query.snapshot import File, Snapshot, Symbol
+from scrooge.indexer.git.command import git
+from scrooge.query.index.snapshot import File, Snapshot, Symbol
 
 MOST_FILES = 6  # in one answer
 LEAST_NAME = 6  # characters; shorter names are often plain words

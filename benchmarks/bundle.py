@@ -17,7 +17,7 @@ from harness import SCROOGE, clone, open_snapshot, run, scratch, seconds
 
 from scrooge.indexer.embedding.model import fetch_model
 from scrooge.query.api import Scrooge
-from scrooge.query.snapshot import Snapshot
+from scrooge.query.index.snapshot import Snapshot
 from scrooge.query.tools.base import Request
 from scrooge.query.tools.lookup import Lookup
 from scrooge.query.tools.map import Map

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from callers_oracles import Function, Jedi, Place, TypeScript
 
+from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.tokens import count_tokens
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.lookup import Refs
 

@@ -20,14 +20,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from scrooge.indexer.base.decode import decode, unreadable
+from scrooge.indexer.base.tokens import count_tokens
+from scrooge.indexer.display.sketch import sketch
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.model import DEFINITION, Extraction
-from scrooge.indexer.extract.paths import path_tags
-from scrooge.indexer.extract.skeleton import skeleton
-from scrooge.indexer.extract.sketch import sketch
 from scrooge.indexer.languages import CALLABLE_KINDS, dialect_for
-from scrooge.indexer.source.decode import decode, unreadable
-from scrooge.indexer.tokens import count_tokens
+from scrooge.indexer.source.roles import path_tags
+from scrooge.query.render.skeleton import skeleton
 
 MAX_FILE_BYTES = 1_000_000
 SKETCH_TOKENS = 200

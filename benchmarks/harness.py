@@ -16,10 +16,10 @@ from typing import Any
 
 import psutil
 
-from scrooge.indexer.process import tune_process
+from scrooge.indexer.base.process import tune_process
 from scrooge.indexer.settings import Settings
 from scrooge.query.api import Scrooge
-from scrooge.query.snapshot import Snapshot
+from scrooge.query.index.snapshot import Snapshot
 from scrooge.query.tools.base import Call, Request
 
 SCROOGE = str(Path(sys.executable).with_name("scrooge"))

@@ -22,8 +22,8 @@ import psutil
 from harness import SCROOGE, add_comment, builders, clone, run, scratch
 
 from scrooge.indexer.errors import ScroogeError
-from scrooge.query import upkeep
 from scrooge.query.api import Scrooge
+from scrooge.query.index import upkeep
 from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.map import Map
 from scrooge.query.tools.search import Search

@@ -19,7 +19,8 @@ import numpy as np
 from harness import SCROOGE, PeakMemory, run, seconds
 from speed import QUESTIONS, Row
 
-from scrooge.indexer.artifacts.vectors import quantise, write_vectors
+from scrooge.indexer.artifacts.vectors import write_vectors
+from scrooge.indexer.embedding.codes import quantise
 from scrooge.indexer.embedding.model import DIMENSIONS
 from scrooge.query.tools.search import Search
 

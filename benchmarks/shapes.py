@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from scrooge.indexer.settings import Settings
 from scrooge.query.api import Scrooge
-from scrooge.query.snapshot import Snapshot
+from scrooge.query.index.snapshot import Snapshot
 from scrooge.query.tools.base import Call, Request
 from scrooge.query.tools.deps import Deps
 from scrooge.query.tools.impact import Impact

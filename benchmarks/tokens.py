@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 from labelled import Corpus, built_corpora
 
-from scrooge.indexer.source.decode import decode
-from scrooge.indexer.terms import words
-from scrooge.indexer.tokens import count_tokens
+from scrooge.indexer.base.decode import decode
+from scrooge.indexer.base.tokens import count_tokens
+from scrooge.indexer.extract.terms import words
 from scrooge.query.retrieval.vocabulary import STOP_WORDS
 from scrooge.query.tools.search import WEAK, Search
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..indexer.errors import ScroogeError
-from ..indexer.source.git import git
-from ..indexer.source.repository import Repository
+from ..indexer.git.command import git
+from ..indexer.git.repository import Repository
 from ..templates import render
 from .scripts import add_command, command_in, read_script, remove_command
 
@@ -32,7 +32,7 @@ class HookStatus(NamedTuple):
     detail: str  # where it is, or what to do
 
 
-class _Place(NamedTuple):
+class _HookFile(NamedTuple):
     """Where an event's hook is, and whose."""
 
     event: str
@@ -97,7 +97,7 @@ def hooks_status(repo: Repository) -> list[HookStatus]:
     return [_status(repo, place, configured.get(place.section, "")) for place in _places(repo)]
 
 
-def _status(repo: Repository, place: _Place, configured: str) -> HookStatus:
+def _status(repo: Repository, place: _HookFile, configured: str) -> HookStatus:
     event, mend = place.event, "run `scrooge hooks install`"
     in_file = command_in(place.path) if place.owner == "git" else ""
     python = re.search(r"exec (.*) -P -m ", in_file or configured)
@@ -116,7 +116,7 @@ def _status(repo: Repository, place: _Place, configured: str) -> HookStatus:
     return HookStatus(event, "manual", _advice(place))
 
 
-def _places(repo: Repository) -> list[_Place]:
+def _places(repo: Repository) -> list[_HookFile]:
     if repo.common_dir is None:
         raise ScroogeError(
             f"{repo.root} is not a git repository, so it has no hooks; "
@@ -130,15 +130,15 @@ def _places(repo: Repository) -> list[_Place]:
         hook = folder / event
         script = read_script(hook)
         if _LEFTHOOK_MARK in script:
-            places.append(_Place(event, repo.root / _LEFTHOOK_LOCAL, "lefthook"))
+            places.append(_HookFile(event, repo.root / _LEFTHOOK_LOCAL, "lefthook"))
         elif folder.name == "_":  # husky rewrites this folder, and runs the scripts above it
-            places.append(_Place(event, folder.parent / event, "husky"))
+            places.append(_HookFile(event, folder.parent / event, "husky"))
         elif not is_own:
-            places.append(_Place(event, hook, "core.hooksPath"))
+            places.append(_HookFile(event, hook, "core.hooksPath"))
         elif _PRE_COMMIT_MARK in script:  # it rewrites its script, but runs this one first
-            places.append(_Place(event, hook.with_suffix(".legacy"), "git"))
+            places.append(_HookFile(event, hook.with_suffix(".legacy"), "git"))
         else:
-            places.append(_Place(event, hook, "git"))
+            places.append(_HookFile(event, hook, "git"))
     return places
 
 
@@ -152,7 +152,9 @@ def _configured(repo: Repository) -> dict[str, str]:
     return {key.removesuffix(".command"): value for key, _, value in entries}
 
 
-def _unconfigure(repo: Repository, place: _Place, configured: dict[str, str], dry_run: bool) -> str:
+def _unconfigure(
+    repo: Repository, place: _HookFile, configured: dict[str, str], dry_run: bool
+) -> str:
     if place.section not in configured:
         return ""
     if not dry_run:
@@ -160,7 +162,7 @@ def _unconfigure(repo: Repository, place: _Place, configured: dict[str, str], dr
     return f"remove {place.section} from git's config"
 
 
-def _caller(repo: Repository, place: _Place) -> Path | None:
+def _caller(repo: Repository, place: _HookFile) -> Path | None:
     """The file in which the user has put the line that runs our command."""
     files = [place.path]
     if place.owner == "lefthook":
@@ -168,7 +170,7 @@ def _caller(repo: Repository, place: _Place) -> Path | None:
     return next((file for file in files if place.section.encode() in read_script(file)), None)
 
 
-def _is_called(repo: Repository, place: _Place) -> bool:
+def _is_called(repo: Repository, place: _HookFile) -> bool:
     """Whether the command in git's config is run, by the user's line or by git itself."""
     if _caller(repo, place):
         return True
@@ -177,7 +179,7 @@ def _is_called(repo: Repository, place: _Place) -> bool:
     return b"probe" in git(repo, *probe, "hook", "list", place.event, accept=(0, 1, 129))
 
 
-def _advice(place: _Place) -> str:
+def _advice(place: _HookFile) -> str:
     path, line = place.path, place.line_to_add
     if place.owner == "lefthook":
         return f"add to {path}: {place.event}: {{commands: {{scrooge: {{run: '{line}'}}}}}}"

@@ -11,8 +11,8 @@ import re
 import stat
 from pathlib import Path
 
+from ..indexer.base.files import write_atomic
 from ..indexer.errors import ScroogeError
-from ..indexer.files import write_atomic
 
 KEPT_FOLDER = "hooks-before-scrooge"
 _MARK = b" # added by scrooge\n"

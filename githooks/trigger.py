@@ -4,10 +4,10 @@ import contextlib
 
 from ..indexer.artifacts.store import Store
 from ..indexer.errors import ScroogeError
+from ..indexer.git.repository import find_repository
 from ..indexer.settings import load_settings
-from ..indexer.source.repository import find_repository
-from .client import start_builder
-from .queue import HEAD, Job, Queue
+from .builder.client import start_builder
+from .builder.queue import HEAD, BuildJob, Queue
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
         store.prepare()
         queue.record_failure(str(error))
         return
-    queue.post("index", Job(str(store.repo.root), HEAD, settings.to_dict(), then_vectors=True))
+    queue.post("index", BuildJob(str(store.repo.root), HEAD, settings.to_dict(), then_vectors=True))
     start_builder(store)
 
 

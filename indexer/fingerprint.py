@@ -1,6 +1,7 @@
 """Names for everything that shapes an index, so that one made otherwise is never misread."""
 
 import os
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,31 +9,35 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64
 
+from .base.hashing import digest
 from .errors import ScroogeError
 from .settings import Settings
 
 FORMAT = 1
 
-# The code that decides what an artifact holds. Hashing it beats a version to remember to raise.
-_RULES = (
-    "languages/*.*",
-    "extract/*.py",
-    "source/decode.py",
+# The files and folders whose code decides what an index holds. Hashing them beats a version number
+# that someone must remember to raise. A test compares this list with what the code imports.
+_CONTENT_CODE = (
+    "base/decode.py",
+    "base/gitignore.py",
+    "base/shorten.py",
+    "git/entries.py",
+    "languages",
     "source/defaults.py",
-    "source/patterns.py",
-    "source/rules.py",
+    "source/roles.py",
     "source/secrets.py",
-    "artifacts/tables.py",
-    "artifacts/inverter.py",
+    "source/selection.py",
+    "extract",
+    "embedding/text.py",
     "artifacts/postings.py",
     "artifacts/record.py",
-    "artifacts/writer.py",
-    "embedding/text.py",
-    "parsing/parse.py",
-    "links.py",
-    "rank.py",
-    "terms.py",
+    "artifacts/tables.py",
+    "rank",
+    "build/inverter.py",
+    "build/records.py",
+    "build/writer.py",
 )
+_DISPLAY_ONLY = "display.py"  # in a language's folder: how it is shown, which is never stored
 # Prefixes, which take in the grammar packages.
 _LIBRARIES = ("tree_sitter", "pystemmer", "charset_normalizer")
 
@@ -45,18 +50,25 @@ class Fingerprint(NamedTuple):
         return f"{self.content}-{self.selection}"
 
 
-def digest(*values: object) -> str:
-    return xxh3_64(ascii(values).encode()).hexdigest()
+def content_files() -> Iterator[str]:
+    """The paths of the code that is hashed, in a fixed order."""
+    for name in _CONTENT_CODE:
+        path = os.path.join(os.path.dirname(__file__), *name.split("/"))
+        if not os.path.isdir(path):
+            yield path  # reading it fails if it was moved
+        for folder, _, names in sorted(os.walk(path)):
+            for each in sorted(names):
+                if each.endswith((".py", ".scm")) and each != _DISPLAY_ONLY:
+                    yield os.path.join(folder, each)
 
 
 @cache
 def engine() -> str:
     """Identifies this installation's format, extraction rules and grammars."""
     hasher = xxh3_64(str(FORMAT).encode())
-    here = Path(__file__).parent
-    for pattern in _RULES:
-        for path in sorted(here.glob(pattern), key=lambda each: each.name):
-            hasher.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    for path in content_files():
+        with open(path, "rb") as file:
+            hasher.update(file.read().replace(b"\r\n", b"\n"))
     # importlib.metadata would add some 30 ms to every command.
     spec = find_spec("tree_sitter")
     packages = os.listdir(Path(spec.origin).parents[1]) if spec and spec.origin else []

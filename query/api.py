@@ -11,19 +11,19 @@ from pathlib import Path
 from threading import Event, Lock
 from typing import TYPE_CHECKING, Any, Self
 
+from ..indexer.base.progress import Progress, no_progress
+from ..indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ..indexer.errors import DamagedError, ScroogeError, storage_error
-from ..indexer.progress import Progress, no_progress
+from ..indexer.git.repository import Repository, find_repository
 from ..indexer.settings import Settings, load_settings
-from ..indexer.source.repository import Repository, find_repository
-from ..indexer.tokens import CHARACTERS_PER_TOKEN, count_tokens
+from .arguments.worktrees import answered_from, locate
 from .deadline import check_cancelled, deadline
-from .session import POLL_SECONDS, Session
+from .index.session import POLL_SECONDS, Session
 from .tools.base import Answer, Call, D, Draft, Request
 from .usage.records import record_call
-from .worktrees import answered_from, locate
 
 if TYPE_CHECKING:
-    from .snapshot import Snapshot
+    from .index.snapshot import Snapshot
 
 CUT_MARK = "\n[cut: all of it needs a token budget of {}]"
 OPEN_WORKTREES = 4  # besides its own

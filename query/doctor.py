@@ -5,16 +5,17 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from ..githooks.client import as_builder
+from ..githooks.builder.client import as_builder
 from ..githooks.install import hooks_status
 from ..indexer.artifacts.verify import discard_all_damaged
+from ..indexer.base.wording import count_of, megabytes
 from ..indexer.embedding.model import ModelError, find_model, is_downloadable
 from ..indexer.errors import ScroogeError
-from ..indexer.settings import Settings, layers, load_settings
-from ..indexer.source.git import git
-from ..indexer.wording import count_of, megabytes
-from .agents.setup import registered_agents, registration_faults
-from .session import Session
+from ..indexer.git.command import git
+from ..indexer.settings import Settings, load_settings
+from ..indexer.settings.values import settings_files
+from .agents.install.setup import registered_agents, registration_faults
+from .index.session import Session
 from .tools.base import Call
 from .tools.status import Status
 
@@ -69,7 +70,7 @@ def _settings(session: Session) -> Results:
     for notice in notices:
         yield "warn", f"{notice}; remove the line, or use `scrooge config set --local`"
     if not notices:
-        files = [str(layer.path) for layer in layers(session.repo) if layer.path.exists()]
+        files = [str(layer.path) for layer in settings_files(session.repo) if layer.path.exists()]
         yield "ok", ", ".join(files) or "the defaults"
 
 

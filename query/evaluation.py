@@ -10,20 +10,21 @@ from statistics import fmean
 from typing import Any, NamedTuple, TypedDict, get_args
 
 from ..indexer.artifacts.file import Symbol
+from ..indexer.base.decode import decode
+from ..indexer.base.progress import Progress, no_progress
 from ..indexer.errors import ScroogeError
-from ..indexer.progress import Progress, no_progress
-from ..indexer.settings import apply_overrides, load_settings
-from ..indexer.source.decode import decode
-from ..indexer.source.repository import find_repository
+from ..indexer.git.repository import find_repository
+from ..indexer.settings import load_settings
+from ..indexer.settings.values import apply_overrides
+from .index.session import Session
 from .retrieval.pipeline import rank
-from .session import Session
 from .tools.base import Call
 from .tools.search import Mode, Search
 
 SLACK = 10  # lines; beyond these, at least half of a result must lie inside the span that it hits
 
 
-class Target(NamedTuple):
+class RelevantSpan(NamedTuple):
     """A file, or a span of one."""
 
     path: str
@@ -41,7 +42,7 @@ class Target(NamedTuple):
 class Case(NamedTuple):
     query: str
     repo: Path
-    targets: Sequence[Target]
+    targets: Sequence[RelevantSpan]
     symbols: Sequence[str]
     tags: Sequence[str]
 
@@ -53,7 +54,7 @@ class Metrics(NamedTuple):
     recall: float
 
 
-class Report(TypedDict):
+class EvaluationReport(TypedDict):
     k: int
     settings: Mapping[str, Any]
     overall: dict[str, float]
@@ -90,7 +91,7 @@ def read_variant(argument: str) -> dict[str, Any]:
 
 def evaluate(
     cases: Sequence[Case], k: int, variant: Mapping[str, Any], progress: Progress = no_progress
-) -> Report:
+) -> EvaluationReport:
     overrides = dict(variant)
     mode = overrides.pop("mode", "hybrid")
     scored: list[tuple[Case, Metrics]] = []
@@ -187,7 +188,7 @@ def _case(fields: Mapping[str, Any], repo: Path, beside: Path) -> Case:
     if found is None:
         raise ScroogeError(f"the repo {named!r:.60} is not a folder; give one that exists")
     spans = fields.get("targets") or []
-    targets = [Target(_index_path(path)) for path in _texts(fields, "expected")]
+    targets = [RelevantSpan(_index_path(path)) for path in _texts(fields, "expected")]
     targets += map(_target, spans if isinstance(spans, list) else [spans])
     symbols = _texts(fields, "expected_symbols")
     if not targets and not symbols:
@@ -196,13 +197,13 @@ def _case(fields: Mapping[str, Any], repo: Path, beside: Path) -> Case:
     return Case(query, found.resolve(), list(dict.fromkeys(targets)), symbols, tags)
 
 
-def _target(fields: Any) -> Target:
+def _target(fields: Any) -> RelevantSpan:
     match fields:
         case {"path": str(path), "start_line": int(first), "end_line": int(last)}:
             if 0 < first <= last:
-                return Target(_index_path(path), first, last)
+                return RelevantSpan(_index_path(path), first, last)
         case {"path": str(path)} if "start_line" not in fields:
-            return Target(_index_path(path))
+            return RelevantSpan(_index_path(path))
     raise ScroogeError(
         "a target is malformed; give `path`, and perhaps `start_line` and `end_line`"
     )

@@ -10,12 +10,12 @@ import pyarrow as pa
 from pyarrow import parquet
 from support import Repo
 
-from scrooge.indexer.artifacts.sealed import seal
-from scrooge.indexer.progress import no_progress
-from scrooge.indexer.source.repository import find_repository
-from scrooge.query import sharing, upkeep
+from scrooge.indexer.base.checksummed import with_checksum
+from scrooge.indexer.base.progress import no_progress
+from scrooge.indexer.git.repository import find_repository
 from scrooge.query.api import Scrooge
-from scrooge.query.session import Session
+from scrooge.query.index import sharing, upkeep
+from scrooge.query.index.session import Session
 from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.lookup import Lookup
 from scrooge.query.tools.map import Map
@@ -135,7 +135,7 @@ class Forgery:
             name: {"size": len(data), "sha256": hashlib.sha256(data).hexdigest()}
             for name, data in self.members.items()
         }
-        members = {"bundle.json": seal(self.manifest)} | self.members | self.unlisted
+        members = {"bundle.json": with_checksum(self.manifest)} | self.members | self.unlisted
         with tarfile.open(path, "w") as archive:
             for name, data in members.items():
                 if isinstance(data, tarfile.TarInfo):

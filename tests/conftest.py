@@ -63,7 +63,7 @@ def each_git(request, home, monkeypatch):
 
 @pytest.fixture(scope="session")
 def warm_executor():
-    from scrooge.indexer.executor import LocalExecutor
+    from scrooge.indexer.build.workers.executor import LocalExecutor
 
     with closing(LocalExecutor()) as executor:
         yield executor
@@ -72,9 +72,9 @@ def warm_executor():
 @pytest.fixture
 def inline_builder(warm_executor, monkeypatch):
     """Builds run in this process, on parsers that stay up: starting them is most of a test."""
-    from scrooge.githooks import client
-    from scrooge.githooks.work import Builder
-    from scrooge.query.session import Session
+    from scrooge.githooks.builder import client
+    from scrooge.githooks.builder.work import Builder
+    from scrooge.query.index.session import Session
 
     def request_index(store, job, progress):
         with client.as_builder(store, progress):

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from scrooge.indexer.artifacts.store import Store
+from scrooge.indexer.git.repository import find_repository
 from scrooge.indexer.settings import load_settings
-from scrooge.indexer.source.repository import find_repository
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.deps import Deps
 from scrooge.query.tools.grep import Grep

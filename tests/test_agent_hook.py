@@ -13,11 +13,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import Repo
 
-from scrooge.indexer.artifacts.summary_file import Summary, save_summary
-from scrooge.query.agents.events import POLICY_VARIABLE, reply
-from scrooge.query.agents.exploration import OVERRIDE_VARIABLE
-from scrooge.query.agents.regexes import from_posix
-from scrooge.query.agents.shell import shell_explorations
+from scrooge.indexer.artifacts.summary_file import HookSummary, save_summary
+from scrooge.query.agents.hook.events import POLICY_VARIABLE, reply
+from scrooge.query.agents.hook.exploration import OVERRIDE_VARIABLE
+from scrooge.query.agents.hook.regexes import from_posix
+from scrooge.query.agents.hook.shell import shell_explorations
 from scrooge.query.usage.observed import OBSERVED
 
 
@@ -266,7 +266,7 @@ NAMES = st.lists(st.text("ab/ é-", min_size=1, max_size=6), unique=True, max_si
 def test_the_summary_finds_exactly_its_paths(tmp_path, paths, others):
     header = {"overview": "", "extensions": [], "kinds": []}
     save_summary(tmp_path, header, [(path, -1) for path in paths])
-    summary = Summary(tmp_path)
+    summary = HookSummary(tmp_path)
     for path in paths + others:
         assert summary.has_file(path) == (path in paths)
         assert summary.has_folder(path) == any(each.startswith(f"{path}/") for each in paths)

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.tokens import count_tokens
 from scrooge.query.api import Scrooge
-from scrooge.query.schema import parse_request
+from scrooge.query.serve.schema import parse_request
 from scrooge.query.tools.registry import TOOLS
 
 LONG = "handle_" + "very_long_name_" * 40

@@ -21,14 +21,14 @@ from index_support import (
 )
 from support import Repo, builders
 
-from scrooge.githooks.client import as_builder, is_running, start_builder
+from scrooge.githooks.builder.client import as_builder, is_running, start_builder
+from scrooge.githooks.builder.queue import HEAD, BuildJob, Queue
 from scrooge.githooks.install import install_hooks
-from scrooge.githooks.queue import HEAD, Job, Queue
 from scrooge.indexer import fingerprint
+from scrooge.indexer.base.progress import no_progress
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.progress import no_progress
+from scrooge.indexer.git.repository import find_repository
 from scrooge.indexer.settings import load_settings
-from scrooge.indexer.source.repository import find_repository
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.search import Search
 from scrooge.query.tools.source import Source
@@ -54,7 +54,7 @@ def wait_for_head(repo, home):
 
 
 def post_head(repo):
-    job = Job(str(repo.root), HEAD, load_settings(None).to_dict())
+    job = BuildJob(str(repo.root), HEAD, load_settings(None).to_dict())
     Queue(store_of(repo)).post("index", job)
 
 

@@ -18,13 +18,14 @@ from hypothesis import strategies as st
 from support import Repo
 
 from scrooge.indexer.artifacts.postings import Postings, dump_arrays, load_arrays
-from scrooge.indexer.artifacts.sealed import seal
-from scrooge.indexer.artifacts.vectors import blank_codes, vectors_bytes
+from scrooge.indexer.artifacts.vectors import vectors_bytes
+from scrooge.indexer.base.checksummed import with_checksum
 from scrooge.indexer.bundle.archive import BundleError
 from scrooge.indexer.bundle.check_postings import check_postings
 from scrooge.indexer.bundle.check_tables import check_segment
 from scrooge.indexer.bundle.contents import Part, parse_contents
 from scrooge.indexer.bundle.reader import Bundle
+from scrooge.indexer.embedding.codes import blank_codes
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.settings import Settings
 
@@ -240,7 +241,7 @@ def test_the_manifest_reader_refuses_or_gives_what_it_promises(packed, data):
         holder = holder[key]
     holder[key] = data.draw(JSON)
     with contextlib.suppress(BundleError):
-        contents = parse_contents(seal(manifest))
+        contents = parse_contents(with_checksum(manifest))
         assert contents.commit.isalnum()
         assert all(
             type(count) is int and count >= 0 for part in contents.segments for count in part

@@ -20,8 +20,8 @@ from bundle_support import (
 )
 from support import Repo
 
-from scrooge.indexer import layers
 from scrooge.indexer.artifacts.vectors import Vectors, load_vectors
+from scrooge.indexer.build import derivation as layers
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.tools.grep import Grep
 

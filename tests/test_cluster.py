@@ -13,11 +13,11 @@ import pytest
 from bundle_support import FILES, answers, build, local_answers, session_of
 from support import program
 
-from scrooge.indexer import cluster as cluster_module
-from scrooge.indexer.cluster import ClusterExecutor
+from scrooge.indexer.build.workers import cluster as cluster_module
+from scrooge.indexer.build.workers.cluster import ClusterExecutor
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.parsing.parse import Job
-from scrooge.query import upkeep
+from scrooge.indexer.extract.parse import ParseJob
+from scrooge.query.index import upkeep
 
 MANY = {
     f"stock/item{number}.py": f"def price_{'x' * (number % 7)}(item):\n    return {number}\n"
@@ -82,14 +82,14 @@ def test_a_cluster_gives_the_answers_of_a_local_build(repo, cluster, tmp_path, m
     assert answers(repo) == local_answers(repo, tmp_path / "local")
 
     # A file that takes too long ends a parser and not the Dask worker.
-    slow = Job(b"x = [1, 2, 3]\n" * 60_000, "python")
+    slow = ParseJob(b"x = [1, 2, 3]\n" * 60_000, "python")
     with closing(ClusterExecutor(cluster.address)) as executor:
         ((late,),) = executor.parse([[slow]], 0.01)
     assert "parsing took over" in late.problem
     assert [worker.poll() for worker in workers] == [None, None]
 
     # One worker is killed midway, with tasks under way and results not yet fetched.
-    monkeypatch.setattr("scrooge.indexer.layers.BATCH_FILES", 1)
+    monkeypatch.setattr("scrooge.indexer.build.derivation.BATCH_FILES", 1)
     repo.commit(MANY)
     with session_of(repo) as session, closing(ClusterExecutor(cluster.address)) as executor:
         session.progress = lambda stage, done, total: done == 20 and workers[0].kill()

@@ -5,8 +5,8 @@ import random
 import pytest
 from test_extraction_properties import check
 
-from scrooge.indexer.extract.conditionals import configurations
 from scrooge.indexer.extract.file import extract
+from scrooge.indexer.extract.recovery.conditionals import configurations
 
 
 def read(text, dialect):

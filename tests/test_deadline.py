@@ -7,9 +7,10 @@ from threading import Event
 import pytest
 from filelock import FileLock
 
-from scrooge.query import deadline, session
+from scrooge.query import deadline
 from scrooge.query.api import Scrooge
 from scrooge.query.deadline import CancelledError, TimeLimitError, check_deadline
+from scrooge.query.index import session
 from scrooge.query.tools.base import Draft, Request
 from scrooge.query.tools.lookup import Lookup
 

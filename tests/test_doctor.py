@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from scrooge.githooks.install import install_hooks
-from scrooge.indexer.source.repository import find_repository
+from scrooge.indexer.git.repository import find_repository
 from scrooge.query.api import Scrooge
 from scrooge.query.doctor import examine
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from index_support import set_personal
 
-from scrooge.indexer.source.decode import decode
+from scrooge.indexer.base.decode import decode
 from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.source import Source
 from scrooge.query.tools.status import Status

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scrooge.indexer.base.decode import decode, unreadable
+from scrooge.indexer.base.tokens import count_tokens
+from scrooge.indexer.display.sketch import sketch
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.lines import extract_lines
-from scrooge.indexer.extract.repairs import repaired
-from scrooge.indexer.extract.sketch import sketch
+from scrooge.indexer.extract.recovery.repairs import repaired
 from scrooge.indexer.languages import KINDS, dialect_for, spec_for
-from scrooge.indexer.source.decode import decode, unreadable
-from scrooge.indexer.tokens import count_tokens
 
 SAMPLES = sorted((Path(__file__).parent / "data" / "languages").iterdir())
 SOURCE = 'class Café:\n    """Über."""\n\n    def größe(self):\n        pass\n'

@@ -4,7 +4,7 @@ import pytest
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.api import Scrooge
-from scrooge.query.explore.globs import PathPattern
+from scrooge.query.arguments.globs import PathPattern
 from scrooge.query.tools.find import Find
 from scrooge.query.tools.tree import Tree
 

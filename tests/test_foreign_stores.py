@@ -17,14 +17,14 @@ from index_support import (
 )
 from support import Repo
 
-from scrooge.githooks.work import Builder
-from scrooge.indexer.artifacts.guarded import write_file
+from scrooge.githooks.builder.work import Builder
+from scrooge.indexer.base.guarded import write_file
 from scrooge.indexer.errors import ScroogeError
+from scrooge.indexer.git import objects
+from scrooge.indexer.git.blobs import blob_id
 from scrooge.indexer.settings import Settings
-from scrooge.indexer.source import objects
-from scrooge.indexer.source.blobs import blob_id
-from scrooge.query import upkeep
 from scrooge.query.api import Scrooge
+from scrooge.query.index import upkeep
 from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.source import Source
 from scrooge.query.tools.status import Status

@@ -60,7 +60,7 @@ def test_edits_of_one_size_and_time_are_each_seen(repo, scrooge):
 
 def test_a_remembered_hash_does_not_hide_an_edit(repo, check, monkeypatch):
     repo.write({"new.py": function("first")})
-    monkeypatch.setattr("scrooge.indexer.source.worktree.SETTLED_NS", 0)
+    monkeypatch.setattr("scrooge.indexer.git.worktree.SETTLED_NS", 0)
     check()
     before = (repo.root / "new.py").stat()
     repo.write({"new.py": function("other")})
@@ -273,7 +273,7 @@ def test_an_edit_with_an_old_mtime_in_the_second_that_git_recorded(
         if int(path.stat().st_ctime) == int(before.st_ctime):
             break
         path.write_text(FILES["shop/tax.py"])
-    monkeypatch.setattr("scrooge.indexer.source.git_index.SETTLED_NS", 0)  # as if long ago
+    monkeypatch.setattr("scrooge.indexer.git.private_index.SETTLED_NS", 0)  # as if long ago
     check()
 
 

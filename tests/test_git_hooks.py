@@ -12,7 +12,7 @@ from support import Repo, needs_git, program
 
 from scrooge.githooks.install import EVENTS, hooks_status, install_hooks, uninstall_hooks
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.source.repository import Repository, find_repository
+from scrooge.indexer.git.repository import Repository, find_repository
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the users' hooks here are POSIX scripts")
 

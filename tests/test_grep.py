@@ -10,8 +10,8 @@ from support import program
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.api import Scrooge
-from scrooge.query.explore import scan
-from scrooge.query.explore.pattern import Pattern, text_array
+from scrooge.query.browse import scan
+from scrooge.query.browse.pattern import LinePattern, text_array
 from scrooge.query.tools.grep import Grep
 
 NO_VECTORS = {".scrooge.toml": "vectors = false\n"}
@@ -68,7 +68,7 @@ def test_any_pattern_matches_the_lines_that_ripgrep_does(regex, text, ignore_cas
     text += regex * fixed
     arguments = ["-i"] * ignore_case + ["-e", in_bytes(regex, fixed), "-"]
     expected = [line for _, line in ripgrep(*arguments, input=text.encode())]
-    pattern = Pattern(regex, fixed=fixed, ignore_case=ignore_case)
+    pattern = LinePattern(regex, fixed=fixed, ignore_case=ignore_case)
     texts = text_array([text.encode()])
     assert (pattern.line_indexes(texts) + 1).tolist() == expected
     assert pattern.count_lines(texts).tolist() == [len(expected)]
@@ -80,8 +80,8 @@ def test_any_pattern_matches_the_lines_that_ripgrep_does(regex, text, ignore_cas
 )
 def test_syntax_beyond_ripgreps(regex, lines):
     texts = text_array(["a\nb(b\n語\nã\n".encode()])
-    assert Pattern(regex).line_indexes(texts).tolist() == lines
-    assert Pattern(regex).count_lines(texts).tolist() == [len(lines)]
+    assert LinePattern(regex).line_indexes(texts).tolist() == lines
+    assert LinePattern(regex).count_lines(texts).tolist() == [len(lines)]
 
 
 @pytest.mark.parametrize("kept_bytes", [0, scan.KEPT_BYTES])

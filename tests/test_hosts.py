@@ -6,7 +6,7 @@ import pytest
 from agent_support import LONG, event, project  # noqa: F401
 from node_support import NODE, PACKAGES, installed, node_program, output_of
 
-from scrooge.query.agents.events import POLICY_VARIABLE, reply
+from scrooge.query.agents.hook.events import POLICY_VARIABLE, reply
 from scrooge.query.tools.registry import TOOLS
 
 CALLS = {

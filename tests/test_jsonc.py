@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrooge.query import jsonc
+from scrooge.indexer.base import jsonc
 
 TRICKY = st.sampled_from(["a", "b", "//", "/* x */", ",]", '"', "\\", "é", "http://x"])
 VALUES = st.recursive(

@@ -8,8 +8,8 @@ import pytest
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.lines import extract_lines
 from scrooge.indexer.extract.model import BLOCK, DEFINITION, PART
-from scrooge.indexer.extract.paths import Modules, path_tags
 from scrooge.indexer.languages import KINDS, LANGUAGES, SPECS, TAGS, dialect_for
+from scrooge.indexer.source.roles import BuildUnits, path_tags
 
 DATA = Path(__file__).parent / "data"
 SAMPLES = sorted((DATA / "languages").iterdir())
@@ -279,7 +279,7 @@ def test_a_module_is_the_nearest_build_unit():
         "net/Api/Api.csproj": "net/Api",
         "crates/io/Cargo.toml": "crates/io",
     }
-    modules = Modules(expected)
+    modules = BuildUnits(expected)
     assert {path: modules.of(path) for path in expected} == expected
 
 

@@ -10,8 +10,8 @@ from index_support import FILES, function, indexed, on_disk, posix_only, set_per
 from support import Repo, needs_git, program
 
 from scrooge.indexer.errors import ScroogeError
-from scrooge.query import upkeep
 from scrooge.query.api import Scrooge
+from scrooge.query.index import upkeep
 from scrooge.query.tools.source import Source
 from scrooge.query.tools.status import Status
 

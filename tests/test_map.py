@@ -5,9 +5,9 @@ import random
 import pytest
 from support import Repo
 
+from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.settings import load_settings
-from scrooge.indexer.tokens import count_tokens
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.map import Map
 

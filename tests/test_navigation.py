@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.tokens import count_tokens
 from scrooge.query.tools.deps import Deps
 from scrooge.query.tools.impact import Impact
 from scrooge.query.tools.lookup import Lookup, Refs

@@ -10,9 +10,9 @@ from index_support import FILES, function, indexed, posix_only, set_personal
 from pyarrow.parquet import read_table
 from support import Repo
 
+from scrooge.indexer.build.workers.pool import Worker
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.parsing.parse import Job
-from scrooge.indexer.parsing.pool import Worker
+from scrooge.indexer.extract.parse import ParseJob
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.find import Find
 from scrooge.query.tools.grep import Grep
@@ -91,7 +91,10 @@ def test_files_that_crash_or_stall_a_parser(holding, home):
 
 
 def test_a_file_past_the_time_limit_is_cut_by_lines():
-    slow, quick = Job(b"x = f(1)\n" * 300_000, "python"), Job(function("f").encode(), "python")
+    slow, quick = (
+        ParseJob(b"x = f(1)\n" * 300_000, "python"),
+        ParseJob(function("f").encode(), "python"),
+    )
     with closing(Worker()) as worker:
         first, second = worker.parse([slow, quick], 0.5)
     assert first.problem == "parsing took over 0.5 s" and first.chunks
@@ -101,7 +104,7 @@ def test_a_file_past_the_time_limit_is_cut_by_lines():
 def test_a_worker_killed_from_outside_blames_no_file():
     with closing(Worker()) as worker:
         psutil.Process(worker.start().pid).kill()
-        assert not worker.parse([Job(function("f").encode(), "python")], 5)[0].problem
+        assert not worker.parse([ParseJob(function("f").encode(), "python")], 5)[0].problem
 
 
 @posix_only

@@ -2,11 +2,11 @@
 
 import pytest
 
+from scrooge.indexer.base.tokens import count_tokens
+from scrooge.indexer.display.sketch import sketch
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.extract.file import extract
-from scrooge.indexer.extract.skeleton import skeleton
-from scrooge.indexer.extract.sketch import sketch
-from scrooge.indexer.tokens import count_tokens
+from scrooge.query.render.skeleton import skeleton
 from scrooge.query.tools.context import Context
 from scrooge.query.tools.lookup import Lookup
 from scrooge.query.tools.skeleton import Skeleton

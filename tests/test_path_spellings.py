@@ -11,7 +11,7 @@ from support import Repo
 
 from scrooge.query.api import Scrooge
 from scrooge.query.cli.app import run
-from scrooge.query.schema import parse_request
+from scrooge.query.serve.schema import parse_request
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
 

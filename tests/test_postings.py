@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrooge.indexer.artifacts.inverter import TextInverter
 from scrooge.indexer.artifacts.postings import Postings, dump_arrays, load_arrays
+from scrooge.indexer.build.inverter import TextInverter
 from scrooge.indexer.errors import DamagedError
-from scrooge.indexer.terms import terms
+from scrooge.indexer.extract.terms import terms
 
 TEXTS = st.lists(st.text("abAB_1é漢 .", max_size=30), max_size=8)
 
@@ -22,7 +22,7 @@ TEXTS = st.lists(st.text("abAB_1é漢 .", max_size=30), max_size=8)
 @given(TEXTS, st.sampled_from([1, 20, 1000]))
 def test_postings_hold_exactly_each_rows_terms(texts, block_size):
     inverter = TextInverter()
-    with patch("scrooge.indexer.artifacts.inverter.BLOCK_SIZE", block_size):
+    with patch("scrooge.indexer.build.inverter.BLOCK_SIZE", block_size):
         for text in texts:
             inverter.add(text)
     pickled, mapped = dump_arrays(inverter.arrays("body"))

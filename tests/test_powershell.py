@@ -3,8 +3,8 @@
 import pytest
 from agent_support import LONG, event, project  # noqa: F401
 
-from scrooge.query.agents.events import POLICY_VARIABLE, reply
-from scrooge.query.agents.exploration import OVERRIDE_VARIABLE
+from scrooge.query.agents.hook.events import POLICY_VARIABLE, reply
+from scrooge.query.agents.hook.exploration import OVERRIDE_VARIABLE
 
 
 @pytest.fixture

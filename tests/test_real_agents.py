@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from node_support import NODE, installed, node_program, output_of
 
-from scrooge.query.agents.events import POLICY_VARIABLE
+from scrooge.query.agents.hook.events import POLICY_VARIABLE
 from scrooge.query.tools.registry import TOOLS
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX environment")

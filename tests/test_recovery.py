@@ -27,8 +27,8 @@ from scrooge.indexer.artifacts.vectors import load_vectors, write_vectors
 from scrooge.indexer.embedding.model import fetch_model
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.settings import load_settings
-from scrooge.query import upkeep
 from scrooge.query.api import Scrooge
+from scrooge.query.index import upkeep
 from scrooge.query.tools.search import Search
 from scrooge.query.tools.source import Source
 
@@ -226,7 +226,7 @@ def test_where_an_open_file_cannot_be_replaced(worked_in, monkeypatch):
             raise PermissionError(errno.EACCES, "Access is denied")
         real(source, target)
 
-    for module in ("files", "artifacts.mapped"):
+    for module in ("base.files", "artifacts.mapped"):
         monkeypatch.setattr(f"scrooge.indexer.{module}.READERS_BLOCK_REPLACING", True)
     monkeypatch.setattr(os, "replace", replace)
     worked_in.write({"draft.py": function("price_of_draft")})

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from resolver_cases import CASES
 
 from scrooge.indexer.extract.file import extract
-from scrooge.indexer.extract.usage_syntax import QUERY_FILES
+from scrooge.indexer.extract.references.syntax import QUERY_FILES
 from scrooge.indexer.languages import SPECS, dialect_for
 
 SAMPLES = sorted(

@@ -9,8 +9,8 @@ from rank_bm25 import BM25Plus
 
 from scrooge.indexer.embedding.text import chunk_texts, query_text
 from scrooge.indexer.extract.file import extract
+from scrooge.indexer.extract.terms import terms
 from scrooge.indexer.settings import load_settings
-from scrooge.indexer.terms import terms
 from scrooge.query.api import Scrooge
 from scrooge.query.retrieval.fuse import best
 from scrooge.query.retrieval.lexical import K1, B, field

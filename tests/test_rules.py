@@ -8,12 +8,12 @@ import pytest
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.indexer.settings import Settings
-from scrooge.indexer.source.rules import SECRET, Rules
+from scrooge.indexer.source.selection import SECRET, Selection
 from scrooge.indexer.source.walk import walk_folder
 
 
 def rules(**patterns):
-    return Rules(Settings(**{key: tuple(value.split()) for key, value in patterns.items()}))
+    return Selection(Settings(**{key: tuple(value.split()) for key, value in patterns.items()}))
 
 
 @pytest.mark.parametrize(

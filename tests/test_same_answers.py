@@ -5,11 +5,11 @@ import random
 import pytest
 from index_support import FILES, answers, fresh_answers, indexed, on_disk, set_personal
 
-from scrooge.indexer import layers
 from scrooge.indexer.artifacts import collect
+from scrooge.indexer.build import derivation as layers
 from scrooge.indexer.embedding.model import fetch_model
-from scrooge.query import upkeep
 from scrooge.query.api import Scrooge
+from scrooge.query.index import upkeep
 
 NAMES = ("levy", "total", "main", "price_with_tax")
 PATHS = (*FILES, "shop/sale.py", "shop/old/tax.py", "tests/test_tax.py", "a.py")

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from index_support import set_personal
 
+from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.tokens import count_tokens
 from scrooge.query.retrieval.filters import Filters
 from scrooge.query.tools.search import WEAK, Search
 

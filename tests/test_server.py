@@ -9,15 +9,15 @@ from mcp import Client, types
 from mcp_support import both_modes, talk, text_of
 from support import Repo
 
-from scrooge.githooks.client import as_builder
+from scrooge.githooks.builder.client import as_builder
+from scrooge.indexer.base.progress import no_progress
+from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.progress import no_progress
-from scrooge.indexer.tokens import count_tokens
-from scrooge.query import server
 from scrooge.query.api import Scrooge
 from scrooge.query.deadline import check_deadline
 from scrooge.query.retrieval.filters import Filters
-from scrooge.query.schema import parse_request, tool_schemas
+from scrooge.query.serve import server
+from scrooge.query.serve.schema import parse_request, tool_schemas
 from scrooge.query.tools.registry import TOOLS
 from scrooge.query.tools.tree import Tree
 

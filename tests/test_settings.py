@@ -10,8 +10,9 @@ from click.testing import CliRunner
 from support import Repo
 
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.settings import Settings, apply_overrides, load_settings
-from scrooge.indexer.source.repository import find_repository
+from scrooge.indexer.git.repository import find_repository
+from scrooge.indexer.settings import Settings, load_settings
+from scrooge.indexer.settings.values import apply_overrides
 from scrooge.query.cli.app import app
 
 FROZEN = Path(__file__).parent / "data" / "format-1" / "settings.toml"

@@ -3,7 +3,7 @@
 import pytest
 
 from scrooge.indexer.settings import load_settings
-from scrooge.indexer.source.rules import Rules
+from scrooge.indexer.source.selection import Selection
 from scrooge.query.api import Scrooge
 
 
@@ -24,9 +24,9 @@ def test_a_path_matches_from_the_root(repo, monkeypatch, form):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(repo.root.parent))
     settings = load(repo, "ignore", form.format("docs"))
-    assert Rules(settings).excluded("docs/a.md") and not settings.notices
-    assert not Rules(settings).excluded("src/docs/a.md")
-    assert not Rules(load(repo, "allow", form.format("vendor"))).excluded("vendor/a.md")
+    assert Selection(settings).excluded("docs/a.md") and not settings.notices
+    assert not Selection(settings).excluded("src/docs/a.md")
+    assert not Selection(load(repo, "allow", form.format("vendor"))).excluded("vendor/a.md")
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_gitignore_pattern_stays_as_it_is(repo, pattern):
 def test_a_pattern_that_cannot_match_gives_a_notice(repo, pattern):
     settings = load(repo, "ignore", pattern)
     assert [each[:22] for each in settings.notices] == [".scrooge.toml, line 1:"]
-    assert not Rules(settings).excluded("a/b.js")
+    assert not Selection(settings).excluded("a/b.js")
 
 
 def test_the_command_starts_from_the_working_folder(repo):

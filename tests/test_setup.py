@@ -13,14 +13,18 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from scrooge.indexer.base import jsonc
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.source.repository import find_repository
-from scrooge.query import jsonc
-from scrooge.query.agents.claude_settings import READING_COMMANDS
-from scrooge.query.agents.environment import VARIABLES
-from scrooge.query.agents.hosts import HOSTS
+from scrooge.indexer.git.repository import find_repository
+from scrooge.query.agents.install.claude_settings import READING_COMMANDS
+from scrooge.query.agents.install.environment import VARIABLES
+from scrooge.query.agents.install.hosts import HOSTS
+from scrooge.query.agents.install.setup import (
+    present_agents,
+    registration_faults,
+    registration_problems,
+)
 from scrooge.query.agents.instructions import instructions, server_instructions
-from scrooge.query.agents.setup import present_agents, registration_faults, registration_problems
 from scrooge.query.cli.app import ALIASES, SECTIONS, app
 from scrooge.query.tools.registry import TOOLS
 
@@ -198,7 +202,7 @@ def test_nothing_changes_without_consent(scrooge, repo, home):
 
 
 def test_agents_are_found_by_their_folders(scrooge, home, tmp_path, monkeypatch):
-    monkeypatch.setattr("scrooge.query.agents.hosts.shutil.which", lambda name: None)
+    monkeypatch.setattr("scrooge.query.agents.install.hosts.shutil.which", lambda name: None)
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
     for folder in (tmp_path / "claude", home / ".gemini"):
         folder.mkdir()

@@ -12,7 +12,7 @@ from unittest import mock
 import pytest
 from support import Repo, program
 
-from scrooge.indexer.source.repository import find_repository
+from scrooge.indexer.git.repository import find_repository
 from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.statistics import Statistics
 from scrooge.query.usage.observed import observe

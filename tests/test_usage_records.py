@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from scrooge.indexer.source.repository import Repository
+from scrooge.indexer.git.repository import Repository
 from scrooge.query.usage.guided import note_named, was_named
 from scrooge.query.usage.history import Period, read_calls, read_observations
 from scrooge.query.usage.log import Log

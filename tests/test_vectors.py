@@ -6,7 +6,8 @@ import faiss
 import numpy as np
 import pytest
 
-from scrooge.indexer.artifacts.vectors import SCALE, Vectors, quantise, vectors_bytes
+from scrooge.indexer.artifacts.vectors import Vectors, vectors_bytes
+from scrooge.indexer.embedding.codes import SCALE, quantise
 from scrooge.indexer.embedding.embedder import load_embedder
 from scrooge.indexer.embedding.model import ModelError, fetch_model, find_model
 from scrooge.indexer.errors import DamagedError

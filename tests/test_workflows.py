@@ -13,9 +13,9 @@ import yaml
 from bundle_support import FILES, answers, clone, local_answers, unpack
 from support import program
 
-from scrooge.indexer.bundle.workflows import write_workflow
+from scrooge.githooks.ci.workflows import write_workflow
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.source.repository import find_repository
+from scrooge.indexer.git.repository import find_repository
 
 GITHUB, GITLAB = ".github/workflows/scrooge.yml", ".gitlab-ci.yml"
 AWKWARD = "./a b/'c' \"d\" #e: $(f) $HOME é"

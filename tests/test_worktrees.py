@@ -10,13 +10,13 @@ from mcp_support import both_modes, talk, text_of
 from support import Repo
 
 from scrooge.indexer.errors import ScroogeError
-from scrooge.query.agents import call_folders
-from scrooge.query.agents.claude_settings import ClaudeSettings
-from scrooge.query.agents.events import reply
+from scrooge.query.agents.hook import call_folders
+from scrooge.query.agents.hook.events import reply
+from scrooge.query.agents.install.claude_settings import ClaudeSettings
 from scrooge.query.api import Scrooge
-from scrooge.query.project import choose_repository
-from scrooge.query.schema import parse_request
-from scrooge.query.server import CALL_ID
+from scrooge.query.serve.project import choose_repository
+from scrooge.query.serve.schema import parse_request
+from scrooge.query.serve.server import CALL_ID
 
 NESTED = ".claude/worktrees/x"
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..files import TEMPORARY_SUFFIX, signature
+from ..base.files import TEMPORARY_SUFFIX, signature
+from ..base.guarded import discard, is_link_free, touch
+from ..git.command import git
 from ..settings import Settings
-from ..source.git import git
-from .guarded import discard, is_link_free, touch
 from .location import abandoned_store
 from .manifest import Manifest, read_manifest, write_manifest
 from .store import Store, age

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from xxhash import xxh32_hexdigest
 
+from ..base.decode import decode
 from ..extract.model import Chunk
-from ..extract.usage_model import Binding, Ref
-from ..source.decode import decode
+from ..extract.references.model import Binding, Ref
 from .segment import Segment
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base.guarded import touch
 from ..errors import DamagedError
 from ..fingerprint import Fingerprint
-from ..source.revisions import pack_state
-from .guarded import touch
+from ..git.revisions import pack_state
 from .manifest import Manifest, read_manifest
 from .store import Store
 from .view import Layer, open_layer
@@ -39,7 +39,9 @@ def load_commit(store: Store, commit: str, fingerprint: Fingerprint) -> Index | 
     return index
 
 
-def spare_layers(store: Store, paths: Iterable[Path], fingerprint: Fingerprint) -> Iterator[Layer]:
+def reusable_layers(
+    store: Store, paths: Iterable[Path], fingerprint: Fingerprint
+) -> Iterator[Layer]:
     """The surviving layers of these manifests, as far as their rows can be reused."""
     for manifest in map(read_manifest, paths):
         if manifest and manifest.fingerprint.startswith(fingerprint.content):

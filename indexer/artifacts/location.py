@@ -4,8 +4,8 @@ import os
 from collections import namedtuple
 from pathlib import Path
 
-from ..files import TEMPORARY_SUFFIX, scrooge_home
-from ..source.repository import STORE_NAME, Repository
+from ..base.files import STORE_NAME, TEMPORARY_SUFFIX, scrooge_home
+from ..git.repository import Repository
 from .proof import OWNER_FILE, has_proof, has_proof_in_summary
 
 IGNORE_FILE = ".gitignore"
@@ -117,7 +117,7 @@ def _is_tracked(repo: Repository) -> bool:
     name = STORE_NAME.encode()
     if is_plain and name + b"/" not in index and name + b"\0" not in index:
         return False
-    from ..source.git import git
+    from ..git.command import git
 
     return bool(git(Repository(repo.main_root), "ls-files", "--", f":(icase){STORE_NAME}"))
 
@@ -126,7 +126,7 @@ def _is_stashed(store: Path, repo: Repository) -> bool:
     """`git stash --all` takes the store away, and `pop` fails if a new one stands in its place."""
     if os.path.lexists(store):
         return False
-    from ..source.git import git
+    from ..git.command import git
 
     stashes = git(repo, "rev-list", "--walk-reflogs", "refs/stash", "--", accept=(0, 128)).split()
     # A stash's third parent holds the files that git did not track.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base.checksummed import read_checksummed, write_checksummed
 from ..fingerprint import FORMAT
-from .sealed import read_sealed, write_sealed
 
 
 class Member(NamedTuple):
@@ -33,12 +33,12 @@ def write_manifest(path: Path, manifest: Manifest) -> None:
         member._asdict() | {"ranks": b64encode(member.ranks).decode()}
         for member in manifest.members
     ]
-    write_sealed(path, manifest._asdict() | {"format": FORMAT, "members": members})
+    write_checksummed(path, manifest._asdict() | {"format": FORMAT, "members": members})
 
 
 def read_manifest(path: Path) -> Manifest | None:
     """None if it is missing, damaged or of another format."""
-    value = read_sealed(path)
+    value = read_checksummed(path)
     try:
         if value.pop("format") != FORMAT:
             return None

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
+from ..base.files import READERS_BLOCK_REPLACING, signature
 from ..errors import DamagedError
-from ..files import READERS_BLOCK_REPLACING, signature
 
 SLICE_BYTES = 1 << 21
 

@@ -10,8 +10,8 @@ import json
 import os
 from pathlib import Path
 
-from ..files import make_scrooge_home, scrooge_home, write_atomic
-from ..source.repository import Repository
+from ..base.files import make_scrooge_home, scrooge_home, write_atomic
+from ..git.repository import Repository
 
 OWNER_FILE = "owner"
 KEY_FILE = "scrooge-key"

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import DamagedError
-from ..parsing.parse import Parsed
-from ..source.blobs import is_blob
+from ..extract.parse import Parsed
+from ..git.blobs import is_blob
 from .mapped import MappedFile
 from .postings import Postings, load_arrays
 from .record import Record

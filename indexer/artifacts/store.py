@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from ..base.files import make_scrooge_home, temporary_name
+from ..base.guarded import discard, is_link_free, make_folder, remove_links, touch, write_file
+from ..base.hashing import digest
 from ..errors import DamagedError, ScroogeError
-from ..files import make_scrooge_home, temporary_name
-from ..fingerprint import digest
-from ..source.repository import Repository
-from .guarded import discard, is_link_free, make_folder, remove_links, touch, write_file
+from ..git.repository import Repository
 from .location import IGNORE_FILE, locate_store, personal_stores
 from .proof import has_proof, write_proof
 

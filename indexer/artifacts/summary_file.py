@@ -9,7 +9,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..source.repository import STORE_NAME, Repository
+from ..base.files import STORE_NAME
+from ..git.repository import Repository
 from .location import locate_store
 from .proof import inode_of
 
@@ -17,7 +18,7 @@ FORMAT = 1
 NAME = "summary"
 
 
-class Summary:
+class HookSummary:
     def __init__(self, folder: Path) -> None:
         self._path = folder / NAME
         with open(self._path, "rb") as file:
@@ -68,14 +69,14 @@ class Summary:
                 line = file.readline()
 
 
-def read_summary(folder: Path) -> Summary | None:
+def read_summary(folder: Path) -> HookSummary | None:
     try:
-        return Summary(folder)
+        return HookSummary(folder)
     except (OSError, ValueError, LookupError, TypeError):
         return None
 
 
-def find_summary(repo: Repository) -> Summary | None:
+def find_summary(repo: Repository) -> HookSummary | None:
     """This worktree's summary, if it has been indexed."""
     inner = os.path.join("worktrees", repo.worktree_id)
     usual = repo.main_root / STORE_NAME / inner
@@ -90,7 +91,7 @@ def find_summary(repo: Repository) -> Summary | None:
 
 def save_summary(folder: Path, header: dict[str, object], files: Iterable[tuple[str, int]]) -> None:
     """`files` gives each code file's place among the header's kinds, or -1."""
-    from .guarded import make_folder, write_file  # too heavy for the hooks, which only read
+    from ..base.guarded import make_folder, write_file  # too heavy for the hooks, which only read
 
     make_folder(folder)
     first = json.dumps({"format": FORMAT, "owner": inode_of(folder), **header})

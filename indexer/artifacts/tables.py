@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow._parquet import ParquetReader  # pyright: ignore[reportMissingImports]
 
 from ..extract.model import Chunk
-from ..extract.usage_model import Binding, Ref
+from ..extract.references.model import Binding, Ref
 from .mapped import MappedFile
 
 _TEXTS = pa.list_(pa.string())

@@ -13,25 +13,14 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from ..base.guarded import write_file
+from ..embedding.codes import SCALE, ZERO, blank_codes
 from ..embedding.model import DIMENSIONS, MODEL_TAG
 from ..errors import DamagedError
-from .guarded import write_file
 from .mapped import MappedFile
 from .segment import Segment
 
-# A fixed range, so that a score does not depend on the segment. The model's components have a
-# standard deviation of 0.05. Products of codes are whole numbers, and so exact on any processor.
-SCALE = 127 / 0.3
-_ZERO = 128  # FAISS stores a signed code with this added
 _QT_8BIT_DIRECT_SIGNED = 8
-
-
-def quantise(vectors: np.ndarray) -> np.ndarray:
-    return (np.clip(np.rint(vectors * SCALE), -127, 127) + _ZERO).astype(np.uint8)
-
-
-def blank_codes(count: int) -> np.ndarray:
-    return np.full((count, DIMENSIONS), _ZERO, np.uint8)
 
 
 def vectors_path(segment: Segment) -> Path:
@@ -97,7 +86,7 @@ class Vectors:
         swig: Any = faiss
         is_first = "_faiss" not in self.__dict__
         _, index, scanner = self._faiss
-        query = code.astype(np.float32) - _ZERO
+        query = code.astype(np.float32) - ZERO
         scanner.set_query(swig.swig_ptr(query))
         result = swig.RangeSearchResult(1)
         rows = swig.RangeSearchPartialResult(result)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
+from ..base.guarded import discard
 from ..errors import DamagedError
-from ..source.git import GitError
-from ..source.objects import open_objects
-from .guarded import discard
+from ..git.command import GitError
+from ..git.objects import open_objects
 from .manifest import read_manifest
 from .segment import Segment
 from .store import Store

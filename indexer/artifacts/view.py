@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..extract.paths import Modules
+from ..source.roles import BuildUnits
 from .file import File, Symbol
 from .manifest import Member
 from .segment import Segment
@@ -100,8 +100,8 @@ class View:
         return list(map(self.file_at, self.file_numbers))
 
     @cached_property
-    def modules(self) -> Modules:
-        return Modules(self.paths)
+    def modules(self) -> BuildUnits:
+        return BuildUnits(self.paths)
 
     # Chunks
 

@@ -22,7 +22,7 @@ class BundleError(ScroogeError):
     """What is wrong with a bundle, without the bundle's name or the next step."""
 
 
-class Span(NamedTuple):
+class MemberPlace(NamedTuple):
     start: int
     size: int
 
@@ -50,10 +50,10 @@ def padding(size: int) -> bytes:
     return bytes(-size % BLOCK)
 
 
-def list_members(file: IO[bytes]) -> dict[str, Span]:
+def list_members(file: IO[bytes]) -> dict[str, MemberPlace]:
     """Where each file lies. `TarFile` would obey the sizes and names in extended headers."""
     length, at = file.seek(0, os.SEEK_END), 0
-    members: dict[str, Span] = {}
+    members: dict[str, MemberPlace] = {}
     for _ in range(MOST_MEMBERS):
         file.seek(at)
         header = file.read(BLOCK)
@@ -66,7 +66,7 @@ def list_members(file: IO[bytes]) -> dict[str, Span]:
             raise BundleError(f"it is truncated, or {quoted(name)} is larger than the bundle")
         if info.type not in _IGNORED_TYPES:
             _check_member(info, members)
-            members[name] = Span(at, info.size)
+            members[name] = MemberPlace(at, info.size)
         file.seek(at + info.size)
         if any(file.read(-info.size % BLOCK)):
             raise BundleError(f"there are stray bytes after {quoted(name)}")
@@ -74,7 +74,7 @@ def list_members(file: IO[bytes]) -> dict[str, Span]:
     raise BundleError(f"it has over {MOST_MEMBERS:,} members")
 
 
-def read_pieces(file: IO[bytes], span: Span) -> Iterator[bytes]:
+def read_pieces(file: IO[bytes], span: MemberPlace) -> Iterator[bytes]:
     file.seek(span.start)
     for done in range(0, span.size, _PIECE_BYTES):
         yield file.read(min(_PIECE_BYTES, span.size - done))
@@ -93,7 +93,7 @@ def _parse_header(header: bytes, at: int) -> tarfile.TarInfo:
     raise BundleError(f"bad checksum in the header at byte {at:,}" if at else "it is not a bundle")
 
 
-def _check_member(info: tarfile.TarInfo, earlier: dict[str, Span]) -> None:
+def _check_member(info: tarfile.TarInfo, earlier: dict[str, MemberPlace]) -> None:
     name = quoted(info.name)
     if escapes(info.name.replace("\\", "/")) or ":" in info.name:
         raise BundleError(f"the path {name} escapes the bundle")

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..artifacts.postings import load_arrays
 from ..artifacts.view import FILE_FIELDS
-from ..artifacts.writer import SegmentWriter
+from ..build.writer import SegmentWriter
 from ..errors import DamagedError
 from .archive import BundleError, quoted
 from .contents import Part

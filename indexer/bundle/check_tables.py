@@ -12,11 +12,11 @@ from pyarrow import compute
 
 from ..artifacts.postings import Postings
 from ..artifacts.tables import ROW_TYPES, SCHEMAS, open_parquet
+from ..base.decode import decode, encoding_of
 from ..extract.model import ROLES
-from ..extract.usage_model import ROLES as REF_ROLES
+from ..extract.references.model import ROLES as REF_ROLES
+from ..git.blobs import blob_id
 from ..languages import dialect_for, spec_for
-from ..source.blobs import blob_id
-from ..source.decode import decode, encoding_of
 from .archive import BundleError, escapes, quoted
 from .check_postings import check_postings
 from .contents import OBJECT_ID, Part

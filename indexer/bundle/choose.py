@@ -7,11 +7,11 @@ import numpy as np
 
 from ..embedding.model import MODEL_TAG
 from ..fingerprint import engine
+from ..git.objects import open_objects
+from ..git.repository import Repository
+from ..git.revisions import head_commit
 from ..settings import Settings
-from ..source.objects import open_objects
-from ..source.repository import Repository
-from ..source.revisions import head_commit
-from ..source.rules import Rules
+from ..source.selection import Selection
 from .archive import BundleError
 from .contents import MANIFEST, listing_keys
 from .reader import Bundle
@@ -46,7 +46,7 @@ def nearest_first(folder: Path, repo: Repository, settings: Settings, vectors: b
 
 
 def _keys_of(repo: Repository, head: str | None, settings: Settings) -> np.ndarray:
-    tree, rules = None, Rules(settings)
+    tree, rules = None, Selection(settings)
     if head:
         with closing(open_objects(repo)) as objects:
             tree = tree_of(objects, head)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from ..artifacts.sealed import seal, unseal
+from ..base.checksummed import verified_value, with_checksum
 from ..fingerprint import FORMAT
 from .archive import BundleError, quoted
 
@@ -72,12 +72,14 @@ def listing_keys(files: Iterable[tuple[str, str]]) -> np.ndarray:
 def dump_contents(contents: Contents) -> bytes:
     segments = [part._asdict() for part in contents.segments]
     members = {name: each._asdict() for name, each in contents.members.items()}
-    return seal(contents._asdict() | {"format": FORMAT, "segments": segments, "members": members})
+    return with_checksum(
+        contents._asdict() | {"format": FORMAT, "segments": segments, "members": members}
+    )
 
 
 def parse_contents(data: bytes) -> Contents:
     """Raises `BundleError`, whatever the bytes. Keys that it does not know are stepped over."""
-    value = unseal(data)
+    value = verified_value(data)
     if value is None:
         raise BundleError(f"{MANIFEST} has a bad checksum")
     if (found := _count(value, "format")) != FORMAT:

@@ -5,16 +5,16 @@ import time
 import numpy as np
 
 from ..artifacts.collect import LENT
-from ..artifacts.guarded import discard, write_file
 from ..artifacts.manifest import Manifest, write_manifest
 from ..artifacts.mapped import checksum
 from ..artifacts.segment import Segment
 from ..artifacts.store import Store
 from ..artifacts.vectors import Vectors, load_vectors, write_vectors
 from ..artifacts.view import Layer
+from ..base.guarded import discard, write_file
+from ..build.derivation import UNRANKED, Stored
 from ..embedding.model import MODEL_TAG
 from ..fingerprint import fingerprint
-from ..layers import UNRANKED, Stored
 from ..settings import Settings
 from .rewrite import gather_codes, segment_files
 from .verify import Verified

@@ -19,16 +19,16 @@ from ..artifacts.file import File
 from ..artifacts.tables import SCHEMAS, open_parquet
 from ..artifacts.vectors import load_vectors, vectors_bytes
 from ..artifacts.view import View
+from ..base.files import temporary_name
+from ..base.progress import Progress
+from ..base.wording import count_of
+from ..build.derivation import Stored, is_full
 from ..embedding.model import MODEL_TAG
 from ..errors import ScroogeError
-from ..files import temporary_name
 from ..fingerprint import engine, fingerprint
-from ..layers import Stored, is_full
-from ..progress import Progress
+from ..git.entries import ABSENT
 from ..settings import Settings
-from ..source.entries import ABSENT
-from ..source.rules import Rules
-from ..wording import count_of
+from ..source.selection import Selection
 from .archive import END, member_header, padding, quoted
 from .contents import (
     LISTING,
@@ -53,7 +53,7 @@ class Packed(NamedTuple):
     notes: list[str]
 
 
-class _Members:
+class _ArchiveBody:
     """The archive after its manifest, which can be written only once they are all known."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -74,7 +74,7 @@ def write_bundle(
     temporary = temporary_name(path)
     try:
         with tempfile.TemporaryFile(dir=path.parent) as body, temporary.open("xb") as bundle:
-            members, parts = _Members(body), []
+            members, parts = _ArchiveBody(body), []
             members.add(LISTING, listing_keys((file.path, file.blob) for file in files).tobytes())
             for number, group in enumerate(_groups(files)):
                 progress("Packing files", sum(part.files for part in parts), len(files))
@@ -98,7 +98,7 @@ def _write_member(file: IO[bytes], name: str, data: bytes) -> None:
 
 
 def _files_to_share(view: View, shared: Settings) -> tuple[list[File], list[str]]:
-    rules, notes = Rules(shared), []
+    rules, notes = Selection(shared), []
     files = [file for file in view.files if not rules.excluded(file.path)]
     if personal := sorted({*view.paths} - {file.path for file in files}):
         count, example = count_of(len(personal), "file"), quoted(personal[0])
@@ -118,7 +118,7 @@ def _groups(files: Sequence[File]) -> Iterator[list[Stored]]:
             group, size = [], 0
 
 
-def _add_segment(members: _Members, number: int, group: list[Stored], vectors: bool) -> Part:
+def _add_segment(members: _ArchiveBody, number: int, group: list[Stored], vectors: bool) -> Part:
     # Parquet names the release that wrote it, and the store may be older than the library.
     writer = group[0].segment.tables["files"].reader.metadata.created_by
     files = segment_files(group, afresh=writer.split()[-1:] != [pa.cpp_version])

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..artifacts.vectors import Vectors, blank_codes
-from ..artifacts.writer import SegmentWriter
-from ..layers import Stored
+from ..artifacts.vectors import Vectors
+from ..build.derivation import Stored
+from ..build.writer import SegmentWriter
+from ..embedding.codes import blank_codes
 
 
 class Codes(NamedTuple):

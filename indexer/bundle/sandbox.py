@@ -12,8 +12,8 @@ import threading
 import time
 from pathlib import Path
 
+from ..build.derivation import SEGMENT_BYTES, SEGMENT_FILES
 from ..errors import ScroogeError
-from ..layers import SEGMENT_BYTES, SEGMENT_FILES
 from ..settings import Settings
 from .archive import BundleError
 from .contents import Part
@@ -63,7 +63,7 @@ def _watch(most_bytes: int, most_seconds: float) -> None:
 
 
 def main(folder: str, algorithm: str, declared: str, most: str) -> None:
-    from ..parsing.worker import forbid_core_dumps
+    from ..build.workers.worker import forbid_core_dumps
     from .check_tables import check_segment
 
     forbid_core_dumps()

@@ -8,20 +8,20 @@ from typing import NamedTuple
 from ..artifacts.mapped import MappedFile, checksum
 from ..artifacts.segment import FILE_NAMES, Segment
 from ..artifacts.vectors import Vectors
+from ..base.decode import unreadable
+from ..base.progress import Progress
+from ..base.wording import count_of
+from ..build.derivation import Stored
 from ..embedding.model import MODEL_TAG
 from ..errors import DamagedError
 from ..fingerprint import engine, fingerprint
-from ..layers import Stored
-from ..progress import Progress
+from ..git.blobs import algorithm_of
+from ..git.command import GitError
+from ..git.entries import ABSENT, SUBMODULE, SYMLINK, Changes, TreeEntry
+from ..git.objects import Objects, open_objects
+from ..git.repository import Repository
 from ..settings import Settings
-from ..source.blobs import algorithm_of
-from ..source.decode import unreadable
-from ..source.entries import ABSENT, SUBMODULE, SYMLINK, Changes, Entry
-from ..source.git import GitError
-from ..source.objects import Objects, open_objects
-from ..source.repository import Repository
-from ..source.rules import Rules
-from ..wording import count_of
+from ..source.selection import Selection
 from .archive import BundleError, quoted
 from .contents import Contents, segment_member, vectors_member
 from .reader import Bundle
@@ -68,7 +68,7 @@ def verify_bundle(
     if len(files) != contents.file_count:
         raise BundleError("two of its segments hold the same path")
 
-    rules, mark = Rules(settings), fingerprint(settings)
+    rules, mark = Selection(settings), fingerprint(settings)
     excluded = {file for path, file in files.items() if rules.excluded(path)}
     if contents.content != mark.content:
         doubtful.update(file for file in files.values() if _depends_on_limits(file, settings))
@@ -135,7 +135,7 @@ def _depends_on_limits(file: Stored, settings: Settings) -> bool:
     return not is_small or skipped not in ("", SYMLINK, SUBMODULE)
 
 
-def _check_tree(tree: Changes, files: Mapping[str, Stored], same_rules: Rules | None) -> None:
+def _check_tree(tree: Changes, files: Mapping[str, Stored], same_rules: Selection | None) -> None:
     for path, file in files.items():
         entry = tree.get(path)
         if entry is None or entry.blob != _value(file, "blob"):
@@ -155,7 +155,7 @@ def _wrongly_skipped(
             continue
         blob = _value(file, "blob")
         try:
-            data = objects.read(path, Entry(blob), settings.max_file_bytes).data
+            data = objects.read(path, TreeEntry(blob), settings.max_file_bytes).data
         except GitError:
             yield file
         else:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..artifacts.vectors import blank_codes, quantise
-from ..process import return_free_memory
+from ..base.process import return_free_memory
+from .codes import blank_codes, quantise
 from .model import ModelError, ModelFiles, find_model, model_folder
 from .text import MAX_TOKENS
 

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ..artifacts.sealed import read_sealed, seal
+from ..base.checksummed import read_checksummed, with_checksum
+from ..base.files import make_scrooge_home, scrooge_home, signature, write_atomic
 from ..errors import ScroogeError
-from ..files import make_scrooge_home, scrooge_home, signature, write_atomic
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -104,7 +104,7 @@ def _hub_snapshot() -> Path:
 def _is_genuine(path: Path, expected: str) -> bool:
     """A file is hashed once, and again whenever it has been touched."""
     memory = scrooge_home() / "model.json"
-    checked, mark = read_sealed(memory) or {}, str(signature(path.resolve()))
+    checked, mark = read_checksummed(memory) or {}, str(signature(path.resolve()))
     if checked.get(expected) == mark:
         return True
     import hashlib
@@ -114,5 +114,5 @@ def _is_genuine(path: Path, expected: str) -> bool:
             return False
     with contextlib.suppress(OSError):
         make_scrooge_home()
-        write_atomic(memory, seal(checked | {expected: mark}))
+        write_atomic(memory, with_checksum(checked | {expected: mark}))
     return True

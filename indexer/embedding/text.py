@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ..artifacts.record import own_lines
 from ..extract.model import Chunk
-from ..extract.paths import is_prose, path_tags, title_path
+from ..extract.own_lines import own_lines
+from ..source.roles import is_prose, path_tags, title_path
 
 MAX_TOKENS = 96
 # The time to embed a text grows with its length, so what is seldom wanted gets a short one.

@@ -11,18 +11,18 @@ from tree_sitter_language_pack import get_language
 
 from .. import languages
 from ..languages import SPECS, Spec, spec_for
-from .android import resources
-from .conditionals import configurations, joined
-from .definitions import Definitions
+from .definitions.generic import generic_matches, join_clauses
+from .definitions.reader import Definitions
+from .definitions.tags import classify
 from .depth import TOO_DEEP, is_too_deep, query_matches
-from .generic import generic_matches, join_clauses
-from .gradle import build_blocks, settings_blocks
+from .formats.android import resources
+from .formats.gradle import build_blocks, settings_blocks
+from .formats.markdown import sections
 from .lines import cover, file_tags
-from .markdown import sections
 from .model import Chunk, Extraction
-from .recovery import has_wide_error, other_readings, parse
-from .tags import classify
-from .usage import extract_usage
+from .recovery.conditionals import configurations, joined
+from .recovery.reparse import has_wide_error, other_readings, parse
+from .references.reader import extract_references
 
 # A file is parsed again for `#if` branches that split a declaration, within these limits.
 _MAX_REPARSES = 31
@@ -65,7 +65,7 @@ def _extract_configuration(source: bytes, spec: Spec, lines: Sequence[str]) -> E
             if _merit(other[0], lines) > _merit(chunks, lines):
                 chunks, imports = other
     chunks = classify(chunks, spec.language, imports, lines)
-    refs, bindings = extract_usage(tree, source, spec.grammar, chunks)
+    refs, bindings = extract_references(tree, source, spec.grammar, chunks)
     problem = TOO_DEEP if spec.queries and is_too_deep(tree.root_node) else ""
     return Extraction(spec.language, chunks, refs, bindings, imports, problem=problem)
 

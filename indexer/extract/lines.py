@@ -18,7 +18,7 @@ _GENERATED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 
-Span = tuple[int, int]
+LineSpan = tuple[int, int]
 
 
 def extract_lines(text: str, dialect: str, problem: str = "") -> Extraction:
@@ -40,7 +40,7 @@ def cover(chunks: Sequence[Chunk], lines: Sequence[str]) -> list[Chunk]:
     for index, chunk in enumerate(chunks):
         children.setdefault(chunk.parent, []).append(index)
 
-    def own_spans(index: int, first: int, last: int) -> Iterator[Span]:
+    def own_spans(index: int, first: int, last: int) -> Iterator[LineSpan]:
         for child in children.get(index, ()):
             if first < chunks[child].first:
                 yield from _slices(lines, first, chunks[child].first - 1)
@@ -59,7 +59,7 @@ def cover(chunks: Sequence[Chunk], lines: Sequence[str]) -> list[Chunk]:
     return in_source_order([*chunks, *added])
 
 
-def _parts(whole: Chunk, index: int, spans: Sequence[Span]) -> list[Chunk]:
+def _parts(whole: Chunk, index: int, spans: Sequence[LineSpan]) -> list[Chunk]:
     if sum(last - first + 1 for first, last in spans) <= _MAX_LINES:
         return []
     name, qualified = (whole.name, whole.qualified) if whole.role == DEFINITION else ("", "")
@@ -81,7 +81,7 @@ def in_source_order(rows: Sequence[Chunk]) -> list[Chunk]:
     ]
 
 
-def _slices(lines: Sequence[str], first: int, last: int) -> Iterator[Span]:
+def _slices(lines: Sequence[str], first: int, last: int) -> Iterator[LineSpan]:
     """Even slices of a span, without blank edges. One with no word in it is left out."""
     while first <= last:
         if not lines[first - 1].strip():

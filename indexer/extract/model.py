@@ -6,7 +6,7 @@ is one of `int`, `bool`, `str` and `tuple[str, ...]`. Lines count from 1 and ran
 
 from typing import NamedTuple
 
-from .usage_model import Binding, Ref
+from .references.model import Binding, Ref
 
 DEFINITION = "definition"  # a named thing that lookup and source can find
 PART = "part"  # a slice of a very long definition, which is its parent

@@ -1,1 +1,1 @@
-"""Where files come from: commits, the work tree, ignore rules and decoding."""
+"""Which files are indexed, and what their paths say about them."""

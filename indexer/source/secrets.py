@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ..base.gitignore import Position
 from .defaults import DATA_SUFFIXES, PROJECT_FILES, SECRET_DATA, SECRET_FOLDERS
-from .patterns import Position
 
 _MOST_MARKS = 12  # a date and a time are six
 _LONGEST_NAME = 255  # that a file system takes

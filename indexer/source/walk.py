@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from .patterns import Patterns, Position
-from .rules import Rules, list_folder, too_many_files
+from ..base.gitignore import IgnorePatterns, Position
+from .selection import Selection, list_folder, too_many_files
 
 MAX_GITIGNORE_BYTES = 256_000
 
 
-def walk_folder(root: Path, rules: Rules, limit: int) -> list[str]:
+def walk_folder(root: Path, rules: Selection, limit: int) -> list[str]:
     """The sorted paths that are in, by `rules` and by the `.gitignore` files on the way.
 
     Links are listed, not followed. Repositories inside the folder are left out, as git does.
@@ -41,7 +41,7 @@ def _read_gitignore(entry: os.DirEntry[str]) -> Position:
     if entry.is_file(follow_symlinks=False) and os.access(entry, os.R_OK):
         with open(entry, "rb") as file:
             data = file.read(MAX_GITIGNORE_BYTES)
-    return Patterns(data.decode("utf-8-sig", "surrogateescape").splitlines()).root
+    return IgnorePatterns(data.decode("utf-8-sig", "surrogateescape").splitlines()).root
 
 
 def _is_git_ignored(positions: Sequence[Position], name: str, is_folder: bool) -> bool:

@@ -7,10 +7,10 @@ import click
 
 from ...githooks.install import install_hooks, uninstall_hooks
 from ...indexer.errors import ScroogeError
-from ...indexer.source.repository import Repository
-from ..agents import setup as agents
-from ..agents.changes import Change
-from ..agents.hosts import HOSTS
+from ...indexer.git.repository import Repository
+from ..agents.install import setup as agents
+from ..agents.install.changes import ConfigChange
+from ..agents.install.hosts import HOSTS
 from ..agents.instructions import instructions as instructions_text
 from .options import dry_run, in_repository, repo_path, repository
 
@@ -71,8 +71,8 @@ def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool)
     """
     repo = repository() if scope == "project" else _repository_if_any()
     places = {"user": None} | ({"project": repo} if repo else {})
-    going: list[Change] = []
-    staying: list[Change] = []
+    going: list[ConfigChange] = []
+    staying: list[ConfigChange] = []
     for each, project in places.items():
         for name in HOSTS:
             is_named = scope in (None, each) and name in (names or HOSTS)
@@ -144,7 +144,7 @@ def plugin_bridge() -> None:
     Example:
       echo '{}' | scrooge plugin bridge
     """
-    from ..agents.pi import serve
+    from ..serve.pi import serve
 
     serve()
 
@@ -170,7 +170,7 @@ def agent_hook() -> None:
     Example:
       echo '{"hook_event_name": "SessionStart", "cwd": "."}' | scrooge agent-hook
     """
-    from ..agents.hook import main
+    from ..agents.hook.main import main
 
     main()
 
@@ -192,7 +192,7 @@ def _with_files(repo: Repository) -> Repository:
 
 
 def _change(
-    changes: Sequence[Change],
+    changes: Sequence[ConfigChange],
     dry_run: bool,
     ask: bool = False,
     repo: Repository | None = None,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ...indexer.wording import count_of, megabytes
+from ...indexer.base.wording import count_of, megabytes
 from .index import open_session
 from .options import as_json, in_repository, print_notes, repository
 
@@ -32,7 +32,7 @@ def pack(rev: str, output: str, no_vectors: bool, as_json: bool) -> None:
     Example:
       scrooge pack main -o index.scrooge
     """
-    from .. import sharing
+    from ..index import sharing
 
     with open_session() as session:
         if output.endswith(("/", os.sep)):
@@ -70,7 +70,7 @@ def unpack(source: str, no_vectors: bool, as_json: bool) -> None:
     Example:
       scrooge unpack index.scrooge
     """
-    from .. import sharing
+    from ..index import sharing
 
     with open_session() as session:
         done = sharing.unpack(session, Path(source), not no_vectors)
@@ -117,6 +117,6 @@ def init(host: str, source: str | None, branch: str | None, force: bool) -> None
     Example:
       scrooge ci init github --source git+https://git.example.com/tools/scrooge@v0.1.0
     """
-    from ...indexer.bundle.workflows import write_workflow
+    from ...githooks.ci.workflows import write_workflow
 
     click.echo(write_workflow(repository(), host, source, branch, force))

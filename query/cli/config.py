@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...indexer.settings import Scope, load_settings
+from ...indexer.settings import load_settings
+from ...indexer.settings.values import SettingsScope
 from .options import F, in_repository, print_notes, repository
 
 if TYPE_CHECKING:
-    from ...indexer.settings_edit import SettingsEditor
+    from ..config.edit import SettingsEditor
 
 
 def _scoped(command: F) -> F:
@@ -19,8 +20,8 @@ def _scoped(command: F) -> F:
     return in_repository(command)
 
 
-def _editor(scope: Scope | None) -> "SettingsEditor":
-    from ...indexer.settings_edit import SettingsEditor
+def _editor(scope: SettingsScope | None) -> "SettingsEditor":
+    from ..config.edit import SettingsEditor
 
     return SettingsEditor(None if scope == "global" else repository(), scope)
 
@@ -58,7 +59,7 @@ def show(is_global: bool) -> None:
 @click.argument("key")
 @click.argument("value")
 @_scoped
-def set_(key: str, value: str, scope: Scope | None) -> None:
+def set_(key: str, value: str, scope: SettingsScope | None) -> None:
     """Set KEY to VALUE. `show` lists the keys.
 
     \b
@@ -71,7 +72,7 @@ def set_(key: str, value: str, scope: Scope | None) -> None:
 @config.command()
 @click.argument("key", required=False)
 @_scoped
-def reset(key: str | None, scope: Scope | None) -> None:
+def reset(key: str | None, scope: SettingsScope | None) -> None:
     """Remove KEY, or every key, from this repository's settings.
 
     \b
@@ -84,7 +85,7 @@ def reset(key: str | None, scope: Scope | None) -> None:
 @config.command()
 @click.argument("pattern")
 @_scoped
-def ignore(pattern: str, scope: Scope | None) -> None:
+def ignore(pattern: str, scope: SettingsScope | None) -> None:
     """Leave out the files that a gitignore PATTERN matches.
 
     \b
@@ -97,7 +98,7 @@ def ignore(pattern: str, scope: Scope | None) -> None:
 @config.command()
 @click.argument("pattern")
 @_scoped
-def allow(pattern: str, scope: Scope | None) -> None:
+def allow(pattern: str, scope: SettingsScope | None) -> None:
     """Let the files that PATTERN matches back in.
 
     A pattern for secrets or git-ignored files becomes a personal setting.
@@ -112,7 +113,7 @@ def allow(pattern: str, scope: Scope | None) -> None:
 @config.command()
 @click.argument("pattern")
 @_scoped
-def remove(pattern: str, scope: Scope | None) -> None:
+def remove(pattern: str, scope: SettingsScope | None) -> None:
     """Take PATTERN out of `ignore` and `allow`.
 
     \b

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from ..evaluation import Metrics, Report, evaluate, read_cases, read_variant
-from ..paths import show_path
+from ...indexer.base.wording import show_path
+from ..evaluation import EvaluationReport, Metrics, evaluate, read_cases, read_variant
 from .options import as_json, in_repository, repo_path
 from .progress import progress_bars
 
@@ -48,7 +48,7 @@ def eval_(file: Path, k: int, compare: tuple[str, str] | None, as_json: bool) ->
         click.echo("\n".join(map(show_path, _lines(reports))))
 
 
-def _lines(reports: Sequence[Report]) -> Iterator[str]:
+def _lines(reports: Sequence[EvaluationReport]) -> Iterator[str]:
     yield from (f"[{note}]" for note in _some([n for each in reports for n in each["notes"]]))
     tables = [[("overall", each["overall"]), *each["byTag"].items()] for each in reports]
     if len(reports) == 1:

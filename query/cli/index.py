@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from ...indexer.source.repository import find_repository
-from ...indexer.wording import megabytes
-from ..session import Session
+from ...indexer.base.wording import megabytes
+from ...indexer.git.repository import find_repository
+from ..index.session import Session
 from .options import answer, as_json, in_repository, paged, print_notes, reading, repo_path
 from .progress import progress_bars
 
@@ -95,13 +95,13 @@ def _build(
     full: bool = False,
     scheduler: str | None = None,
 ) -> None:
-    from ...indexer.stats import describe_stats
-    from .. import upkeep
+    from ...indexer.build.stats import describe_stats
+    from ..index import upkeep
 
     with open_session(path) as session, ExitStack() as stack:
         executor = None
         if scheduler is not None:
-            from ...indexer.cluster import ClusterExecutor
+            from ...indexer.build.workers.cluster import ClusterExecutor
 
             executor = stack.enter_context(closing(ClusterExecutor(scheduler)))
         built = upkeep.build(session, rev, full, not no_vectors, executor)
@@ -120,7 +120,7 @@ def verify(no_vectors: bool) -> None:
     Example:
       scrooge verify
     """
-    from .. import upkeep
+    from ..index import upkeep
 
     with open_session() as session:
         if not session.store.path.is_dir():
@@ -145,7 +145,7 @@ def gc() -> None:
     Example:
       scrooge gc
     """
-    from .. import upkeep
+    from ..index import upkeep
 
     with open_session() as session:
         freed = upkeep.collect_garbage(session) if session.store.path.is_dir() else 0

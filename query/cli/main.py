@@ -7,10 +7,10 @@ import sys
 def main() -> None:
     # Agents run this on every tool call, so it goes ahead of click's import.
     if sys.argv[1:] == ["agent-hook"]:
-        from ..agents.hook import main as agent_hook
+        from ..agents.hook.main import main as agent_hook
 
         return agent_hook()
-    from ...indexer.process import tune_process
+    from ...indexer.base.process import tune_process
 
     tune_process()
     from .app import run

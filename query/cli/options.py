@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from ...indexer.source.repository import Repository, find_repository
+from ...indexer.git.repository import Repository, find_repository
 from ..tools.base import Request
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from ...indexer.progress import Progress, no_progress
+from ...indexer.base.progress import Progress, no_progress
 
 QUIET_SECONDS = 0.7  # work that ends sooner shows no bar, and does not pay for importing one
 

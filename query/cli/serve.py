@@ -14,6 +14,6 @@ def serve() -> None:
     Example:
       scrooge serve -C ~/code/shop
     """
-    from ..server import run_server
+    from ..serve.server import run_server
 
     run_server(repo_path())

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from posixpath import basename
 
-from ...indexer.extract import usage_model as model
+from ...indexer.extract.references import model
 from ..deadline import check_deadline
-from ..snapshot import File, Symbol
+from ..index.snapshot import File, Symbol
 from .outline import Outline
 from .resolver import Resolver
 from .rules import ATTRIBUTE, rules_of

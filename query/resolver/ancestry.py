@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING
 
-from ...indexer.extract import usage_model as model
+from ...indexer.extract.references import model
 from .values import Named, Type
 
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
-from ...indexer.extract import usage_model as model
-from ...indexer.extract.usage_model import Ref
+from ...indexer.extract.references import model
+from ...indexer.extract.references.model import Ref
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline
-from ..snapshot import Symbol
+from ..index.snapshot import Symbol
 from .outline import Outline, owner_of
 from .resolver import Resolver
 from .rules import INTERFACE_KINDS, RUBY_CORE

@@ -6,7 +6,7 @@ import re
 from posixpath import basename, dirname
 from typing import TYPE_CHECKING
 
-from ..snapshot import Symbol
+from ..index.snapshot import Symbol
 from .outline import Outline
 from .scripts import folders_above
 from .values import Named

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...indexer.extract.usage_model import ROLES, Ref
+from ...indexer.extract.references.model import ROLES, Ref
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline, until_deadline
-from ..snapshot import File, Symbol
+from ..index.snapshot import File, Symbol
 from .outline import Outline, owner_of
 from .references import is_use, resolve
 from .resolver import Resolver

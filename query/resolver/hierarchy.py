@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...indexer.extract import usage_model as model
 from ...indexer.extract.model import DEFINITION
+from ...indexer.extract.references import model
 from ...indexer.languages import CALLABLE_KINDS
-from ..snapshot import Symbol
+from ..index.snapshot import Symbol
 from .outline import Outline, is_out_of_line, outer_name, owner_of
 from .rules import TYPE_KINDS
 from .signatures import fitting, is_static

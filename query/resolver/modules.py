@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from posixpath import basename, dirname, join
 
-from ...indexer.extract import usage_model as model
-from ..snapshot import File, Snapshot
+from ...indexer.extract.references import model
+from ..index.snapshot import File, Snapshot
 from .outline import Outline, go_package
 from .scripts import ScriptModules, folders_above
 from .values import Module, Outside, Package, Value

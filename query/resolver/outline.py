@@ -8,10 +8,10 @@ from functools import cached_property
 from operator import attrgetter
 from posixpath import dirname
 
-from ...indexer.extract import usage_model as model
 from ...indexer.extract.model import DEFINITION, PART
-from ...indexer.extract.usage_model import Binding, Ref
-from ..snapshot import File, Symbol
+from ...indexer.extract.references import model
+from ...indexer.extract.references.model import Binding, Ref
+from ..index.snapshot import File, Symbol
 from .rules import rules_of
 
 NAMES_READ_SINGLY = 4  # after so many, reading all of a file's references is the cheaper way

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
-from ...indexer.extract import usage_model as model
-from ..snapshot import File, Symbol
+from ...indexer.extract.references import model
+from ..index.snapshot import File, Symbol
 from .modules import closeness
 from .outline import Outline, is_out_of_line, outer_name, owner_of
 from .signatures import is_private_to_file

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...indexer.extract import usage_model as model
-from ...indexer.extract.usage_model import Ref
+from ...indexer.extract.references import model
+from ...indexer.extract.references.model import Ref
 from ..deadline import check_deadline
-from ..snapshot import Symbol
+from ..index.snapshot import Symbol
 from .fixtures import find_fixture
 from .outline import Outline, is_out_of_line, owner_of
 from .resolver import Resolver

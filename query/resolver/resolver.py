@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from ...indexer.extract import usage_model as model
+from ...indexer.extract.references import model
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import unfinished
-from ..snapshot import File, Snapshot, Symbol
+from ..index.snapshot import File, Snapshot, Symbol
 from .ancestry import Ancestry
 from .fixtures import find_fixture, yields
 from .hierarchy import Types

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..snapshot import File
+from ..index.snapshot import File
 
 
 class Rules(NamedTuple):

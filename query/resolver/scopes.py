@@ -10,9 +10,9 @@ from itertools import count
 from posixpath import dirname, join
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...indexer.extract import usage_model as model
+from ...indexer.extract.references import model
 from ...indexer.languages import CALLABLE_KINDS
-from ..snapshot import Symbol
+from ..index.snapshot import Symbol
 from .outline import Outline
 from .rules import GLOBALS
 from .values import Held, Instance, Module, Named, Outside, Value, merged, outside

@@ -8,8 +8,8 @@ from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 from typing import Any, NamedTuple
 
-from .. import jsonc
-from ..snapshot import Snapshot
+from ...indexer.base import jsonc
+from ..index.snapshot import Snapshot
 from .values import Outside
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")

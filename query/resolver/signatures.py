@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..snapshot import Symbol
+from ..index.snapshot import Symbol
 from .outline import owner_of
 from .rules import rules_of
 

@@ -8,9 +8,9 @@ from itertools import groupby, product
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from ...indexer.extract.usage_model import ROLES, Ref
+from ...indexer.extract.references.model import ROLES, Ref
 from ..deadline import check_deadline, until_deadline
-from ..snapshot import Symbol
+from ..index.snapshot import Symbol
 from .aliases import instance_names, other_names, renamings
 from .doubt import Doubt
 from .outline import Outline

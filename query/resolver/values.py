@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from ...indexer.extract.usage_model import Binding
-from ..snapshot import Symbol
+from ...indexer.extract.references.model import Binding
+from ..index.snapshot import Symbol
 from .outline import Outline
 from .rules import BUILTIN_TYPES, VAGUE_TYPES
 

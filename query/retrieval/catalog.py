@@ -9,9 +9,9 @@ import numpy as np
 
 from ...indexer.artifacts.view import View
 from ...indexer.extract.model import PART, ROLES
-from ...indexer.extract.paths import is_prose
+from ...indexer.extract.terms import stem
 from ...indexer.languages import CALLABLE_KINDS
-from ...indexer.terms import stem
+from ...indexer.source.roles import is_prose
 
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".csv", ".tsv", ".svg")
 _EXAMPLES = ("example", "examples", "sample", "samples", "demo", "demos", "doc", "docs")
@@ -49,7 +49,7 @@ class Catalog:
         self.is_legacy = self._of_files([*self._in_folders(_LEGACY), *self._superseded()])
         self.is_prose = self._of_files(n for n, path in enumerate(self._paths) if is_prose(path))
         self.is_data = self._of_files(n for n, p in enumerate(self._paths) if p.endswith(_DATA))
-        self.is_aside = self.is_test | self.is_example | self.is_prose
+        self.is_auxiliary = self.is_test | self.is_example | self.is_prose
 
     @cached_property
     def path_order(self) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import re
 
-from .plan import Plan
+from .plan import QueryPlan
 
 # The share of a demotion that applies.
 MENTIONED = 0.6
@@ -21,7 +21,7 @@ _ASKING = {
 _MENTIONING_TESTS = r"\b(?:tests?|testing|mocks?)\b"
 
 
-def demotion(plan: Plan, sort: str) -> float:
+def demotion(plan: QueryPlan, sort: str) -> float:
     """How much of its demotion a sort of file keeps for this query: 1 is all of it."""
     if re.search(_ASKING[sort], plan.text, re.IGNORECASE):
         if sort == "legacy":

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ...indexer.artifacts.view import View
-from ...indexer.terms import terms
+from ...indexer.extract.terms import terms
 from .catalog import catalog
-from .lexical import Postings, counts_at, field
-from .plan import Name, Plan
+from .lexical import PostingList, counts_at, field
+from .plan import Name, QueryPlan
 
 MOST_TERMS = 24  # of a long query, the rarest
 MOST_PARTIAL_NAMES = 20  # the shortest
@@ -24,7 +24,7 @@ class Evidence:
     def __init__(
         self,
         view: View,
-        plan: Plan,
+        plan: QueryPlan,
         allowed: np.ndarray,
         cosines: np.ndarray | None,
         with_lexical: bool = True,
@@ -35,7 +35,7 @@ class Evidence:
         self.cosines = cosines
         self.with_lexical = with_lexical  # whether words select candidates, or vectors alone
         self.catalog = catalog(view)
-        self._postings: dict[tuple[str, str], Postings] = {}
+        self._postings: dict[tuple[str, str], PostingList] = {}
         self._scores: dict[str, np.ndarray] = {}
         holders = {term: len(self.postings("body", term)[0]) for term in plan.terms}
         rarest = sorted(plan.terms, key=lambda term: holders[term] or np.inf)[:MOST_TERMS]
@@ -43,7 +43,7 @@ class Evidence:
         # What each term is worth: its weight in the plan, times its rarity.
         self.worth = {term: plan.terms[term] * body.idf(holders[term]) for term in rarest}
 
-    def postings(self, name: str, term: str) -> Postings:
+    def postings(self, name: str, term: str) -> PostingList:
         if (name, term) not in self._postings:
             self._postings[name, term] = self.view.postings(name, term)
         return self._postings[name, term]

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.languages import KINDS, LANGUAGES, TAGS
-from ..paths import composed, index_path, is_folder, show_path, why_not_indexed
+from ..arguments.paths import composed, index_path, is_folder, why_not_indexed
 from .catalog import marked
 
 if TYPE_CHECKING:

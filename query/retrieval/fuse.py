@@ -40,8 +40,8 @@ def select(evidence: Evidence, rrf_k: int, count: int) -> Candidates:
 
 def _shares(evidence: Evidence) -> np.ndarray:
     """By chunk number: how much of its score counts in the lists."""
-    view, is_aside = evidence.view, evidence.catalog.is_aside
-    live = view.memo(_shares, lambda: np.where(is_aside, ASIDE_SHARE, 1) * view.live_chunks)
+    view, is_auxiliary = evidence.view, evidence.catalog.is_auxiliary
+    live = view.memo(_shares, lambda: np.where(is_auxiliary, ASIDE_SHARE, 1) * view.live_chunks)
     return live if evidence.allowed is view.live_chunks else live * evidence.allowed
 
 

@@ -11,10 +11,10 @@ from ...indexer.artifacts.view import FILE_FIELDS, View
 K1 = 1.2
 B = 0.75
 
-Postings = tuple[np.ndarray, np.ndarray]  # ascending numbers, and a term's count in each
+PostingList = tuple[np.ndarray, np.ndarray]  # ascending numbers, and a term's count in each
 
 
-class Field(NamedTuple):
+class FieldStatistics(NamedTuple):
     """The statistics of one field, over the chunks or the files."""
 
     size: int
@@ -23,7 +23,7 @@ class Field(NamedTuple):
     def idf(self, holders: int) -> float:
         return log((self.size + 1) / max(holders, 1))
 
-    def bm25(self, terms: Iterable[tuple[float, Postings]]) -> np.ndarray:
+    def bm25(self, terms: Iterable[tuple[float, PostingList]]) -> np.ndarray:
         """Every score, by number, for terms with these weights and postings."""
         total = np.zeros(len(self.relative_lengths), np.float32)
         for weight, (numbers, counts) in terms:
@@ -34,17 +34,17 @@ class Field(NamedTuple):
         return total
 
 
-def field(view: View, name: str) -> Field:
-    def measure() -> Field:
+def field(view: View, name: str) -> FieldStatistics:
+    def measure() -> FieldStatistics:
         live = view.ranks > 0 if name in FILE_FIELDS else view.live_chunks
         lengths, size = view.array(f"{name}.lengths"), int(np.count_nonzero(live))
         mean = int(lengths[live].sum(dtype=np.int64)) / max(size, 1)
-        return Field(size, (lengths / (mean or 1)).astype(np.float32))
+        return FieldStatistics(size, (lengths / (mean or 1)).astype(np.float32))
 
-    return view.memo((Field, name), measure)
+    return view.memo((FieldStatistics, name), measure)
 
 
-def counts_at(postings: Postings, wanted: np.ndarray) -> np.ndarray:
+def counts_at(postings: PostingList, wanted: np.ndarray) -> np.ndarray:
     """A term's count in each of the wanted chunks or files."""
     numbers, counts = postings
     if not len(numbers):

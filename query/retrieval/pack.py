@@ -16,7 +16,7 @@ LEAST_SKETCH = 60  # tokens
 WEAK_SNIPPET = 40
 
 
-class Entry(NamedTuple):
+class PackedResult(NamedTuple):
     hit: Hit
     snippets: Snippets
     most_tokens: int
@@ -40,9 +40,9 @@ class Packer:
         self._terms = query_terms
         self._most_tokens = most_tokens
 
-    def entries(self, hits: Sequence[Hit], is_frugal: bool, is_weak: bool) -> list[Entry]:
+    def entries(self, hits: Sequence[Hit], is_frugal: bool, is_weak: bool) -> list[PackedResult]:
         """A frugal answer spends less on each later sketch, and repeats nothing."""
-        entries: list[Entry] = []
+        entries: list[PackedResult] = []
         shown: set[int] = set()
         for hit in _worthwhile(hits, is_weak) if is_frugal else hits:
             symbol, tokens = self._view.symbol_at(hit.number), self._most_tokens
@@ -58,10 +58,10 @@ class Packer:
                 if self._name == "sketch":
                     start = hit.number - symbol.index
                     shown.update(start + each for each in snippets.sketch(tokens, earlier).shown)
-            entries.append(Entry(hit, snippets, tokens))
+            entries.append(PackedResult(hit, snippets, tokens))
         return entries
 
-    def snippets(self, entries: Sequence[Entry], most_tokens: int) -> Iterator[str]:
+    def snippets(self, entries: Sequence[PackedResult], most_tokens: int) -> Iterator[str]:
         results = _by_file(entries)
         for _, snippets, own_most in entries:
             tokens = min(most_tokens, own_most)
@@ -73,7 +73,7 @@ class Packer:
                 yield snippets.raw(tokens)
 
 
-def _by_file(entries: Sequence[Entry]) -> defaultdict[File, list[int]]:
+def _by_file(entries: Sequence[PackedResult]) -> defaultdict[File, list[int]]:
     """The results' places among their files' chunks."""
     found: defaultdict[File, list[int]] = defaultdict(list)
     for file, index in (each.snippets.symbol for each in entries):

@@ -10,7 +10,7 @@ from .rerank import rerank
 from .signals import Signals
 from .weights import WEIGHTS
 
-Source = Literal["lexical", "vector", "both"]
+Retriever = Literal["lexical", "vector", "both"]
 
 CANDIDATES = 300
 # A candidate is a real match if it holds enough of the query's terms, or is close enough in
@@ -22,7 +22,7 @@ LEAST_COSINE = 0.42
 class Hit(NamedTuple):
     number: int  # of the chunk
     score: float
-    source: Source
+    source: Retriever
     parts: dict[str, float]  # what each signal added to the score
 
 
@@ -52,7 +52,7 @@ def rank(evidence: Evidence, settings: Settings, count: int) -> Ranking:
     return Ranking(hits, _is_weak(signals))
 
 
-def _source(candidates: Candidates, at: int) -> Source:
+def _source(candidates: Candidates, at: int) -> Retriever:
     if not candidates.in_vector[at]:
         return "lexical"
     return "both" if candidates.in_lexical[at] else "vector"

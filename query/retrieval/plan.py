@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from ...indexer.terms import split_identifier, stem, terms, words
+from ...indexer.extract.terms import split_identifier, stem, terms, words
 from .vocabulary import ACTIONS, ALIASES, ASKING, FILLERS, STOP_WORDS
 
 # A name wants its definition, a topic the files about it, and a task one function.
@@ -37,7 +37,7 @@ class Name(NamedTuple):
     owner: str = ""  # what stood before it, as in `Owner.simple`
 
 
-class Plan(NamedTuple):
+class QueryPlan(NamedTuple):
     text: str
     shape: Shape
     terms: dict[str, float]  # with their weights, in the order of the query
@@ -47,13 +47,13 @@ class Plan(NamedTuple):
     places: list[tuple[str, int]]  # paths and lines, the likeliest cause of an error first
 
 
-def plan_query(text: str) -> Plan:
+def plan_query(text: str) -> QueryPlan:
     text = text.strip()
     if lone := _LONE_NAME.fullmatch(text):
         parts = _parts(text)
         names = [_name(lone[1]), *([_name(lone[2])] if "-" not in lone[1] else [])]
         weights = _with_aliases(dict.fromkeys(terms(text), 1.0))
-        return Plan(text, "name", weights, parts, [], list(dict.fromkeys(names)), [])
+        return QueryPlan(text, "name", weights, parts, [], list(dict.fromkeys(names)), [])
 
     rest = _TICKET.sub("", text).strip() or text
     label = found[0] if (found := _LABEL.match(rest)) else ""
@@ -64,7 +64,7 @@ def plan_query(text: str) -> Plan:
     weights = dict.fromkeys(terms(" ".join([label, *kept])), MINOR_WEIGHT)
     telling = (word for word in kept if word != verb and word.lower() not in FILLERS)
     weights |= dict.fromkeys(terms(" ".join(telling)), 1.0)
-    return Plan(
+    return QueryPlan(
         text,
         "task" if label or verb or places or _TROUBLE.search(text) else "topic",
         _with_aliases(weights),

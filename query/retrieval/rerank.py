@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...indexer.terms import words
+from ...indexer.extract.terms import words
 from .signals import Signals
 from .weights import LATE
 

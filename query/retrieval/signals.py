@@ -8,8 +8,8 @@ from itertools import starmap
 import numpy as np
 
 from ...indexer.artifacts.file import TOP_RANK
-from ...indexer.extract.paths import title_path
-from ...indexer.terms import split_identifier, stem, words
+from ...indexer.extract.terms import split_identifier, stem, words
+from ...indexer.source.roles import title_path
 from .demotion import demotion
 from .evidence import Evidence
 from .lexical import K1, counts_at, field
@@ -138,12 +138,12 @@ class Signals:
 
     def file_echo(self) -> np.ndarray:
         """A test or a page that is named after the file matches too."""
-        is_aside = self._catalog.is_aside[self.numbers]
+        is_auxiliary = self._catalog.is_auxiliary[self.numbers]
         topics: dict[str, int] = {}
         topic_of = self._by_path(lambda path: topics.setdefault(_topic(path), len(topics)))
         echoes = np.zeros(len(topics))
-        np.maximum.at(echoes, topic_of, self["text"] * is_aside)
-        return echoes[topic_of] * ~is_aside
+        np.maximum.at(echoes, topic_of, self["text"] * is_auxiliary)
+        return echoes[topic_of] * ~is_auxiliary
 
     def file_rank(self) -> np.ndarray:
         return self._view.ranks[self._files] / TOP_RANK

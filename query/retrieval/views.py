@@ -5,12 +5,12 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from ...indexer.artifacts.file import Symbol
+from ...indexer.base.shorten import shorten
+from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
+from ...indexer.base.wording import count_of
+from ...indexer.display.sketch import Sketch, sketch
 from ...indexer.extract.model import PART
-from ...indexer.extract.sketch import Sketch, sketch
-from ...indexer.extract.text import shorten
-from ...indexer.terms import word_terms, words
-from ...indexer.tokens import CHARACTERS_PER_TOKEN
-from ...indexer.wording import count_of
+from ...indexer.extract.terms import word_terms, words
 
 ViewName = Literal["sketch", "implementation", "raw"]
 

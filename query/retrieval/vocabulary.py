@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import permutations
 
-from ...indexer.terms import terms
+from ...indexer.extract.terms import terms
 
 
 def _words(text: str) -> frozenset[str]:

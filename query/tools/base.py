@@ -9,16 +9,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypedDict, TypeVar
 
+from ...indexer.base.tokens import count_tokens
+from ...indexer.base.wording import count_of
 from ...indexer.errors import ScroogeError
-from ...indexer.tokens import count_tokens
-from ...indexer.wording import count_of
 from ..deadline import check_deadline, unfinished, untimed
 
 if TYPE_CHECKING:
+    from ...indexer.git.repository import Repository
     from ...indexer.settings import Settings
-    from ...indexer.source.repository import Repository
-    from ..session import Session
-    from ..snapshot import Snapshot
+    from ..index.session import Session
+    from ..index.snapshot import Snapshot
 
 Format = Literal["text", "json"]
 D = TypeVar("D", bound=Mapping[str, Any])

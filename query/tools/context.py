@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, TypeVar
 
+from ...indexer.base.shorten import shorten
+from ...indexer.base.wording import show_path
+from ...indexer.display.conventions import MOST_COMMON, Conventions, find_conventions
+from ...indexer.display.sketch import sketch
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import PART
-from ...indexer.extract.sketch import sketch
-from ...indexer.extract.text import shorten
 from ...indexer.languages import CALLABLE_KINDS, KINDS
-from ...indexer.patterns import MOST_COMMON, Patterns, find_patterns
-from ..paths import show_path
-from ..snapshot import Symbol
+from ..index.snapshot import Symbol
 from .base import Call, Draft, Request
 
 T = TypeVar("T")
@@ -66,7 +66,9 @@ class Context(Request[ContextData]):
 
         numbers = snapshot.postings("kind", kind)[0]
         sample = _sample(list(map(snapshot.symbol_at, numbers[allowed[numbers]].tolist())))
-        report = _Report(kind, f"{counts[kind]:,}{where}", len(sample), find_patterns(sample))
+        report = _ContextReport(
+            kind, f"{counts[kind]:,}{where}", len(sample), find_conventions(sample)
+        )
         tokens = call.settings.sketch_max_tokens
         for examples in range(MOST_EXAMPLES, 0, -1):
             if call.fits(draft := report.draft(MOST_COMMON, examples, tokens)):
@@ -79,11 +81,11 @@ class Context(Request[ContextData]):
 
 
 @dataclass(frozen=True)
-class _Report:
+class _ContextReport:
     kind: str
     population: str
     sample_count: int
-    patterns: Patterns
+    patterns: Conventions
 
     def draft(self, listed: int, examples: int, tokens: int) -> Draft[ContextData]:
         annotations, tags, imports, typical = self.patterns

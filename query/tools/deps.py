@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NotRequired, TypedDict
 
-from ...indexer.wording import count_of
+from ...indexer.base.wording import count_of, show_path
 from ..deadline import unfinished
-from ..paths import show_path
+from ..index.snapshot import Symbol
 from ..resolver.graph import Edge, dependencies, dependents
 from ..resolver.resolver import Resolver
 from ..resolver.usages import Certainty
-from ..snapshot import Symbol
 from .base import Call, Draft, Page, PagedRequest, PageFields
 from .listing import TOP_LEVEL, by_file, more_definitions
 from .subject import find_subject, no_definition

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
-from ..explore.globs import PathPattern, check_length, from_root
-from ..explore.order import by_rank
-from ..paths import show_path
+from ..arguments.globs import PathPattern, check_length, from_root
+from ..browse.order import by_rank
 from .base import Call, Draft, Page, PagedRequest, PageFields
 
 

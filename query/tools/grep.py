@@ -9,19 +9,18 @@ from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, TypedDict
 
+from ...indexer.base.wording import around, count_of, show_path
 from ...indexer.errors import ScroogeError
-from ...indexer.source.entries import ABSENT
-from ...indexer.wording import around, count_of
-from ..explore.globs import PathFilter, check_length, from_root
-from ..paths import show_path
+from ...indexer.git.entries import ABSENT
+from ..arguments.globs import PathFilter, check_length, from_root
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from ..explore.pattern import Pattern
-    from ..explore.scan import Match
-    from ..snapshot import Snapshot
+    from ..browse.pattern import LinePattern
+    from ..browse.scan import MatchedLine
+    from ..index.snapshot import Snapshot
 
 LONGEST_LINE = 240
 _POSIX_OPERATOR = re.compile(r"\\[|<>]")
@@ -56,13 +55,13 @@ class Grep(PagedRequest[GrepData]):
     max_results: int | None = None
 
     def run(self, call: Call) -> Draft[GrepData]:
-        from ..explore.pattern import Pattern
-        from ..explore.scan import Matches
+        from ..browse.pattern import LinePattern
+        from ..browse.scan import Matches
 
         check_length(call.settings, self.pattern, self.file_pattern or "")
         if self.max_results is not None and self.max_results < 1:
             raise ScroogeError(f"max_results is {self.max_results}; give 1 or more")
-        pattern = Pattern(self.pattern, fixed=self.fixed, ignore_case=self.ignore_case)
+        pattern = LinePattern(self.pattern, fixed=self.fixed, ignore_case=self.ignore_case)
         snapshot = call.snapshot
         wanted = self._wanted(call)
         matches = Matches(snapshot, pattern, wanted)
@@ -81,13 +80,13 @@ class Grep(PagedRequest[GrepData]):
         width = min(LONGEST_LINE, call.budget)  # a quarter of a small budget
 
         @cache
-        def line_of(match: Match) -> Line:
+        def line_of(match: MatchedLine) -> Line:
             text = match.file.lines[match.line - 1]
             if len(text) > width:  # finding the column runs the pattern again
                 text = around(text, pattern.column(text), width)
             return {"line": match.line, "text": text}
 
-        def build(page: Page[Match]) -> Draft[GrepData]:
+        def build(page: Page[MatchedLine]) -> Draft[GrepData]:
             files: list[FileMatches] = [
                 {"path": file.path, "rank": round(file.rank, 2), "matches": [*map(line_of, found)]}
                 for file, found in groupby(page.items, lambda match: match.file)
@@ -112,8 +111,8 @@ class Grep(PagedRequest[GrepData]):
             wanted &= list(map(accepts, snapshot.column("path")))
         return wanted
 
-    def _why_none(self, snapshot: Snapshot, pattern: Pattern, wanted: np.ndarray) -> str:
-        from ..explore.scan import Matches
+    def _why_none(self, snapshot: Snapshot, pattern: LinePattern, wanted: np.ndarray) -> str:
+        from ..browse.scan import Matches
 
         filtered = (snapshot.ranks > 0) & ~wanted
         if not wanted.any() and filtered.any():

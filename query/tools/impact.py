@@ -6,19 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
+from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
-from ...indexer.source.git import git
-from ...indexer.source.revisions import resolve_commit
-from ...indexer.wording import count_of
+from ...indexer.git.command import git
+from ...indexer.git.revisions import resolve_commit
+from ..arguments.symbols import find_symbols
 from ..deadline import unfinished, until_deadline
-from ..paths import show_path
-from ..resolver.changes import KINDS, Change, Kind, changed_paths, changes_in
+from ..impact.changes import KINDS, DefinitionChange, Kind, changed_paths, changes_in
+from ..impact.rewiring import rewired
+from ..impact.spread import AFFECTED, MAX_FOLLOWED, Ripple, left_behind
 from ..resolver.graph import Edge
 from ..resolver.resolver import Resolver
-from ..resolver.rewiring import rewired
-from ..resolver.ripple import AFFECTED, MAX_FOLLOWED, Ripple, left_behind
 from ..resolver.usages import Certainty
-from ..symbols import find_symbols
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 from .listing import TOP_LEVEL, by_file
 from .subject import find_subject, no_definition
@@ -120,7 +119,7 @@ class Impact(PagedRequest[Blast]):
             return f"Nothing has changed since {base}. Give an earlier base, or a symbol.", [], []
         compared: list[str] = []
 
-        def compare() -> Iterator[Change]:
+        def compare() -> Iterator[DefinitionChange]:
             for path in paths:
                 yield from changes_in(path, old, new)
                 compared.append(path)
@@ -183,7 +182,7 @@ def _order(reached: tuple[int, Edge]) -> tuple[bool, int, bool, str, int]:
     return edge.certainty != "resolved", distance, is_test, edge.file.path, edge.line
 
 
-def _changed(change: Change) -> _Row:
+def _changed(change: DefinitionChange) -> _Row:
     path, chunk, kind = change.symbol.file.path, change.symbol.chunk, change.kind
     value: Changed = {"symbol": chunk.qualified, "path": path, "change": kind, "line": chunk.line}
     heading = kind if kind in ("added", "removed") else f"{kind} changed"

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from ...indexer.wording import around, count_of
-from ..paths import show_path
+from ...indexer.base.wording import around, count_of, show_path
 
 TOP_LEVEL = "(top level)"  # stands for code outside every definition
 MAX_LINE = 120  # characters of a source line

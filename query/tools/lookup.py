@@ -7,16 +7,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
-from ...indexer.extract.sketch import sketch
+from ...indexer.base.tokens import count_tokens
+from ...indexer.base.wording import count_of, show_path
+from ...indexer.display.sketch import sketch
 from ...indexer.languages import CALLABLE_KINDS
-from ...indexer.tokens import count_tokens
-from ...indexer.wording import count_of
-from ..paths import show_path
+from ..arguments.symbols import without_constructors
+from ..index.snapshot import Symbol
 from ..resolver.resolver import Resolver
 from ..resolver.rules import RULES
 from ..resolver.usages import Certainty, Usage, Usages, usages_of, usages_of_name
-from ..snapshot import Symbol
-from ..symbols import without_constructors
 from .base import Call, Draft, Page, PagedRequest, PageFields
 from .listing import by_file, excerpt, more_definitions
 from .source import Described, describe
@@ -43,7 +42,7 @@ class UsageFields(TypedDict):
     target: NotRequired[str]  # which definition, if the symbol has several
 
 
-class Found(PageFields):
+class LookupData(PageFields):
     symbol: str
     definitions: list[Definition]
     totalDefinitions: int
@@ -51,8 +50,11 @@ class Found(PageFields):
     otherUses: int  # lines with the name in another role, or with another meaning
 
 
+Found = LookupData  # an older public name
+
+
 @dataclass(frozen=True, kw_only=True)
-class Lookup(PagedRequest[Found]):
+class Lookup(PagedRequest[LookupData]):
     """A symbol's definitions and usages, each resolved or possible. role=call lists its callers."""
 
     tool = "lookup"
@@ -62,11 +64,11 @@ class Lookup(PagedRequest[Found]):
     include_usages: bool = True
     role: Role | None = None
 
-    def run(self, call: Call) -> Draft[Found]:
+    def run(self, call: Call) -> Draft[LookupData]:
         resolver = Resolver(call.snapshot)
         subject = find_subject(call, resolver, self.symbol)
         if not self.include_usages:
-            report = _Report(self, call, subject, Usages([], 0))
+            report = _LookupReport(self, call, subject, Usages([], 0))
             with call.wrapping_up():
                 return call.page(report.symbols, self.offset, report.definitions_only)
         if any(each.file.language in RULES for each in subject.symbols):
@@ -74,9 +76,9 @@ class Lookup(PagedRequest[Found]):
         else:
             usages = usages_of_name(resolver, subject.name, subject.field)
         with call.wrapping_up() as is_complete:
-            return self._fitted(call, _Report(self, call, subject, usages, is_complete))
+            return self._fitted(call, _LookupReport(self, call, subject, usages, is_complete))
 
-    def _fitted(self, call: Call, report: _Report) -> Draft[Found]:
+    def _fitted(self, call: Call, report: _LookupReport) -> Draft[LookupData]:
         # Definitions get half of the budget, and what the usages leave of the other half.
         draft = report.page(call.budget // 2)
         if report.is_abridged and not draft.data["truncated"]:
@@ -91,7 +93,7 @@ class Refs(Lookup):
     describes = False
 
 
-class _Report:
+class _LookupReport:
     def __init__(
         self,
         request: Lookup,
@@ -124,13 +126,13 @@ class _Report:
         self.is_abridged = False
         self.used = 0
 
-    def page(self, room: int) -> Draft[Found]:
+    def page(self, room: int) -> Draft[LookupData]:
         shown = self._definitions(room)
         return self.call.page(
             self.usages, self.request.offset, lambda page: self._draft(shown, page)
         )
 
-    def definitions_only(self, page: Page[Symbol]) -> Draft[Found]:
+    def definitions_only(self, page: Page[Symbol]) -> Draft[LookupData]:
         room = self.call.budget // 2
         shown = [(each, self._fields(each, room)) for each in page.items]
         lines = [self._describe(*each) for each in shown] + page.footer("definition")
@@ -167,7 +169,9 @@ class _Report:
             return f"{fields['symbol']} {path}:{symbol.chunk.line}"
         return f"{path}:{fields['lines']} {fields['kind']} {fields['symbol']}\n{fields['sketch']}"
 
-    def _draft(self, shown: list[tuple[Symbol, Definition]], page: Page[Usage]) -> Draft[Found]:
+    def _draft(
+        self, shown: list[tuple[Symbol, Definition]], page: Page[Usage]
+    ) -> Draft[LookupData]:
         usages = [self._usage(each) for each in page.items]
         lines = []
         if not page.offset:
@@ -186,8 +190,8 @@ class _Report:
         paging: PageFields,
         text: str,
         places: Sequence[Usage] = (),
-    ) -> Draft[Found]:
-        data: Found = {
+    ) -> Draft[LookupData]:
+        data: LookupData = {
             "symbol": self.request.symbol,
             "definitions": [fields for _, fields in shown],
             "totalDefinitions": len(self.symbols),

@@ -10,16 +10,16 @@ from functools import cache
 from itertools import islice
 from typing import Literal, TypedDict
 
+from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
+from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
-from ...indexer.links import is_code
-from ...indexer.tokens import CHARACTERS_PER_TOKEN
-from ...indexer.wording import count_of
-from ..explore.folders import Folder, Outline
-from ..explore.importance import Entry, Focus, Importance
-from ..explore.map_text import entry_lines, under_folders
-from ..paths import composed, index_path, paths_ending, show_path
-from ..snapshot import File
-from ..symbols import find_symbols
+from ...indexer.rank.links import is_code
+from ..arguments.paths import composed, index_path, paths_ending
+from ..arguments.symbols import find_symbols
+from ..browse.folders import Folder, FolderListing
+from ..browse.importance import Focus, Importance, MapEntry
+from ..browse.map_text import entry_lines, under_folders
+from ..index.snapshot import File
 from .base import Call, Draft, Request, about
 
 TREE_SHARE = 0.1  # of the budget
@@ -110,7 +110,7 @@ def _summary(files: Sequence[File]) -> str:
 
 def _tree(top: Folder, room: float) -> list[str]:
     """As many folders as fit in `room` characters."""
-    outline = Outline(top, with_files=False)
+    outline = FolderListing(top, with_files=False)
     sizes = range(1, min(len(outline), int(room)) + 1)
     size = bisect_right(sizes, room, key=lambda size: len("\n".join(outline.show(size)[0])))
     return outline.show(size)[0] if size else []
@@ -121,7 +121,7 @@ def _definitions(
 ) -> tuple[int, Section]:
     """With `every_file`, members have signatures, and files without definitions come last."""
 
-    def ranked() -> Iterator[Entry | File]:
+    def ranked() -> Iterator[MapEntry | File]:
         seen = set()
         for entry in importance.entries(files):
             seen.add(entry.file)
@@ -131,11 +131,11 @@ def _definitions(
             yield from sorted(others, key=importance.of_file, reverse=True)
 
     remaining = ranked()
-    items: list[Entry | File] = []
+    items: list[MapEntry | File] = []
 
     def section(size: int) -> tuple[list[str], list[str]]:
         items.extend(islice(remaining, max(0, size + 1 - len(items))))
-        entries = [each for each in items[:size] if isinstance(each, Entry)]
+        entries = [each for each in items[:size] if isinstance(each, MapEntry)]
         by_path = entry_lines(entries, signatures=every_file, docs=budget >= LEAST_FOR_DOCS)
         by_path |= {each.path: [] for each in items[:size] if isinstance(each, File)}
         lines = ["", *under_folders(by_path)]

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NotRequired, TypedDict
 
+from ...indexer.base.tokens import count_tokens
+from ...indexer.base.wording import count_of, show_path
 from ...indexer.embedding.text import query_text
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
-from ...indexer.tokens import count_tokens
-from ...indexer.wording import count_of
-from .. import semantic
-from ..paths import show_path
+from ..retrieval import semantic
 from ..retrieval.evidence import Evidence
 from ..retrieval.filters import Filters
-from ..retrieval.pack import Entry, Packer
-from ..retrieval.pipeline import Source, rank
+from ..retrieval.pack import PackedResult, Packer
+from ..retrieval.pipeline import Retriever, rank
 from ..retrieval.plan import plan_query
 from ..retrieval.views import ViewName
 from .base import Call, Draft, Request
@@ -35,7 +34,7 @@ class Result(TypedDict):
     symbolName: str
     kind: str
     score: float
-    source: Source
+    source: Retriever
     snippet: str
     module: str
     language: str
@@ -43,15 +42,18 @@ class Result(TypedDict):
     signals: NotRequired[dict[str, float]]
 
 
-class Found(TypedDict):
+class SearchData(TypedDict):
     results: list[Result]
     totalTokens: int
     truncated: bool
     sources: dict[str, int]
 
 
+Found = SearchData  # an older public name
+
+
 @dataclass(frozen=True, kw_only=True)
-class Search(Request[Found]):
+class Search(Request[SearchData]):
     """Find code by meaning, name or error text. Returns ranked sketches; use source for a body."""
 
     tool = "search"
@@ -66,7 +68,7 @@ class Search(Request[Found]):
     def budget(self, settings: Settings) -> int:
         return VIEW_BUDGETS.get(self.view, settings.token_budget)
 
-    def run(self, call: Call) -> Draft[Found]:
+    def run(self, call: Call) -> Draft[SearchData]:
         evidence = self.evidence(call)
         if evidence is None:
             return self._nothing(call, "No words to search for; grep finds punctuation.")
@@ -115,17 +117,17 @@ class Search(Request[Found]):
             return f"No matches within {within}; drop a filter, or try other words."
         return "No matches; try other words, or grep."
 
-    def _nothing(self, call: Call, reason: str) -> Draft[Found]:
+    def _nothing(self, call: Call, reason: str) -> Draft[SearchData]:
         notes = [reason] if call.format == "json" else []
         data = _found([], False)
         return Draft(data, reason, found=False, notes=notes, details=self._details(data))
 
     def _fitted(
-        self, call: Call, packer: Packer, entries: Sequence[Entry], notes: Sequence[str]
-    ) -> Draft[Found]:
+        self, call: Call, packer: Packer, entries: Sequence[PackedResult], notes: Sequence[str]
+    ) -> Draft[SearchData]:
         """Everything if it fits. Otherwise snippets shrink, and then the last results go."""
 
-        def draft(count: int, tokens: int, is_cut: bool = True) -> Draft[Found]:
+        def draft(count: int, tokens: int, is_cut: bool = True) -> Draft[SearchData]:
             kept = entries[:count]
             results = list(map(self._result, kept, packer.snippets(kept, tokens)))
             blocks = [_block(*pair) for pair in zip(kept, results, strict=True)]
@@ -147,7 +149,7 @@ class Search(Request[Found]):
         most = max(each.most_tokens for each in entries)
         return call.fit(most, lambda tokens: draft(count, tokens), least=0)
 
-    def _result(self, entry: Entry, snippet: str) -> Result:
+    def _result(self, entry: PackedResult, snippet: str) -> Result:
         hit, symbol = entry.hit, entry.snippets.symbol
         result: Result = {
             "id": symbol.id,
@@ -167,11 +169,11 @@ class Search(Request[Found]):
             result["signals"] = {name: round(part, 3) for name, part in parts if round(part, 3)}
         return result
 
-    def _details(self, data: Found) -> dict[str, object]:
+    def _details(self, data: SearchData) -> dict[str, object]:
         return {"query": self.query, "results": len(data["results"]), "sources": data["sources"]}
 
 
-def _found(results: list[Result], is_cut: bool) -> Found:
+def _found(results: list[Result], is_cut: bool) -> SearchData:
     sources = [result["source"] for result in results]
     return {
         "results": results,
@@ -181,7 +183,7 @@ def _found(results: list[Result], is_cut: bool) -> Found:
     }
 
 
-def _block(entry: Entry, result: Result) -> str:
+def _block(entry: PackedResult, result: Result) -> str:
     """The place, with whatever of the symbol's name the snippet does not give, then the snippet."""
     chunk, snippet = entry.snippets.symbol.chunk, result["snippet"]
     owner = chunk.qualified.removesuffix(chunk.name).rstrip(".")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypedDict
 
+from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
-from ...indexer.extract.skeleton import Detail, skeleton
 from ...indexer.languages import KINDS
-from ...indexer.wording import count_of
-from ..paths import index_path, is_folder, show_path, why_not_indexed
-from ..snapshot import File, Snapshot
+from ..arguments.paths import index_path, is_folder, why_not_indexed
+from ..index.snapshot import File, Snapshot
+from ..render.skeleton import Detail, skeleton
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
 LEFT_OUT = {

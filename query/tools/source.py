@@ -6,11 +6,18 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple, NotRequired, TypedDict
 
+from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
-from ..fields import find_fields
-from ..paths import index_path, show_path
-from ..snapshot import Symbol
-from ..symbols import by_chunk_id, find_symbols, similar_names, whole, without_constructors
+from ..arguments.fields import find_fields
+from ..arguments.paths import index_path
+from ..arguments.symbols import (
+    by_chunk_id,
+    find_symbols,
+    similar_names,
+    whole,
+    without_constructors,
+)
+from ..index.snapshot import Symbol
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
 MOST_CONTEXT = 200

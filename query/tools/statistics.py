@@ -3,27 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...indexer.wording import count_of
+from ...indexer.base.wording import count_of
 from ..usage.history import Period, PeriodKey, read_calls, read_observations
-from ..usage.summary import Coverage, Savings, Summary, summarize
+from ..usage.summary import CallSummary, Coverage, Savings, summarize
 from .base import Call, Draft, Request
 
 
 @dataclass(frozen=True, kw_only=True)
-class Statistics(Request[Summary]):
+class Statistics(Request[CallSummary]):
     """Tokens that Scrooge saved in this repository."""
 
     tool = "statistics"
 
     period: PeriodKey = "all"
 
-    def run(self, call: Call) -> Draft[Summary]:
+    def run(self, call: Call) -> Draft[CallSummary]:
         period = Period.named(self.period)
         calls, seen = read_calls(call.repo, period), read_observations(call.repo, period)
         summary = summarize(call.repo, period, calls, seen)
         lines = list(_lines(summary))
 
-        def build(size: int) -> Draft[Summary]:
+        def build(size: int) -> Draft[CallSummary]:
             left = len(lines) - size
             rest = [f"[{count_of(left, 'more line')}: give a larger budget]"] if left else []
             return Draft(summary, "\n".join(lines[:size] + rest))
@@ -31,7 +31,7 @@ class Statistics(Request[Summary]):
         return call.fit(len(lines), build)
 
 
-def _lines(summary: Summary) -> Iterator[str]:
+def _lines(summary: CallSummary) -> Iterator[str]:
     """The most important first, as a small budget cuts from the end."""
     totals, period, search = summary["totals"], summary["period"], summary["searchInsights"]
     title = f"{summary['repo']['name']}, {period['label']}"

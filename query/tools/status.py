@@ -7,18 +7,17 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, TypedDict, cast
 
-from ...githooks.client import is_running
-from ...githooks.queue import Queue
+from ...githooks.builder.client import is_running
+from ...githooks.builder.queue import Queue
 from ...indexer.artifacts.load import Index, load_commit, load_index
-from ...indexer.artifacts.sealed import read_sealed
 from ...indexer.artifacts.view import View
+from ...indexer.base.checksummed import read_checksummed
+from ...indexer.base.decode import UTF_8
+from ...indexer.base.wording import count_of, megabytes, show_path
+from ...indexer.build.vectors import share_done
 from ...indexer.embedding.model import ModelError, find_model
-from ...indexer.embedding.stage import share_done
 from ...indexer.fingerprint import fingerprint
-from ...indexer.source.decode import UTF_8
-from ...indexer.source.revisions import resolve_commit
-from ...indexer.wording import count_of, megabytes
-from ..paths import show_path
+from ...indexer.git.revisions import resolve_commit
 from .base import Call, Draft, Page, PagedRequest, PageFields
 
 FILES_IN_TEXT = 10
@@ -127,10 +126,10 @@ def _totals(call: Call, index: Index | None, view: View, is_fresh: bool) -> Tota
         if call.settings.vectors:
             find_model()
     except ModelError as error:
-        model_error = read_sealed(queue.model_failure_path) or str(error)
+        model_error = read_checksummed(queue.model_failure_path) or str(error)
     building = None
     if is_running(queue):
-        progress = read_sealed(queue.progress_path)
+        progress = read_checksummed(queue.progress_path)
         building = "{}, {:,} of {:,}".format(*progress).lower() if progress else "starting"
     made = index and datetime.fromtimestamp(index.manifest.created, UTC)
     languages = Counter(sorted(view.live_column("language")))

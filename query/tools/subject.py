@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION
-from ..paths import show_path
+from ..arguments.symbols import find_symbols, similar_names
+from ..index.snapshot import Symbol
 from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS
 from ..resolver.values import Held, Instance, Named
-from ..snapshot import Symbol
-from ..symbols import find_symbols, similar_names
 from .base import Call
 
 _MEMBER = re.compile(r"(?:(.+)(?:::|->|[.#:]))?([^.#:>]+?)(?:\(\))?")

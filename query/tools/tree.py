@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import TypedDict
 
+from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
-from ...indexer.wording import count_of
-from ..explore.folders import Outline, root_folder
-from ..paths import index_path, show_path, why_not_indexed
+from ..arguments.paths import index_path, why_not_indexed
+from ..browse.folders import FolderListing, root_folder
 from .base import Call, Draft, Request
 
 
@@ -35,7 +35,7 @@ class Tree(Request[TreeData]):
             raise ScroogeError(why_not_indexed(call, path))
         if not top.file_count:
             return Draft({"content": "", "truncated": False}, "No files are indexed.", found=False)
-        outline = Outline(top, depth=self.depth)
+        outline = FolderListing(top, depth=self.depth)
         return call.fit(len(outline), lambda size: _draft(*outline.show(size), len(outline) - size))
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ...indexer.source.repository import Repository
+from ...indexer.git.repository import Repository
 from .log import MEGABYTE, Log
 
 GUIDED_SECONDS = 30 * 60

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from ...indexer.errors import ScroogeError
-from ...indexer.source.repository import Repository
+from ...indexer.git.repository import Repository
 from .log import Log
 from .observed import OBSERVED
 from .records import CALLS

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ...indexer.files import make_scrooge_home, scrooge_home
+from ...indexer.base.files import make_scrooge_home, scrooge_home
 
 FORMAT = 1
 MEGABYTE = 2**20

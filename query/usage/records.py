@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...indexer.source.repository import Repository
+from ...indexer.git.repository import Repository
 from .guided import note_named
 from .log import MEGABYTE, Log, clipped
 

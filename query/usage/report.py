@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from ...indexer.source.repository import Repository
+from ...indexer.git.repository import Repository
 from ...templates import render
 from .history import CallRecord, Period, read_calls, read_observations
 from .summary import Savings, savings_by, summarize

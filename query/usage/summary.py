@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import TypedDict
 
-from ...indexer.source.repository import Repository
+from ...indexer.git.repository import Repository
 from .history import SOURCES, CallRecord, Observation, Period, timestamp
 
 UPKEEP_TOOLS = ("status", "reindex")  # they stand in for no read or search
@@ -24,7 +24,7 @@ class PeriodFields(TypedDict):
     firstCallAt: str | None
 
 
-class Totals(TypedDict):
+class CallTotals(TypedDict):
     totalCalls: int
     tokensDelivered: int
     rawEquivalent: int
@@ -84,10 +84,10 @@ class Coverage(TypedDict):
     bypassReasons: list[BypassReason]
 
 
-class Summary(TypedDict):
+class CallSummary(TypedDict):
     repo: RepoFields
     period: PeriodFields
-    totals: Totals
+    totals: CallTotals
     usageByTool: list[ToolSavings]
     channels: list[ChannelSavings]
     models: list[ModelSavings]
@@ -97,7 +97,7 @@ class Summary(TypedDict):
 
 def summarize(
     repo: Repository, period: Period, calls: Sequence[CallRecord], seen: Sequence[Observation]
-) -> Summary:
+) -> CallSummary:
     total = _savings(calls)
     return {
         "repo": {"path": str(repo.main_root), "name": repo.main_root.name},

@@ -1,0 +1,39 @@
+"""The detached builder process. It takes the lock before it imports anything heavy."""
+
+import os
+import sys
+
+from ...indexer.artifacts.store import Store
+from ...indexer.base.process import tune_process
+from ...indexer.git.repository import find_repository
+from .client import try_lock
+from .queue import Queue
+
+# Others take the lock for an instant, to see whether a builder runs.
+LOCK_SECONDS = 0.2
+
+
+def main(root: str, *options: str) -> None:
+    store = Store(find_repository(root))
+    queue = Queue(store)
+    # A job posted just as the lock is released is either seen by this loop, or its poster finds
+    # the lock free and starts another builder.
+    while queue.has("index") or queue.has("vectors"):
+        lock = try_lock(queue, LOCK_SECONDS)
+        if lock is None:
+            return
+        try:
+            from .work import Builder, lower_priority
+
+            if "--awaited" not in options:
+                lower_priority()
+            if not Builder(store).serve():
+                return
+        finally:
+            lock.release()
+
+
+if __name__ == "__main__":
+    tune_process()
+    main(*sys.argv[1:])
+    os._exit(0)  # a model download may still hang on its socket

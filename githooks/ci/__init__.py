@@ -1,0 +1,1 @@
+"""The CI workflows that build and publish bundles."""

@@ -1,0 +1,87 @@
+"""The first stage for one commit: its tables, its posting lists and, last, its manifest."""
+
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import islice
+
+from ..artifacts.load import Index, load_commit, load_index, reusable_layers
+from ..artifacts.manifest import Manifest, write_manifest
+from ..artifacts.view import Layer, View
+from ..fingerprint import Fingerprint, fingerprint
+from ..git.command import GitError
+from ..git.entries import ABSENT, Changes
+from ..git.objects import Objects, open_objects
+from ..git.revisions import pack_state
+from ..rank.graph import rank_files
+from ..source.selection import Selection, too_many_files
+from .derivation import BuildContext, Derivation
+from .stats import Stats, make_stats
+
+CANDIDATES = 12  # recently used manifests that may serve as the base
+
+
+def index_commit(tools: BuildContext, commit: str, full: bool = False) -> Stats:
+    """Index a commit from its git objects. The caller holds the builder's lock."""
+    started = time.monotonic()
+    store, settings = tools.store, tools.settings
+    mark = fingerprint(settings)
+    if not full and load_commit(store, commit, mark):
+        return make_stats(started)
+    recent = [] if full else store.manifest_paths(f"{mark.content}-*")[:CANDIDATES]
+    bases = [index for path in recent if (index := load_index(store, path))]
+    packs = pack_state(store.repo)
+    with closing(open_objects(store.repo)) as objects:
+        base, changes = _nearest(objects, bases, commit, mark, packs)
+        rules = Selection(settings)
+        changes = {path: None if rules.excluded(path) else entry for path, entry in changes.items()}
+        _check_count(tools, base, changes)
+        spares = reusable_layers(store, [] if full else [*recent, store.overlay], mark)
+        derivation = Derivation(tools, base, spares, is_private=False)
+        view = View(derivation.apply(changes, objects.read))
+    state = packs if packs and ABSENT in view.live_column("skipped") else ""
+    members = [layer.member() for layer in ranked(view)]
+    store.prepare()
+    manifest = Manifest(commit, str(mark), members, time.time(), state)
+    write_manifest(store.manifest_path(commit, mark), manifest)
+    return make_stats(started, derivation.files_changed, derivation.created, derivation.removed)
+
+
+def ranked(view: View) -> list[Layer]:
+    ranks, bases = rank_files(view).tobytes(), view.file_bases
+    return [
+        layer._replace(ranks=ranks[bases[at] : bases[at + 1]])
+        for at, layer in enumerate(view.layers)
+    ]
+
+
+def _nearest(
+    objects: Objects, bases: Sequence[Index], commit: str, mark: Fingerprint, packs: str
+) -> tuple[Sequence[Layer], Changes]:
+    """The indexed tree that differs least from `commit`, and the differences."""
+    best: tuple[Sequence[Layer], Changes] | None = None
+    for manifest, layers in bases:
+        if manifest.fingerprint != str(mark) or manifest.state not in ("", packs):
+            continue  # other files were chosen from its tree, or absent ones have since arrived
+        most = len(best[1]) if best else None
+        try:
+            changes = list(islice(objects.changes(manifest.commit, commit), most))
+        except GitError:
+            continue  # a shallow clone, or a commit that git has since pruned
+        if most is None or len(changes) < most:
+            best = layers, dict(changes)
+        if len(changes) <= 1:
+            break
+    if best:
+        return best
+    # With no tree to compare, every file is listed. Those that are already stored cost nothing.
+    layers = bases[0].layers if bases else []
+    return layers, dict.fromkeys(View(layers).paths) | dict(objects.changes(None, commit))
+
+
+def _check_count(tools: BuildContext, base: Sequence[Layer], changes: Changes) -> None:
+    before = View(base)
+    count = int((before.ranks > 0).sum())
+    count += sum((entry is not None) - bool(before.file(path)) for path, entry in changes.items())
+    if count > tools.settings.max_files:
+        raise too_many_files(tools.store.repo.root, tools.settings.max_files)

@@ -1,0 +1,211 @@
+"""From one set of layers to the next: reuse what exists, write what is new, and compact."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ..artifacts.mapped import checksum
+from ..artifacts.record import Record
+from ..artifacts.segment import Segment
+from ..artifacts.store import Store
+from ..artifacts.view import Layer
+from ..base.progress import Progress
+from ..extract.parse import ParseJob
+from ..git.entries import ABSENT, SUBMODULE, SYMLINK, Changes, Content, ContentReader, TreeEntry
+from ..languages import dialect_for
+from ..settings import Settings
+from .records import completed, new_record
+from .workers.executor import Executor
+
+SEGMENT_BYTES = 48_000_000  # of source, which bounds a build's memory
+SEGMENT_FILES = 30_000
+MOST_SMALL_SEGMENTS = 8
+MOST_DEAD_SHARE = 0.3
+FILE_OVERHEAD = 1000  # what a file weighs besides its bytes
+BATCH_BYTES = 200_000
+BATCH_FILES = 64
+UNRANKED = 1  # live, and still to be given its rank
+
+
+class BuildContext(NamedTuple):
+    """What a build works with."""
+
+    store: Store
+    settings: Settings
+    executor: Executor
+    progress: Progress
+
+
+class Stored(NamedTuple):
+    segment: Segment
+    row: int
+
+
+class Derivation:
+    """Applies changes to `base`, and writes new segments to the shared or the private shelf.
+
+    `spares` are other segments that may already hold a changed file. One on the same shelf can
+    join the layers as it is. From the others, rows are copied, which is far cheaper than parsing.
+    """
+
+    def __init__(
+        self, tools: BuildContext, base: Sequence[Layer], spares: Iterable[Layer], is_private: bool
+    ) -> None:
+        self._tools = tools
+        self._is_private = is_private
+        self._ranks = {layer.segment: bytearray(layer.ranks) for layer in base}
+        self._private = {layer.segment: layer.is_private for layer in base}
+        for layer in spares:
+            self._ranks.setdefault(layer.segment, bytearray(len(layer.ranks)))
+            self._private.setdefault(layer.segment, layer.is_private)
+        self.files_changed = self.files_read = 0
+        self.created = self.removed = 0  # chunks
+
+    def apply(self, changes: Changes, read: ContentReader) -> list[Layer]:
+        missing: dict[str, TreeEntry | Stored] = {}
+        for path, entry in changes.items():
+            if not self._settle(path, entry) and entry:
+                missing[path] = entry
+        for segment in self._to_compact():
+            paths = segment.column("path")
+            rows = (row for row, rank in enumerate(self._ranks[segment]) if rank)
+            missing.update((paths[row], Stored(segment, row)) for row in rows)
+            self._ranks[segment] = bytearray(len(segment))
+        kept = [
+            Layer(segment, bytes(ranks), self._private[segment])
+            for segment, ranks in self._ranks.items()
+            if any(ranks)
+        ]
+        return kept + (list(self._write(missing, read)) if missing else [])
+
+    def _settle(self, path: str, entry: TreeEntry | None) -> bool:
+        """Leave `path` live only in a row that already holds `entry`. Whether there is one."""
+        stored = [
+            Stored(segment, row)
+            for segment in self._ranks
+            if (row := segment.row_of_path.get(path)) is not None
+        ]
+        live = next((each for each in stored if self._ranks[each.segment][each.row]), None)
+        if live and entry and _holds(live, entry):
+            return True
+        self.files_changed += bool(live or entry)
+        if live:
+            self._ranks[live.segment][live.row] = 0
+            self.removed += live.segment.column("chunks")[live.row]
+        for each in stored if entry else ():
+            if self._is_own(each.segment) and entry and _holds(each, entry):
+                self._ranks[each.segment][each.row] = UNRANKED
+                self.created += each.segment.column("chunks")[each.row]
+                return True
+        return False
+
+    def _is_own(self, segment: Segment) -> bool:
+        return self._private[segment] == self._is_private
+
+    def _to_compact(self) -> list[Segment]:
+        """Segments with too many dead files, and the smallest if there are too many small ones."""
+        chosen, small = [], []
+        for segment, ranks in self._ranks.items():
+            if not self._is_own(segment) or not any(ranks):
+                continue
+            sizes = zip(segment.column("size"), segment.column("has_text"), strict=True)
+            weights = [size * has_text + FILE_OVERHEAD for size, has_text in sizes]
+            live = sum(weight for weight, rank in zip(weights, ranks, strict=True) if rank)
+            if live < (1 - MOST_DEAD_SHARE) * sum(weights):
+                chosen.append(segment)
+            elif live < SEGMENT_BYTES / 2:
+                small.append((live, segment))
+        if len(small) >= MOST_SMALL_SEGMENTS:
+            # Only segments of like size are merged, so a file is rewritten a few times at most.
+            merged = 0
+            for place, (live, segment) in enumerate(sorted(small, key=lambda each: each[0])):
+                if place >= MOST_SMALL_SEGMENTS // 2 and live > merged:
+                    break
+                merged += live
+                chosen.append(segment)
+        return chosen
+
+    def _write(
+        self, missing: dict[str, TreeEntry | Stored], read: ContentReader
+    ) -> Iterator[Layer]:
+        from .writer import SegmentWriter
+
+        writer = SegmentWriter()
+        sources = (self._source(path, missing[path], read) for path in sorted(missing))
+        for done, record in enumerate(self._parsed(sources), 1):
+            writer.add(record)
+            if record.parsed.chunks and isinstance(missing[record.path], TreeEntry):
+                self.created += len(record.parsed.chunks[0])
+            self._tools.progress("Indexing files", done, len(missing))
+            if is_full(writer.file_count, writer.source_bytes) or done == len(missing):
+                files = writer.finish()
+                checksums = {name: checksum(data) for name, data in files.items()}
+                folder = self._tools.store.publish_segment(files, checksums, self._is_private)
+                ranks = bytes([UNRANKED]) * writer.file_count
+                yield Layer(Segment(folder, checksums), ranks, self._is_private)
+                writer = SegmentWriter()
+
+    @cached_property
+    def _by_blob(self) -> dict[tuple[str, str], Stored]:
+        return {
+            key: Stored(segment, row)
+            for segment in self._ranks
+            for row, key in enumerate(
+                zip(segment.column("blob"), segment.column("dialect"), strict=True)
+            )
+        }
+
+    def _source(
+        self, path: str, wanted: TreeEntry | Stored, read: ContentReader
+    ) -> tuple[Record, ParseJob | None]:
+        """A file's record and, if it is still to be parsed, the job that completes it."""
+        if isinstance(wanted, Stored):
+            return wanted.segment.record(wanted.row), None
+        settings = self._tools.settings
+        if wanted.skipped:
+            return new_record(path, Content(wanted.blob, 0, None, wanted.skipped), settings)
+        same = self._by_blob.get((wanted.blob, dialect_for(path)))
+        if same and _holds(same, wanted):
+            return same.segment.record(same.row)._replace(path=path), None
+        self.files_read += 1
+        return new_record(path, read(path, wanted, settings.max_file_bytes), settings)
+
+    def _parsed(self, sources: Iterable[tuple[Record, ParseJob | None]]) -> Iterator[Record]:
+        under_way: deque[list[tuple[Record, ParseJob | None]]] = deque()
+
+        def batches() -> Iterator[list[ParseJob]]:
+            for batch in _batched(sources):
+                under_way.append(batch)
+                yield [job for _, job in batch if job]
+
+        seconds = self._tools.settings.parse_seconds
+        for results in map(iter, self._tools.executor.parse(batches(), seconds)):
+            for record, job in under_way.popleft():
+                yield completed(record, next(results)) if job else record
+
+
+def is_full(file_count: int, source_bytes: int) -> bool:
+    """Whether a segment with this much in it takes no further file."""
+    return source_bytes >= SEGMENT_BYTES or file_count >= SEGMENT_FILES
+
+
+def _holds(stored: Stored, entry: TreeEntry) -> bool:
+    if stored.segment.column("blob")[stored.row] != entry.blob:
+        return False
+    reason = stored.segment.column("skipped")[stored.row]
+    return reason == entry.skipped if entry.skipped else reason not in (SYMLINK, SUBMODULE, ABSENT)
+
+
+def _batched(
+    sources: Iterable[tuple[Record, ParseJob | None]],
+) -> Iterator[list[tuple[Record, ParseJob | None]]]:
+    batch, size = [], 0
+    for source in sources:
+        batch.append(source)
+        size += len(source[0].content or b"")
+        if size >= BATCH_BYTES or len(batch) >= BATCH_FILES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Text about definitions, for answers and for the agent hooks' summary."""

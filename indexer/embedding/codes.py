@@ -1,0 +1,18 @@
+"""Vectors as they are stored: one byte for each component."""
+
+import numpy as np
+
+from .model import DIMENSIONS
+
+# A fixed range, so that a score does not depend on the segment. The model's components have a
+# standard deviation of 0.05. Products of codes are whole numbers, and so exact on any processor.
+SCALE = 127 / 0.3
+ZERO = 128  # FAISS stores a signed code with this added
+
+
+def quantise(vectors: np.ndarray) -> np.ndarray:
+    return (np.clip(np.rint(vectors * SCALE), -127, 127) + ZERO).astype(np.uint8)
+
+
+def blank_codes(count: int) -> np.ndarray:
+    return np.full((count, DIMENSIONS), ZERO, np.uint8)

@@ -1,0 +1,60 @@
+"""One file's bytes to table columns."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..base.decode import decode, encoding_of, unreadable
+from .model import Extraction
+
+Columns = Sequence[Sequence[Any]]  # a table's rows transposed; empty if it has none
+
+
+class ParseJob(NamedTuple):
+    content: bytes
+    dialect: str
+    problem: str = ""  # if set, the reason to cut the file by lines rather than parse it
+
+
+class Parsed(NamedTuple):
+    """An `Extraction` in plain tuples, which are quick to send between processes and to store."""
+
+    language: str
+    tags: Sequence[str] = ()
+    problem: str = ""
+    imports: Sequence[str] = ()
+    chunks: Columns = ()
+    refs: Columns = ()
+    bindings: Columns = ()
+    encoding: str = ""  # empty if the file is not a text
+
+
+def skipped(reason: str) -> Parsed:
+    """For a file that is listed by name only."""
+    return Parsed("other", problem=reason)
+
+
+def parse(job: ParseJob) -> Parsed:
+    """May crash or hang inside a grammar, unless the job already names a problem."""
+    from .lines import extract_lines
+
+    encoding = encoding_of(job.content)
+    if reason := unreadable(job.content, encoding):
+        return skipped(reason)
+    text = decode(job.content, encoding)
+    if job.problem:
+        return _transposed(extract_lines(text, job.dialect, job.problem), encoding)
+    from .file import extract
+
+    try:
+        return _transposed(extract(text, job.dialect), encoding)
+    except Exception as error:  # whatever one file provokes, the build goes on
+        return parse(job._replace(problem=f"extraction failed ({type(error).__name__})"))
+
+
+def _transposed(found: Extraction, encoding: str) -> Parsed:
+    chunks, refs, bindings = (
+        tuple(zip(*rows, strict=True)) for rows in (found.chunks, found.refs, found.bindings)
+    )
+    return Parsed(
+        found.language, found.tags, found.problem, found.imports, chunks, refs, bindings, encoding
+    )

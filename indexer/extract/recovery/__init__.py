@@ -1,0 +1,1 @@
+"""Ways to get a usable tree from text that a grammar misreads."""

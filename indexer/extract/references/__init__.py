@@ -1,0 +1,1 @@
+"""From a syntax tree to the names that a file uses and binds."""

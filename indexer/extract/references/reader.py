@@ -1,0 +1,320 @@
+"""The references and bindings of one file, with everything that is local to it resolved."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from tree_sitter import Node, Tree
+
+from ..model import DEFINITION, Chunk
+from . import model
+from .expressions import Expressions
+from .imports import Import, imported_node, module_step, read_import, words
+from .model import Binding, Ref
+from .scopes import Scope, Variable
+from .syntax import (
+    DELEGATES,
+    IMPORTS,
+    NOTHING,
+    ReferenceMatch,
+    Syntax,
+    argument_count,
+    first,
+    load_query,
+)
+
+DECLARING = ("block", "function", "type")
+# Kotlin looks past a variable of these types for a function, as in `title(title)`.
+_NOT_CALLABLE = {f"{name} {model.INSTANCE}" for name in ("String", "Int", "Long", "Boolean")}
+_QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
+_TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(?!None)(_?[A-Z]+[a-z]\w*)")  # not a `Literal` value
+_CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
+
+
+def extract_references(
+    tree: Tree, source: bytes, grammar: str, chunks: Sequence[Chunk]
+) -> tuple[list[Ref], list[Binding]]:
+    query = load_query(grammar, tree.language)
+    if query is None:
+        return [], []
+    return _ReferenceReader(Syntax(query, tree), tree.root_node, source, chunks).read()
+
+
+def _line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+class _ReferenceReader:
+    def __init__(self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk]) -> None:
+        definitions = [chunk for chunk in chunks if chunk.role == DEFINITION]
+        self.syntax = syntax
+        self.defined = {(chunk.line, chunk.name) for chunk in definitions}
+        self.expressions = Expressions(syntax, root, source, definitions)
+        self.scopes = self.expressions.scopes
+        self.text = self.expressions.text
+        self.refs: set[tuple[int, str, str, str, int]] = set()
+        self.bindings: set[Binding] = set()
+        self.first_bases: dict[Scope, str] = {}
+
+    def read(self) -> tuple[list[Ref], list[Binding]]:
+        statements = self.syntax.statements
+        for match in statements.get("require", ()):
+            self._require(match["require"][0], match["module"][0])
+        for match in statements.get("quoted", ()):
+            self._read_quoted(match["quoted"][0])
+        shared = self._declare_variables()
+        imports: dict[int, tuple[str, ReferenceMatch]] = {}
+        for capture in IMPORTS:
+            for match in statements.get(capture, ()):
+                if "value" in match:
+                    self._export(match["value"][0], first(match, "alias"))
+                else:
+                    imports[imported_node(capture, match).id] = capture, match
+        for capture, match in imports.values():
+            self._import(capture, read_import(capture, match, self.syntax, self.text))
+        for match in statements.get("unparsed", ()):
+            self._read_unparsed(match["unparsed"][0])
+        self._bind_variables(shared)
+        self._bind_results()
+        self._bind_namespaces()
+        self._read_names(self._bind_bases())
+        self._read_unnamed_calls()
+        return list(map(Ref._make, sorted(self.refs))), sorted(self.bindings)
+
+    def _declare_variables(self) -> dict[tuple[Scope, str], list[Variable]]:
+        """Puts local variables in their scopes, and returns those of types and of the file."""
+        shared: dict[tuple[Scope, str], list[Variable]] = {}
+        ordered = sorted(self.syntax.variables.items(), key=lambda item: item[1].node.start_byte)
+        for (capture, _), variable in ordered:
+            node = variable.node
+            name = "it" if capture == "variable.it" else self.text(node)
+            scope = self.scopes.at(node.start_byte)
+            scope = scope.enclosing("type") if capture == "field" else scope.enclosing(*DECLARING)
+            if capture == "fixture":
+                variable.steps = f"{model.FIXTURE} {name}"
+                self.refs.add(Ref(_line(node), name, "other", model.FIXTURE))
+                if not any(each.type for each in scope.variables.get(name, ())):
+                    scope.variables[name] = [variable]
+                continue
+            if capture == "assigned":
+                known = scope.find(name, node.start_byte) or shared.get((self.scopes.file, name))
+                if known:
+                    known.append(variable)
+                continue
+            if capture == "definition":
+                if scope.name == node and scope.parent:
+                    scope = scope.parent.enclosing(*DECLARING)
+                if (_line(node), name) in self.defined or not self.expressions.is_local(scope):
+                    continue
+            if capture == "generic" or self.expressions.is_local(scope):
+                is_function = variable.value and variable.value.id in self.syntax.scopes
+                if capture != "field" and not (is_function and (_line(node), name) in self.defined):
+                    scope.variables.setdefault(name, []).append(variable)
+            elif capture != "field" or scope.kind == "type":
+                shared.setdefault((scope, name), []).append(variable)
+        return shared
+
+    def _bind_variables(self, shared: dict[tuple[Scope, str], list[Variable]]) -> None:
+        for (scope, name), variables in shared.items():
+            value = self.expressions.agreed(variables)
+            owner = self._owner(scope)
+            if scope.kind == "type" and not owner:
+                continue
+            line = _line(next((each for each in variables if each.type), variables[0]).node)
+            required = not owner and value.startswith(model.MODULE) and model.CALL not in value
+            kind = model.IMPORT if required else model.VARIABLE
+            self.bindings.add(Binding(line, name, kind, value, owner))
+            if required and " " not in value:
+                self.refs.add(Ref(line, name, "import"))
+
+    def _owner(self, scope: Scope) -> str:
+        name = self.syntax.head(scope.name) if scope.name else None
+        return self.text(name) if name else ""
+
+    def _bind_results(self) -> None:
+        for match in self.syntax.statements.get("result", ()):
+            node = match["result"][0]
+            scope = self.scopes.at(node.start_byte)
+            if scope.node == node and scope.parent:
+                scope = scope.parent
+            scope.enclosing("function").results.append(node)
+        for scope in self.syntax.scopes.values():
+            if scope.kind == "function" and scope.name and (scope.type or scope.results):
+                head = self.syntax.head(scope.name) or scope.name
+                line, name = _line(head), self.text(head)
+                results = [
+                    Variable(node, scope.type, node) for node in scope.results or [scope.node]
+                ]
+                value = self.expressions.agreed(results)
+                if value != model.UNKNOWN and (line, name) in self.defined:
+                    self.bindings.add(Binding(line, name, model.RETURNS, value))
+
+    def _bind_namespaces(self) -> None:
+        for capture in ("namespace", "package"):
+            for match in self.syntax.statements.get(capture, ()):
+                node, name = match[capture][0], ".".join(words(self.text(match["path"][0])))
+                last = node.end_point[0] + 1 if capture == "namespace" else model.LAST_LINE
+                self.bindings.add(Binding(_line(node), name, model.NAMESPACE, last=last))
+
+    def _bind_bases(self) -> set[int]:
+        """Returns the ids of the names that stand as bases."""
+        names = set()
+        bases = {match["base"][0] for match in self.syntax.statements.get("base", ())}
+        for position, node in enumerate(sorted(bases, key=lambda node: node.start_byte)):
+            head = self.syntax.head(node)
+            if head:
+                names.add(head.id)
+            scope = self.scopes.at(node.start_byte).enclosing("type")
+            self.first_bases.setdefault(scope, self.expressions.of(node))
+            if scope.name and not self.expressions.is_local(scope):
+                name, value = self.text(head) if head else "", self.expressions.of(node)
+                owner = self._owner(scope)
+                self.bindings.add(Binding(_line(node), name, model.BASE, value, owner, position))
+        return names
+
+    def _read_unnamed_calls(self) -> None:
+        """The calls in which the name of the callee does not stand as such."""
+        statements = self.syntax.statements
+        for capture in DELEGATES:
+            for match in statements.get(capture, ()):
+                self._delegate(capture, match)
+        for match in statements.get("symbol", ()):
+            node = match["symbol"][0]
+            self.refs.add(Ref(_line(node), self.text(node).lstrip(":"), "call", model.UNKNOWN))
+        for match in statements.get("setter", ()):
+            node, receiver = match["setter"][0], self.expressions.of(match["receiver"][0])
+            getter = Ref(_line(node), self.text(node), "call", receiver)
+            self.refs.discard(getter)
+            self.refs.update(
+                (getter._replace(role="other"), getter._replace(name=f"{getter.name}="))
+            )
+
+    def _delegate(self, capture: str, match: ReferenceMatch) -> None:
+        """Stores `this(...)` and `super(...)` under the name of what they call."""
+        node = match[capture][0]
+        scope = self.scopes.at(node.start_byte)
+        if capture == "delegate.method":
+            callee = f"{model.SUPER} {self._owner(scope.enclosing('function'))}"
+        elif capture == "delegate.own":
+            callee = self._owner(scope.enclosing("type"))
+        else:
+            callee = self.first_bases.get(scope.enclosing("type"), "")
+        receiver, _, name = callee.rpartition(" ")
+        if name.rstrip("?!").isidentifier():
+            count = argument_count(first(match, "arguments"))
+            self.refs.add(Ref(_line(node), name, "call", receiver, count))
+
+    def _require(self, node: Node, module: Node) -> None:
+        step = self.syntax.atoms[node.id] = module_step(self.text(module))
+        self._mention_module(_line(node), step)
+
+    def _mention_module(self, line: int, step: str) -> None:
+        """Lets the resolver find the files that import a module under a name of their own."""
+        self.refs.add(Ref(line, model.module_stem(step[1:]), "import", model.WHOLE_MODULE))
+
+    def _export(self, value: Node, alias: Node | None) -> None:
+        name = self.text(alias) if alias else model.DEFAULT
+        is_name = value.id in self.syntax.declared and not value.child_count
+        expression = self.text(value) if is_name else self.expressions.of(value)
+        self.bindings.add(Binding(_line(value), name, model.EXPORT, expression))
+
+    def _import(self, capture: str, found: Import) -> None:
+        line, steps, value = _line(found.node), found.steps, " ".join(found.steps)
+        for index in range(1, len(steps)):
+            # Of a long path, the packages are left out and the types are kept.
+            if steps[index] == model.DEFAULT:
+                self._mention_module(line, steps[0])
+            elif index == len(steps) - 1 or steps[index][0].isupper():
+                self.refs.add(Ref(line, steps[index], "import", " ".join(steps[:index])))
+        exported = capture.startswith("export")
+        if capture.endswith(".all"):
+            kind = model.EXPORT_ALL if exported else model.IMPORT_ALL
+            self.bindings.add(Binding(line, "", kind, value))
+            return
+        scope = self.scopes.at(found.node.start_byte).enclosing("block", "function")
+        if scope.parent and not exported:
+            variable = Variable(found.node, steps=value, imported=True)
+            scope.variables.setdefault(found.name, []).append(variable)
+            return
+        if capture == "import.default":
+            self.refs.add(Ref(line, found.name, "import"))
+        kind = model.EXPORT if exported else model.IMPORT
+        self.bindings.add(Binding(line, found.name, kind, value))
+
+    def _read_quoted(self, node: Node) -> None:
+        """Reads a Python annotation that is written as a string."""
+        text = self.text(node)
+        if found := _QUOTED_TYPE.fullmatch(text):
+            self.syntax.atoms[node.id] = found[1].replace(".", " ")
+        for path, name in _TYPE_NAME.findall(text):
+            self.refs.add(Ref(_line(node), name, "type", " ".join(words(path))))
+
+    def _read_unparsed(self, node: Node) -> None:
+        """Finds the calls in the body of a C macro, which the grammar leaves as text."""
+        for line, text in enumerate(self.text(node).split("\n"), _line(node)):
+            for dot, name in _CALLED.findall(text):
+                if name:
+                    self.refs.add(Ref(line, name, "call", model.UNKNOWN if dot else ""))
+
+    def _read_names(self, bases: set[int]) -> None:
+        """Runs for every name in the repository, which is why it avoids calls."""
+        syntax, expressions = self.syntax, self.expressions
+        roles = syntax.roles
+        counts: dict[int, int] = {}
+        calls = set()
+        for callee, arguments in syntax.calls:
+            if head := syntax.head(callee):
+                calls.add(key := head.id)
+                roles[key] = "call"
+                counts[key] = argument_count(arguments)
+        roles.update(dict.fromkeys(bases, "inherit"))
+        names, receivers, source = syntax.names, syntax.receivers, expressions.source
+        offsets, innermost = self.scopes.offsets, self.scopes.innermost
+        has_lambdas = any(scope.receiver for scope in innermost)
+        skipped = syntax.declared.union(syntax.atoms)
+        for key, node in names.items():
+            if key in skipped:
+                continue
+            start, end = node.byte_range
+            scope = innermost[bisect_right(offsets, start) - 1]
+            if scope.kind == "ignore" or start == end:
+                continue
+            name, receiver = source[start:end].decode("utf-8", "replace"), ""
+            if key in receivers:
+                receiver = expressions.of(receivers[key])
+            elif variables := scope.find(name, start):
+                is_import = variables[0].imported
+                if is_import or key not in syntax.unhidden:
+                    if not is_import and key not in calls:
+                        continue
+                    if self.expressions.held(variables, node) in _NOT_CALLABLE:
+                        receiver = self._implicit_receiver(scope)
+                    else:
+                        receiver, name = self._stands_for(variables, node, name)
+                        if not receiver:
+                            continue
+            elif has_lambdas and key in calls:
+                receiver = self._implicit_receiver(scope)
+            role = roles.get(key) or ("type" if scope.kind == "annotation" else "other")
+            if role == "key":  # of a destructured `require`
+                role = "import" if receiver.startswith(model.MODULE) else "other"
+            if receiver == NOTHING:
+                receiver = model.UNKNOWN
+            self.refs.add((node.start_point[0] + 1, name, role, receiver, counts.get(key, -1)))
+
+    def _implicit_receiver(self, scope: Scope) -> str:
+        implicit = scope.self_scope().receiver
+        return f"{self.expressions.of(implicit)} {model.IMPLICIT}" if implicit else ""
+
+    def _stands_for(self, variables: list[Variable], use: Node, name: str) -> tuple[str, str]:
+        """The receiver and name of a local import, or of the member in `const { f } = a`.
+
+        Calling any other variable is a use of its member `()`, if something is known about it.
+        """
+        held = self.expressions.held(variables, use)
+        receiver, _, member = held.rpartition(" ")
+        if member in (model.INSTANCE, model.CALL):
+            return held, model.CALL
+        if not receiver and member.startswith(model.MODULE):
+            return member, name
+        return (receiver if member == name or variables[0].imported else ""), member

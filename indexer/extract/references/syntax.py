@@ -1,0 +1,255 @@
+"""Runs a language's `.refs.scm` query and sorts what it captures.
+
+docs/navigation.md lists the captures. Where two patterns describe one node, the later one wins.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from operator import itemgetter
+
+from tree_sitter import Language, Node, Query, Tree
+
+from ... import languages
+from ..depth import query_matches
+from . import model
+from .scopes import Scope, Variable
+
+ReferenceMatch = dict[str, list[Node]]
+
+# Grammars that build on another's query. The rest have the one query of their own name.
+QUERY_FILES = {
+    "typescript": ("ecmascript", "typescript"),
+    "tsx": ("ecmascript", "typescript", "jsx"),
+    "javascript": ("ecmascript", "javascript", "jsx"),
+    "cpp": ("c", "cpp"),
+}
+MAX_DEPTH = 60  # of nodes within one expression
+NOTHING = "-"  # null and its like, which say nothing about a variable's type
+ATOMS = {
+    "self": model.SELF,
+    "self.type": model.SELF_TYPE,
+    "super": model.SUPER,
+    "literal": model.LITERAL,
+    "nothing": NOTHING,
+    "macro": model.MACRO,
+    "root": model.MODULE,
+    "unknown": model.UNKNOWN,
+}
+WRAPPERS = {
+    "same": "",
+    "cast": model.INSTANCE,
+    "class": model.CLASS,
+    "many": model.MANY,
+    "element": model.ELEMENT,
+}
+
+
+@cache
+def load_query(grammar: str, language: Language) -> Query | None:
+    folder = files(languages)
+    paths = [folder / f"{name}.refs.scm" for name in QUERY_FILES.get(grammar, (grammar,))]
+    if not all(path.is_file() for path in paths):
+        return None
+    return Query(language, "\n".join(path.read_text("utf-8") for path in paths))
+
+
+def first(match: ReferenceMatch, capture: str) -> Node | None:
+    nodes = match.get(capture)
+    return nodes[0] if nodes else None
+
+
+def argument_count(arguments: Node | None) -> int:
+    return sum(not each.is_extra for each in arguments.named_children) if arguments else -1
+
+
+def _previous(node: Node) -> Node | None:
+    """The sibling that a suffix applies to. A comment may stand between them."""
+    found = node.prev_named_sibling
+    while found and found.is_extra:
+        found = found.prev_named_sibling
+    return found
+
+
+def _each_specifier(match: ReferenceMatch) -> Iterator[ReferenceMatch]:
+    """A match for each `name as alias` in the list that an import captured as `@specifiers`."""
+    for specifier in match["specifiers"][0].named_children:
+        if path := specifier.child_by_field_name("name"):
+            alias = specifier.child_by_field_name("alias")
+            yield {**match, "path": [path], **({"alias": [alias]} if alias else {})}
+
+
+class Syntax:
+    """What the query found in one tree. Tables are keyed by node id."""
+
+    def __init__(self, query: Query, tree: Tree) -> None:
+        self.names: dict[int, Node] = {}
+        self.roles: dict[int, str] = {}  # of the names whose syntax tells
+        self.declared: set[int] = set()  # names that are not uses
+        self.unhidden: set[int] = set()  # names that no variable can hide
+        self.receivers: dict[int, Node | None] = {}  # of the names that are members
+        self.links: dict[int, tuple[Node, str]] = {}  # a node is an inner node, then a step
+        self.atoms: dict[int, str] = {}
+        self.calls: list[tuple[Node, Node | None]] = []  # callee and arguments
+        self.scopes: dict[int, Scope] = {}
+        self.variables: dict[tuple[str, int], Variable] = {}
+        self.prefixes: dict[int, Node] = {}  # of the import groups
+        self.statements: dict[
+            str, list[ReferenceMatch]
+        ] = {}  # the rarer matches, by leading capture
+
+        matches = query_matches(query, tree.root_node)
+        matches.sort(key=itemgetter(0))
+        for _, group in groupby(matches, itemgetter(0)):
+            found = [match for _, match in group if match]
+            for capture in found[0] if found else ():
+                if capture in READERS:
+                    READERS[capture](self, capture, found)
+        self._qualify()
+        for match in self.statements.get("declares", ()):
+            if name := self.head(match["declares"][0]):
+                self.declared.add(name.id)
+
+    def head(self, node: Node) -> Node | None:
+        """The name that a node ends in: `c` for `a.b.c<T>`."""
+        for _ in range(MAX_DEPTH):
+            link = self.links.get(node.id)
+            if link is None or link[1]:
+                break
+            node = link[0]
+        return node if node.id in self.names or node.id in self.declared else None
+
+    def _qualify(self) -> None:
+        """Hands each qualifier to the first name after it, for trees that nest to the right."""
+        matches = self.statements.get("qualified", ())
+        for match in sorted(matches, key=lambda match: -match["qualified"][0].start_byte):
+            node = match["qualified"][0]
+            self.links.setdefault(match["member"][0].id, (node, ""))
+            for _ in range(MAX_DEPTH):
+                link = self.links.get(node.id)
+                inner = link[0] if link else self.receivers.get(node.id)
+                if inner is None:
+                    break
+                node = inner
+            if node.start_byte == match["qualified"][0].start_byte or node.type == "identifier":
+                self.receivers[node.id] = match["qualifier"][0]
+
+    def _names(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        found = {(node := match[capture][0]).id: node for match in matches}
+        self.names.update(found)
+        if capture == "unhidden":
+            self.unhidden.update(found)
+        elif capture != "name":
+            self.roles.update(dict.fromkeys(found, capture.removeprefix("name.")))
+
+    def _members(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        names, receivers, links = self.names, self.receivers, self.links
+        for match in matches:
+            name = match[capture][0]
+            key = name.id
+            names[key] = name
+            self.declared.discard(key)
+            receivers[key] = match["receiver"][0] if "receiver" in match else None
+            if "member" in match:
+                links[match["member"][0].id] = (name, "")
+            elif suffix := first(match, "member.suffix"):
+                links[suffix.id] = (name, "")
+                receivers[key] = _previous(suffix)
+
+    def _calls(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        step = model.INSTANCE if capture == "new" else model.CALL
+        for match in matches:
+            node = match[capture][0]
+            callee = match["callee"][0] if "callee" in match else _previous(node)
+            if callee is None:
+                continue
+            if callee.id != node.id:
+                self.links[node.id] = (callee, step)
+            self.calls.append((callee, first(match, "arguments")))
+            if "receiver" in match:
+                self.receivers[callee.id] = match["receiver"][0]
+
+    def _wrappers(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        step = WRAPPERS[capture.removesuffix(".suffix")]
+        for match in matches:
+            node = match[capture][0]
+            if inner := first(match, "inner") or _previous(node):
+                self.atoms.pop(node.id, None)
+                if inner != node:
+                    self.links[node.id] = (inner, step)
+
+    def _atoms(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        self.atoms.update((match[capture][0].id, ATOMS[capture]) for match in matches)
+
+    def _scopes(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        kind = capture.removeprefix("scope.")
+        for match in matches:
+            node = match[capture][0]
+            if kind == "ignore" and not node.child_count:
+                self.declared.add(node.id)
+                continue
+            scope = self.scopes.get(node.id)
+            if scope is None:
+                scope = self.scopes[node.id] = Scope(kind, node.start_byte, node.end_byte, node)
+            scope.kind = kind
+            scope.name = first(match, "definition") or first(match, "owner") or scope.name
+            scope.type = first(match, "type") or scope.type
+            scope.receiver = first(match, "receiver") or scope.receiver
+            scope.binds_self |= kind == "type" or "rebinds" in match
+            if "body" in match:  # where the grammar puts it beside the signature
+                scope.end = match["body"][0].end_byte
+
+    def _variables(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        for match in matches:
+            if capture not in match:  # an optional name, as of an anonymous function
+                continue
+            node = match[capture][0]
+            variable = Variable(node)
+            if capture != "definition":
+                variable.type, variable.value = first(match, "type"), first(match, "value")
+            if "each" in match:
+                variable.value, variable.steps = match["each"][0], model.ELEMENT
+            elif "entered" in match:
+                variable.value, variable.steps = match["entered"][0], model.ENTERED
+            if capture != "assigned" and node.id not in self.receivers:
+                self.declared.add(node.id)
+            if key := first(match, "key"):
+                self.names[key.id], self.receivers[key.id] = key, variable.value
+                self.declared.discard(key.id)
+                self.roles[key.id] = "key"
+                variable.value = key
+            self.variables[capture, node.id] = variable
+
+    def _groups(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        self.prefixes.update((match[capture][0].id, match["prefix"][0]) for match in matches)
+
+    def _statements(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        found = self.statements.setdefault(capture, [])
+        for match in matches:
+            found += _each_specifier(match) if "specifiers" in match else [match]
+
+
+IMPORTS = ("import", "import.all", "import.default", "export", "export.all")
+DELEGATES = ("delegate.own", "delegate.base", "delegate.method")
+READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
+    capture: reader
+    for reader, captures in (
+        (Syntax._names, ("name", "name.type", "name.call", "unhidden")),
+        (Syntax._members, ("property",)),
+        (Syntax._calls, ("call", "call.suffix", "new")),
+        (Syntax._wrappers, (*WRAPPERS, "same.suffix", "element.suffix")),
+        (Syntax._atoms, ATOMS),
+        (Syntax._scopes, ("scope.block", "scope.function", "scope.type", "scope.annotation")),
+        (Syntax._scopes, ("ignore",)),
+        (Syntax._variables, ("variable", "variable.it", "fixture", "assigned", "field", "generic")),
+        (Syntax._variables, ("definition",)),
+        (Syntax._groups, ("group",)),
+        (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
+        (Syntax._statements, ("qualified", "declares", "unparsed", "quoted")),
+        (Syntax._statements, (*DELEGATES, "symbol", "setter")),
+    )
+    for capture in captures
+}

@@ -1,0 +1,1 @@
+"""Repositories, commits and the work tree, as git sees them."""

@@ -1,1 +1,0 @@
-"""Extraction in worker processes, so that one file cannot sink a build."""

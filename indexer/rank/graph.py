@@ -1,0 +1,153 @@
+"""File rank: PageRank over the names that files offer and ask for.
+
+Rank flows from a file to the names that it uses, and from a name to the files that define it, so
+the work is linear in the rows of the `names` tables however many files share a name.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from .links import OFFERED, is_code
+
+if TYPE_CHECKING:
+    from ..artifacts.view import View
+
+# Below the usual 0.85, at which rank drains into the small utilities at the bottom of the graph.
+DAMPING = 0.7
+ROUNDS = 12
+# Every file keeps this much weight back, so that one with a single import does not hand over all.
+HELD_BACK = 3
+STRENGTH = 64  # of a name that is used once and defined once
+# Ranks are whole numbers of these parts. Sums of whole numbers do not depend on their order, so
+# neither do ranks depend on how the files are spread over segments.
+PARTS = 2.0**44
+
+FILE_LINES = 40, 2500  # within this range, a longer file is weightier
+CODE_WEIGHT = 64  # against documents and data
+AUXILIARY_SHARE = (
+    0.1  # what tests, examples and generated code keep, of their weight and of what they earn
+)
+_ASIDE_FOLDER = re.compile(
+    r"^(?:example|sample|demo|bench|doc)/"
+    r"|(?:^|/)(?:examples|samples|demos|benchmarks|benches|docs|fixtures|third[_-]?party)/",
+    re.IGNORECASE,
+)
+
+
+class Uses(NamedTuple):
+    """Each row is a file that uses a key, which is a name in a scope."""
+
+    files: np.ndarray
+    keys: np.ndarray
+    shares: np.ndarray  # of the file's rank
+
+
+class Offers(NamedTuple):
+    """Each row is a file that defines a key."""
+
+    files: np.ndarray
+    keys: np.ndarray
+    names: np.ndarray
+
+
+class Graph:
+    """The links between the live files of a view, by file number."""
+
+    def __init__(self, view: View) -> None:
+        self.size = len(view.ranks)
+        self.is_auxiliary = np.array(
+            [*map(_is_auxiliary, view.column("path"), view.column("tags"))], bool
+        )
+        self.weights = _own_weights(view, self.is_auxiliary)
+        files, names, scopes, weights = _rows(view)
+        keys = names.astype(np.uint64) << np.uint64(32) | scopes
+        offered = weights == OFFERED
+        known, offer_keys, self._definers = np.unique(
+            keys[offered], return_inverse=True, return_counts=True
+        )
+        rows, use_keys = _find(known, keys, ~offered)
+        kept = _most_specific(files[rows], names[rows], self._definers[use_keys])
+        rows, use_keys = rows[kept], use_keys[kept]
+        # A name that many files define is a common word, and says little about any of them.
+        strengths = np.ceil(weights[rows] * float(STRENGTH) / self._definers[use_keys])
+        totals = np.bincount(files[rows], strengths, self.size) + HELD_BACK * STRENGTH
+        self.uses = Uses(files[rows], use_keys, DAMPING * strengths / totals[files[rows]])
+        used = np.bincount(use_keys, minlength=len(known))[offer_keys] > 0
+        self.offers = Offers(files[offered][used], offer_keys[used], names[offered][used])
+
+    def start(self, weights: np.ndarray) -> np.ndarray:
+        """Whole-number weights, scaled to the rank that each file has before any link."""
+        return np.floor(weights * (PARTS / max(1, weights.sum())))
+
+    def rank(self, start: np.ndarray) -> np.ndarray:
+        """PageRank with jumps in proportion to `start`, up to a constant factor."""
+        rank = start
+        for _ in range(ROUNDS):
+            rank = start + np.bincount(self.offers.files, self.earnings(rank), self.size)
+        return rank
+
+    def earnings(self, rank: np.ndarray) -> np.ndarray:
+        """The rank that flows into each row of `offers`."""
+        given = np.floor(rank[self.uses.files] * self.uses.shares)
+        flow = np.bincount(self.uses.keys, given, len(self._definers))
+        return np.floor(flow / self._definers)[self.offers.keys]
+
+
+def rank_files(view: View) -> np.ndarray:
+    """The rank of each live file, from 1 to 255, by file number; 0 for a dead one."""
+    live = view.ranks > 0
+    if not live.any():
+        return view.ranks
+    graph = Graph(view)
+    start = graph.start(graph.weights)
+    rank = start + (graph.rank(start) - start) * np.where(graph.is_auxiliary, AUXILIARY_SHARE, 1)
+    level = np.log(np.where(live, rank / rank[live].min(), 1))
+    return (live * (1 + np.round(254 * level / (level.max() or 1)))).astype(np.uint8)
+
+
+def _is_auxiliary(path: str, tags: list[str]) -> bool:
+    """Whether the file lies beside the project's own source, as tests and examples do."""
+    return "test" in tags or "generated" in tags or _ASIDE_FOLDER.search(path) is not None
+
+
+def _own_weights(view: View, is_auxiliary: np.ndarray) -> np.ndarray:
+    """What each file counts for before any link: a whole number, and 0 for a dead file."""
+    code = list(map(is_code, view.column("language")))
+    factors = np.where(code, CODE_WEIGHT * np.where(is_auxiliary, AUXILIARY_SHARE, 1), 1)
+    sizes = np.sqrt(np.clip(view.column("line_count"), *FILE_LINES))
+    return np.ceil(sizes * factors) * (view.ranks > 0)
+
+
+def _rows(view: View) -> list[np.ndarray]:
+    """The file, name, scope and weight columns of the live files."""
+    parts: list[list[Any]] = [
+        [np.zeros(0, kind)] for kind in (np.intp, np.uint32, np.uint32, np.int16)
+    ]
+    for layer, base in zip(view.layers, view.file_bases, strict=False):
+        table = layer.segment.tables["names"]
+        for part, name in zip(parts, ("file", "name", "scope", "weight"), strict=True):
+            for piece in map(np.from_dlpack, table.column(name).chunks):
+                part.append(np.add(piece, base) if name == "file" else piece)
+    columns = list(map(np.concatenate, parts))
+    live = view.ranks[columns[0]] > 0
+    return [column[live] for column in columns]
+
+
+def _find(known: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The wanted rows whose key is among the sorted `known`, and where."""
+    rows = np.flatnonzero(wanted & (len(known) > 0))
+    places = np.minimum(np.searchsorted(known, keys[rows]), len(known) - 1)
+    found = known[places] == keys[rows]
+    return rows[found], places[found]
+
+
+def _most_specific(files: np.ndarray, names: np.ndarray, definers: np.ndarray) -> np.ndarray:
+    """Of each file's adjacent rows for one name, the first that has the fewest definers."""
+    if not len(files):
+        return np.zeros(0, np.intp)
+    starts = np.flatnonzero(np.r_[True, (files[1:] != files[:-1]) | (names[1:] != names[:-1])])
+    return np.minimum.reduceat(definers * len(files) + np.arange(len(files)), starts) % len(files)

@@ -1,0 +1,195 @@
+"""What one file offers to others and what it asks of them: its rows of the `names` table.
+
+A name always comes with a scope, a word such as the module that it is imported from. A file offers
+its definitions under each word of its path, so `from shop.cart import total` meets `total` in
+`shop/cart.py` and `from math import total` meets nothing. That is far cheaper than resolving
+references, and near enough for ranking. Members are left out: `x.get()` says little of any file.
+"""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from math import isqrt
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from ..extract.model import DEFINITION, Chunk
+from ..extract.references.model import (
+    DEFAULT,
+    EXPORT,
+    EXPORT_ALL,
+    IMPORT,
+    IMPORT_ALL,
+    MODULE,
+    Binding,
+)
+from ..languages import CALLABLE_KINDS
+
+OFFERED = 0  # the weight of a row that offers its name
+ANYWHERE = "*"  # the scope of a name that may be defined in any file
+SCOPES_OFFERED = 5  # the last words of a path
+MOST_MENTIONS = 100
+INHERITING = 16  # mentions that extending a type is worth
+
+_FAMILIES = {"typescript": "javascript", "kotlin": "java", "cpp": "c"}
+_NOT_CODE = frozenset({"markdown", "xml", "gradle", "other"})
+_SEE_THEIR_PACKAGE = frozenset({"java", "go"})
+_SEE_EVERYTHING = frozenset({"c", "csharp", "swift", "ruby", "dart", "php", "bash"})
+_STAND_FOR_FOLDER = frozenset({"__init__", "index", "mod"})
+_INSIDE_CRATE = frozenset({"crate", "super", "self"})
+_STANDARD_LIBRARIES = {
+    "python": sys.stdlib_module_names,
+    "rust": {"std", "core", "alloc"},
+    "java": {"java", "javax", "kotlin"},
+}
+_WORD = re.compile(r"[\w$-]+")
+_DOTTED_NAMES = re.compile(r"[\w$ ]+")
+
+
+class Link(NamedTuple):
+    name: int  # hashes
+    scope: int
+    weight: int
+
+
+def name_hash(name: str) -> int:
+    return crc32(name.encode(errors="replace"))
+
+
+def is_code(language: str) -> bool:
+    return language not in _NOT_CODE
+
+
+def is_offered(chunk: Chunk) -> bool:
+    """Whether other files can name it without going through a value."""
+    is_member = chunk.kind in ("method", "constant") or chunk.kind in CALLABLE_KINDS
+    return chunk.role == DEFINITION and (
+        not is_member or (chunk.parent < 0 and chunk.kind != "method")
+    )
+
+
+def file_links(
+    path: str,
+    language: str,
+    tags: Sequence[str],
+    chunks: Sequence[Chunk],
+    refs: Mapping[str, Sequence[Any]],
+    bindings: Sequence[Binding],
+) -> list[Link]:
+    """A name that is asked for in several scopes is meant in only one. The likelier come first."""
+    if not is_code(language):
+        return []
+    family = _FAMILIES.get(language, language)
+    defined = {chunk.name for chunk in chunks if is_offered(chunk)}
+    asked = _Asked(path, family, defined, bindings).count(refs)
+    weights = {key: isqrt(min(times, MOST_MENTIONS)) for key, times in asked.items()}
+    rows = list(weights.items())
+    if "test" not in tags:  # or a test's fake would take a share of what the real thing earns
+        rows += [(key, OFFERED) for key in _offers(path, defined)]
+    rows.sort(key=lambda row: (row[0][1], row[0][0] == ANYWHERE, row))
+    return [
+        Link(name_hash(name), name_hash(f"{family} {scope}"), weight)
+        for (scope, name), weight in rows
+    ]
+
+
+def _module_words(path: str) -> list[str]:
+    """`a/b` for `a/b.py` and `a/b/index.js`, after an empty word for the root."""
+    *folders, name = path.replace("-", "_").split("/")
+    stem = name.partition(".")[0]
+    return ["", *folders] if stem in _STAND_FOR_FOLDER else ["", *folders, stem]
+
+
+def _offers(path: str, defined: set[str]) -> set[tuple[str, str]]:
+    words = _module_words(path)
+    scopes = [*words[-SCOPES_OFFERED:], ANYWHERE]
+    offers = {(scope, name) for name in defined for scope in scopes}
+    if len(words) > 1:
+        offers |= {(words[-2], words[-1]), (ANYWHERE, f"/{words[-1]}")}
+    return offers
+
+
+class _Asked:
+    """The (scope, name) pairs that a file mentions."""
+
+    def __init__(
+        self, path: str, family: str, defined: set[str], bindings: Sequence[Binding]
+    ) -> None:
+        self._family = family
+        self._defined = defined
+        self._folders = ["", *path.replace("-", "_").split("/")[:-1]]
+        self._statements = [
+            (binding, *self._target(binding.value))
+            for binding in bindings
+            if binding.kind in (IMPORT, IMPORT_ALL, EXPORT, EXPORT_ALL)
+            and binding.value.startswith(MODULE)
+        ]
+        self._imported = {each.name: (words, inside) for each, words, inside in self._statements}
+        self._open = {
+            words[-1] for each, words, _ in self._statements if words and each.kind == IMPORT_ALL
+        }
+        if family in _SEE_EVERYTHING:
+            self._open = {ANYWHERE}
+        if family in _SEE_THEIR_PACKAGE | _SEE_EVERYTHING:
+            self._open.add(self._folders[-1])
+
+    def count(self, refs: Mapping[str, Sequence[Any]]) -> Counter[tuple[str, str]]:
+        asked: Counter[tuple[str, str]] = Counter()
+        for binding, words, is_inside in self._statements:
+            asked.update(_keys(words, is_inside))
+            if binding.kind == IMPORT_ALL and len(words) == 1 and self._family == "c":
+                asked[ANYWHERE, f"/{words[0]}"] += 1  # found on the include path
+        columns = (refs.get(column, ()) for column in ("receiver", "name", "role"))
+        for (receiver, name, role), times in Counter(zip(*columns, strict=True)).items():
+            for key in self._member(receiver, name) if receiver else self._bare(name):
+                asked[key] += times * (INHERITING if role == "inherit" else 1)
+        return asked
+
+    def _bare(self, name: str) -> Iterator[tuple[str, str]]:
+        if name in self._imported:
+            yield from _keys(*self._imported[name])
+        elif name not in self._defined:
+            yield from ((scope, name) for scope in self._open)
+
+    def _member(self, receiver: str, name: str) -> Iterator[tuple[str, str]]:
+        """What is asked for if the receiver is a module or a namespace."""
+        if not _DOTTED_NAMES.fullmatch(receiver):
+            return
+        head, *rest = receiver.split()
+        if head in self._imported:
+            if words := self._imported[head][0]:
+                yield from _keys([*words, *rest, name], is_inside=False)
+        elif head in _STANDARD_LIBRARIES.get(self._family, ()):
+            return
+        elif self._family == "rust" or (ANYWHERE in self._open and name[0].isupper()):
+            yield from _keys([head, *rest, name], head in _INSIDE_CRATE or self._family != "rust")
+
+    def _target(self, expression: str) -> tuple[list[str], bool]:
+        """The words of an imported path, and whether it surely lies in this repository."""
+        specifier, *steps = expression.removeprefix(MODULE).split(" ")
+        steps = [step for step in steps if step != DEFAULT and _WORD.fullmatch(step)]
+        if self._family == "python":
+            dots = len(specifier) - len(specifier.lstrip("."))
+            parts = [".", *[".."] * (dots - 1)] if dots else []
+            parts += specifier.split(".")
+        else:
+            parts = specifier.split("/")
+        is_relative = parts[0] in (".", "..")
+        words = list(self._folders) if is_relative else []
+        for part in parts:
+            if part == "..":
+                words = words[:-1] or [""]
+            elif (word := _WORD.match(part.lstrip("@"))) and word[0] not in _STAND_FOR_FOLDER:
+                words.append(word[0].replace("-", "_"))
+        words += steps
+        if words and words[0] in _STANDARD_LIBRARIES.get(self._family, ()):
+            return [], False
+        return words, is_relative or parts[0] in ("@", "~") or not _INSIDE_CRATE.isdisjoint(words)
+
+
+def _keys(words: Sequence[str], is_inside: bool) -> Iterator[tuple[str, str]]:
+    if len(words) > 1:
+        yield words[-2], words[-1]
+        if is_inside:  # re-exported from a file with another name, perhaps
+            yield ANYWHERE, words[-1]

@@ -1,0 +1,202 @@
+"""Settings: their defaults, the values that they take, and the files that they come from."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from xxhash import xxh3_64
+
+from ..base.files import scrooge_home
+from ..errors import ScroogeError
+from ..git.repository import SETTINGS_NAME, Repository
+
+SettingsScope = Literal["global", "repository", "local"]
+
+MAX_PATTERNS = 1000
+MAX_PATTERN_CHARS = 1000
+MAX_WILDCARDS = 500  # in one list; the time to test a path grows with them
+PATTERN_KEYS = ("ignore", "allow", "personal_allow")
+# A repository's file may lower these, or turn them off, but not the reverse.
+LIMITS = (
+    "vectors",
+    "max_parse_bytes",
+    "max_file_bytes",
+    "parse_seconds",
+    "request_seconds",
+    "max_files",
+    "max_query_chars",
+    "max_token_budget",
+    "max_bundle_bytes",
+    "keep_commits",
+    "keep_branch_days",
+)
+_LEAST = {"rrf_k": 0, "keep_commits": 0, "keep_branch_days": 0, "sketch_max_tokens": 20}
+_LEAST |= {"min_token_budget": 20, "max_token_budget": 100}
+_MOST = {"parse_seconds": 86_400, "request_seconds": 86_400, "rrf_k": 1_000_000}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    ignore: tuple[str, ...] = ()  # added to the default patterns
+    allow: tuple[str, ...] = ()  # the repository's
+    personal_allow: tuple[str, ...] = ()  # only these admit secrets and git-ignored files
+    format: Literal["text", "json"] = "text"
+    token_budget: int = 3000
+    max_results: int | None = None  # None: the view's own
+    max_chunks_per_file: int = 3
+    sketch_max_tokens: int = 200
+    rrf_k: int = 60
+    vectors: bool = True
+
+    max_parse_bytes: int = 1_000_000
+    max_file_bytes: int = 10_000_000
+    parse_seconds: float = 5
+    request_seconds: float = 20
+    max_files: int = 1_000_000
+    max_query_chars: int = 10_000
+    min_token_budget: int = 100
+    max_token_budget: int = 50_000
+    max_bundle_bytes: int = 20_000_000_000
+
+    keep_commits: int = 10
+    keep_branch_days: int = 14
+
+    # Not a setting: what a file asked for and did not get.
+    notices: tuple[str, ...] = field(default=(), compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON data, which `apply_overrides` turns back into these settings."""
+        values = {key: getattr(self, key) for key in KEYS}
+        return values | {key: list(values[key]) for key in PATTERN_KEYS}
+
+
+KEYS = tuple(each.name for each in fields(Settings) if each.compare)
+
+
+class SettingError(ScroogeError):
+    """A key that is unknown, or a value that it cannot take."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+class SettingsFile(NamedTuple):
+    """One settings file, which may not exist."""
+
+    scope: SettingsScope
+    path: Path
+    roots: tuple[Path, ...] = ()  # the work trees that an absolute pattern may point into
+
+
+def settings_files(repo: Repository | None) -> list[SettingsFile]:
+    """The files that apply, each overriding those before it."""
+    home = scrooge_home()
+    roots = tuple(dict.fromkeys((repo.root, repo.main_root))) if repo else ()
+    found = [SettingsFile("global", home / "config.toml", roots)]
+    if repo is not None:
+        if not repo.is_bare:
+            found.append(SettingsFile("repository", repo.root / SETTINGS_NAME, roots))
+        digest = xxh3_64(os.fsencode(repo.main_root)).hexdigest()
+        name = f"{repo.main_root.name[:40]}-{digest}.toml"
+        found.append(SettingsFile("local", home / "repositories" / name, roots))
+    return found
+
+
+def load_settings(repo: Repository | None) -> Settings:
+    """The settings as the files have them now. With no repository, the personal defaults."""
+    return apply_layers(settings_files(repo))
+
+
+def apply_layers(files: Iterable[SettingsFile]) -> Settings:
+    settings = Settings()
+    for layer in files:
+        if os.path.lexists(layer.path):
+            from .file import apply_text, read_text
+
+            settings = apply_text(settings, layer, read_text(layer))
+    return settings
+
+
+def apply_overrides(settings: Settings, values: Mapping[str, Any]) -> Settings:
+    """`settings` with `values` in place of its own, once they are checked."""
+    result = replace(settings, **{key: checked(key, value) for key, value in values.items()})
+    least, most = result.min_token_budget, result.max_token_budget
+    if least > most:
+        key = "min_token_budget" if "min_token_budget" in values else "max_token_budget"
+        raise SettingError(key, f"min_token_budget ({least}) is above max_token_budget ({most})")
+    budget = min(max(result.token_budget, least), most)
+    if "token_budget" in values and budget != result.token_budget:
+        raise _bad_value("token_budget", result.token_budget, f"{least:,} to {most:,}")
+    return replace(result, token_budget=budget)
+
+
+def checked(key: str, value: Any) -> Any:
+    """`value` as `Settings` holds it."""
+    check_key(key)
+    if key in PATTERN_KEYS:
+        return _checked_patterns(key, value)
+    if key == "format":
+        is_good, wanted = value in ("text", "json"), '"text" or "json"'
+    elif key == "vectors":
+        is_good, wanted = isinstance(value, bool), "true or false"
+    elif key == "max_results" and value is None:
+        return None
+    else:
+        is_time = key.endswith("_seconds")
+        least, most = 0.001 if is_time else _LEAST.get(key, 1), _MOST.get(key, 10**15)
+        is_number = type(value) is int or (is_time and type(value) is float)
+        is_good = is_number and least <= value <= most
+        wanted = "a number" if is_time else "a whole number"
+        wanted += f" up to {most:,}" if is_number and value > most else f", {least} or more"
+    if not is_good:
+        raise _bad_value(key, value, wanted)
+    return value
+
+
+def check_key(key: str) -> None:
+    if key not in KEYS:
+        from difflib import get_close_matches
+
+        close = get_close_matches(key.lower(), KEYS, n=1)
+        advice = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(KEYS)}"
+        raise SettingError(key, f"{_brief(key)} is not a setting; {advice}")
+
+
+def _checked_patterns(key: str, value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple) or not all(isinstance(each, str) for each in value):
+        raise _bad_value(key, value, 'a list of patterns, such as ["docs/", "*.snap"]')
+    for pattern in value:
+        if len(pattern) > MAX_PATTERN_CHARS or not all(map(_is_text, pattern)):
+            raise SettingError(
+                key,
+                f"{key} holds {_brief(pattern)}; give one line of at most "
+                f"{MAX_PATTERN_CHARS:,} characters, with / between folders",
+            )
+    if len(value) > MAX_PATTERNS or sum(map("".join(value).count, "*?[")) > MAX_WILDCARDS:
+        raise SettingError(
+            key,
+            f"{key} has over {MAX_PATTERNS:,} patterns or {MAX_WILDCARDS} wildcards; "
+            "name whole folders",
+        )
+    return tuple(value)
+
+
+def _is_text(letter: str) -> bool:
+    """Not a control character, nor a byte that the command line could not decode."""
+    return letter >= " " and not "\ud800" <= letter <= "\udfff"
+
+
+def _bad_value(key: str, value: Any, wanted: str) -> SettingError:
+    return SettingError(key, f"{key} is {_brief(value)}; give {wanted}")
+
+
+def _brief(value: Any) -> str:
+    import reprlib
+
+    try:
+        return str(value).lower() if isinstance(value, bool) else reprlib.repr(value)
+    except ValueError:  # an integer with too many digits to print
+        return "too large"

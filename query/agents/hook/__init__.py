@@ -1,0 +1,1 @@
+"""The hook that agents run around their tool calls. It imports almost nothing."""

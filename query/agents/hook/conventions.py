@@ -1,0 +1,37 @@
+"""Which of the project's kinds of file an agent is writing."""
+
+import os
+
+from .advice import IndexedPath
+
+NEIGHBOURS = 20
+
+
+def kind_being_written(target: IndexedPath, content: str) -> dict | None:
+    """The indexed file's own kind, or the best guess for a new one."""
+    summary = target.summary
+    if summary.has_file(target.path):
+        return summary.kind_of(target.path)
+    from ....indexer.source.roles import path_tags
+
+    stem, extension = os.path.splitext(target.path)
+    is_test = "test" in path_tags(target.path)
+    kinds = [
+        kind
+        for kind in summary.kinds
+        if extension in kind["extensions"] and kind["name"].endswith(" test") == is_test
+    ]
+    nearby = summary.kinds_below(target.path.rpartition("/")[0], NEIGHBOURS)
+
+    def likeness(kind: dict) -> tuple[bool, int, bool, bool, int]:
+        noun = kind["name"].partition(" ")[2]
+        return (
+            stem.lower().replace("_", "").endswith(noun),
+            sum(annotation in content for annotation in kind["annotations"]),
+            bool(kind["ending"]) and stem.endswith(kind["ending"]),
+            f"{noun} " in content,
+            nearby.count(kind),
+        )
+
+    # Of equals the first wins, which is the commonest.
+    return max(kinds, key=likeness, default=None) if extension else None

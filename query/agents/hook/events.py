@@ -1,0 +1,159 @@
+"""What each hook event does. This is the whole exploration policy, for Claude Code and pi alike."""
+
+import os
+
+from ..install.program import NAME
+from .advice import IndexedPath, find_target, suggestions
+from .exploration import OVERRIDE_VARIABLE, Exploration
+from .memory import Memory, forget_old_sessions
+from .native import explorations, target
+
+MCP_PREFIX = f"mcp__{NAME}__"  # before the names of our tools in Claude Code
+POLICY_VARIABLE = "SCROOGE_NATIVE_EXPLORATION_POLICY"
+OVERRIDE_REASONS = ("known_raw_content", "known_path_regex", "non_code_file", "final_verification")
+MOST_WARNINGS = 3
+REPEAT_SECONDS = 10 * 60  # for how long a denied call passes when it is made again
+
+Reply = dict[str, dict[str, str]]
+
+
+class Event:
+    def __init__(self, fields: dict) -> None:
+        self.name: str = fields["hook_event_name"]
+        self.cwd = os.path.abspath(fields.get("cwd") or ".")
+        self.tool: str = fields.get("tool_name", "")
+        self.input: dict[str, object] = fields.get("tool_input") or {}
+        self.host: str = fields.get("host", "claude")
+        self.call_id: str | None = fields.get("tool_use_id")
+        # A subagent has seen nothing of what its parent was told.
+        self.memory = Memory(f"{fields.get('session_id')} {fields.get('agent_id')}")
+
+    def looks(self) -> list[tuple[Exploration, IndexedPath]]:
+        """What the call looks at in indexed repositories."""
+        looks = explorations(self.tool, self.input, self.cwd)
+        found = [(look, find_target(look.path)) for look in looks]
+        return [(look, place) for look, place in found if place]
+
+    def context(self, text: str) -> Reply:
+        """No `permissionDecision`: `allow` would skip the user's own prompt."""
+        return {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": text}}
+
+    def denial(self, reason: str) -> Reply:
+        decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": self.name, **decision}}
+
+
+def reply(fields: dict) -> Reply:
+    event = Event(fields)
+    match event.name:
+        case "SessionStart":
+            return _onboard(event)
+        case "PreToolUse" if event.tool.startswith(MCP_PREFIX):
+            return _before_our_tool(event)
+        case "PreToolUse" if event.tool.lower() in ("write", "edit"):
+            return _before_edit(event)
+        case "PreToolUse":
+            return _guard(event)
+        case "PostToolUse":
+            return _observe(event)
+    return {}
+
+
+def _onboard(event: Event) -> Reply:
+    from .... import templates
+
+    place = find_target(event.cwd)
+    if place is None:
+        return {}
+    forget_old_sessions()
+    # The guide is plain text, so the hook is spared the import of Jinja.
+    path = os.path.join(os.path.dirname(templates.__file__), "tool_guide.md.j2")
+    with open(path, encoding="utf-8") as file:
+        guide = file.read().strip()
+    lead = "Its answers include uncommitted edits, and cost far fewer tokens than whole files:"
+    return event.context(f"{place.summary.overview}\n{lead}\n{guide}")
+
+
+def _before_our_tool(event: Event) -> Reply:
+    from .call_folders import leave_folder
+
+    leave_folder(event.tool.removeprefix(MCP_PREFIX), event.input, event.call_id, event.cwd)
+    return {}
+
+
+def _before_edit(event: Event) -> Reply:
+    from .conventions import kind_being_written
+
+    place = find_target(target(event.input, event.cwd))
+    if place is None:
+        return {}
+    return _patterns(event, place, kind_being_written(place, str(event.input.get("content"))))
+
+
+def _patterns(event: Event, place: IndexedPath, kind: dict | None) -> Reply:
+    if kind and event.memory.claim(f"patterns {place.repo.main_root} {kind['name']}"):
+        return event.context(kind["text"])
+    return {}
+
+
+def _guard(event: Event) -> Reply:
+    policy = os.environ.get(POLICY_VARIABLE, "").strip().lower()
+    if policy == "off":
+        return {}
+    looks = event.looks()
+    for look, place in looks:
+        if _override(look) or not place.is_code(look.globs):
+            continue
+        others = [each for other, each in looks if other.text == look.text]
+        calls = suggestions(look, place, event.cwd, others)
+        if not calls or (look.action == "read" and _is_guided(place)):
+            continue
+        here = find_target(event.cwd)
+        elsewhere = None if here and here.repo == place.repo else place.repo.root.as_posix()
+        is_pi, is_powershell = event.host == "pi", event.tool == "PowerShell"
+        shown = [
+            each.for_tool(elsewhere) if is_pi else each.for_shell(elsewhere, is_powershell)
+            for each in calls
+        ]
+        text = f"Scrooge answers this in fewer tokens: {', or for every mention '.join(shown)}"
+        if calls[0].command == "skeleton":
+            text += " outlines the file, and scrooge_source prints any one definition"
+        if policy != "strict":
+            is_due = any(event.memory.claim(f"warning {each}") for each in range(MOST_WARNINGS))
+            return event.context(f"{text}.") if is_due else {}
+        if event.memory.claim_again(f"denied {look}", REPEAT_SECONDS):
+            return event.denial(f"{text}. If that does not serve, this call passes when repeated.")
+        break  # a repeat passes whole, however many files it names
+    return {}
+
+
+def _observe(event: Event) -> Reply:
+    from ...usage.observed import observe
+
+    call = {"tool": event.tool, "host": event.host}
+    looks = [(look, place) for look, place in event.looks() if place.is_code(look.globs)]
+    if not looks and (place := find_target(event.cwd)):
+        observe({"repo": str(place.repo.main_root), **call})
+    answer: Reply = {}
+    for look, place in looks:
+        repo = str(place.repo.main_root)
+        seen = {"repo": repo, **call, "action": look.action, "reason": _override(look)}
+        if look.action != "read":
+            observe(seen | {"selector": look.text or None})
+            break  # one search, in however many folders
+        observe(seen | {"guided": _is_guided(place)})
+        # Context for an edit arrives after it. Agents read first, so here it is still in time.
+        kind = place.summary.kind_of(place.path)
+        answer = answer or _patterns(event, place, kind if kind and kind["is_shared"] else None)
+    return answer
+
+
+def _override(look: Exploration) -> str | None:
+    reason = (look.reason or os.environ.get(OVERRIDE_VARIABLE, "")).strip().lower()
+    return reason if reason in OVERRIDE_REASONS else None
+
+
+def _is_guided(place: IndexedPath) -> bool:
+    from ...usage.guided import was_named
+
+    return was_named(place.repo, place.path)

@@ -1,0 +1,1 @@
+"""Registers Scrooge in agents' settings, and takes it out again."""

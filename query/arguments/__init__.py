@@ -1,0 +1,1 @@
+"""From the paths, globs and symbols that users write to what the index holds."""

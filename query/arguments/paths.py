@@ -1,0 +1,129 @@
+"""Paths between a user's spelling, the index's and an answer's."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...indexer.base.wording import show_path
+from ...indexer.errors import ScroogeError
+from ...indexer.git.entries import index_name
+
+if TYPE_CHECKING:
+    from ..tools.base import Call
+
+
+def composed(text: str) -> str:
+    """The form in which names are compared. macOS tools often store `é` as `e` and an accent."""
+    return unicodedata.normalize("NFC", text)
+
+
+def normal_forms(text: str) -> list[str]:
+    """`text`, and the other spellings that a file system may have for it."""
+    return list(dict.fromkeys([text, composed(text), unicodedata.normalize("NFD", text)]))
+
+
+def starting_folders(root: Path, argument: str) -> list[Path]:
+    """Where a relative path is read from, in order.
+
+    Answers give paths from the root, so that reading comes first. A path that starts with a dot
+    segment, or is found only there, is taken from the working folder.
+    """
+    here = _working_folder(root)
+    return [here, root] if argument.split("/")[0] in (".", "..") else [root, here]
+
+
+def index_path(call: Call, argument: str) -> str:
+    """The index's name for a file or folder, which need not exist; "" for the root."""
+    root, snapshot = call.repo.root, call.snapshot
+
+    def from_folder(folder: Path, text: str) -> str | None:
+        path = Path(os.path.normpath(folder / text))
+        if _below(root, path) is None:
+            path = Path(os.path.realpath(path.parent), path.name)
+        if _below(root, path) is None:
+            path = Path(os.path.realpath(path))
+        return _below(root, path)
+
+    def exists(path: str) -> bool:
+        return not path or bool(snapshot.file(path)) or is_folder(call, path)
+
+    if "\0" in argument:
+        raise ScroogeError("a path cannot hold a NUL character")
+    folders = starting_folders(root, argument)
+    spellings = (
+        argument,
+        argument.replace("\\n", "\n").replace("\\t", "\t"),
+        argument.replace("\\", "/"),
+    )
+    readings = (
+        from_folder(folder, text) for text in dict.fromkeys(spellings) for folder in folders
+    )
+    inside = [path for path in readings if path is not None]
+    if not inside:
+        raise ScroogeError(f"{show_path(argument)} is outside {root}; give a path within it")
+    # Two files may differ only in their normal form, so the exact spelling comes first.
+    respelt = (_indexed_spelling(call, path) for path in inside)
+    return next(filter(exists, chain(inside, respelt)), inside[0])
+
+
+def paths_ending(call: Call, ending: str) -> list[str]:
+    """The indexed files whose last names are `ending`."""
+    ending = composed(f"/{ending}")
+    return [path for path in call.snapshot.paths if composed(path).endswith(ending)]
+
+
+def is_folder(call: Call, path: str) -> bool:
+    from bisect import bisect_left
+
+    paths, prefix = call.snapshot.paths, f"{path}/"
+    at = bisect_left(paths, prefix)
+    return at < len(paths) and paths[at].startswith(prefix)
+
+
+def why_not_indexed(call: Call, path: str) -> str:
+    """Tells "no such file" from "left out", for a path that the snapshot lacks."""
+    from ...indexer.source.selection import Selection
+
+    shown = show_path(path)
+    is_on_disk = any(os.path.lexists(call.repo.root / each) for each in normal_forms(path))
+    if call.rev is None and is_on_disk:
+        reason = (
+            Selection(call.settings).excluded(path) or "git ignores it, or it holds no indexed file"
+        )
+        return f"{shown} is not indexed ({reason}); see `scrooge config allow`"
+    return f"No such file or folder: {shown}. Try find."
+
+
+def _below(root: Path, path: Path) -> str | None:
+    depth = len(root.parts)
+    if Path(composed(str(Path(*path.parts[:depth])))) != Path(composed(str(root))):
+        return None
+    return index_name(os.fsencode("/".join(path.parts[depth:])))
+
+
+def _indexed_spelling(call: Call, path: str) -> str:
+    """The file or folder whose name is `path` in another normal form, or else `path`."""
+
+    def spellings() -> dict[str, str]:
+        found: dict[str, str] = {}
+        for each in call.snapshot.paths:
+            while not each.isascii():
+                found.setdefault(composed(each), each)
+                each = each.rpartition("/")[0]
+        return found
+
+    if path.isascii():
+        return path
+    return call.snapshot.memo("path spellings", spellings).get(composed(path), path)
+
+
+def _working_folder(root: Path) -> Path:
+    try:
+        here = Path.cwd()
+    except OSError:
+        return root
+    return here if here.is_relative_to(root) else root

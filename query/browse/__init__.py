@@ -1,0 +1,1 @@
+"""The map, the tree, find and grep."""

@@ -1,0 +1,137 @@
+"""Definitions laid out by file, within their enclosing scopes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ...indexer.base.shorten import shorten
+from ...indexer.base.wording import count_of, show_path
+from ...indexer.languages import CALLABLE_KINDS
+from ...indexer.rank.links import is_offered
+from .importance import MapEntry
+
+INDENT = " "
+LONGEST_SIGNATURE = 140
+BRIEF_SIGNATURE = 72
+LONGEST_DOC = 64
+LEAST_SAVING = 40  # characters that a folder's heading must save
+_NAMESPACE = re.compile(r"(?:module|namespace) ")
+_MODIFIERS = re.compile(
+    r"^(?:(?:public|internal|export|default|declare|final|open|pub(?:\(\w+\))?) )+"
+    r"| (?:public |internal )?constructor(?=\()"
+)
+
+
+def entry_lines(
+    entries: Sequence[MapEntry], *, signatures: bool, docs: bool
+) -> dict[str, list[str]]:
+    """The lines for each path, in the order of its first entry. Members are names or signatures."""
+    shown: dict[MapEntry, None] = {}
+    for entry in entries:
+        each: MapEntry | None = entry
+        while each and each not in shown:
+            shown[each] = None
+            each = each.owner
+
+    def lines(entry: MapEntry, indent: str, scope: str = "") -> Iterator[str]:
+        members = [each for each in entry.members if each in shown]
+        if (
+            members
+            and _NAMESPACE.match(entry.chunk.signature)
+            and not any(map(_is_member, members))
+        ):
+            for member in members:  # its name in front of theirs says as much as a line of its own
+                yield from lines(member, indent, f"{scope}{entry.chunk.name}.")
+            return
+        doc = _doc(entry) if docs and not _is_member(entry) else ""
+        yield indent + _heading(entry, scope, signatures) + doc
+        named = [] if signatures else [each for each in members if _is_member(each)]
+        if named:
+            yield indent + INDENT + ", ".join(each.chunk.name for each in named)
+        for member in members:
+            if signatures or not _is_member(member):
+                yield from lines(member, indent + INDENT)
+
+    by_path: dict[str, list[str]] = {}
+    for entry in shown:
+        if entry.owner is None:
+            by_path.setdefault(entry.file.path, []).extend(lines(entry, INDENT))
+    return by_path
+
+
+def under_folders(by_path: dict[str, list[str]]) -> list[str]:
+    """Each path with its lines. Paths that share a long prefix stand indented under it."""
+    prefixes = _shared_prefixes(list(by_path))
+    groups: dict[str, list[str]] = {}
+    for path, lines in by_path.items():
+        if prefix := prefixes.get(path):
+            group = groups.setdefault(prefix, [show_path(prefix)])
+            group += [INDENT + line for line in (show_path(path[len(prefix) :]), *lines)]
+        else:
+            groups[path] = [show_path(path), *lines]
+    return [line for group in groups.values() for line in group]
+
+
+def _shared_prefixes(paths: list[str]) -> dict[str, str]:
+    """Greedily, the folders that save the most characters, for the paths in them."""
+    chosen: dict[str, str] = {}
+    counts = Counter(prefix for path in paths for prefix in _prefixes(path))
+
+    def saving(prefix: str) -> int:
+        # Indenting a file's lines costs a few characters.
+        return counts[prefix] * (len(prefix) - 4) - len(prefix)
+
+    while counts and saving(best := max(counts, key=saving)) >= LEAST_SAVING:
+        for path in paths:
+            if path.startswith(best) and path not in chosen:
+                chosen[path] = best
+                counts.subtract(_prefixes(path))
+    return chosen
+
+
+def _prefixes(path: str) -> list[str]:
+    return [path[: slash.end()] for slash in re.finditer("/", path)]
+
+
+def _is_member(entry: MapEntry) -> bool:
+    return entry.owner is not None and not is_offered(entry.chunk)
+
+
+def _heading(entry: MapEntry, scope: str, in_full: bool) -> str:
+    chunk = entry.chunk
+    text = _MODIFIERS.sub("", chunk.signature)
+    limit = LONGEST_SIGNATURE if in_full else BRIEF_SIGNATURE
+    if len(text) > limit:
+        before, name, after = text.partition(chunk.name)
+        text = _cut(before + name + _without_parameters(after), limit)
+    if chunk.name not in text:
+        text = f"{chunk.kind} {chunk.name}"
+    if scope:
+        name = re.compile(rf"(?<!\w){re.escape(chunk.name)}(?!\w)")
+        text = name.sub(lambda found: scope + found[0], text, count=1)
+    if (others := len(entry.chunks) - 1) and chunk.kind in CALLABLE_KINDS:
+        text += f" (+{count_of(others, 'overload')})"
+    return text
+
+
+def _doc(entry: MapEntry) -> str:
+    doc = next((each.doc for each in entry.chunks if each.doc), "")
+    return f" — {_cut(doc, LONGEST_DOC)}" if doc else ""
+
+
+def _without_parameters(text: str) -> str:
+    """The first parentheses emptied, which leaves room for the bases or the result after them."""
+    start, depth = text.find("("), 0
+    if start < 0:
+        return text
+    for end in range(start, len(text)):
+        depth += (text[end] == "(") - (text[end] == ")")
+        if not depth:
+            return f"{text[:start]}(…){text[end + 1 :]}" if end - start > 24 else text
+    return f"{text[:start]}(…)"
+
+
+def _cut(text: str, limit: int) -> str:
+    """Between words, if there is a gap near the limit."""
+    gap = text.rfind(" ", limit * 2 // 3, limit)
+    return text[:gap].rstrip(",:") + "…" if len(text) > limit and gap > 0 else shorten(text, limit)

@@ -1,0 +1,127 @@
+"""A grep pattern, run by Arrow's RE2 so that it matches the lines that `rg --no-unicode` does."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute
+
+from ...indexer.errors import ScroogeError
+
+pc: Any = pyarrow.compute  # its functions are made at import, unseen by the type checker
+
+_ESCAPE = r"\\[xpP]\{[^}]*\}|\\."
+_TOKEN = re.compile(
+    rf"\\Q(?P<quoted>.*?)(?:\\E|\Z)|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*+\]|{_ESCAPE}|.",
+    re.DOTALL,
+)
+_CLASS_MEMBER = re.compile(_ESCAPE, re.DOTALL)
+# RE2's own `\s` leaves out the vertical tab.
+_SPACES = {r"\s": "[:space:]", r"\S": "[:^space:]"}
+_UNICODE_ESCAPE = re.compile(r"\\[pP]|\\x\{0*[1-9a-fA-F][0-9a-fA-F]{2}")
+_TEXT_ANCHOR = re.compile(r"\\[Az]|\(\?[a-zA-Z]*-[a-zA-Z]*m")
+_OPERATORS = frozenset(".^$*+?()[]{}|\\")
+
+
+class LinePattern:
+    """Matches bytes, unless it has a Unicode class, which only characters can match."""
+
+    def __init__(self, text: str, *, fixed: bool = False, ignore_case: bool = False) -> None:
+        if not text:
+            raise ScroogeError("the pattern is empty; give the text or regex to look for")
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            raise ScroogeError("the pattern is not valid UTF-8; retype it") from None
+        tokens = list(map(_quote, text)) if fixed else _tokens(text)
+        if {"\n", r"\n", "\\\n"}.intersection(tokens):
+            raise ScroogeError("grep matches one line at a time; search for one line of the text")
+        self._is_literal = all(map(_is_literal, tokens))
+        self._by_character = any(map(_needs_characters, tokens))
+        # The first letter whose case `ignore_case` cannot ignore.
+        cased = (each for each in text if not each.isascii() and each != each.swapcase())
+        self.unfolded = next(cased, "") if ignore_case and not self._by_character else ""
+        self._check("".join(tokens))  # as it was typed, so that the error quotes the user's text
+        flags = "(?mi)" if ignore_case else "(?m)"
+        self._regex = flags + "".join(map(self._translate, tokens))
+        self._check(self._regex)
+
+    def count_lines(self, texts: pa.Array) -> np.ndarray:
+        """How many lines match in each of these UTF-8 texts."""
+        texts = self._typed(texts)
+        if self._is_literal:
+            # It cannot cross a line's end, so taking the rest of the line counts each line once.
+            return np.from_dlpack(pc.count_substring_regex(texts, self._regex + ".*"))
+        if _TEXT_ANCHOR.search(self._regex):
+            candidates = range(len(texts))
+        else:  # a text in which a line matches also matches as a whole
+            candidates = _true(pc.match_substring_regex(texts, self._regex)).tolist()
+        counts = np.zeros(len(texts), np.int64)
+        for index in candidates:
+            counts[index] = len(self.line_indexes(texts.slice(index, 1)))
+        return counts
+
+    def line_indexes(self, text: pa.Array) -> np.ndarray:
+        """The lines that match, counted from 0, in an array that holds one text."""
+        lines = pc.split_pattern(self._typed(text), "\n").values
+        if not lines[-1].as_py():  # what follows the last line's end is no line
+            lines = lines.slice(0, len(lines) - 1)
+        return _true(pc.match_substring_regex(lines, self._regex))
+
+    def column(self, line: str) -> int:
+        """The character at which the first match starts."""
+        data = line.encode()
+        start = pc.find_substring_regex(self._typed(text_array([data])), self._regex)[0].as_py()
+        return len(data[: max(0, start)].decode(errors="ignore"))
+
+    def _typed(self, texts: pa.Array) -> pa.Array:
+        return texts.view(pa.string() if self._by_character else pa.binary())
+
+    def _translate(self, token: str) -> str:
+        if token in _SPACES:
+            return f"[{_SPACES[token]}]"
+        if token.startswith("["):
+            return _CLASS_MEMBER.sub(lambda member: _SPACES.get(member[0], member[0]), token)
+        # The bytes of one character repeat together, and must not be folded as Latin-1 letters.
+        return token if token.isascii() or self._by_character else f"(?-i:{token[-1]})"
+
+    def _check(self, regex: str) -> None:
+        try:
+            pc.match_substring_regex(self._typed(text_array([b""])), regex)
+        except pa.ArrowInvalid as error:
+            cause = str(error).removeprefix("Invalid regular expression: ")[:120]
+            raise ScroogeError(
+                f"invalid pattern ({cause}); the syntax is RE2, without look-around or "
+                "backreferences; for plain text use -F (fixed)"
+            ) from None
+
+
+def text_array(texts: list[bytes]) -> pa.Array:
+    return pa.array(texts, pa.binary())
+
+
+def _true(mask: pa.Array) -> np.ndarray:
+    return np.from_dlpack(pc.indices_nonzero(mask))
+
+
+def _tokens(regex: str) -> list[str]:
+    """Classes, escapes and single characters, with `\\Q...\\E` spelled out."""
+    tokens: list[str] = []
+    for match in _TOKEN.finditer(regex):
+        tokens += [match[0]] if match["quoted"] is None else map(_quote, match["quoted"])
+    return tokens
+
+
+def _quote(character: str) -> str:
+    return "\\" + character if character in _OPERATORS else character
+
+
+def _is_literal(token: str) -> bool:
+    return token not in _OPERATORS if len(token) == 1 else token[1:] in _OPERATORS
+
+
+def _needs_characters(token: str) -> bool:
+    is_class = token.startswith("[")
+    escapes = _CLASS_MEMBER.findall(token)
+    return (is_class and not token.isascii()) or any(map(_UNICODE_ESCAPE.match, escapes))

@@ -1,0 +1,1 @@
+"""Changes to the settings files."""

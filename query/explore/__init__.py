@@ -1,1 +1,0 @@
-"""What `map`, `tree`, `find` and `grep` are made of."""

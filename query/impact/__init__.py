@@ -1,0 +1,1 @@
+"""What a change may break, and which tests cover it."""

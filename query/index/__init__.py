@@ -1,0 +1,1 @@
+"""An open index: keeping it fresh, looking after it and sharing it."""

@@ -1,0 +1,178 @@
+"""Brings the index up to date for each request, and keeps what is still current between them."""
+
+from __future__ import annotations
+
+from collections import deque
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...indexer.artifacts.proof import OWNER_FILE
+from ...indexer.artifacts.store import Store
+from ...indexer.base.files import STORE_NAME, signature
+from ...indexer.base.guarded import file_lock
+from ...indexer.base.progress import Progress
+from ...indexer.base.wording import count_of
+from ...indexer.errors import ScroogeError
+from ...indexer.fingerprint import fingerprint
+from ...indexer.git.repository import Repository
+from ...indexer.git.revisions import head_commit, resolve_commit
+from ...indexer.git.status import WorkTreeStatus, work_tree_status
+from ...indexer.settings import Settings
+from ..deadline import check_cancelled
+
+if TYPE_CHECKING:
+    from ...indexer.artifacts.load import Index
+    from ...indexer.build.overlay import Overlay
+    from ...indexer.build.stats import Stats
+    from ...indexer.build.workers.executor import Executor, LocalExecutor
+    from ...indexer.git.entries import Changes
+    from .snapshot import Snapshot
+
+KEPT_SNAPSHOTS = 3
+MOST_ATTEMPTS = 4
+LARGE_OVERLAY = 200  # files
+POLL_SECONDS = 0.2  # between reports of progress, while a request waits for a lock
+
+
+class Session:
+    def __init__(self, repo: Repository, progress: Progress) -> None:
+        self.repo = repo
+        self._progress = progress
+        self._snapshots: deque[Snapshot] = deque(maxlen=KEPT_SNAPSHOTS)
+        self._store: tuple[object, Store] | None = None
+        self._overlay: Overlay | None = None
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """Every wait and every build reports here, so this is where a cancelled one ends."""
+        check_cancelled()
+        self._progress(stage, done, total)
+
+    @property
+    def store(self) -> Store:
+        """Looked up again after anything that could have brought a foreign `.scrooge`."""
+        usual = signature(self.repo.main_root / STORE_NAME)
+        proof = self._store and signature(self._store[1].path / OWNER_FILE)
+        state = usual, proof, signature((self.repo.common_dir or self.repo.root) / "index")
+        if self._store is None or self._store[0] != state:
+            store = Store(self.repo)
+            if self._store and self._store[1].path == store.path:
+                store.open_segments = self._store[1].open_segments
+            else:
+                self._overlay = None
+            self._store = state, store
+        return self._store[1]
+
+    @property
+    def overlay(self) -> Overlay:
+        from ...indexer.build.overlay import Overlay
+
+        store = self.store
+        self._overlay = self._overlay or Overlay(store)
+        return self._overlay
+
+    @cached_property
+    def executor(self) -> LocalExecutor:
+        from ...indexer.build.workers.executor import LocalExecutor
+
+        return LocalExecutor()
+
+    def status(self) -> WorkTreeStatus:
+        if self.repo.is_git and not self.repo.is_bare:
+            return work_tree_status(self.repo, self.store.worktree / "index")
+        return WorkTreeStatus(head_commit(self.repo), set(), set())
+
+    def snapshot(self, settings: Settings, rev: str | None, notes: list[str]) -> Snapshot:
+        """The index of `rev`, or of the files as they are now. Waits for the first stage only."""
+        commit = None if rev is None else resolve_commit(self.repo, rev)
+        snapshot, work = self.refresh(settings, commit)
+        if self.store.notice:
+            notes.append(self.store.notice)
+        if files := sum(stats["filesProcessed"] for stats in work):
+            seconds = sum(stats["timeMs"] for stats in work) / 1000
+            notes.append(f"reindexed {count_of(files, 'file')} in {seconds:.1f} s")
+        return snapshot
+
+    def refresh(
+        self,
+        settings: Settings,
+        commit: str | None = None,
+        full: bool = False,
+        executor: Executor | None = None,
+    ) -> tuple[Snapshot, list[Stats]]:
+        """A current snapshot, and what was built for it. `full` parses the overlay afresh."""
+        self.store.prepare()
+        work: list[Stats] = []
+        if commit:
+            return self._kept(settings, self._commit_index(commit, settings, work)), work
+        status = self.status()
+        base = self._commit_index(status.head, settings, work) if status.head else None
+        if work:  # the files may have moved on while the builder ran
+            status = self.status()
+            base = self._commit_index(status.head, settings, work) if status.head else None
+        changes = {} if self.repo.is_bare else self.overlay.changes(status, base, settings)
+        index = None if full and changes else self.overlay.saved(base, changes, settings)
+        if index is None:
+            index = self._build_overlay(settings, base, changes, full, executor, work)
+        return self._kept(settings, index), work
+
+    def _commit_index(self, commit: str, settings: Settings, work: list[Stats]) -> Index:
+        from ...indexer.artifacts.load import load_commit
+
+        for _ in range(MOST_ATTEMPTS):
+            if index := load_commit(self.store, commit, fingerprint(settings)):
+                return index
+            from ...githooks.builder.client import request_index
+            from ...githooks.builder.queue import BuildJob
+
+            job = BuildJob(str(self.repo.root), commit, settings.to_dict())
+            work += filter(None, [request_index(self.store, job, self.progress)])
+        raise ScroogeError(
+            "the index keeps vanishing; restart this process if Scrooge was upgraded, "
+            "or run `scrooge doctor`"
+        )
+
+    def _build_overlay(
+        self,
+        settings: Settings,
+        base: Index | None,
+        changes: Changes,
+        full: bool,
+        executor: Executor | None,
+        work: list[Stats],
+    ) -> Index:
+        from contextlib import ExitStack
+
+        from ...indexer.build.derivation import BuildContext
+
+        with ExitStack() as stack:
+            # A few files are quicker parsed twice than waited for. Many are parsed by one process.
+            if len(changes) > LARGE_OVERLAY:
+                from filelock import Timeout
+
+                lock = file_lock(self.store.worktree / "overlay.lock")
+                while not lock.is_locked:
+                    try:
+                        stack.enter_context(lock.acquire(POLL_SECONDS))
+                    except Timeout:
+                        self.progress("Waiting for another request", 0, 1)
+                if not full and (index := self.overlay.saved(base, changes, settings)):
+                    return index
+            tools = BuildContext(self.store, settings, executor or self.executor, self.progress)
+            index, stats = self.overlay.build(tools, base, changes, full)
+        work.append(stats)
+        return index
+
+    def _kept(self, settings: Settings, index: Index) -> Snapshot:
+        """A snapshot that was used before has its caches warm."""
+        from .snapshot import Snapshot
+
+        for snapshot in self._snapshots:
+            if snapshot.index == index and snapshot.settings == settings:
+                return snapshot
+        self._snapshots.append(Snapshot(self.repo, settings, index))
+        return self._snapshots[-1]
+
+    def close(self) -> None:
+        self._snapshots.clear()
+        if "executor" in self.__dict__:
+            self.executor.close()

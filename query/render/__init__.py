@@ -1,0 +1,1 @@
+"""Text for answers, and fitting it to a token budget."""

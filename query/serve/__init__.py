@@ -1,0 +1,1 @@
+"""The tools for agents: over MCP, and over the bridge to pi."""

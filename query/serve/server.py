@@ -1,0 +1,173 @@
+"""The MCP server. Nothing else in Scrooge knows the protocol."""
+
+import asyncio
+import os
+import sys
+import traceback
+from collections import OrderedDict
+from collections.abc import Awaitable
+from contextlib import suppress
+from contextvars import ContextVar
+from importlib.metadata import version
+from itertools import count
+from threading import Event, Lock
+from typing import Any, TypeVar
+
+import anyio
+import anyio.to_thread
+from mcp import MCPError, types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from ...indexer.base.progress import Progress, no_progress
+from ...indexer.errors import ScroogeError
+from ...indexer.git.repository import Repository
+from ..agents.hook.call_folders import take_folder
+from ..agents.instructions import server_instructions
+from ..api import Scrooge
+from .project import among_roots, choose_repository, started_for
+from .schema import parse_request, tool_schemas
+
+T = TypeVar("T")
+
+OPEN_REPOSITORIES = 8
+PROGRESS_SECONDS = 1
+ROOTS_SECONDS = 3
+CALL_ID = "claudecode/toolUseId"  # in a call's `_meta`; Claude Code gives its hooks the same id
+_progress: ContextVar[Progress] = ContextVar("progress", default=no_progress)
+
+
+class Repositories:
+    """The indexes that this server has open."""
+
+    def __init__(self) -> None:
+        self._open: OrderedDict[Repository, Scrooge] = OrderedDict()
+        self._lock = Lock()
+
+    def answer(
+        self, call: types.CallToolRequestParams, project: str | None, cancelled: Event
+    ) -> str:
+        arguments = call.arguments or {}
+        agent_folder = take_folder(call.name, arguments, (call.meta or {}).get(CALL_ID))
+        request, repo_path = parse_request(call.name, arguments)
+        repo, notice = choose_repository(project, agent_folder, repo_path)
+        return self._scrooge(repo).ask(request, cancelled=cancelled, origin=notice).content
+
+    def _scrooge(self, repo: Repository) -> Scrooge:
+        with self._lock:
+            if repo not in self._open:
+                self._open[repo] = Scrooge(repo.root, "mcp", lambda *step: _progress.get()(*step))
+            self._open.move_to_end(repo)
+            if len(self._open) > OPEN_REPOSITORIES:
+                self._open.popitem(last=False)
+            return self._open[repo]
+
+
+class _Heartbeat:
+    """Tells the client that a call is alive. Some hosts give up on one that stays silent."""
+
+    def __init__(self, session: Any) -> None:
+        self._session = session
+        self._stage: str | None = None  # the last that was reported since the previous beat
+
+    async def during(self, work: Awaitable[T]) -> T:
+        _progress.set(self._note)
+        beating = asyncio.create_task(self._beat())
+        try:
+            return await work
+        finally:
+            beating.cancel()
+
+    def _note(self, stage: str, done: int, total: int) -> None:
+        self._stage = f"{stage} {done}/{total}" if total > 1 else stage
+
+    async def _beat(self) -> None:
+        # Progress must rise each time, and a stage's count may stall or restart, so beats count.
+        for beat in count(1):
+            await anyio.sleep(PROGRESS_SECONDS)
+            message, self._stage = self._stage or "Working", None
+            await self._session.report_progress(beat, None, message)
+
+
+class _Roots(types.Result):
+    """The SDK's own type refuses the whole list if one root is a bare path."""
+
+    roots: list[dict[str, Any]]
+
+
+def make_server(repo_path: str | None = None) -> Server[Any]:
+    repositories = Repositories()
+    # Importing the tools now, rather than in a worker thread, also avoids a stall on Windows.
+    tools = [types.Tool.model_validate(schema) for schema in tool_schemas()]
+
+    async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools)
+
+    async def call_tool(
+        context: Any, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        project = started_for(repo_path)
+        if project is None:
+            roots = await _roots(context.session, params)
+            if isinstance(roots, types.InputRequiredResult):
+                return roots
+            project = among_roots(roots)
+        text, failed = await _Heartbeat(context.session).during(answer(params, project))
+        content = types.TextContent(type="text", text=text.encode(errors="replace").decode())
+        return types.CallToolResult(content=[content], is_error=failed)
+
+    async def answer(params: types.CallToolRequestParams, project: str | None) -> tuple[str, bool]:
+        """The text, and whether it is an error."""
+        cancelled = Event()
+        try:
+            # On cancellation the thread is not waited for. It stops when it sees the event.
+            text = await anyio.to_thread.run_sync(
+                repositories.answer, params, project, cancelled, abandon_on_cancel=True
+            )
+        except ScroogeError as error:
+            return str(error), True
+        except Exception as error:
+            traceback.print_exc()
+            return f"internal error: {error!r:.200}; run `scrooge doctor`", True
+        finally:
+            cancelled.set()
+        return text, False
+
+    return Server(
+        "scrooge",
+        version=version("scrooge-index"),
+        instructions=server_instructions(),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+async def _roots(
+    session: Any, params: types.CallToolRequestParams
+) -> list[str] | types.InputRequiredResult:
+    """The client's roots. The stateless protocol asks for them by having the call repeated."""
+    capabilities = session.client_capabilities
+    if not capabilities or capabilities.roots is None:
+        return []
+    if session.can_send_request:
+        with anyio.move_on_after(ROOTS_SECONDS), suppress(MCPError, ValueError):
+            listed = await session.send_request(types.ListRootsRequest(), _Roots)
+            return [str(root["uri"]) for root in listed.roots if root.get("uri")]
+        return []
+    if params.input_responses is None:
+        return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
+    listed = params.input_responses.get("roots")
+    is_listed = isinstance(listed, types.ListRootsResult)
+    return [str(root.uri) for root in listed.roots] if is_listed else []
+
+
+def run_server(repo_path: str | None) -> None:
+    server = make_server(repo_path)
+
+    async def serve() -> None:
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
+        sys.stdout.flush()
+        os._exit(0)  # without waiting for a thread that waits for the builder
+
+    anyio.run(serve)
