@@ -19,7 +19,7 @@ from ..base.shorten import shorten
 from ..display.conventions import find_conventions
 from ..display.sketch import sketch
 from ..fingerprint import engine
-from ..rank.links import is_code
+from ..languages import is_code
 
 # One definition of these says what its file is for. Any other file is what most of its lines are.
 FRAMEWORK_KINDS = ("viewmodel", "composable", "di_provider", "api_interface", "dao", "entity")

@@ -10,6 +10,8 @@ __all__ = [
     "TAGS",
     "Spec",
     "dialect_for",
+    "family_of",
+    "is_code",
     "spec_for",
 ]
 
@@ -40,3 +42,14 @@ TAGS = _words("""
 
 # What is defined inside one of these is local to it.
 CALLABLE_KINDS = frozenset({"function", "method", "composable", "di_provider"})
+_FAMILIES = {"typescript": "javascript", "java": "jvm", "kotlin": "jvm", "cpp": "c"}
+
+
+def is_code(language: str) -> bool:
+    """Whether its files have definitions and references."""
+    return language not in ("markdown", "xml", "gradle", "other")
+
+
+def family_of(language: str) -> str:
+    """Languages of one family see each other's names. Empty for what is not code."""
+    return _FAMILIES.get(language, language) if is_code(language) else ""

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .links import OFFERED, is_code
+from ..languages import is_code
+from .links import OFFERED
 
 if TYPE_CHECKING:
     from ..artifacts.view import View
@@ -28,9 +29,8 @@ PARTS = 2.0**44
 
 FILE_LINES = 40, 2500  # within this range, a longer file is weightier
 CODE_WEIGHT = 64  # against documents and data
-AUXILIARY_SHARE = (
-    0.1  # what tests, examples and generated code keep, of their weight and of what they earn
-)
+# Tests, examples and generated code keep this much of their weight, and of the rank that they earn.
+AUXILIARY_SHARE = 0.1
 _ASIDE_FOLDER = re.compile(
     r"^(?:example|sample|demo|bench|doc)/"
     r"|(?:^|/)(?:examples|samples|demos|benchmarks|benches|docs|fixtures|third[_-]?party)/",

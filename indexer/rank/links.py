@@ -24,7 +24,7 @@ from ..extract.references.model import (
     MODULE,
     Binding,
 )
-from ..languages import CALLABLE_KINDS
+from ..languages import CALLABLE_KINDS, family_of, is_code
 
 OFFERED = 0  # the weight of a row that offers its name
 ANYWHERE = "*"  # the scope of a name that may be defined in any file
@@ -32,16 +32,14 @@ SCOPES_OFFERED = 5  # the last words of a path
 MOST_MENTIONS = 100
 INHERITING = 16  # mentions that extending a type is worth
 
-_FAMILIES = {"typescript": "javascript", "kotlin": "java", "cpp": "c"}
-_NOT_CODE = frozenset({"markdown", "xml", "gradle", "other"})
-_SEE_THEIR_PACKAGE = frozenset({"java", "go"})
+_SEE_THEIR_PACKAGE = frozenset({"jvm", "go"})
 _SEE_EVERYTHING = frozenset({"c", "csharp", "swift", "ruby", "dart", "php", "bash"})
 _STAND_FOR_FOLDER = frozenset({"__init__", "index", "mod"})
 _INSIDE_CRATE = frozenset({"crate", "super", "self"})
 _STANDARD_LIBRARIES = {
     "python": sys.stdlib_module_names,
     "rust": {"std", "core", "alloc"},
-    "java": {"java", "javax", "kotlin"},
+    "jvm": {"java", "javax", "kotlin"},
 }
 _WORD = re.compile(r"[\w$-]+")
 _DOTTED_NAMES = re.compile(r"[\w$ ]+")
@@ -55,10 +53,6 @@ class Link(NamedTuple):
 
 def name_hash(name: str) -> int:
     return crc32(name.encode(errors="replace"))
-
-
-def is_code(language: str) -> bool:
-    return language not in _NOT_CODE
 
 
 def is_offered(chunk: Chunk) -> bool:
@@ -80,7 +74,7 @@ def file_links(
     """A name that is asked for in several scopes is meant in only one. The likelier come first."""
     if not is_code(language):
         return []
-    family = _FAMILIES.get(language, language)
+    family = family_of(language)
     defined = {chunk.name for chunk in chunks if is_offered(chunk)}
     asked = _Asked(path, family, defined, bindings).count(refs)
     weights = {key: isqrt(min(times, MOST_MENTIONS)) for key, times in asked.items()}

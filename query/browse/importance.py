@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...indexer.extract.model import DEFINITION, Chunk
-from ...indexer.languages import CALLABLE_KINDS
+from ...indexer.languages import CALLABLE_KINDS, is_code
 from ...indexer.rank.graph import AUXILIARY_SHARE, Graph
-from ...indexer.rank.links import is_code, is_offered, name_hash
+from ...indexer.rank.links import is_offered, name_hash
 from ..deadline import check_deadline
 from ..index.snapshot import File, Snapshot, Symbol
 

@@ -13,7 +13,7 @@ from typing import Literal, TypedDict
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
-from ...indexer.rank.links import is_code
+from ...indexer.languages import is_code
 from ..arguments.paths import composed, index_path, paths_ending
 from ..arguments.symbols import find_symbols
 from ..browse.folders import Folder, FolderListing
