@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 UTF_8 = "utf-8"
 UNKNOWN_ENCODING = "in no known encoding"
 
-# Each one more makes short files more ambiguous: with cp1250, Latin-1 is mistaken for it.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gbk", "cp932"]
-_ENCODINGS += ["utf_16_le", "utf_16_be"]  # without a byte order mark
+# The commonest first. Each one more makes short texts more ambiguous: with cp1250, Latin-1 is
+# mistaken for it. Any bytes are valid in the last, so no text goes unread.
+_NARROW = ("utf_8", "cp1252", "cp1251", "gbk", "cp932", "euc_kr", "big5", "euc_jp", "latin_1")
+_WIDE = ("utf_16", "utf_32", "utf_16_le", "utf_16_be")
 _SNIFF_BYTES = 8000  # as far as git looks when it decides that a file is binary
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _LFS_POINTER_MAX_BYTES = 1024
@@ -27,27 +28,29 @@ _MAX_CONTROL_SHARE = 0.05
 
 def encoding_of(data: bytes) -> str:
     """The encoding that fits best, or "" if none does. It is stored with an indexed file."""
-    from charset_normalizer import from_bytes  # readers of the index need not wait for it
+    if b"\0" in data[:_SNIFF_BYTES]:
+        encodings, sample = _WIDE, data[: len(data) // 2 * 2]  # `echo >>` leaves an odd byte
+    elif data.isascii():
+        return UTF_8
+    else:
+        # Source is mostly ASCII, which would drown the few lines that tell encodings apart.
+        telling = (line for line in data.splitlines() if not line.isascii())
+        encodings, sample = _NARROW, b"\n".join(telling)
+    from charset_normalizer import from_bytes  # most commands need not wait for this import
 
     matches = from_bytes(
-        data,
-        cp_isolation=_ENCODINGS,
-        # Source is mostly ASCII, so the default samples would miss the few lines that tell.
-        chunk_size=20_000,
-        # Code is full of symbols, for which the default would turn down even valid UTF-8.
-        threshold=inf,
-        # Otherwise a UTF-8 file that only mentions `charset=cp1252` would be read as that.
-        preemptive_behaviour=False,
+        sample,
+        cp_isolation=list(encodings),
+        threshold=inf,  # code is full of symbols, for which the default turns down even UTF-8
+        preemptive_behaviour=False,  # or a mention of `charset=cp1252` would decide
     )
-    best = min(matches, key=_preference, default=None)
-    return codecs.lookup(best.encoding).name.replace("ascii", UTF_8) if best else ""
 
+    def preference(match: CharsetMatch) -> tuple[bool, float, int]:
+        """Text is not valid UTF-8 by chance. Otherwise the tidier wins, then the commoner."""
+        names = match.could_be_from_charset
+        return "utf_8" not in names, match.chaos, min(map(encodings.index, names))
 
-def _preference(match: CharsetMatch) -> tuple[bool, float, int]:
-    """Text is not valid UTF-8 by chance. Otherwise the tidier reading wins, then the commoner."""
-    place = min(map(_ENCODINGS.index, match.could_be_from_charset))
-    is_utf_8 = place <= _ENCODINGS.index("utf_8") and b"\0" not in match.raw[:_SNIFF_BYTES]
-    return not is_utf_8, match.chaos, place
+    return codecs.lookup(min(matches, key=preference).encoding).name if matches else ""
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
