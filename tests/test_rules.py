@@ -137,3 +137,14 @@ def test_a_walk_reads_gitignore_files_as_git_does(repo):
         command = ["git", "ls-files", "-zo", "--exclude-standard"]
         listed = subprocess.check_output(command, cwd=repo.root, text=True).split("\0")[:-1]
         assert walk_folder(repo.root, rules(), 1000) == sorted(listed), files
+
+
+def test_a_secret_with_another_extension_is_still_one():
+    for path in (
+        *("prod.env.txt", "prod.env.staging", "server.key.txt", "server.pem (1).txt"),
+        *("prod.env.bak.txt", "credentials.json.prod", "secrets/db.sql", "secrets/keys.ndjson"),
+        *("secrets/a.yaml.dec", "secrets/pw.md", "k8s/prod-secrets/a.yaml"),
+    ):
+        assert rules().excluded(path) == SECRET, path
+    for path in ("app.env.ts", "cache.key.go", "test.env.d.ts", "docs/credentials.md", "key.txt"):
+        assert not rules().excluded(path), path

@@ -55,11 +55,14 @@ SECRET_DATA = (
 DATA_SUFFIXES = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties")
 DATA_SUFFIXES += (".xml", ".plist", ".txt", ".csv", ".enc", ".tsv", ".jsonl", ".json5", ".dat")
 DATA_SUFFIXES += (".pickle", ".b64", ".base64", ".age", ".asc", ".pass", ".password", ".token")
-# Below these, every data file and every file with no extension is a secret, but for the files that
-# build or describe a package of source.
-SECRET_FOLDERS = ("secrets", "secret", "credentials")
+# Below a folder such as `secrets` or `prod-secrets`, only source is indexed.
+SECRET_FOLDER = r"^(?:secret|credentials)$|(?:^|[._-])secrets$"
+# Source that no grammar reads, and the other files of a package.
+MARKUP_SUFFIXES = (".vue", ".svelte", ".astro", ".html", ".css", ".scss", ".less", ".rst", ".mdx")
+MARKUP_SUFFIXES += (".gradle", ".csproj", ".erb", ".razor", ".cshtml", ".j2", ".svg", ".scm")
 PROJECT_FILES = (
     r"(?:package|composer|[jt]sconfig.*)\.json|(?:pyproject|cargo)\.toml|pom\.xml|pubspec\.yaml"
-    r"|(?:cmakelists|requirements|readme)\.txt|(?:make|docker|gem|rake)file|readme|licen[cs]e|build"
+    r"|(?:cmakelists|requirements)\.txt|(?:make|docker|gem|rake)file|licen[cs]e|go\.mod|py\.typed"
+    r"|(?:readme|changelog|index)(?:\.md|\.txt)?|build(?:\.bazel)?"
     r"|\.git(?:ignore|keep|attributes)"
 )
