@@ -199,7 +199,7 @@ def test_a_filler_for_an_optional_argument_omits_it(tool, filler):
     schema = next(each for each in tool_schemas() if each["name"].endswith(tool))["inputSchema"]
     needed = dict.fromkeys(schema.get("required", ()), "x")
     kinds = {name: each["type"] for name, each in schema["properties"].items()}
-    filled = {name: filler for name, kind in kinds.items() if (filler, kind) != (0, "boolean")}
+    filled = dict.fromkeys(kinds, filler)
     sent = filled | needed | {"wait_for_previous": True}
     assert parse_request(tool, sent) == parse_request(tool, needed)
 

@@ -53,3 +53,10 @@ def test_the_command_starts_from_the_working_folder(repo):
     assert repo.run("config", "remove", "./out/").returncode == 0
     assert repo.json("config", "show")["ignore"] == ["/web/docs/", "/gen"]
     assert "outside the repository" in repo.run("config", "ignore", repo.root.parent / "x").stderr
+
+
+@pytest.mark.parametrize("pattern", ["/workspaces/shop/out", "/data/shop/docs/"])
+def test_a_path_on_another_machine_gives_a_notice(repo, pattern):
+    repo.write({"docs/a.md": ""})
+    assert "outside the repository" in load(repo, "ignore", pattern).notices[0]
+    assert not load(repo, "ignore", "/build/out/").notices  # a folder that is still to be made

@@ -14,6 +14,7 @@ OUTSIDE = "lies outside the repository"
 # Nobody escapes a letter, and no file is named with a star, so these backslashes part folders.
 _WINDOWS_SEPARATOR = re.compile(r"(?<!\\)\\(?:\w|\Z)|[^\\/]\\\*")
 _DRIVE = re.compile(r"[A-Za-z]:/")
+_TOP_FOLDERS = ("home", "Users", "workspaces", "mnt", "Volumes")
 _BRACES = re.compile(r"\{[^{},]*+,[^{}]*+\}")
 
 
@@ -83,4 +84,7 @@ def _is_elsewhere(path: str, roots: Sequence[Path]) -> bool:
     names = path.strip("/").split("/")
     if len(names) < 2 or not roots or os.path.lexists(roots[0] / names[0]):
         return False
-    return names[0] in ("home", "Users") or os.path.isdir(f"/{names[0]}/{names[1]}")
+    # A path on another machine, such as a container's, ends in something that is here.
+    tails = (roots[0].joinpath(*names[start:]) for start in range(2, len(names)))
+    is_on_disk = names[0] in _TOP_FOLDERS or os.path.isdir(f"/{names[0]}/{names[1]}")
+    return is_on_disk or any(map(os.path.lexists, tails))

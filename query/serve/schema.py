@@ -123,7 +123,7 @@ def _is_filler(value: Any, hint: Any) -> bool:
     """
     if hint is int and _spells_integer(value):
         return int(value) == 0
-    is_zero = type(value) is int and value == 0 and hint is not bool
+    is_zero = type(value) is int and value == 0
     return is_zero or value in (None, "", [], {})
 
 
