@@ -1,6 +1,5 @@
 """A definition without its body, in as many tokens as there are to spend."""
 
-import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,15 +8,13 @@ from ..base.shorten import shorten
 from ..base.tokens import CHARACTERS_PER_TOKEN
 from ..extract.model import DEFINITION, PART, Chunk
 from ..languages import CALLABLE_KINDS
+from ..languages.display import comment_mark, is_private
 
-_HASH_COMMENTS = frozenset({"python", "ruby", "bash"})
-_PROSE = frozenset({"markdown", "xml", "other"})
 _INDENT = "  "
 _MORE = _INDENT + "… {} more"
 _MIN_USEFUL = 24  # characters: a line cut shorter than this says nothing
 _MAX_MEMBER = 160
 _MAX_CROWDED_MEMBER = 90
-_PRIVATE = re.compile(r"#|_(?!_init__|_construct)")
 
 
 class Sketch(NamedTuple):
@@ -49,7 +46,7 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
     lines = [shorten(chunk.signature, room - marker)]
     room -= len(lines[0])
     annotations = " ".join(chunk.annotations)
-    doc = chunk.doc and _INDENT + _comment_mark(language) + chunk.doc
+    doc = chunk.doc and _INDENT + comment_mark(language) + chunk.doc
     for position, line in ((0, annotations), (2, doc)):
         # Neither may crowd out all that follows it.
         share = (room - marker) // (2 if total or (doc and position == 0) else 1) - 1
@@ -65,7 +62,7 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
     else:
         # Bare names say most for their size, so they get a share of the room.
         names = min(room // 3, sum(len(entry.name) + 2 for entry in entries if entry.name))
-        entries, left_out = _choose(entries, room - marker - names)
+        entries, left_out = _choose(entries, room - marker - names, language, chunk.kind)
         listed = [entry.line(_MAX_CROWDED_MEMBER) for entry in entries]
         room -= sum(len(line) + 1 for line in listed)
         lines += [*listed, _more(left_out, entries, room - 1)] if left_out else listed
@@ -77,10 +74,6 @@ def is_second_name(chunks: Sequence[Chunk], index: int) -> bool:
     above, chunk = chunks[index - 1], chunks[index]
     is_twin = index > 0 and (above.last, above.parent) == (chunk.last, chunk.parent)
     return is_twin and above.signature.endswith(chunk.signature)
-
-
-def _comment_mark(language: str) -> str:
-    return "" if language in _PROSE else "# " if language in _HASH_COMMENTS else "// "
 
 
 def _members(chunks: Sequence[Chunk], index: int) -> list[int]:
@@ -107,7 +100,7 @@ def _members(chunks: Sequence[Chunk], index: int) -> list[int]:
 
 
 def _choose(
-    entries: Sequence[_MemberLine], room: int
+    entries: Sequence[_MemberLine], room: int, language: str, owner_kind: str
 ) -> tuple[list[_MemberLine], list[_MemberLine]]:
     """The entries that say most within `room`, in their own order, and the rest, best first.
 
@@ -117,7 +110,7 @@ def _choose(
     turns = {True: 0, False: 0}
     ranked: list[tuple[bool, int, int]] = []
     for position, (chunk, name, text) in enumerate(entries):
-        is_minor = bool(_PRIVATE.match(name or text)) or "private " in text or name in seen
+        is_minor = name in seen or is_private(language, name, text, owner_kind)
         seen.update([name] if name else [])
         turns[chunk < 0] += not is_minor
         ranked.append((is_minor, turns[chunk < 0], position))

@@ -13,6 +13,7 @@ import numpy as np
 
 from ...indexer.extract.model import DEFINITION, Chunk
 from ...indexer.languages import CALLABLE_KINDS, is_code
+from ...indexer.languages.display import constructor_name, is_private
 from ...indexer.rank.graph import AUXILIARY_SHARE, Graph
 from ...indexer.rank.links import is_offered, name_hash
 from ..deadline import check_deadline
@@ -47,16 +48,8 @@ class MapEntry:
 
     @cached_property
     def is_private(self) -> bool:
-        name, words = self.chunk.name, self.chunk.signature.partition("(")[0].split()
-        match self.file.language:
-            case "go":
-                return not name[:1].isupper()
-            case "rust":
-                in_trait = self.owner is not None and self.owner.chunk.kind == "trait"
-                return not in_trait and {"pub", "macro_rules!"}.isdisjoint(words)
-            case "c":
-                return "static" in words and "inline" not in words
-        return name.startswith(("_", "#", "~")) or "private" in words or "fileprivate" in words
+        owner_kind = self.owner.chunk.kind if self.owner else ""
+        return is_private(self.file.language, self.chunk.name, self.chunk.signature, owner_kind)
 
 
 class Focus(NamedTuple):
@@ -128,8 +121,11 @@ class Importance:
         clients = self._clients(owner.file) if members else np.zeros(0)
 
         def is_minor(member: MapEntry) -> bool:
-            is_plain = member.chunk.name in ("constructor", owner.chunk.name)
-            return (member.is_private or is_plain) and not self._is_named(member)
+            is_constructor = member.chunk.name in (
+                constructor_name(owner.file.language),
+                owner.chunk.name,
+            )
+            return (member.is_private or is_constructor) and not self._is_named(member)
 
         def worth(member: MapEntry) -> tuple[bool, float]:
             if is_minor(member):
