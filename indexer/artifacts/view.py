@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..source.roles import BuildUnits
+from ..source.build_units import BuildUnits
 from .file import File, Symbol
 from .manifest import Member
 from .segment import Segment

@@ -6,12 +6,12 @@ the work is linear in the rows of the `names` tables however many files share a 
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..languages import is_code
+from ..source.roles import is_auxiliary
 from .links import OFFERED
 
 if TYPE_CHECKING:
@@ -31,11 +31,6 @@ FILE_LINES = 40, 2500  # within this range, a longer file is weightier
 CODE_WEIGHT = 64  # against documents and data
 # Tests, examples and generated code keep this much of their weight, and of the rank that they earn.
 AUXILIARY_SHARE = 0.1
-_ASIDE_FOLDER = re.compile(
-    r"^(?:example|sample|demo|bench|doc)/"
-    r"|(?:^|/)(?:examples|samples|demos|benchmarks|benches|docs|fixtures|third[_-]?party)/",
-    re.IGNORECASE,
-)
 
 
 class Uses(NamedTuple):
@@ -60,7 +55,7 @@ class Graph:
     def __init__(self, view: View) -> None:
         self.size = len(view.ranks)
         self.is_auxiliary = np.array(
-            [*map(_is_auxiliary, view.column("path"), view.column("tags"))], bool
+            [*map(is_auxiliary, view.column("path"), view.column("tags"))], bool
         )
         self.weights = _own_weights(view, self.is_auxiliary)
         files, names, scopes, weights = _rows(view)
@@ -107,11 +102,6 @@ def rank_files(view: View) -> np.ndarray:
     rank = start + (graph.rank(start) - start) * np.where(graph.is_auxiliary, AUXILIARY_SHARE, 1)
     level = np.log(np.where(live, rank / rank[live].min(), 1))
     return (live * (1 + np.round(254 * level / (level.max() or 1)))).astype(np.uint8)
-
-
-def _is_auxiliary(path: str, tags: list[str]) -> bool:
-    """Whether the file lies beside the project's own source, as tests and examples do."""
-    return "test" in tags or "generated" in tags or _ASIDE_FOLDER.search(path) is not None
 
 
 def _own_weights(view: View, is_auxiliary: np.ndarray) -> np.ndarray:

@@ -1,7 +1,8 @@
-"""What a file's path says about it: tags, and the build unit that it belongs to."""
+"""What a file's path says about it: whether it is a test, an example, prose and so on."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import lru_cache
 
 _PATH_TAGS = {
     "test": re.compile(
@@ -24,23 +25,60 @@ _PATH_TAGS = {
     ),
 }
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".po", ".pot", ".tex")
+_DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".csv", ".tsv", ".svg")
 _FRONT_FILES = ("__init__", "index", "mod")
-_GRADLE_BUILDS = frozenset({"build.gradle", "build.gradle.kts"})
-_GRADLE_SETTINGS = frozenset({"settings.gradle", "settings.gradle.kts"})
-_MANIFESTS = frozenset(
-    {"package.json", "pyproject.toml", "pubspec.yaml", "Cargo.toml", "go.mod", "pom.xml"}
+_TEST_AFFIX = re.compile(
+    r"^tests?_|^Test(?=[A-Z])|[._-](?:test|spec)s?$|(?<=.)(?:Tests?|Spec)$|(?<=[a-z0-9])IT$"
 )
+
+_EXAMPLE_FOLDER = re.compile(r"/(?:(?:example|sample|demo|doc|benchmark)s?|bench(?:es)?)/")
+_LEGACY_FOLDER = re.compile(r"/(?:legacy|deprecated|obsolete|old)/")
+_COPIED_FOLDER = re.compile(r"/(?:fixtures|third[_-]?party)/")
+# From here down, folders spell a package, such as `com/acme/samples`, and say nothing of a role.
+_PACKAGE_ROOT = re.compile(r"(?<=/)(?:com|org|src/(?:[^/]+/)?(?:java|kotlin|scala|groovy))/")
 
 
 def path_tags(path: str) -> tuple[str, ...]:
+    """The tags that are stored for a file, among them `test` and `generated`."""
     return tuple(tag for tag, pattern in _PATH_TAGS.items() if pattern.search(path))
 
 
 def is_prose(path: str) -> bool:
     if path.endswith(_PROSE):
         return not path.endswith("CMakeLists.txt")
-    name = path[-1].isupper() and path.rpartition("/")[2]
-    return bool(name) and name.isupper() and name != "BUILD"  # such as README
+    name = path.rpartition("/")[2]
+    return name.isupper() and name[-1].isupper() and name != "BUILD"  # such as README
+
+
+def is_data(path: str) -> bool:
+    return path.endswith(_DATA)
+
+
+def is_example(path: str) -> bool:
+    """Whether it lies among examples, benchmarks or documentation."""
+    return _has_folder(_EXAMPLE_FOLDER, path.rpartition("/")[0])
+
+
+def is_legacy(path: str) -> bool:
+    return _has_folder(_LEGACY_FOLDER, path.rpartition("/")[0])
+
+
+def is_auxiliary(path: str, tags: Collection[str]) -> bool:
+    """Whether a file with these stored tags is other than the project's own, written source."""
+    if "test" in tags or "generated" in tags:
+        return True
+    return is_example(path) or _has_folder(_COPIED_FOLDER, path.rpartition("/")[0])
+
+
+def tested_name(path: str) -> str:
+    """What a test is named after: `cart` for `test_cart.py` or `cart.spec.ts`, or else ""."""
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    name = without_test_affix(stem)
+    return name if name != stem else ""
+
+
+def without_test_affix(name: str) -> str:
+    return _TEST_AFFIX.sub("", name)
 
 
 def title_path(path: str) -> list[str]:
@@ -50,34 +88,7 @@ def title_path(path: str) -> list[str]:
     return folders if folders and title in _FRONT_FILES else [*folders, title]
 
 
-class BuildUnits:
-    """The build units of a tree. The repository's root is no module, even if it has a manifest."""
-
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._by_folder: dict[str, str] = {}
-        builds: set[str] = set()
-        roots = {""}
-        for path in paths:
-            folder, _, name = path.rpartition("/")
-            if name in _MANIFESTS or name.endswith(".csproj"):
-                self._by_folder[folder] = folder
-            elif name in _GRADLE_BUILDS:
-                builds.add(folder)
-            elif name in _GRADLE_SETTINGS:
-                roots.add(folder)
-        for folder in builds:
-            # Gradle names a project from the nearest settings file down.
-            root = folder
-            while root not in roots:
-                root = root.rpartition("/")[0]
-            inner = folder[len(root) :].strip("/").replace("/", ":")
-            self._by_folder[folder] = f":{inner}" if inner else folder
-        self._by_folder[""] = ""
-
-    def of(self, path: str) -> str:
-        """The nearest build unit around a file, or "" when there is none."""
-        folder = start = path.rpartition("/")[0]
-        while folder not in self._by_folder:
-            folder = folder.rpartition("/")[0]
-        module = self._by_folder[start] = self._by_folder[folder]
-        return module
+@lru_cache(50_000)
+def _has_folder(names: re.Pattern[str], folder: str) -> bool:
+    above_package = _PACKAGE_ROOT.split(f"/{folder.lower()}/")[0]
+    return bool(names.search(above_package))

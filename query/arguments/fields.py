@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..index.snapshot import Symbol
-from ..tools.base import Call
+from ..index.snapshot import Snapshot, Symbol
 from .symbols import find_symbols
+from .syntax import split_member
 
-_OWNER_AND_NAME = re.compile(r"(.+?)(?:::|[#.]|->)\$?(\w+)")
 _PREAMBLE = ("#", "//", "/*", "*", "@", "[")  # comments and annotations
 _COMPARED = 12  # characters after a name that tell its declaration from a mention
 
@@ -20,11 +19,14 @@ class DeclaredField(NamedTuple):
     last: int
 
 
-def find_fields(call: Call, argument: str) -> list[DeclaredField]:
-    match = _OWNER_AND_NAME.fullmatch(argument.strip())
-    if match is None:
+def find_fields(
+    snapshot: Snapshot, argument: str, notes: list[str], rev: str | None
+) -> list[DeclaredField]:
+    owner, name = split_member(argument)
+    name = name.removeprefix("$")
+    if not owner.strip() or not re.fullmatch(r"\w+", name):
         return []
-    found = (_field(owner, match[2]) for owner in find_symbols(call, match[1]))
+    found = (_field(each, name) for each in find_symbols(snapshot, owner, notes, rev))
     return [field for field in found if field]
 
 

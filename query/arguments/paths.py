@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import unicodedata
+from bisect import bisect_left
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,9 +12,10 @@ from typing import TYPE_CHECKING
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.git.entries import index_name
+from ...indexer.source.selection import Selection
 
 if TYPE_CHECKING:
-    from ..tools.base import Call
+    from ..index.snapshot import Snapshot
 
 
 def composed(text: str) -> str:
@@ -36,9 +38,9 @@ def starting_folders(root: Path, argument: str) -> list[Path]:
     return [here, root] if argument.split("/")[0] in (".", "..") else [root, here]
 
 
-def index_path(call: Call, argument: str) -> str:
+def index_path(snapshot: Snapshot, argument: str) -> str:
     """The index's name for a file or folder, which need not exist; "" for the root."""
-    root, snapshot = call.repo.root, call.snapshot
+    root = snapshot.repo.root
 
     def from_folder(folder: Path, text: str) -> str | None:
         path = Path(os.path.normpath(folder / text))
@@ -49,7 +51,7 @@ def index_path(call: Call, argument: str) -> str:
         return _below(root, path)
 
     def exists(path: str) -> bool:
-        return not path or bool(snapshot.file(path)) or is_folder(call, path)
+        return not path or bool(snapshot.file(path)) or is_folder(snapshot, path)
 
     if "\0" in argument:
         raise ScroogeError("a path cannot hold a NUL character")
@@ -66,33 +68,33 @@ def index_path(call: Call, argument: str) -> str:
     if not inside:
         raise ScroogeError(f"{show_path(argument)} is outside {root}; give a path within it")
     # Two files may differ only in their normal form, so the exact spelling comes first.
-    respelt = (_indexed_spelling(call, path) for path in inside)
+    respelt = (_indexed_spelling(snapshot, path) for path in inside)
     return next(filter(exists, chain(inside, respelt)), inside[0])
 
 
-def paths_ending(call: Call, ending: str) -> list[str]:
+def paths_ending(snapshot: Snapshot, ending: str) -> list[str]:
     """The indexed files whose last names are `ending`."""
     ending = composed(f"/{ending}")
-    return [path for path in call.snapshot.paths if composed(path).endswith(ending)]
+    return [path for path in snapshot.paths if composed(path).endswith(ending)]
 
 
-def is_folder(call: Call, path: str) -> bool:
-    from bisect import bisect_left
-
-    paths, prefix = call.snapshot.paths, f"{path}/"
+def is_folder(snapshot: Snapshot, path: str) -> bool:
+    paths, prefix = snapshot.paths, f"{path}/"
     at = bisect_left(paths, prefix)
     return at < len(paths) and paths[at].startswith(prefix)
 
 
-def why_not_indexed(call: Call, path: str) -> str:
-    """Tells "no such file" from "left out", for a path that the snapshot lacks."""
-    from ...indexer.source.selection import Selection
+def why_not_indexed(snapshot: Snapshot, path: str, rev: str | None) -> str:
+    """Tells "no such file" from "left out", for a path that the snapshot lacks.
 
+    `rev` is the revision that was asked for, if any. The files on disk say nothing about one.
+    """
     shown = show_path(path)
-    is_on_disk = any(os.path.lexists(call.repo.root / each) for each in normal_forms(path))
-    if call.rev is None and is_on_disk:
+    is_on_disk = any(os.path.lexists(snapshot.repo.root / each) for each in normal_forms(path))
+    if rev is None and is_on_disk:
         reason = (
-            Selection(call.settings).excluded(path) or "git ignores it, or it holds no indexed file"
+            Selection(snapshot.settings).excluded(path)
+            or "git ignores it, or it holds no indexed file"
         )
         return f"{shown} is not indexed ({reason}); see `scrooge config allow`"
     return f"No such file or folder: {shown}. Try find."
@@ -105,12 +107,12 @@ def _below(root: Path, path: Path) -> str | None:
     return index_name(os.fsencode("/".join(path.parts[depth:])))
 
 
-def _indexed_spelling(call: Call, path: str) -> str:
+def _indexed_spelling(snapshot: Snapshot, path: str) -> str:
     """The file or folder whose name is `path` in another normal form, or else `path`."""
 
     def spellings() -> dict[str, str]:
         found: dict[str, str] = {}
-        for each in call.snapshot.paths:
+        for each in snapshot.paths:
             while not each.isascii():
                 found.setdefault(composed(each), each)
                 each = each.rpartition("/")[0]
@@ -118,7 +120,7 @@ def _indexed_spelling(call: Call, path: str) -> str:
 
     if path.isascii():
         return path
-    return call.snapshot.memo("path spellings", spellings).get(composed(path), path)
+    return snapshot.memo("path spellings", spellings).get(composed(path), path)
 
 
 def _working_folder(root: Path) -> Path:

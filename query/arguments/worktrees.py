@@ -6,16 +6,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.git.command import git
 from ...indexer.git.repository import Repository, find_repository
-from ..tools.base import Request
 from .paths import normal_forms, starting_folders
 
-R = TypeVar("R", bound=Request[Any])
+
+class ToolArguments(Protocol):
+    """A dataclass that holds the arguments of the tool that it names."""
+
+    tool: ClassVar[str]
+
+
+R = TypeVar("R", bound=ToolArguments)
 
 # The arguments that can start with a path, and what shows that one does. A bare name or a
 # branch may well be spelt like the folder of a worktree.

@@ -1,22 +1,16 @@
 """What ranking knows of a snapshot before any query, as arrays by chunk or file number."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import takewhile
 
 import numpy as np
 
 from ...indexer.artifacts.view import View
 from ...indexer.extract.model import PART, ROLES
-from ...indexer.extract.terms import stem
 from ...indexer.languages import CALLABLE_KINDS
-from ...indexer.source.roles import is_prose
+from ...indexer.source.roles import is_data, is_example, is_legacy, is_prose
 
-_DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".csv", ".tsv", ".svg")
-_EXAMPLES = ("example", "examples", "sample", "samples", "demo", "demos", "doc", "docs")
-_EXAMPLES += ("bench", "benches", "benchmark", "benchmarks")
-_LEGACY = ("legacy", "deprecated", "obsolete", "old")
 _VERSIONED = re.compile(r"((?:.*?/)??)v(\d{1,3})/(.+)")
 
 
@@ -45,10 +39,10 @@ class Catalog:
         self.is_declaration = marked(view, "tag", ["declaration"])
         self.is_test = marked(view, "tag", ["test"])
         self.is_generated = marked(view, "tag", ["generated"])
-        self.is_example = self._of_files(self._in_folders(_EXAMPLES))
-        self.is_legacy = self._of_files([*self._in_folders(_LEGACY), *self._superseded()])
-        self.is_prose = self._of_files(n for n, path in enumerate(self._paths) if is_prose(path))
-        self.is_data = self._of_files(n for n, p in enumerate(self._paths) if p.endswith(_DATA))
+        self.is_example = self._by_path(is_example)
+        self.is_legacy = self._by_path(is_legacy) | np.isin(view.chunk_files, self._superseded())
+        self.is_prose = self._by_path(is_prose)
+        self.is_data = self._by_path(is_data)
         self.is_auxiliary = self.is_test | self.is_example | self.is_prose
 
     @cached_property
@@ -79,19 +73,10 @@ class Catalog:
             last = min(last, self.first[number + 1])
         return self._view.file_at(int(files[number])).lines[self.first[number] - 1 : last]
 
-    def _of_files(self, numbers: Iterable[int]) -> np.ndarray:
-        found = np.zeros(len(self._paths), bool)
-        found[list(numbers)] = True
-        return found[self._view.chunk_files]
+    def _by_path(self, test: Callable[[str], bool]) -> np.ndarray:
+        return np.array(list(map(test, self._paths)), bool)[self._view.chunk_files]
 
-    def _in_folders(self, names: tuple[str, ...]) -> Iterator[int]:
-        for term in set(map(stem, names)):
-            for number in self._view.postings("path", term)[0].tolist():
-                folders = self._paths[number].lower().split("/")[:-1]
-                if any(each in names for each in takewhile(_is_no_package, folders)):
-                    yield number
-
-    def _superseded(self) -> Iterator[int]:
+    def _superseded(self) -> list[int]:
         """The files of a folder such as `v2` that has a `v3` beside it, or a copy above it."""
         view = self._view
         numbers = view.postings("path", "v")[0].tolist()
@@ -99,12 +84,9 @@ class Catalog:
         newest: dict[str, int] = {}
         for parent, version, _ in (match.groups() for match in found.values()):
             newest[parent] = max(newest.get(parent, 0), int(version))
+        superseded = []
         for number, match in found.items():
             parent, version, rest = match.groups()
             if int(version) < newest[parent] or (version == "1" and view.file(parent + rest)):
-                yield number
-
-
-def _is_no_package(folder: str) -> bool:
-    """Below the others, folders spell a package, such as `com/example`."""
-    return folder not in ("com", "org", "java", "kotlin")
+                superseded.append(number)
+        return superseded

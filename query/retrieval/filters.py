@@ -68,9 +68,9 @@ def _in_module(call: Call, module: str) -> np.ndarray:
     known = sorted({modules[number] for number in view.file_numbers} - {""})
     named = {composed(each): each for each in known}
     wanted = named.get(composed(module)) or named.get(composed(f":{module}"))
-    wanted = wanted or index_path(call, module)
+    wanted = wanted or index_path(call.snapshot, module)
     if wanted not in known:
-        if not wanted or is_folder(call, wanted):  # such as a Gradle module's
+        if not wanted or is_folder(call.snapshot, wanted):  # such as a Gradle module's
             return _under_path(call, module)
         if not known:
             raise ScroogeError("this repository has no modules; filter by path instead")
@@ -81,7 +81,7 @@ def _in_module(call: Call, module: str) -> np.ndarray:
 def _under_path(call: Call, argument: str) -> np.ndarray:
     """A file or folder; failing that a glob, or any part of a path."""
     view = call.snapshot
-    path = index_path(call, argument)
+    path = index_path(call.snapshot, argument)
     paths, folder = view.column("path"), f"{path}/" if path else ""
     part, glob = composed(argument), composed(path).replace("**/", "*")
     for test in (
@@ -92,7 +92,7 @@ def _under_path(call: Call, argument: str) -> np.ndarray:
         found = np.array(list(map(test, paths)), bool) & (view.ranks > 0)
         if found.any():
             return found
-    raise ScroogeError(why_not_indexed(call, path))
+    raise ScroogeError(why_not_indexed(call.snapshot, path, call.rev))
 
 
 def _unknown(name: str, value: str, known: Collection[str]) -> ScroogeError:

@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from ...indexer.extract.terms import split_identifier, stem, terms, words
+from ..arguments.syntax import SEPARATOR, name_parts
 from .vocabulary import ACTIONS, ALIASES, ASKING, FILLERS, STOP_WORDS
 
 # A name wants its definition, a topic the files about it, and a task one function.
@@ -13,10 +14,9 @@ MOST_NAMES = 16
 MINOR_WEIGHT = 0.3  # of a term that says little, or that only shortens a word of the query
 EXPANSION_WEIGHT = 0.6  # of a term that spells out a word of the query
 
-_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::|#|->|\\)[^\W\d]\w*)*")
+_NAME = re.compile(rf"[^\W\d]\w*(?:(?:{SEPARATOR})[^\W\d]\w*)*")
 _LONE_NAME = re.compile(rf"[`'\"]*([@$#~]?({_NAME.pattern})(?:-\w+)*[!?=]?)(?:\(\))?[`'\"]*")
 _QUOTED = re.compile(r"`([^`]+)`")
-_SEPARATOR = re.compile(r"\.|::|#|->|\\")
 _CODE_LIKE = re.compile(r"_|\w[A-Z][a-z]|[a-z][A-Z]|\w(?:\.|::|#|->)\w\w")
 # As in `parser: accept tabs`, `[cli] ...`, `fix(io): ...` and `ValueError: ...`.
 _LABEL = re.compile(r"\W{0,8}\w[\w./-]*(?:(?:\([^)]{1,40}\))?!?:\s|(?<=\w)\]\s)")
@@ -105,7 +105,7 @@ def _with_aliases(weights: dict[str, float]) -> dict[str, float]:
 
 
 def _name(written: str) -> Name:
-    *owners, simple = _SEPARATOR.split(written)
+    *owners, simple = name_parts(written)
     return Name(simple, owners[-1] if owners else "")
 
 

@@ -1,6 +1,5 @@
 """The reranker's signals. Each method gives every candidate a value, mostly from 0 to 1."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import starmap
@@ -9,7 +8,7 @@ import numpy as np
 
 from ...indexer.artifacts.file import TOP_RANK
 from ...indexer.extract.terms import split_identifier, stem, words
-from ...indexer.source.roles import title_path
+from ...indexer.source.roles import title_path, without_test_affix
 from .demotion import demotion
 from .evidence import Evidence
 from .lexical import K1, counts_at, field
@@ -20,8 +19,6 @@ PATH_COUNT = 4  # a term in the path is worth this many in the body
 PREFIX_CREDIT = 0.8  # for `config` when the query says `configuration`
 SHORTEST_STEM = 3
 LONGEST_PREFIX = 16
-
-_TEST_AFFIX = re.compile(r"^tests?_|[_-](?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec)$")
 
 
 class Signals:
@@ -236,4 +233,4 @@ def _title_parts(path: str) -> list[tuple[str, str]]:
 
 @lru_cache(50_000)
 def _topic(path: str) -> str:
-    return _TEST_AFFIX.sub("", title_path(path)[-1]).lower()
+    return without_test_affix(title_path(path)[-1]).lower()

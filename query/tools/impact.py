@@ -158,7 +158,7 @@ def _symbol_in_place_of(call: Call, base: str) -> str | None:
     try:
         resolve_commit(call.repo, base)
     except ScroogeError:
-        if not base.strip() or not find_symbols(call, base):
+        if not base.strip() or not find_symbols(call.snapshot, base, call.notes, call.rev):
             raise
         return base
     return None

@@ -80,7 +80,7 @@ def _files_of(call: Call, module: str) -> list[File]:
 
 
 def _files_at(call: Call, argument: str) -> list[File]:
-    path = index_path(call, argument)
+    path = index_path(call.snapshot, argument)
     if file := call.snapshot.file(path):
         return [file]
     return [file for file in call.snapshot.files if not path or file.path.startswith(f"{path}/")]
@@ -90,8 +90,10 @@ def _focus(call: Call, arguments: Sequence[str]) -> Focus:
     files, symbols = [], []
     for argument in filter(None, arguments):
         found = _files_at(call, argument)
-        found = found or list(filter(None, map(call.snapshot.file, paths_ending(call, argument))))
-        named = [] if found else find_symbols(call, argument)
+        found = found or list(
+            filter(None, map(call.snapshot.file, paths_ending(call.snapshot, argument)))
+        )
+        named = [] if found else find_symbols(call.snapshot, argument, call.notes, call.rev)
         if not found and not named:
             raise ScroogeError(
                 f"the focus {show_path(argument)} is no indexed file, folder or symbol; try find"

@@ -37,11 +37,11 @@ class Skeleton(PagedRequest[SkeletonData]):
     path: str | None = about("file or folder")
 
     def run(self, call: Call) -> Draft[SkeletonData]:
-        path = index_path(call, self.path) if self.path else ""
+        path = index_path(call.snapshot, self.path) if self.path else ""
         if file := call.snapshot.file(path):
             return self._file(call, file)
-        if path and not is_folder(call, path):
-            raise ScroogeError(why_not_indexed(call, path))
+        if path and not is_folder(call.snapshot, path):
+            raise ScroogeError(why_not_indexed(call.snapshot, path, call.rev))
         return self._folder(call, path)
 
     def _file(self, call: Call, file: File) -> Draft[SkeletonData]:

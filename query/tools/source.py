@@ -95,9 +95,9 @@ class Source(PagedRequest[SourceData]):
             if not 0 <= value <= MOST_CONTEXT:
                 raise ScroogeError(f"{name} is {value}; give 0 to {MOST_CONTEXT} lines")
         if self.chunk_id:
-            symbols = [by_chunk_id(call, self.chunk_id)]
+            symbols = [by_chunk_id(call.snapshot, self.chunk_id, call.notes)]
         elif self.symbol is not None:
-            symbols = find_symbols(call, self.symbol)
+            symbols = find_symbols(call.snapshot, self.symbol, call.notes, call.rev)
         else:
             raise ScroogeError("give a symbol or a chunk_id")
         symbols = without_constructors([whole(each) for each in symbols])
@@ -106,7 +106,7 @@ class Source(PagedRequest[SourceData]):
         pieces = [_Piece(each, each.chunk.first, each.chunk.last) for each in symbols]
         pieces = pieces or [
             _Piece(each.owner, each.first, each.last, each.name)
-            for each in find_fields(call, self.symbol or "")
+            for each in find_fields(call.snapshot, self.symbol or "", call.notes, call.rev)
         ]
         if not pieces:
             return Draft(self._data(Page([], 0, 0), []), self._why_none(call), found=False)
@@ -115,10 +115,10 @@ class Source(PagedRequest[SourceData]):
     def _why_none(self, call: Call) -> str:
         argument = (self.symbol or "").strip()
         with suppress(ScroogeError):  # it need not be a path at all
-            if file := call.snapshot.file(index_path(call, argument)):
+            if file := call.snapshot.file(index_path(call.snapshot, argument)):
                 shown = show_path(file.path)
                 return f"{shown} is a file: try skeleton, or give path:name or path:line."
-        near = ", ".join(similar_names(call, argument))
+        near = ", ".join(similar_names(call.snapshot, argument))
         return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
 
     def _rows(self, pieces: Sequence[_Piece]) -> list[tuple[_Piece, int]]:

@@ -26,7 +26,7 @@ class Subject(NamedTuple):
 
 def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     """Beyond the usual forms, `Class.name` may be a field or an inherited member."""
-    found = find_symbols(call, argument)
+    found = find_symbols(call.snapshot, argument, call.notes, call.rev)
     symbols = [each for each in found if each.chunk.role == DEFINITION]
     if found and not symbols:
         place = f"{show_path(found[0].file.path)}:{found[0].lines}"
@@ -35,7 +35,11 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     owner, name = parts.groups() if parts else (None, argument)
     if symbols or not owner or not owner.strip():
         return Subject(name, symbols)
-    types = [each for each in find_symbols(call, owner) if each.chunk.kind in TYPE_KINDS]
+    types = [
+        each
+        for each in find_symbols(call.snapshot, owner, call.notes, call.rev)
+        if each.chunk.kind in TYPE_KINDS
+    ]
     members = (resolver.member(Instance(resolver.types.of(each)), name) for each in types)
     member = next((each for each in members if isinstance(each, Named)), Named())
     if member.symbols:
@@ -44,5 +48,5 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
 
 
 def no_definition(call: Call, argument: str) -> str:
-    similar = ", ".join(similar_names(call, argument, most=3))
+    similar = ", ".join(similar_names(call.snapshot, argument, most=3))
     return f"No definition of {argument} is indexed." + f" Similar: {similar}." * bool(similar)

@@ -27,12 +27,12 @@ class Tree(Request[TreeData]):
     def run(self, call: Call) -> Draft[TreeData]:
         if self.depth is not None and self.depth < 1:
             raise ScroogeError(f"depth is {self.depth}; give 1 or more")
-        path = index_path(call, self.path) if self.path else ""
+        path = index_path(call.snapshot, self.path) if self.path else ""
         if call.snapshot.file(path):
             return _draft([show_path(path)], [path])
         top = root_folder(call.snapshot).at(path)
         if top is None:
-            raise ScroogeError(why_not_indexed(call, path))
+            raise ScroogeError(why_not_indexed(call.snapshot, path, call.rev))
         if not top.file_count:
             return Draft({"content": "", "truncated": False}, "No files are indexed.", found=False)
         outline = FolderListing(top, depth=self.depth)

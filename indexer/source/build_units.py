@@ -1,0 +1,42 @@
+"""The build unit, or module, that each file belongs to."""
+
+from collections.abc import Iterable
+
+_GRADLE_BUILDS = frozenset({"build.gradle", "build.gradle.kts"})
+_GRADLE_SETTINGS = frozenset({"settings.gradle", "settings.gradle.kts"})
+_MANIFESTS = frozenset(
+    {"package.json", "pyproject.toml", "pubspec.yaml", "Cargo.toml", "go.mod", "pom.xml"}
+)
+
+
+class BuildUnits:
+    """The build units of a tree. The repository's root is no module, even if it has a manifest."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_folder: dict[str, str] = {}
+        builds: set[str] = set()
+        roots = {""}
+        for path in paths:
+            folder, _, name = path.rpartition("/")
+            if name in _MANIFESTS or name.endswith(".csproj"):
+                self._by_folder[folder] = folder
+            elif name in _GRADLE_BUILDS:
+                builds.add(folder)
+            elif name in _GRADLE_SETTINGS:
+                roots.add(folder)
+        for folder in builds:
+            # Gradle names a project from the nearest settings file down.
+            root = folder
+            while root not in roots:
+                root = root.rpartition("/")[0]
+            inner = folder[len(root) :].strip("/").replace("/", ":")
+            self._by_folder[folder] = f":{inner}" if inner else folder
+        self._by_folder[""] = ""
+
+    def of(self, path: str) -> str:
+        """The nearest build unit around a file, or "" when there is none."""
+        folder = start = path.rpartition("/")[0]
+        while folder not in self._by_folder:
+            folder = folder.rpartition("/")[0]
+        module = self._by_folder[start] = self._by_folder[folder]
+        return module
