@@ -7,6 +7,7 @@ from test_extraction_properties import check
 
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.recovery.conditionals import configurations
+from scrooge.indexer.languages import SPECS
 
 
 def read(text, dialect):
@@ -88,7 +89,7 @@ def test_nested_branches_are_each_shown():
 
     for _ in range(50):
         words = []
-        shown = list(configurations(nest(2, words).encode(), "c"))
+        shown = list(configurations(nest(2, words).encode(), SPECS["c"]))
         assert set(b"".join(shown).decode().split()) == set(words)
         assert len(shown) <= len(words)
 
@@ -102,5 +103,5 @@ def test_branches_past_the_limit_are_reported():
 def test_whole_branches_share_a_parse():
     whole = "".join(f"#elif B\nint f{n}(void);\n" for n in range(40))
     text = f"#if A\nint open(void)\n{whole}#endif\n;\n"
-    assert len(list(configurations(text.encode(), "c"))) == 2
+    assert len(list(configurations(text.encode(), SPECS["c"]))) == 2
     assert len(read(text, "c")[0]) == 41

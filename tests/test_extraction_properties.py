@@ -12,7 +12,7 @@ from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.display.sketch import sketch
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.lines import extract_lines
-from scrooge.indexer.extract.recovery.repairs import repaired
+from scrooge.indexer.extract.recovery.reparse import repaired
 from scrooge.indexer.languages import KINDS, dialect_for, spec_for
 
 SAMPLES = sorted((Path(__file__).parent / "data" / "languages").iterdir())

@@ -4,9 +4,9 @@ import pytest
 from index_support import set_personal
 
 from scrooge.indexer.embedding.text import chunk_texts
-from scrooge.indexer.extract.depth import TOO_DEEP
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.own_lines import own_lines
+from scrooge.indexer.extract.queries import TOO_DEEP
 from scrooge.query.tools.lookup import Lookup
 from scrooge.query.tools.status import Status
 

@@ -1,7 +1,6 @@
 """Extraction of references and bindings, from one file alone."""
 
 import textwrap
-from importlib.resources import files
 
 import pytest
 from hypothesis import given, settings
@@ -9,8 +8,7 @@ from hypothesis import strategies as st
 from resolver_cases import CASES
 
 from scrooge.indexer.extract.file import extract
-from scrooge.indexer.extract.references.syntax import QUERY_FILES
-from scrooge.indexer.languages import SPECS, dialect_for
+from scrooge.indexer.languages import dialect_for
 
 SAMPLES = sorted(
     (path, textwrap.dedent(text))
@@ -81,13 +79,6 @@ def test_a_variable_is_unknown_after_branches_that_disagree():
     """
     found = {name: receiver for name, _, receiver in uses("a.js", source) if receiver}
     assert found == {"first": "A !", "second": "B !", "third": "?", "fourth": "?"}
-
-
-def test_every_query_file_is_used():
-    names = {each.name for each in files("scrooge.indexer.languages").iterdir()}
-    grammars = {spec.grammar for spec in SPECS.values() if spec.queries}
-    used = {f"{name}.refs.scm" for each in grammars for name in QUERY_FILES.get(each, (each,))}
-    assert used == {name for name in names if name.endswith(".refs.scm")}
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,16 @@
 """Extraction of one file: parse it once, then find its definitions and what they use."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from importlib.resources import files
+from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Any, cast
 
-from tree_sitter import Language, Node, Query
-from tree_sitter_language_pack import get_language
+from tree_sitter import Node
 
-from .. import languages
-from ..languages import SPECS, Spec, spec_for
-from .definitions.generic import generic_matches, join_clauses
+from ..languages import Spec, spec_for
 from .definitions.reader import Definitions
 from .definitions.tags import classify
-from .depth import TOO_DEEP, is_too_deep, query_matches
-from .formats.android import resources
-from .formats.gradle import build_blocks, settings_blocks
-from .formats.markdown import sections
 from .lines import cover, file_tags
 from .model import Chunk, Extraction
+from .queries import TOO_DEEP, is_too_deep, load_grammar, load_query, query_matches
 from .recovery.conditionals import configurations, joined
 from .recovery.reparse import has_wide_error, other_readings, parse
 from .references.reader import extract_references
@@ -29,25 +20,17 @@ _MAX_REPARSES = 31
 _MAX_REPARSED_BYTES = 1_000_000
 _TOO_MANY_BRANCHES = "some of its #if branches; there are too many"
 
-# Formats that are read without a grammar.
-_READERS: dict[Spec, Callable[[str], list[Chunk]]] = {
-    SPECS["markdown"]: lambda text: sections(text.split("\n")),
-    SPECS["xml"]: resources,
-    SPECS["gradle"]: build_blocks,
-    SPECS["gradle_settings"]: settings_blocks,
-}
-
 
 def extract(text: str, dialect: str) -> Extraction:
     """Bad syntax gives partial results. A grammar may crash or hang: call this in a worker."""
     spec = spec_for(dialect, text)
     lines = text.split("\n")
     if not spec.grammar:
-        chunks = _READERS[spec](text) if spec in _READERS else []
+        chunks = spec.read(text) if spec.read else []
         return Extraction(spec.language, cover(chunks, lines), [], [], (), file_tags(text))
 
     source = text.encode()
-    sources = configurations(source, spec.grammar)
+    sources = configurations(source, spec)
     found = _extract_configuration(next(sources), spec, lines)
     for other in islice(sources, min(_MAX_REPARSES, _MAX_REPARSED_BYTES // (len(source) + 1))):
         found = _combined(found, _extract_configuration(other, spec, lines))
@@ -56,17 +39,18 @@ def extract(text: str, dialect: str) -> Extraction:
 
 
 def _extract_configuration(source: bytes, spec: Spec, lines: Sequence[str]) -> Extraction:
-    grammar = _grammar(spec.grammar)
+    grammar = load_grammar(spec.grammar)
     tree, parsed = parse(grammar, source, spec)
     chunks, imports = _read([tree.root_node], source, parsed, spec)
-    if spec.queries and has_wide_error(tree.root_node):
+    has_query = load_query(spec, "definitions") is not None
+    if has_query and has_wide_error(tree.root_node):
         for roots in other_readings(grammar, parsed, spec):
             other = _read(roots, source, parsed, spec)
             if _merit(other[0], lines) > _merit(chunks, lines):
                 chunks, imports = other
-    chunks = classify(chunks, spec.language, imports, lines)
-    refs, bindings = extract_references(tree, source, spec.grammar, chunks)
-    problem = TOO_DEEP if spec.queries and is_too_deep(tree.root_node) else ""
+    chunks = classify(chunks, spec.tag_rules, imports, lines)
+    refs, bindings = extract_references(tree, source, spec, chunks)
+    problem = TOO_DEEP if has_query and is_too_deep(tree.root_node) else ""
     return Extraction(spec.language, chunks, refs, bindings, imports, problem=problem)
 
 
@@ -82,13 +66,15 @@ def _combined(first: Extraction, second: Extraction) -> Extraction:
 def _read(
     roots: Iterable[Node], source: bytes, parsed: bytes, spec: Spec
 ) -> tuple[list[Chunk], tuple[str, ...]]:
-    if not spec.queries:
-        matches = (match for root in roots for match in generic_matches(root, source))
-        return join_clauses(Definitions(source, parsed, spec, matches).chunks()), ()
-    query = _query(spec.grammar, spec.queries)
-    matches = (match for root in roots for match in query_matches(query, root))
+    matches = []
+    for root in roots:
+        if query := load_query(spec, "definitions"):
+            matches += query_matches(query, root)
+        elif spec.find_matches:
+            matches += spec.find_matches(root, source)
     definitions = Definitions(source, parsed, spec, matches)
-    return definitions.chunks(), definitions.imports()
+    chunks = definitions.chunks()
+    return spec.join_chunks(chunks) if spec.join_chunks else chunks, definitions.imports()
 
 
 def _merit(chunks: Sequence[Chunk], lines: Sequence[str]) -> int:
@@ -101,15 +87,3 @@ def _merit(chunks: Sequence[Chunk], lines: Sequence[str]) -> int:
         for chunk in chunks
         if chunk.kind != "constant"
     )
-
-
-@cache
-def _grammar(name: str) -> Language:
-    return get_language(cast(Any, name))
-
-
-@cache
-def _query(grammar: str, names: str) -> Query:
-    folder = files(languages)
-    parts = [(folder / f"{name}.scm").read_text(encoding="utf-8") for name in names.split()]
-    return Query(_grammar(grammar), "\n".join(parts))

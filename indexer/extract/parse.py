@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..base.decode import decode, encoding_of, unreadable
+from ..languages import OTHER
 from .model import Extraction
 
 Columns = Sequence[Sequence[Any]]  # a table's rows transposed; empty if it has none
@@ -30,11 +31,12 @@ class Parsed(NamedTuple):
 
 def skipped(reason: str) -> Parsed:
     """For a file that is listed by name only."""
-    return Parsed("other", problem=reason)
+    return Parsed(OTHER, problem=reason)
 
 
 def parse(job: ParseJob) -> Parsed:
     """May crash or hang inside a grammar, unless the job already names a problem."""
+    # Queries import this module for its types, and must not pay for loading the extractors.
     from .lines import extract_lines
 
     encoding = encoding_of(job.content)

@@ -1,55 +1,83 @@
-"""One small spec and one query file per language. Nothing here imports tree-sitter."""
+"""The registry of languages. Each folder here is one, with a `SPEC` and perhaps more `DIALECTS`."""
 
-from .specs import SPECS, Spec, dialect_for, spec_for
+import os
+import re
+from collections.abc import Iterator
+from importlib import import_module
 
-__all__ = [
-    "CALLABLE_KINDS",
-    "KINDS",
-    "LANGUAGES",
-    "SPECS",
-    "TAGS",
-    "Spec",
-    "dialect_for",
-    "family_of",
-    "is_code",
-    "spec_for",
-]
+from .spec import FUNCTIONS, Spec
+
+FOLDER = os.path.dirname(__file__)
+OTHER = "other"  # the language of every file that no other folder claims
+_TEXT = "text"
+_SCRIPT = "script"  # stands for a dialect until the shebang of a file with no extension is read
+_SHEBANG = r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:(?:-\S+|\w+=\S*)[ \t]+)*)?([a-z-]+)"
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
+def _load() -> Iterator[tuple[str, Spec]]:
+    """`OTHER` comes first, so that any folder can take over its dialects and extensions."""
+    for name in sorted(os.listdir(FOLDER), key=lambda name: (name != OTHER, name)):
+        if os.path.isfile(os.path.join(FOLDER, name, "__init__.py")):
+            module = import_module(f".{name}", __name__)
+            for dialect, spec in {name: module.SPEC, **getattr(module, "DIALECTS", {})}.items():
+                yield dialect, spec._replace(language=name)
 
 
-LANGUAGES = _words("""
-    python typescript javascript kotlin dart go rust java c cpp ruby csharp swift php bash
-    xml gradle markdown other
-""")
-KINDS = _words("""
-    class dataclass object interface struct trait enum mixin extension type_alias
-    function method constant
-    viewmodel composable di_provider api_interface dao entity
-    manifest_component nav_destination layout values
-    gradle_plugins gradle_android gradle_dependencies gradle_settings
-    section generic_block generic_file
-""")
-TAGS = _words("""
-    test async export generated declaration
-    hilt di compose viewmodel state coroutine room retrofit
-    react django fastapi flask pydantic abc dataclass property
-    flutter widget riverpod bloc provider freezed json_serializable
-    manifest navigation layout gradle
-""")
+def _words(*texts: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(" ".join(texts).split()))
 
-# What is defined inside one of these is local to it.
-CALLABLE_KINDS = frozenset({"function", "method", "composable", "di_provider"})
-_FAMILIES = {"typescript": "javascript", "java": "jvm", "kotlin": "jvm", "cpp": "c"}
+
+_LOADED = list(_load())
+_BY_FILE = {name: dialect for dialect, spec in _LOADED for name in spec.files.split()}
+_BY_INTERPRETER = {name: spec for _, spec in _LOADED for name in spec.interpreters.split()}
+_RULES = [rule for _, spec in _LOADED for rule in spec.tag_rules]
+
+SPECS = dict(_LOADED)  # by dialect; a language's main dialect has the language's name
+LANGUAGES = tuple(sorted({spec.language for spec in SPECS.values()}))
+KINDS = _words(
+    "class dataclass object interface struct trait enum mixin extension type_alias",
+    "function method constant",
+    *(rule.kind for rule in _RULES),
+    *(spec.kinds for spec in SPECS.values()),
+    "generic_block generic_file",
+)
+TAGS = _words(
+    "test async export generated declaration dataclass property",
+    *(rule.tags for rule in _RULES),
+    *(spec.tags for spec in SPECS.values()),
+)
+# Functions, and the kinds that rules make of them. What is defined inside one is local to it.
+CALLABLE_KINDS = frozenset(_words(FUNCTIONS, *(r.kind for r in _RULES if r.of == FUNCTIONS)))
 
 
 def is_code(language: str) -> bool:
     """Whether its files have definitions and references."""
-    return language not in ("markdown", "xml", "gradle", "other")
+    return language in SPECS and SPECS[language].is_code
 
 
 def family_of(language: str) -> str:
     """Languages of one family see each other's names. Empty for what is not code."""
-    return _FAMILIES.get(language, language) if is_code(language) else ""
+    return (SPECS[language].family or language) if is_code(language) else ""
+
+
+def dialect_for(path: str) -> str:
+    """All that extraction needs to know of a path. Its result is cached by blob and dialect."""
+    name = path.rpartition("/")[2].lower()
+    if name in _BY_FILE:
+        return _BY_FILE[name]
+    stem, dot, extension = name.rpartition(".")
+    if not dot:
+        return _SCRIPT
+    double = f".{stem.rpartition('.')[2]}.{extension}"
+    return _BY_FILE.get(double) or _BY_FILE.get(dot + extension, _TEXT)
+
+
+def spec_for(dialect: str, text: str) -> Spec:
+    """The spec that fits, once the content has settled what the path left open."""
+    if dialect == _SCRIPT:
+        shebang = re.match(_SHEBANG, text[:200])
+        return _BY_INTERPRETER.get(shebang[1] if shebang else "", SPECS[_TEXT])
+    for other, pattern, within in SPECS[dialect].sniffs:
+        if re.search(pattern, text[:within], re.MULTILINE):
+            return SPECS[other]
+    return SPECS[dialect]

@@ -9,7 +9,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from . import is_code
+from . import LANGUAGES, is_code
 
 
 def comment_mark(language: str) -> str:
@@ -40,8 +40,4 @@ def is_private_to_file(language: str, path: str, signature: str) -> bool:
 @cache
 def _overrides(language: str) -> dict[str, Any]:
     module = f"{__package__}.{language}.display"
-    return (
-        vars(import_module(module))
-        if find_spec(f"{__package__}.{language}") and find_spec(module)
-        else {}
-    )
+    return vars(import_module(module)) if language in LANGUAGES and find_spec(module) else {}

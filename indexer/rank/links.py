@@ -7,7 +7,6 @@ references, and near enough for ranking. Members are left out: `x.get()` says li
 """
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import isqrt
@@ -15,16 +14,8 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from ..extract.model import DEFINITION, Chunk
-from ..extract.references.model import (
-    DEFAULT,
-    EXPORT,
-    EXPORT_ALL,
-    IMPORT,
-    IMPORT_ALL,
-    MODULE,
-    Binding,
-)
-from ..languages import CALLABLE_KINDS, family_of, is_code
+from ..extract.references import model
+from ..languages import CALLABLE_KINDS, SPECS, Spec, family_of, is_code
 
 OFFERED = 0  # the weight of a row that offers its name
 ANYWHERE = "*"  # the scope of a name that may be defined in any file
@@ -32,15 +23,7 @@ SCOPES_OFFERED = 5  # the last words of a path
 MOST_MENTIONS = 100
 INHERITING = 16  # mentions that extending a type is worth
 
-_SEE_THEIR_PACKAGE = frozenset({"jvm", "go"})
-_SEE_EVERYTHING = frozenset({"c", "csharp", "swift", "ruby", "dart", "php", "bash"})
-_STAND_FOR_FOLDER = frozenset({"__init__", "index", "mod"})
-_INSIDE_CRATE = frozenset({"crate", "super", "self"})
-_STANDARD_LIBRARIES = {
-    "python": sys.stdlib_module_names,
-    "rust": {"std", "core", "alloc"},
-    "jvm": {"java", "javax", "kotlin"},
-}
+_INDEX_FILES = {spec.index_file for spec in SPECS.values() if spec.index_file}
 _WORD = re.compile(r"[\w$-]+")
 _DOTTED_NAMES = re.compile(r"[\w$ ]+")
 
@@ -57,7 +40,7 @@ def name_hash(name: str) -> int:
 
 def is_offered(chunk: Chunk) -> bool:
     """Whether other files can name it without going through a value."""
-    is_member = chunk.kind in ("method", "constant") or chunk.kind in CALLABLE_KINDS
+    is_member = chunk.kind == "constant" or chunk.kind in CALLABLE_KINDS
     return chunk.role == DEFINITION and (
         not is_member or (chunk.parent < 0 and chunk.kind != "method")
     )
@@ -69,14 +52,14 @@ def file_links(
     tags: Sequence[str],
     chunks: Sequence[Chunk],
     refs: Mapping[str, Sequence[Any]],
-    bindings: Sequence[Binding],
+    bindings: Sequence[model.Binding],
 ) -> list[Link]:
     """A name that is asked for in several scopes is meant in only one. The likelier come first."""
     if not is_code(language):
         return []
     family = family_of(language)
     defined = {chunk.name for chunk in chunks if is_offered(chunk)}
-    asked = _Asked(path, family, defined, bindings).count(refs)
+    asked = _Asked(path, SPECS[language], defined, bindings).count(refs)
     weights = {key: isqrt(min(times, MOST_MENTIONS)) for key, times in asked.items()}
     rows = list(weights.items())
     if "test" not in tags:  # or a test's fake would take a share of what the real thing earns
@@ -92,7 +75,7 @@ def _module_words(path: str) -> list[str]:
     """`a/b` for `a/b.py` and `a/b/index.js`, after an empty word for the root."""
     *folders, name = path.replace("-", "_").split("/")
     stem = name.partition(".")[0]
-    return ["", *folders] if stem in _STAND_FOR_FOLDER else ["", *folders, stem]
+    return ["", *folders] if stem in _INDEX_FILES else ["", *folders, stem]
 
 
 def _offers(path: str, defined: set[str]) -> set[tuple[str, str]]:
@@ -108,32 +91,35 @@ class _Asked:
     """The (scope, name) pairs that a file mentions."""
 
     def __init__(
-        self, path: str, family: str, defined: set[str], bindings: Sequence[Binding]
+        self, path: str, spec: Spec, defined: set[str], bindings: Sequence[model.Binding]
     ) -> None:
-        self._family = family
+        self._spec = spec
+        self._own_roots = set(spec.own_roots.split())
         self._defined = defined
         self._folders = ["", *path.replace("-", "_").split("/")[:-1]]
         self._statements = [
             (binding, *self._target(binding.value))
             for binding in bindings
-            if binding.kind in (IMPORT, IMPORT_ALL, EXPORT, EXPORT_ALL)
-            and binding.value.startswith(MODULE)
+            if binding.kind in (model.IMPORT, model.IMPORT_ALL, model.EXPORT, model.EXPORT_ALL)
+            and binding.value.startswith(model.MODULE)
         ]
         self._imported = {each.name: (words, inside) for each, words, inside in self._statements}
         self._open = {
-            words[-1] for each, words, _ in self._statements if words and each.kind == IMPORT_ALL
+            words[-1]
+            for each, words, _ in self._statements
+            if words and each.kind == model.IMPORT_ALL
         }
-        if family in _SEE_EVERYTHING:
+        if spec.sees == "everything":
             self._open = {ANYWHERE}
-        if family in _SEE_THEIR_PACKAGE | _SEE_EVERYTHING:
+        if spec.sees:
             self._open.add(self._folders[-1])
 
     def count(self, refs: Mapping[str, Sequence[Any]]) -> Counter[tuple[str, str]]:
         asked: Counter[tuple[str, str]] = Counter()
         for binding, words, is_inside in self._statements:
             asked.update(_keys(words, is_inside))
-            if binding.kind == IMPORT_ALL and len(words) == 1 and self._family == "c":
-                asked[ANYWHERE, f"/{words[0]}"] += 1  # found on the include path
+            if binding.kind == model.IMPORT_ALL and len(words) == 1 and self._spec.include_path:
+                asked[ANYWHERE, f"/{words[0]}"] += 1
         columns = (refs.get(column, ()) for column in ("receiver", "name", "role"))
         for (receiver, name, role), times in Counter(zip(*columns, strict=True)).items():
             for key in self._member(receiver, name) if receiver else self._bare(name):
@@ -154,16 +140,16 @@ class _Asked:
         if head in self._imported:
             if words := self._imported[head][0]:
                 yield from _keys([*words, *rest, name], is_inside=False)
-        elif head in _STANDARD_LIBRARIES.get(self._family, ()):
+        elif head in self._spec.standard_library:
             return
-        elif self._family == "rust" or (ANYWHERE in self._open and name[0].isupper()):
-            yield from _keys([head, *rest, name], head in _INSIDE_CRATE or self._family != "rust")
+        elif self._own_roots or (ANYWHERE in self._open and name[0].isupper()):
+            yield from _keys([head, *rest, name], head in self._own_roots or not self._own_roots)
 
     def _target(self, expression: str) -> tuple[list[str], bool]:
         """The words of an imported path, and whether it surely lies in this repository."""
-        specifier, *steps = expression.removeprefix(MODULE).split(" ")
-        steps = [step for step in steps if step != DEFAULT and _WORD.fullmatch(step)]
-        if self._family == "python":
+        specifier, *steps = expression.removeprefix(model.MODULE).split(" ")
+        steps = [step for step in steps if step != model.DEFAULT and _WORD.fullmatch(step)]
+        if self._spec.dotted_modules:
             dots = len(specifier) - len(specifier.lstrip("."))
             parts = [".", *[".."] * (dots - 1)] if dots else []
             parts += specifier.split(".")
@@ -174,12 +160,12 @@ class _Asked:
         for part in parts:
             if part == "..":
                 words = words[:-1] or [""]
-            elif (word := _WORD.match(part.lstrip("@"))) and word[0] not in _STAND_FOR_FOLDER:
+            elif (word := _WORD.match(part.lstrip("@"))) and word[0] not in _INDEX_FILES:
                 words.append(word[0].replace("-", "_"))
         words += steps
-        if words and words[0] in _STANDARD_LIBRARIES.get(self._family, ()):
+        if words and words[0] in self._spec.standard_library:
             return [], False
-        return words, is_relative or parts[0] in ("@", "~") or not _INSIDE_CRATE.isdisjoint(words)
+        return words, is_relative or parts[0] in ("@", "~") or bool(self._own_roots & set(words))
 
 
 def _keys(words: Sequence[str], is_inside: bool) -> Iterator[tuple[str, str]]:

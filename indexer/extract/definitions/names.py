@@ -1,6 +1,7 @@
 """A definition's simple name and its owner, out of however the source spells them."""
 
 import re
+from collections.abc import Container
 
 from tree_sitter import Node
 
@@ -20,10 +21,10 @@ _WORDS = re.compile(r"[\w$]+")
 _OPERATOR = re.compile(r"operator\b\s*(\(\s*\)|[^(]*)")
 
 
-def innermost(node: Node) -> Node:
+def innermost(node: Node, whole_names: Container[str]) -> Node:
     """The simple name within `a.b.c`, `A::b<T>` or `*b[3]`."""
     for _ in range(_MAX_STEPS):
-        if not node.child_count or node.type in ("operator_cast", "setter"):
+        if not node.child_count or node.type in whole_names:
             break
         inner = next(filter(None, map(node.child_by_field_name, _INNER_FIELDS)), None)
         if inner is None and node.type.endswith("_declarator"):

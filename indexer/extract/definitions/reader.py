@@ -1,4 +1,4 @@
-"""Turns the matches of a language's query into chunks. docs/languages.md lists the captures."""
+"""Turns the matches of `definitions.scm` into chunks. See docs/internals/adding-a-language.md."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,7 +20,6 @@ _MAX_TEMPLATE = 60
 _MAX_DEPTH = 32  # deeper definitions stay part of the one around them
 _NO_METHODS = CALLABLE_KINDS | {"constant", "generic_block"}
 _CALLBACK = re.compile(r", (?:async )?(?:function ?\w* ?)?\([^()]*\)(?: =>)?$")
-_NAMESPACES = frozenset({"mod_item", "internal_module"})
 
 
 @dataclass(slots=True)
@@ -35,7 +34,7 @@ class _RawDefinition:
     body: Node | None
     start: int
     end: int
-    template: Node | None  # C++'s parameter list, which can be long enough to hide the name
+    template: Node | None  # the type parameters, which can be long enough to hide the name
     fields: list[str] = field(default_factory=list)
     fields_end: int = 0
     # Known once it has its place:
@@ -65,7 +64,7 @@ class Definitions:
                     asides.append(Trivia(node.start_byte, node.end_byte, is_comment))
                 elif label.startswith(("definition.", "block.")):
                     # Of several patterns that match one name, the first in the query wins.
-                    key = innermost(captures["name"][0]).id if "name" in captures else -node.id
+                    key = self._name(captures).id if "name" in captures else -node.id
                     if key not in best or pattern < best[key][0]:
                         best[key] = pattern, label, captures
                 elif label == "field":
@@ -100,6 +99,9 @@ class Definitions:
                 around.append(found)
         return chunks
 
+    def _name(self, captures: Captures) -> Node:
+        return innermost(captures["name"][0], self._spec.whole_names.split())
+
     def _locate(self, label: str, captures: Captures) -> _RawDefinition:
         role, _, kind = label.partition(".")
         node = outer = captures[label][0]
@@ -112,10 +114,10 @@ class Definitions:
         start = self._code.with_hidden_prefix(outer.start_byte)
         if "whole_line" in captures:
             start = self._code.line_start(start)
-        name = innermost(captures["name"][0]) if "name" in captures and role != "block" else None
+        name = self._name(captures) if "name" in captures and role != "block" else None
         end = max(outer.end_byte, body.end_byte if body else 0)
         role = BLOCK if role == "block" else DEFINITION
-        is_template = outer.type == "template_declaration"
+        is_template = outer.type == self._spec.template
         template = outer.child_by_field_name("parameters") if is_template else None
         return _RawDefinition(kind, role, captures, node, name, body, start, end, template)
 
@@ -181,7 +183,7 @@ class Definitions:
             else "tag.test" in captures
         )
         if kind == "function" and outer and outer.kind not in _NO_METHODS:
-            kind = "function" if outer.node.type in _NAMESPACES else "method"
+            kind = "function" if "namespace" in outer.captures else "method"
         elif kind == "method" and qualified == name:
             kind = "function"
 
@@ -231,7 +233,8 @@ class Definitions:
         limit = MAX_VALUE if found.kind == "constant" else MAX_SIGNATURE
         start, prefix = found.start, ""
         if found.template and found.template.end_byte - start > _MAX_TEMPLATE:
-            start, prefix = found.template.end_byte, "template<…> "
+            keyword = self._text(found.template.prev_sibling or found.template)
+            start, prefix = found.template.end_byte, f"{keyword}<…> "
         text = prefix + code.line(start, end, limit, found.name.start_byte if found.name else end)
         if "head" not in found.captures or text.endswith(","):
             text = text.rstrip(":;,={ ")

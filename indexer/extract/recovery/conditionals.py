@@ -9,13 +9,11 @@ from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from ...languages import Spec
 from ..lines import in_source_order
 from ..model import Chunk
 from .blanking import DIRECTIVE, blank, without_literals
 
-# In these grammars a declaration ends in punctuation, which shows when a branch splits one.
-_PUNCTUATED = ("c", "cpp", "objc", "csharp")
-GRAMMARS = (*_PUNCTUATED, "swift", "haskell", "fsharp", "fortran", "haxe")
 _STATEMENT_ENDS = (b"", b";", b"{", b"}")
 _BOUNDARIES = (*_STATEMENT_ENDS, b",", b":")
 
@@ -79,13 +77,14 @@ def _branch(above: _Mark, below: _Mark) -> Branch:
     return Branch(above.directive.end(), below.directive.start(), above.depth == below.depth, last)
 
 
-def configurations(source: bytes, grammar: str) -> Iterator[bytes]:
+def configurations(source: bytes, spec: Spec) -> Iterator[bytes]:
     """The source with one branch of each splitting conditional, until all have been shown.
 
     The others are blanked, so every offset stays as it is.
     """
-    found = conditionals(without_literals(source)) if grammar in GRAMMARS else ()
-    splitting = [_grouped(each) for each in found if _splits(each, grammar in _PUNCTUATED)]
+    found = conditionals(without_literals(source)) if spec.conditionals else ()
+    is_punctuated = spec.conditionals == "punctuation"
+    splitting = [_grouped(each) for each in found if _splits(each, is_punctuated)]
     shown: set[Branch] = set()
     for turn in count():
         hidden, is_last = _choose(splitting, shown, turn)

@@ -8,8 +8,6 @@ from tree_sitter import Language, Node, Parser, Range, Tree
 
 from ...languages import Spec
 from .blanking import blank, blank_all
-from .preprocessor import hide_bodies
-from .repairs import repaired, without_misread_annotations
 from .strings import without_open_string
 
 _MAX_PIECES = 5000
@@ -26,13 +24,28 @@ _BRACKETS = re.compile(rb"[(\[{}\])]")
 _PAIRS = {b")": b"(", b"]": b"[", b"}": b"{"}
 
 
+def repaired(source: bytes, spec: Spec) -> bytes:
+    """The source with what the grammar cannot parse rewritten, at the same length.
+
+    Only the parser sees the result. Names and signatures are read from the source as written.
+    """
+    source = spec.before_parse(source) if spec.before_parse else source
+    shown = bytearray(source)
+    for pattern, stand_in, fill, end in spec.repairs:
+        for match in re.finditer(pattern, source, re.MULTILINE):
+            padded = stand_in.ljust(len(match[1]) - len(end), fill) + end
+            shown[match.start(1) : match.end(1)] = padded if stand_in else blank(match[1])
+    return bytes(shown)
+
+
 def parse(language: Language, source: bytes, spec: Spec) -> tuple[Tree, bytes]:
     """The tree and what it was parsed from: the source repaired, and less a broken line."""
     parser = Parser(language)
     source = repaired(source, spec)
     tree = parser.parse(source)
-    for _ in range(_MAX_ATTEMPTS if spec.grammar == "kotlin" else 0):
-        if (mended := without_misread_annotations(tree.root_node, source)) == source:
+    for _ in range(_MAX_ATTEMPTS):
+        mended = spec.after_parse(tree.root_node, source) if spec.after_parse else source
+        if mended == source:
             break
         tree, source = parser.parse(mended), mended
     if tree.root_node.has_error and b"\n<<<<<<< " in b"\n" + source:
@@ -41,7 +54,7 @@ def parse(language: Language, source: bytes, spec: Spec) -> tuple[Tree, bytes]:
     if not tree.root_node.has_error:
         return tree, source
 
-    for mended in without_open_string(source, spec.grammar):
+    for mended in without_open_string(source, spec):
         if not (attempt := parser.parse(mended)).root_node.has_error:
             return attempt, mended
 
@@ -111,8 +124,8 @@ def has_wide_error(root: Node) -> bool:
 def other_readings(language: Language, source: bytes, spec: Spec) -> Iterator[Iterable[Node]]:
     """More ways to parse a file that has a wide error, each as the roots of its trees."""
     yield _pieces(language, source)
-    if spec.grammar in ("c", "cpp"):
-        yield [Parser(language).parse(hide_bodies(source)).root_node]
+    if spec.simplify:
+        yield [Parser(language).parse(spec.simplify(source)).root_node]
 
 
 def _pieces(language: Language, source: bytes) -> Iterator[Node]:

@@ -5,30 +5,18 @@ Such a string swallows the code up to the next string, and turns all the later o
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
+from ...languages import Spec
 from .blanking import blank
 
-_SLASHES = rb"//.*|/\*(?s:.*?)(?:\*/|\Z)"
-_HASH = rb"(?<![^\s])#.*"
-# By grammar: the quotes whose strings may span lines, and the comments.
-_SYNTAX = {
-    "python": (rb"\"{3}|'{3}", rb"#.*"),
-    "dart": (rb"\"{3}|'{3}", _SLASHES),
-    "rust": (rb'"', _SLASHES),
-    "php": (rb"[\"']", _SLASHES + b"|" + _HASH),
-    **dict.fromkeys(("ruby", "bash"), (rb"[\"']", _HASH)),
-    **dict.fromkeys(("javascript", "typescript", "tsx", "go"), (rb"`", _SLASHES)),
-    **dict.fromkeys(("kotlin", "swift", "java", "csharp"), (rb'"{3}', _SLASHES)),
-}
 _ONE_LINE = rb'"(?:[^"\\\n]|\\.)*+"|' + rb"'(?:[^'\\\n]|\\.)*+'"
 _BEFORE_OPENING = re.compile(rb"(?:[=(\[]|\breturn|\S:) ?[a-z]{0,2}$")
 _AFTER_OPENING = re.compile(rb"[\w$<{/%]")
 
 
-def without_open_string(source: bytes, grammar: str) -> Iterator[bytes]:
+def without_open_string(source: bytes, spec: Spec) -> Iterator[bytes]:
     """Guesses at the source less an unclosed string: without its line, then without its block."""
-    start = _open_quote(source, grammar) if grammar in _SYNTAX else -1
+    start = _open_quote(source, spec) if spec.long_quotes else -1
     if start < 0:
         return
     begin = source.rfind(b"\n", 0, start) + 1
@@ -40,9 +28,9 @@ def without_open_string(source: bytes, grammar: str) -> Iterator[bytes]:
         yield source[:begin] + blank(source[begin:end]) + source[end:]
 
 
-def _open_quote(source: bytes, grammar: str) -> int:
+def _open_quote(source: bytes, spec: Spec) -> int:
     """Where the first string starts that never ends, or that ends where another seems to start."""
-    for token in _tokens(grammar).finditer(source):
+    for token in _tokens(spec.long_quotes, spec.comments).finditer(source):
         if not token["quote"]:
             continue
         if not token["end"]:
@@ -57,8 +45,6 @@ def _open_quote(source: bytes, grammar: str) -> int:
     return -1
 
 
-@cache
-def _tokens(grammar: str) -> re.Pattern[bytes]:
-    quotes, comments = _SYNTAX[grammar]
+def _tokens(quotes: bytes, comments: bytes) -> re.Pattern[bytes]:
     long = rb"(?P<quote>%s)(?s:\\.|(?!(?P=quote)).)*+(?P<end>(?P=quote))?" % quotes
     return re.compile(b"|".join((long, _ONE_LINE, comments)))

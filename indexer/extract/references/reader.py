@@ -6,22 +6,15 @@ from collections.abc import Sequence
 
 from tree_sitter import Node, Tree
 
+from ...languages import Spec
 from ..model import DEFINITION, Chunk
+from ..queries import load_query
 from . import model
 from .expressions import Expressions
 from .imports import Import, imported_node, module_step, read_import, words
 from .model import Binding, Ref
 from .scopes import Scope, Variable
-from .syntax import (
-    DELEGATES,
-    IMPORTS,
-    NOTHING,
-    ReferenceMatch,
-    Syntax,
-    argument_count,
-    first,
-    load_query,
-)
+from .syntax import DELEGATES, IMPORTS, NOTHING, ReferenceMatch, Syntax, argument_count, first
 
 DECLARING = ("block", "function", "type")
 # Kotlin looks past a variable of these types for a function, as in `title(title)`.
@@ -32,9 +25,9 @@ _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
 
 
 def extract_references(
-    tree: Tree, source: bytes, grammar: str, chunks: Sequence[Chunk]
+    tree: Tree, source: bytes, spec: Spec, chunks: Sequence[Chunk]
 ) -> tuple[list[Ref], list[Binding]]:
-    query = load_query(grammar, tree.language)
+    query = load_query(spec, "references")
     if query is None:
         return [], []
     return _ReferenceReader(Syntax(query, tree), tree.root_node, source, chunks).read()

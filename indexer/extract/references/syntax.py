@@ -1,32 +1,19 @@
-"""Runs a language's `.refs.scm` query and sorts what it captures.
-
-docs/navigation.md lists the captures. Where two patterns describe one node, the later one wins.
-"""
+"""Sorts what `references.scm` captures. See docs/internals/adding-a-language.md."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from importlib.resources import files
 from itertools import groupby
 from operator import itemgetter
 
-from tree_sitter import Language, Node, Query, Tree
+from tree_sitter import Node, Query, Tree
 
-from ... import languages
-from ..depth import query_matches
+from ..queries import query_matches
 from . import model
 from .scopes import Scope, Variable
 
 ReferenceMatch = dict[str, list[Node]]
 
-# Grammars that build on another's query. The rest have the one query of their own name.
-QUERY_FILES = {
-    "typescript": ("ecmascript", "typescript"),
-    "tsx": ("ecmascript", "typescript", "jsx"),
-    "javascript": ("ecmascript", "javascript", "jsx"),
-    "cpp": ("c", "cpp"),
-}
 MAX_DEPTH = 60  # of nodes within one expression
 NOTHING = "-"  # null and its like, which say nothing about a variable's type
 ATOMS = {
@@ -46,15 +33,6 @@ WRAPPERS = {
     "many": model.MANY,
     "element": model.ELEMENT,
 }
-
-
-@cache
-def load_query(grammar: str, language: Language) -> Query | None:
-    folder = files(languages)
-    paths = [folder / f"{name}.refs.scm" for name in QUERY_FILES.get(grammar, (grammar,))]
-    if not all(path.is_file() for path in paths):
-        return None
-    return Query(language, "\n".join(path.read_text("utf-8") for path in paths))
 
 
 def first(match: ReferenceMatch, capture: str) -> Node | None:
@@ -97,12 +75,10 @@ class Syntax:
         self.scopes: dict[int, Scope] = {}
         self.variables: dict[tuple[str, int], Variable] = {}
         self.prefixes: dict[int, Node] = {}  # of the import groups
-        self.statements: dict[
-            str, list[ReferenceMatch]
-        ] = {}  # the rarer matches, by leading capture
+        self.statements: dict[str, list[ReferenceMatch]] = {}  # all other matches, by capture
 
         matches = query_matches(query, tree.root_node)
-        matches.sort(key=itemgetter(0))
+        matches.sort(key=itemgetter(0))  # by pattern, so that the later of two overwrites the other
         for _, group in groupby(matches, itemgetter(0)):
             found = [match for _, match in group if match]
             for capture in found[0] if found else ():

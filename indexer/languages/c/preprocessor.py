@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from .blanking import DIRECTIVE, blank, blank_all, without_literals
-from .conditionals import Branch, conditionals
+from ...extract.recovery.blanking import DIRECTIVE, blank, blank_all, without_literals
+from ...extract.recovery.conditionals import Branch, conditionals
 
 Span = tuple[int, int]
 

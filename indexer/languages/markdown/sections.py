@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...base.shorten import shorten
-from ..definitions.text import MAX_VALUE, summary
-from ..model import Chunk
+from ...extract.definitions.text import MAX_VALUE, summary
+from ...extract.model import Chunk
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{2,})[ \t]*$")
@@ -16,7 +16,8 @@ _DECORATION = re.compile(r"`|\*\*|<[^<>]*>|\{#[^{}]*\}$| #+$")
 _LOOK_AHEAD = 12
 
 
-def sections(lines: Sequence[str]) -> list[Chunk]:
+def sections(text: str) -> list[Chunk]:
+    lines = text.split("\n")
     chunks: list[Chunk] = []
     around: list[tuple[int, int]] = []  # level and index
 

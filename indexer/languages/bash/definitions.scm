@@ -1,7 +1,7 @@
 (comment) @comment
 (command name: (command_name) @_command (#match? @_command "^(source|\\.)$")) @import
 
-; A Bats case, which repairs.py has dressed as a function.
+; A Bats case, which a repair has dressed as a function.
 (function_definition name: (word) @_name (#match? @_name "^_bats_+$")) @block.generic_block @tag.test
 (function_definition name: (word) @name (#not-match? @name "^_bats_+$")) @definition.function
 

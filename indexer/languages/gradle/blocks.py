@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..definitions.text import MAX_FIELDS, one_line
-from ..model import BLOCK, Chunk
+from ...extract.definitions.text import MAX_FIELDS, one_line
+from ...extract.model import BLOCK, Chunk
 
 _MAX_STATEMENT = 120
 _LITERALS = re.compile(

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from ..definitions.text import MAX_FIELDS, MAX_SIGNATURE, MAX_VALUE, one_line
-from ..model import BLOCK, Chunk
+from ...extract.definitions.text import MAX_FIELDS, MAX_SIGNATURE, MAX_VALUE, one_line
+from ...extract.model import BLOCK, Chunk
 
 _IS_ANDROID = re.compile(r"schemas\.android\.com|<resources\b|<manifest\b")
 _COMPONENTS = frozenset({"activity", "activity-alias", "service", "receiver", "provider"})

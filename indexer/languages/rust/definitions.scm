@@ -9,7 +9,7 @@
 (trait_item name: (_) @name) @definition.trait
 (type_item name: (_) @name) @definition.type_alias
 (associated_type name: (_) @name) @definition.type_alias
-(mod_item name: (_) @name body: (_)) @definition.object
+(mod_item name: (_) @name body: (_)) @definition.object @namespace
 (impl_item type: (_) @owner) @block.extension
 
 (function_item name: (_) @name) @definition.function

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from ...languages import CALLABLE_KINDS
-from ..model import Chunk
-from .reader import DefinitionMatch
+from ...extract.definitions.reader import DefinitionMatch
+from ...extract.model import Chunk
+from .. import CALLABLE_KINDS
 
 _MAX_DEPTH = 8
 _MIN_BLOCK_LINES = 3

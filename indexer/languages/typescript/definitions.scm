@@ -6,7 +6,7 @@
   name: (_) @name
   value: (generic_type type_arguments: (type_arguments . (object_type) @body .))) @definition.type_alias
 (type_alias_declaration name: (_) @name) @definition.type_alias
-(internal_module name: (_) @name) @definition.object
+(internal_module name: (_) @name) @definition.object @namespace
 (module name: [(identifier) (nested_identifier)] @name) @definition.object
 (module name: (string)) @block.generic_block
 

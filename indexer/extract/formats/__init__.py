@@ -1,1 +1,0 @@
-"""Formats that are read without a grammar."""

@@ -1,0 +1,22 @@
+from .. import java
+from ..spec import Repair, TagRule, deferred
+
+SPEC = java.SPEC._replace(
+    files=".kt .kts",
+    interpreters="kotlin",
+    grammar="kotlin",
+    tag_rules=(
+        TagRule(r"\bdata class ", "dataclass", "dataclass", "class"),
+        TagRule(r"\bsuspend (?:\w+ )*fun ", "coroutine async"),
+        TagRule(r"", "coroutine", body=r"\b(?:launch|withContext|runBlocking|flow) ?[({]|\bFlow<"),
+        *java.SPEC.tag_rules,
+    ),
+    repairs=(
+        Repair(rb"\.\.(<)"),
+        Repair(rb'(\$\$+)"(?=""|[^\s),])'),
+        Repair(rb"^[ \t]*+(where \w++ ?: [^{=\n]*+(?:(?<=,)\n[^{=\n]*+)*+)"),
+        Repair(rb"^[ \t]*+(context\([^()\n]*+\))"),
+    ),
+    before_parse=deferred("kotlin.repairs", "join_constructors"),
+    after_parse=deferred("kotlin.repairs", "hide_misread_annotations"),
+)

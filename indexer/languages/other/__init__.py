@@ -1,0 +1,65 @@
+"""Plain text, and the programming languages that have a grammar but no folder of their own."""
+
+from typing import Any
+
+from ..spec import HIDE_DIRECTIVES, Repair, Spec, deferred
+
+SPEC = Spec(is_code=False)
+_FILES_BY_GRAMMAR = {
+    "ada": ".adb .ads",
+    "clojure": ".clj .cljs .cljc",
+    "cmake": ".cmake cmakelists.txt",
+    "commonlisp": ".lisp",
+    "d": ".d",
+    "elisp": ".el",
+    "elixir": ".ex .exs",
+    "elm": ".elm",
+    "erlang": ".erl .hrl",
+    "gdscript": ".gd",
+    "gleam": ".gleam",
+    "graphql": ".graphql .gql",
+    "groovy": ".groovy jenkinsfile",
+    "hcl": ".tf .hcl",
+    "julia": ".jl",
+    "lua": ".lua",
+    "nim": ".nim",
+    "ocaml": ".ml",
+    "odin": ".odin",
+    "pascal": ".pas",
+    "perl": ".pl .pm",
+    "powershell": ".ps1 .psm1",
+    "proto": ".proto",
+    "purescript": ".purs",
+    "r": ".r",
+    "racket": ".rkt",
+    "scala": ".scala .sc",
+    "solidity": ".sol",
+    "starlark": ".bzl .star",
+    "thrift": ".thrift",
+    "zig": ".zig",
+}
+_HAXE_DIRECTIVES = Repair(rb"(#(?:(?:else)?if\b *+!?(?:\([^\n]*\)|[\w.]++)|else\b|end\b))")
+
+
+def _generic(
+    grammar: str, files: str, conditionals: Any = "", repair: Repair = HIDE_DIRECTIVES
+) -> Spec:
+    return SPEC._replace(
+        files=files,
+        grammar=grammar,
+        conditionals=conditionals,
+        repairs=(repair,) if conditionals else (),
+        find_matches=deferred("other.generic", "generic_matches"),
+        join_chunks=deferred("other.generic", "join_clauses"),
+    )
+
+
+DIALECTS = {
+    "text": SPEC,
+    **{grammar: _generic(grammar, files) for grammar, files in _FILES_BY_GRAMMAR.items()},
+    "fortran": _generic("fortran", ".f90 .f95 .f03", "lines"),
+    "fsharp": _generic("fsharp", ".fs .fsx", "lines"),
+    "haskell": _generic("haskell", ".hs", "lines"),
+    "haxe": _generic("haxe", ".hx", "lines", _HAXE_DIRECTIVES),
+    "objc": _generic("objc", ".m .mm", "punctuation"),
+}

@@ -1,0 +1,26 @@
+from ..spec import ASYNC, Repair, Spec, TagRule
+
+SPEC = Spec(
+    files=".rs",
+    grammar="rust",
+    tag_rules=(
+        ASYNC,
+        TagRule(r"#\[(?:\w+::)*(?:test|rstest|bench)\b|#\[cfg\((?:all\()?test\b", "test"),
+        TagRule(r"(?:^|\] )pub |#\[macro_export", "export"),
+    ),
+    repairs=(
+        # A macro that wraps items, such as `cfg_net! { ... }`, reads as an `extern` block.
+        Repair(
+            rb"^[ \t]*+(?!(?:parse_)?quote)([\w:]{5,}+!) ?\{"
+            rb"(?=(?:\s*+(?://|#!?\[)[^\n]*+){0,400}+\s*+"
+            rb"(?:(?:pub|fn|impl|struct|enum|use|mod|trait|type|const|static|unsafe|async)\b"
+            rb"|\w++! \{))",
+            b"extern",
+        ),
+        Repair(rb"\bstatic (ref) "),
+    ),
+    long_quotes=rb'"',
+    standard_library=("std", "core", "alloc"),
+    index_file="mod",
+    own_roots="crate super self",
+)

@@ -1,0 +1,17 @@
+from ..spec import ASYNC, HIDE_DIRECTIVES, Repair, Spec, TagRule
+
+SPEC = Spec(
+    files=".swift",
+    interpreters="swift",
+    grammar="swift",
+    tag_rules=(ASYNC, TagRule(r"\bXCTestCase\b|@(?:Test|Suite)\b", "test")),
+    repairs=(
+        HIDE_DIRECTIVES,
+        Repair(rb"\bnonisolated(\(\w++\))"),
+        Repair(rb"(?::|->) ((?:sending|copy) )\w"),
+        Repair(rb"\bfunc (`[^`\n]++`)", b"_", b"_"),
+    ),
+    conditionals="lines",
+    long_quotes=rb'"{3}',
+    sees="everything",
+)
