@@ -12,7 +12,8 @@ from imports import FOLDERS, ROOT, SOURCES, imported_by, name_of
 ORDER = """
     templates
     indexer/errors indexer/base indexer/git indexer/settings indexer/fingerprint
-    indexer/languages indexer/source indexer/extract indexer/embedding indexer/artifacts
+    indexer/languages indexer/source indexer/extract indexer/languages/*
+    indexer/embedding indexer/artifacts
     indexer/rank indexer/display indexer/build indexer/bundle
     githooks/ci githooks/builder githooks/scripts githooks/install githooks/trigger
     query/deadline query/config query/index query/arguments query/render query/resolver
@@ -24,6 +25,8 @@ PENDING = ("query/arguments", "query/retrieval")
 
 def part_of(path):
     top, *rest = name_of(path).removesuffix(".py").split("/")
+    if rest[:1] == ["languages"] and len(rest) > 2:
+        return "indexer/languages/*"  # a language's folder may use the tools of extraction
     return top if top == "templates" else f"{top}/{rest[0]}"
 
 

@@ -47,7 +47,9 @@ TAGS = _words(
     *(spec.tags for spec in SPECS.values()),
 )
 # Functions, and the kinds that rules make of them. What is defined inside one is local to it.
-CALLABLE_KINDS = frozenset(_words(FUNCTIONS, *(r.kind for r in _RULES if r.of == FUNCTIONS)))
+CALLABLE_KINDS = frozenset(
+    _words(FUNCTIONS, *(rule.kind for rule in _RULES if rule.of == FUNCTIONS))
+)
 
 
 def is_code(language: str) -> bool:
