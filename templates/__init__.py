@@ -5,6 +5,7 @@ from pathlib import Path
 
 def render(template: str, /, **values: object) -> str:
     """Fill in a template from this folder. Values are escaped in `*.html.j2` templates."""
+    # The agent hook imports this package to find its files, and must not wait for these two.
     import shlex
 
     import jinja2

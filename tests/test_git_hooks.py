@@ -57,7 +57,7 @@ def run(repo, *command, **options):
 
 
 def install(repo, **options):
-    return install_hooks(find_repository(repo.root), **options)
+    return [step.text for step in install_hooks(find_repository(repo.root), **options)]
 
 
 def uninstall(repo, **options):

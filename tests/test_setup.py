@@ -19,11 +19,7 @@ from scrooge.indexer.git.repository import find_repository
 from scrooge.query.agents.install.claude_settings import READING_COMMANDS
 from scrooge.query.agents.install.environment import VARIABLES
 from scrooge.query.agents.install.hosts import HOSTS
-from scrooge.query.agents.install.setup import (
-    present_agents,
-    registration_faults,
-    registration_problems,
-)
+from scrooge.query.agents.install.setup import present_agents, registration_faults
 from scrooge.query.agents.instructions import instructions, server_instructions
 from scrooge.query.cli.app import ALIASES, SECTIONS, app
 from scrooge.query.tools.registry import TOOLS
@@ -50,6 +46,10 @@ THEIR_FILES = {
     ".config/opencode/opencode.jsonc": '/* mine */\n{\n  "theme": "x",\n}\n',
     ".pi/agent/CLAUDE.md": "Be brief.",
 }
+
+
+def registration_problems(repo):
+    return [fault.text for fault in registration_faults(repo)]
 
 
 @pytest.fixture

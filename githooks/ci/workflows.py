@@ -23,7 +23,7 @@ GITLAB_FILE = ".gitlab-ci.yml"
 GITLAB_INCLUDED_FILE = ".gitlab/scrooge.yml"
 LIKELIEST_STAGE = "test"
 
-# The run is named, since the newest artifact of that name could come from a fork's pull request.
+# On GitHub this picks a push's run, since the newest artifact could come from a fork.
 _FETCH = {
     "github": 'd=$(mktemp -d) && gh run download "$(gh run list -w scrooge.yml -b {branch} -e push '
     "-s success -L 1 --json databaseId -q '.[0].databaseId // 0')\" "
@@ -36,6 +36,7 @@ _SET_SOURCE = {
     "github": "the repository secret SCROOGE_SOURCE (`gh secret set SCROOGE_SOURCE`)",
     "gitlab": "the CI variable SCROOGE_SOURCE, masked and protected,",
 }
+_MAIN_BRANCH_REFS = {"refs/remotes/origin/HEAD": "refs/remotes/origin/", "HEAD": "refs/heads/"}
 _TOKEN_PARAMETER = re.compile(r"[?&][\w-]*(?:token|signature|sig|key|password)=", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/@]*:[^/@]*@|(?<=https://)[^/@]+@|(?<=http://)[^/@]+@")
 
@@ -49,7 +50,7 @@ def write_workflow(
     source = _own_source() if source is None else _checked_source(source, host)
     main = _main_branch(repo) if branch is None else branch
     _check_text("--branch", main)
-    name = _file_for(repo, host)
+    name = GITHUB_FILE if host == "github" else _gitlab_file(repo)
     fetch = _FETCH[host].format(branch=shlex.quote(main), artifact=ARTIFACT)
     if host == "github":
         branch = re.sub(r"[+!*?\[\]\\]", r"\\\g<0>", main)  # GitHub reads it as a pattern
@@ -86,9 +87,8 @@ def write_workflow(
     return "\n".join([*lines, f"Once it has run, fetch the index into any clone:\n  {fetch}"])
 
 
-def _file_for(repo: Repository, host: str) -> str:
-    if host == "github":
-        return GITHUB_FILE
+def _gitlab_file(repo: Repository) -> str:
+    """A project that has its own pipeline gets a separate file to include."""
     pipeline = _read(repo.root / GITLAB_FILE)
     return GITLAB_INCLUDED_FILE if pipeline and not pipeline.startswith(MARKER) else GITLAB_FILE
 
@@ -139,17 +139,14 @@ def _own_source() -> str | None:
         url, commit = _CREDENTIALS.sub("", origin["url"]), origin["vcs_info"]["commit_id"]
     except (metadata.PackageNotFoundError, KeyError, ValueError):
         return None
+    if url.startswith("file:"):
+        return None
     folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
-    return (
-        None if url.startswith("file:") else f"{origin['vcs_info']['vcs']}+{url}@{commit}{folder}"
-    )
+    return f"{origin['vcs_info']['vcs']}+{url}@{commit}{folder}"
 
 
 def _main_branch(repo: Repository) -> str:
-    for ref, prefix in (
-        ("refs/remotes/origin/HEAD", "refs/remotes/origin/"),
-        ("HEAD", "refs/heads/"),
-    ):
+    for ref, prefix in _MAIN_BRANCH_REFS.items():
         if target := git(repo, "symbolic-ref", "--quiet", ref, accept=(0, 1)).strip():
             return target.decode(errors="replace").removeprefix(prefix)
     return "main"

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 import click
 
 from ...githooks.install import install_hooks, uninstall_hooks
+from ...githooks.scripts import HookStep
 from ...indexer.errors import ScroogeError
 from ...indexer.git.repository import Repository
+from ..agents.hook.main import main as answer_hook
 from ..agents.install import setup as agents
 from ..agents.install.changes import ConfigChange
 from ..agents.install.hosts import HOSTS
 from ..agents.instructions import instructions as instructions_text
-from .options import dry_run, in_repository, repo_path, repository
-
-GitHooks = Callable[[Repository, bool], list[str]]
+from .options import dry_run, example, in_repository, repo_path, repository
 
 _SCOPES = click.Choice(["user", "project"])
 _agent = click.option(
@@ -31,14 +31,10 @@ _yes = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @_yes
 @dry_run
 @in_repository
+@example("scrooge setup --agent claude --agent codex --yes")
 def setup(names: Sequence[str], scope: str, yes: bool, dry_run: bool) -> None:
-    """Install the git hooks here, and register with your agents.
-
-    \b
-    Example:
-      scrooge setup --agent claude --agent codex --yes
-    """
-    repo = repository() if scope == "project" else _repository_if_any()
+    """Install the git hooks here, and register with your agents."""
+    repo = _repository_for(scope)
     project = _with_files(repo) if repo and scope == "project" else None
     names = names or agents.present_agents(repo)
     if not names:
@@ -46,11 +42,12 @@ def setup(names: Sequence[str], scope: str, yes: bool, dry_run: bool) -> None:
     if not (repo and repo.is_git):
         click.echo("This is no git repository, so it gets no git hooks.")
         repo = None
-    changes = agents.additions(names, project)
+    changes = agents.changes_for(names, project)
     if not _change(changes, dry_run, ask=not yes, repo=repo, git_hooks=install_hooks):
         return
-    for host in (HOSTS[name] for name in names if project and HOSTS[name].project_note):
-        click.echo(f"{host.title} {host.project_note}.")
+    for name in names:
+        if project and HOSTS[name].project_note:
+            click.echo(f"{HOSTS[name].title} {HOSTS[name].project_note}.")
     click.echo("Next: run `scrooge build` in a repository, and restart your agents.")
 
 
@@ -60,127 +57,95 @@ def setup(names: Sequence[str], scope: str, yes: bool, dry_run: bool) -> None:
 @_yes
 @dry_run
 @in_repository
+@example("scrooge uninstall --dry-run")
 def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool) -> None:
     """Undo `setup` and `plugin install`. The index and usage records stay.
 
     The git hooks go with the last agent.
-
-    \b
-    Example:
-      scrooge uninstall --dry-run
     """
-    repo = repository() if scope == "project" else _repository_if_any()
+    repo = _repository_for(scope)
     places = {"user": None} | ({"project": repo} if repo else {})
     going: list[ConfigChange] = []
     staying: list[ConfigChange] = []
     for each, project in places.items():
         for name in HOSTS:
             is_named = scope in (None, each) and name in (names or HOSTS)
-            (going if is_named else staying).extend(agents.removals([name], project))
+            changes = going if is_named else staying
+            changes += agents.changes_for([name], project, remove=True)
     hooked = None if agents.plan(staying).steps else repo
     ask = not yes and sys.stdin.isatty()
     _change(going, dry_run, ask=ask, repo=hooked, git_hooks=uninstall_hooks)
 
 
 @click.group()
+@example("scrooge plugin install")
 def plugin() -> None:
-    """Manage Claude Code's hooks and allowed commands in this project.
-
-    \b
-    Example:
-      scrooge plugin install
-    """
+    """Manage Claude Code's hooks and allowed commands in this project."""
 
 
 @plugin.command("install")
 @dry_run
 @in_repository
+@example("scrooge plugin install")
 def plugin_install(dry_run: bool) -> None:
-    """Add the hooks, and allow the commands that only read.
-
-    \b
-    Example:
-      scrooge plugin install
-    """
+    """Add the hooks, and allow the commands that only read."""
     _change(agents.plugin_changes(_with_files(repository())), dry_run)
 
 
 @plugin.command("uninstall")
 @dry_run
 @in_repository
+@example("scrooge plugin uninstall")
 def plugin_uninstall(dry_run: bool) -> None:
-    """Remove what `plugin install` added.
-
-    \b
-    Example:
-      scrooge plugin uninstall
-    """
+    """Remove what `plugin install` added."""
     _change(agents.plugin_changes(repository(), remove=True), dry_run)
 
 
 @plugin.command("status")
 @in_repository
+@example("scrooge plugin status")
 def plugin_status() -> None:
-    """Say whether the hooks are installed and will run.
-
-    \b
-    Example:
-      scrooge plugin status
-    """
+    """Say whether the hooks are installed and will run."""
     settings = agents.plugin_changes(repository())[0]
     if not settings.is_in():
         click.echo("not installed in this project; run `scrooge plugin install`")
-    elif problem := settings.problem():
-        click.echo(f"broken in {settings.shown_path}: {problem}; run `scrooge plugin install`")
+    elif fault := settings.fault():
+        click.echo(f"broken in {settings.shown_path}: {fault.text}; run `scrooge plugin install`")
     else:
         click.echo(f"installed in {settings.shown_path}")
 
 
 @plugin.command("bridge", hidden=True)
+@example("echo '{}' | scrooge plugin bridge")
 def plugin_bridge() -> None:
-    """Answer the pi extension's tool calls, one JSON line each.
-
-    \b
-    Example:
-      echo '{}' | scrooge plugin bridge
-    """
+    """Answer the pi extension's tool calls, one JSON line each."""
     from ..serve.pi import serve
 
     serve()
 
 
 @click.command()
+@example("scrooge instructions >> AGENTS.md")
 def instructions() -> None:
-    """Print the text for a CLAUDE.md or AGENTS.md.
-
-    \b
-    Example:
-      scrooge instructions >> AGENTS.md
-    """
+    """Print the text for a CLAUDE.md or AGENTS.md."""
     click.echo(instructions_text(), nl=False)
 
 
 # A usage error would exit 2, which blocks the agent's tool call.
 @click.command("agent-hook", context_settings={"ignore_unknown_options": True})
 @click.argument("ignored", nargs=-1, expose_value=False, metavar="")
+@example('echo \'{"hook_event_name": "SessionStart", "cwd": "."}\' | scrooge agent-hook')
 def agent_hook() -> None:
-    """Reply to one Claude Code hook event on standard input.
-
-    \b
-    Example:
-      echo '{"hook_event_name": "SessionStart", "cwd": "."}' | scrooge agent-hook
-    """
-    from ..agents.hook.main import main
-
-    main()
+    """Reply to one Claude Code hook event on standard input."""
+    answer_hook()
 
 
-def _repository_if_any() -> Repository | None:
+def _repository_for(scope: str | None) -> Repository | None:
     """Personal settings can be changed from anywhere, the home folder included."""
     try:
         return repository()
     except ScroogeError:
-        if repo_path():
+        if scope == "project" or repo_path():
             raise
         return None
 
@@ -196,12 +161,11 @@ def _change(
     dry_run: bool,
     ask: bool = False,
     repo: Repository | None = None,
-    git_hooks: GitHooks = install_hooks,
+    git_hooks: Callable[[Repository, bool], list[HookStep]] = install_hooks,
 ) -> bool:
     """Show the changes, then make them. Returns whether any were made."""
     plan = agents.plan(changes)
-    hook_lines = git_hooks(repo, True) if repo else []
-    lines = [line.removeprefix("would ") for line in hook_lines]
+    lines = [step.text for step in git_hooks(repo, True)] if repo else []  # a dry run
     lines += [f"{verb} {change}" for verb, change in plan.steps]
     if lines:
         click.echo("\n".join(["Changes:", *(f"  {line}" for line in lines)]))

@@ -8,19 +8,21 @@ from importlib import import_module
 import click
 
 from ...indexer.errors import ScroogeError
+from .options import example
 
-# Section of the help, then command: "module:function" in this package.
+# The commands in each section of the help, each with its "module:function" in this package.
+# `--help` loads all of these modules, so a command imports slow libraries only when it runs.
 SECTIONS = {
     "Read": {
         "query": "query:query",
-        "source": "source:source",
+        "source": "browse:source",
         "lookup": "navigate:lookup",
         "refs": "navigate:refs",
         "callers": "navigate:callers",
         "deps": "navigate:deps",
         "impact": "navigate:impact",
-        "skeleton": "outline:skeleton",
-        "context": "outline:context",
+        "skeleton": "browse:skeleton",
+        "context": "browse:context",
         "map": "browse:map_",
         "grep": "browse:grep",
         "find": "browse:find",
@@ -83,13 +85,9 @@ class LazyGroup(click.Group):
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("-C", "repo_path", metavar="DIR", help="Work in the repository around DIR.")
 @click.version_option(package_name="scrooge-index", prog_name="scrooge")
+@example('scrooge query "where are sessions signed"')
 def app(repo_path: str | None) -> None:
-    """A local code index that gives AI coding agents the right code in few tokens.
-
-    \b
-    Example:
-      scrooge query "where are sessions signed"
-    """
+    """A local code index that gives AI coding agents the right code in few tokens."""
 
 
 def run() -> int:
@@ -109,7 +107,7 @@ def run() -> int:
         status = _fail(f"{error.format_message()} See `{command} --help`.")
     except click.Abort:
         status = 130
-    except BrokenPipeError:
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
     except (ScroogeError, click.ClickException, OSError) as error:

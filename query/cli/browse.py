@@ -1,14 +1,10 @@
-"""Commands for finding one's way around a repository."""
+"""Commands that show a repository's files, their outlines and their source."""
 
 from typing import Any
 
 import click
 
-from ..tools.find import Find
-from ..tools.grep import Grep
-from ..tools.map import Map
-from ..tools.tree import Tree
-from .options import answer, paged, reading
+from .options import ask, example, paged, reading
 
 
 @click.command("map")
@@ -21,15 +17,10 @@ from .options import answer, paged, reading
 @click.option("--module", metavar="NAME", help="Only this module or folder.")
 @click.option("--focus", multiple=True, help="A file, folder or symbol to centre on. Repeatable.")
 @reading
+@example("scrooge map --tokens 1024", "scrooge map --level files --focus src/auth/session.py")
 def map_(**arguments: Any) -> None:
-    """Show the definitions that the code relies on most.
-
-    \b
-    Example:
-      scrooge map --tokens 1024
-      scrooge map --level files --focus src/auth/session.py
-    """
-    answer(Map(**arguments))
+    """Show the definitions that the code relies on most."""
+    ask("map", arguments)
 
 
 @click.command()
@@ -41,15 +32,12 @@ def map_(**arguments: Any) -> None:
 @click.option("-n", "--max-results", type=int, help="At most this many lines a page.")
 @paged
 @reading
+@example(
+    "scrooge grep 'TODO|FIXME' --ext .py,.ts", "scrooge grep -F 'items[0]' --file-pattern '!tests/'"
+)
 def grep(**arguments: Any) -> None:
-    """List the lines that match an RE2 pattern, by file rank.
-
-    \b
-    Example:
-      scrooge grep 'TODO|FIXME' --ext .py,.ts
-      scrooge grep -F 'items[0]' --file-pattern '!tests/'
-    """
-    answer(Grep(**arguments))
+    """List the lines that match an RE2 pattern, by file rank."""
+    ask("grep", arguments)
 
 
 @click.command()
@@ -57,26 +45,52 @@ def grep(**arguments: Any) -> None:
 @click.option("--type", type=click.Choice(["f", "d"]), help="Only files, or only folders.")
 @paged
 @reading
+@example("scrooge find session", "scrooge find 'src/**/*.{ts,tsx}'")
 def find(**arguments: Any) -> None:
-    """List the paths that match a substring or glob, by file rank.
-
-    \b
-    Example:
-      scrooge find session
-      scrooge find 'src/**/*.{ts,tsx}'
-    """
-    answer(Find(**arguments))
+    """List the paths that match a substring or glob, by file rank."""
+    ask("find", arguments)
 
 
 @click.command()
 @click.argument("path", required=False)
 @click.option("--depth", type=int, help="At most this many levels.")
 @reading
+@example("scrooge tree src --depth 2")
 def tree(**arguments: Any) -> None:
-    """Show the folders and files, with the number of files in each.
+    """Show the folders and files, with the number of files in each."""
+    ask("tree", arguments)
 
-    \b
-    Example:
-      scrooge tree src --depth 2
+
+@click.command()
+@click.argument("path", required=False)
+@paged
+@reading
+@example("scrooge skeleton src/auth/session.py", "scrooge skeleton src/auth --tokens 8000")
+def skeleton(**arguments: Any) -> None:
+    """Show the imports and signatures of a file or folder."""
+    ask("skeleton", arguments)
+
+
+@click.command()
+@click.argument("kind")
+@click.option("--module", metavar="NAME", help="Only this module or folder.")
+@reading
+@example("scrooge context dataclass", "scrooge context viewmodel --module :feature:cart")
+def context(**arguments: Any) -> None:
+    """Show how the project usually writes a kind of definition."""
+    ask("context", arguments)
+
+
+@click.command()
+@click.argument("symbol")
+@click.option("--before", "-B", type=int, default=0, help="Lines of context above, up to 200.")
+@click.option("--after", "-A", type=int, default=0, help="Lines of context below, up to 200.")
+@paged
+@reading
+@example("scrooge source Flask.wsgi_app --after 5")
+def source(**arguments: Any) -> None:
+    """Print the exact source of a symbol.
+
+    SYMBOL is a name, Class.method, path:name, path:line or a chunk id.
     """
-    answer(Tree(**arguments))
+    ask("source", arguments)

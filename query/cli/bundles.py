@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
+from ...githooks.ci.workflows import write_workflow
 from ...indexer.base.wording import count_of, megabytes
 from .index import open_session
-from .options import as_json, in_repository, print_notes, repository
+from .options import as_json, example, in_repository, print_notes, repository
 
 
 def _report(text: str, notes: list[str], result: dict[str, object] | None) -> None:
@@ -22,15 +23,12 @@ def _report(text: str, notes: list[str], result: dict[str, object] | None) -> No
 @click.option("--no-vectors", is_flag=True, help="Leave the vectors out.")
 @as_json
 @in_repository
+@example("scrooge pack main -o index.scrooge")
 def pack(rev: str, output: str, no_vectors: bool, as_json: bool) -> None:
     """Write a commit's index to one file, for other clones.
 
     Indexes REV (by default HEAD) first, if need be. The bundle holds the commit's source text,
     and no uncommitted work. In a folder, it is named after the commit.
-
-    \b
-    Example:
-      scrooge pack main -o index.scrooge
     """
     from ..index import sharing
 
@@ -60,15 +58,12 @@ def pack(rev: str, output: str, no_vectors: bool, as_json: bool) -> None:
 @click.option("--no-vectors", is_flag=True, help="Embed nothing that the bundle lacks.")
 @as_json
 @in_repository
+@example("scrooge unpack index.scrooge")
 def unpack(source: str, no_vectors: bool, as_json: bool) -> None:
     """Verify a bundle, and build the index from it.
 
     The bundle may be of another commit: only what differs is parsed and embedded. Of a folder's
     bundles, the one nearest to HEAD is used.
-
-    \b
-    Example:
-      scrooge unpack index.scrooge
     """
     from ..index import sharing
 
@@ -92,13 +87,9 @@ def unpack(source: str, no_vectors: bool, as_json: bool) -> None:
 
 
 @click.group()
+@example("scrooge ci init github")
 def ci() -> None:
-    """Build the index in CI.
-
-    \b
-    Example:
-      scrooge ci init github
-    """
+    """Build the index in CI."""
 
 
 @ci.command()
@@ -107,16 +98,11 @@ def ci() -> None:
 @click.option("--branch", metavar="NAME", help="The branch to index; by default the main one.")
 @click.option("--force", is_flag=True, help="Replace a workflow that differs.")
 @in_repository
+@example("scrooge ci init github --source git+https://git.example.com/tools/scrooge@v0.1.0")
 def init(host: str, source: str | None, branch: str | None, force: bool) -> None:
     """Write a workflow that packs the index on every push.
 
     Without --source, the workflow installs Scrooge from the git commit that this copy came from,
     or else from what the CI secret SCROOGE_SOURCE names.
-
-    \b
-    Example:
-      scrooge ci init github --source git+https://git.example.com/tools/scrooge@v0.1.0
     """
-    from ...githooks.ci.workflows import write_workflow
-
     click.echo(write_workflow(repository(), host, source, branch, force))

@@ -5,7 +5,7 @@ import json
 import click
 
 from .index import open_session
-from .options import as_json, in_repository
+from .options import as_json, example, in_repository
 
 _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 
@@ -13,14 +13,11 @@ _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 @click.command()
 @as_json
 @in_repository
+@example("scrooge doctor")
 def doctor(as_json: bool) -> None:
     """Check the set-up, and say how to mend what is wrong.
 
     Covers git, settings, hooks, the index, the model and agents. Exits 1 if a check fails.
-
-    \b
-    Example:
-      scrooge doctor
     """
     from ..doctor import examine
 
@@ -31,4 +28,4 @@ def doctor(as_json: bool) -> None:
     else:
         for check, level, detail in findings:
             click.echo(f"{click.style(f'{level:4}', fg=_COLOURS[level])}  {check:8}  {detail}")
-    click.get_current_context().exit(int(any(each.level == "fail" for each in findings)))
+    click.get_current_context().exit(1 if any(each.level == "fail" for each in findings) else 0)

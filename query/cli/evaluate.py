@@ -8,7 +8,7 @@ import click
 
 from ...indexer.base.wording import show_path
 from ..evaluation import EvaluationReport, Metrics, evaluate, read_cases, read_variant
-from .options import as_json, in_repository, repo_path
+from .options import as_json, example, in_repository, repo_path
 from .progress import progress_bars
 
 MOST_LISTED = 10
@@ -27,16 +27,15 @@ MOST_LISTED = 10
 )
 @as_json
 @in_repository
+@example(
+    "scrooge eval queries.jsonl --k 5",
+    "scrooge eval queries.jsonl --compare '{}' '{\"mode\": \"lexical\"}'",
+)
 def eval_(file: Path, k: int, compare: tuple[str, str] | None, as_json: bool) -> None:
     """Score search against labelled queries.
 
     Each line of FILE is like {"query": "sign a cookie", "expected": ["src/sessions.py"]}, and may
     also have "repo", "expected_symbols" and "tags".
-
-    \b
-    Example:
-      scrooge eval queries.jsonl --k 5
-      scrooge eval queries.jsonl --compare '{}' '{"mode": "lexical"}'
     """
     cases = read_cases(file, Path(repo_path() or "."))
     variants = list(map(read_variant, compare)) if compare else [{}]
@@ -49,7 +48,8 @@ def eval_(file: Path, k: int, compare: tuple[str, str] | None, as_json: bool) ->
 
 
 def _lines(reports: Sequence[EvaluationReport]) -> Iterator[str]:
-    yield from (f"[{note}]" for note in _some([n for each in reports for n in each["notes"]]))
+    notes = [note for report in reports for note in report["notes"]]
+    yield from (f"[{note}]" for note in _some(notes))
     tables = [[("overall", each["overall"]), *each["byTag"].items()] for each in reports]
     if len(reports) == 1:
         yield from _table(tables[0], reports[0]["k"])
@@ -81,4 +81,4 @@ def _table(
 def _some(items: Sequence[str]) -> list[str]:
     items = list(dict.fromkeys(items))
     left = len(items) - MOST_LISTED
-    return items[:MOST_LISTED] + [f"{left} more, listed by --json"] * (left > 0)
+    return [*items[:MOST_LISTED], f"{left} more, listed by --json"] if left > 0 else items

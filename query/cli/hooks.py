@@ -5,57 +5,47 @@ import json
 import click
 
 from ...githooks.install import hooks_status, install_hooks, uninstall_hooks
-from .options import as_json, dry_run, in_repository, repository
+from ...githooks.scripts import HookStep
+from .options import as_json, dry_run, example, in_repository, repository
 
 
 @click.group()
+@example("scrooge hooks install")
 def hooks() -> None:
-    """Manage the git hooks that index each commit.
-
-    \b
-    Example:
-      scrooge hooks install
-    """
+    """Manage the git hooks that index each commit."""
 
 
 @hooks.command()
 @dry_run
 @in_repository
+@example("scrooge hooks install --dry-run")
 def install(dry_run: bool) -> None:
-    """Add the hooks. Those that are there already keep running.
-
-    \b
-    Example:
-      scrooge hooks install --dry-run
-    """
-    click.echo("\n".join(install_hooks(repository(), dry_run)) or "the hooks are already installed")
+    """Add the hooks. Those that are there already keep running."""
+    _print(install_hooks(repository(), dry_run), dry_run, "the hooks are already installed")
 
 
 @hooks.command()
 @dry_run
 @in_repository
+@example("scrooge hooks uninstall")
 def uninstall(dry_run: bool) -> None:
-    """Remove the hooks, and leave the files as they were.
-
-    \b
-    Example:
-      scrooge hooks uninstall
-    """
-    click.echo("\n".join(uninstall_hooks(repository(), dry_run)) or "no hooks are installed")
+    """Remove the hooks, and leave the files as they were."""
+    _print(uninstall_hooks(repository(), dry_run), dry_run, "no hooks are installed")
 
 
 @hooks.command()
 @as_json
 @in_repository
+@example("scrooge hooks status")
 def status(as_json: bool) -> None:
-    """Say whether each hook will run, and if not, what to do.
-
-    \b
-    Example:
-      scrooge hooks status
-    """
+    """Say whether each hook will run, and if not, what to do."""
     found = hooks_status(repository())
     if as_json:
         click.echo(json.dumps({"hooks": [hook._asdict() for hook in found]}))
     else:
         click.echo("\n".join(f"{hook.event:14} {hook.state:10} {hook.detail}" for hook in found))
+
+
+def _print(steps: list[HookStep], dry_run: bool, if_none: str) -> None:
+    lines = [f"would {step.text}" if dry_run and step.run else step.text for step in steps]
+    click.echo("\n".join(lines) or if_none)

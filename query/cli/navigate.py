@@ -5,7 +5,7 @@ from typing import Any, get_args
 import click
 
 from ..tools.lookup import Lookup, Refs, Role
-from .options import answer, paged, reading
+from .options import answer, ask, example, paged, reading
 
 in_role = click.option(
     "--role", type=click.Choice(get_args(Role)), help="Only usages of this kind."
@@ -18,14 +18,11 @@ in_role = click.option(
 @in_role
 @paged
 @reading
+@example("scrooge lookup RequestContext.pop")
 def lookup(**arguments: Any) -> None:
     """Show where a symbol is defined and used.
 
     SYMBOL is a name, Class.method, path:name, path:line or a chunk id.
-
-    \b
-    Example:
-      scrooge lookup RequestContext.pop
     """
     answer(Lookup(**arguments))
 
@@ -35,13 +32,9 @@ def lookup(**arguments: Any) -> None:
 @in_role
 @paged
 @reading
+@example("scrooge refs SessionInterface --role inherit")
 def refs(**arguments: Any) -> None:
-    """List the usages of a symbol, by file.
-
-    \b
-    Example:
-      scrooge refs SessionInterface --role inherit
-    """
+    """List the usages of a symbol, by file."""
     answer(Refs(**arguments))
 
 
@@ -49,13 +42,9 @@ def refs(**arguments: Any) -> None:
 @click.argument("symbol")
 @paged
 @reading
+@example("scrooge callers RequestContext.pop")
 def callers(**arguments: Any) -> None:
-    """List the calls of a symbol: the resolved, then the possible.
-
-    \b
-    Example:
-      scrooge callers RequestContext.pop
-    """
+    """List the calls of a symbol: the resolved, then the possible."""
     answer(Refs(role="call", **arguments))
 
 
@@ -69,16 +58,10 @@ def callers(**arguments: Any) -> None:
 )
 @paged
 @reading
+@example("scrooge deps Flask.wsgi_app --direction forward")
 def deps(**arguments: Any) -> None:
-    """Show what a symbol uses and what uses it.
-
-    \b
-    Example:
-      scrooge deps Flask.wsgi_app --direction forward
-    """
-    from ..tools.deps import Deps
-
-    answer(Deps(**arguments))
+    """Show what a symbol uses and what uses it."""
+    ask("deps", arguments)
 
 
 @click.command()
@@ -87,16 +70,10 @@ def deps(**arguments: Any) -> None:
 @click.option("--depth", type=int, default=2, help="Steps to follow, 1 to 10.  [default: 2]")
 @paged
 @reading
+@example("scrooge impact main", "scrooge impact --symbol RequestContext.pop")
 def impact(**arguments: Any) -> None:
     """Show what a change may break, and the tests to run.
 
     The change is everything since the commit BASE (default HEAD), uncommitted work included.
-
-    \b
-    Example:
-      scrooge impact main
-      scrooge impact --symbol RequestContext.pop
     """
-    from ..tools.impact import Impact
-
-    answer(Impact(**arguments))
+    ask("impact", arguments)

@@ -1,12 +1,15 @@
 """Options that many commands share, and the step from a request to printed output."""
 
 from collections.abc import Callable, Iterable
+from inspect import cleandoc
 from typing import Any, TypeVar
 
 import click
 
 from ...indexer.git.repository import Repository, find_repository
 from ..tools.base import Request
+from ..tools.registry import request_class
+from .progress import progress_bars
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -26,6 +29,17 @@ in_repository = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 dry_run = click.option("--dry-run", is_flag=True, help="Say what would change.")
 paged = click.option("--offset", type=int, default=0, help="Start at this item.")
+
+
+def example(*lines: str) -> Callable[[F], F]:
+    """Ends a command's help text with examples."""
+
+    def add(function: F) -> F:
+        block = "\n  ".join(["\b\nExample:", *lines])  # click does not rewrap a block after \b
+        function.__doc__ = f"{cleandoc(function.__doc__ or '')}\n\n{block}"
+        return function
+
+    return add
 
 
 def repo_path() -> str | None:
@@ -57,10 +71,14 @@ def print_notes(notes: Iterable[str]) -> None:
 
 def answer(request: Request[Any]) -> None:
     """Print the answer, and exit 1 if it found nothing."""
-    from ..api import Scrooge
-    from .progress import progress_bars
+    from ..api import Scrooge  # slow to import, and many commands do without it
 
     with progress_bars() as progress:
         result = Scrooge(repo_path(), channel="cli", progress=progress).ask(request)
     click.echo(result.content, color=True)  # escape codes in source text are text too
     click.get_current_context().exit(0 if result.found else 1)
+
+
+def ask(tool: str, arguments: dict[str, Any]) -> None:
+    """Like `answer`, but by the tool's name, so that no other tool's module is imported."""
+    answer(request_class(tool)(**arguments))

@@ -7,7 +7,7 @@ import click
 from ..retrieval.filters import Filters
 from ..retrieval.views import ViewName
 from ..tools.search import Mode, Search
-from .options import answer, reading
+from .options import answer, example, reading
 
 
 @click.command()
@@ -29,13 +29,11 @@ from .options import answer, reading
 @click.option("--path", help="Only this file, folder or glob.")
 @click.option("--explain", is_flag=True, help="Show each signal's part in the scores.")
 @reading
+@example(
+    'scrooge query "where are sessions signed"',
+    "scrooge query retry --kind function --path src --view implementation",
+)
 def query(text: tuple[str, ...], **arguments: Any) -> None:
-    """Find code by meaning, name or error text.
-
-    \b
-    Example:
-      scrooge query "where are sessions signed"
-      scrooge query retry --kind function --path src --view implementation
-    """
+    """Find code by meaning, name or error text."""
     filters = Filters(**{name: arguments.pop(name) for name in vars(Filters())})
     answer(Search(query=" ".join(text), filters=filters, **arguments))

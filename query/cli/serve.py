@@ -2,18 +2,14 @@
 
 import click
 
-from .options import in_repository, repo_path
+from .options import example, in_repository, repo_path
 
 
 @click.command()
 @in_repository
+@example("scrooge serve -C ~/code/shop")
 def serve() -> None:
-    """Run the MCP server on standard input and output.
-
-    \b
-    Example:
-      scrooge serve -C ~/code/shop
-    """
+    """Run the MCP server on standard input and output."""
     from ..serve.server import run_server
 
     run_server(repo_path())

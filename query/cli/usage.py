@@ -12,7 +12,7 @@ from ..tools.statistics import Statistics
 from ..usage.export import export_rows, write_csv, write_jsonl
 from ..usage.history import PERIODS, Period, read_calls
 from ..usage.report import html_report
-from .options import answer, in_repository, reading, repository
+from .options import answer, example, in_repository, reading, repository
 
 in_period = click.option(
     "--period",
@@ -37,14 +37,9 @@ class ToolName(click.Choice[str]):
     help="Write a self-contained page with charts to FILE instead.",
 )
 @reading
+@example("scrooge statistics --period week", "scrooge statistics --html savings.html")
 def statistics(html: Path | None, **arguments: Any) -> None:
-    """Show the tokens saved in this repository.
-
-    \b
-    Example:
-      scrooge statistics --period week
-      scrooge statistics --html savings.html
-    """
+    """Show the tokens saved in this repository."""
     if html is None:
         return answer(Statistics(**arguments))
     page = html_report(repository(), Period.named(arguments["period"]))
@@ -69,13 +64,9 @@ def statistics(html: Path | None, **arguments: Any) -> None:
 @click.option("--anonymize", is_flag=True, help="Leave out queries and repository paths.")
 @click.option("--all-repos", is_flag=True, help="Every repository, not only this one.")
 @in_repository
+@example("scrooge export --period month --format csv --anonymize > usage.csv")
 def export(period: str, tool: str | None, format: str, anonymize: bool, all_repos: bool) -> int:
-    """Print the usage records, one call a line.
-
-    \b
-    Example:
-      scrooge export --period month --format csv --anonymize > usage.csv
-    """
+    """Print the usage records, one call a line."""
     recorded = read_calls(None if all_repos else repository(), Period.named(period))
     calls = [call for call in recorded if tool in (None, call.tool)]
     write = write_csv if format == "csv" else write_jsonl

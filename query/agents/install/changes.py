@@ -1,10 +1,16 @@
-"""Applies entries to the user's files, and takes them out again without a trace."""
+"""Applies entries to the user's files, and takes them out again without a trace.
 
-import codecs
+Removing an entry cannot always restore the old bytes, such as `{ }`. So an *undo record* in
+SCROOGE_HOME keeps them, after a digest of the text that removal would leave. If removal does leave
+that text, the user has changed nothing, and gets the old bytes. A new folder has an empty record.
+"""
+
 import os
 import shutil
 import stat
-from contextlib import suppress
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -16,13 +22,13 @@ from ....indexer.errors import ScroogeError
 from ....indexer.git.repository import Repository
 from .entries import ConfigEntry
 
-OUTDATED = "it is out of date"
 _UNUSABLE = (OSError, ValueError, RecursionError, TOMLKitError)
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_ENCODINGS = {BOM_UTF8: "utf-8", BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}
+
+
+class Fault(NamedTuple):
+    text: str
+    still_works: bool = False
 
 
 class ConfigChange(NamedTuple):
@@ -46,50 +52,46 @@ class ConfigChange(NamedTuple):
         return str(path)
 
     def is_in(self) -> bool:
-        try:
+        with self._refusing():
             return self._holds(self._text())
-        except _UNUSABLE as error:
-            raise self._refusal(error) from None
 
-    def problem(self) -> str | None:
-        """Why the entry would not work, if it is in the file."""
+    def fault(self) -> Fault | None:
+        """What is wrong with the entry, if it is in the file."""
         try:
             if not self._holds(text := self._text()):
                 return None
             for program in self.entry.programs(text):
                 if not shutil.which(program):
-                    return f"{program} cannot be found"
-            return OUTDATED if self.entry.is_outdated(text) else None
+                    return Fault(f"{program} cannot be found")
+            if self.entry.is_outdated(text):
+                return Fault("it is out of date", still_works=True)
         except _UNUSABLE as error:
-            return f"the file cannot be read ({_cause(error)}), so mend that first"
+            return Fault(f"the file cannot be read ({_cause(error)}), so mend that first")
 
     def verb(self) -> str | None:
         """What `apply` would do, if anything. A file that cannot be edited is a `ScroogeError`."""
-        try:
+        with self._refusing():
             text = self._text()
             if self._edited(text) == text:
                 return None
             if self._target.exists() and not os.access(self._target, os.W_OK):
                 raise ValueError("it is read-only")
-            return "remove" if self.remove else "update" if self.entry.is_in(text) else "add"
-        except _UNUSABLE as error:
-            raise self._refusal(error) from None
+            if self.remove:
+                return "remove"
+            return "update" if self.entry.is_in(text) else "add"
 
     def apply(self) -> None:
-        try:
+        with self._refusing():
             data = self._read()
-            mark, text = _decode(data or b"")
+            bom, text = _decode(data or b"")
             edited = self._edited(text)
             if edited == text:
                 return
             if self.remove:
-                self._take_out(mark, edited)
-                return
+                return self._take_out(bom, edited)
             if not self.entry.is_in(text):
-                self._keep_receipts(data, self.entry.removed(edited))
-            self._write(_encode(mark, edited))
-        except _UNUSABLE as error:
-            raise self._refusal(error) from None
+                self._keep_undo_records(data, self.entry.removed(edited))
+            self._write(_encode(bom, edited))
 
     def _edited(self, text: str) -> str:
         if not self.remove:
@@ -103,17 +105,19 @@ class ConfigChange(NamedTuple):
     def _text(self) -> str:
         return _decode(self._read() or b"")[1]
 
-    def _refusal(self, error: Exception) -> ScroogeError:
-        return ScroogeError(f"{self.shown_path} was left alone ({_cause(error)})")
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except _UNUSABLE as error:
+            raise ScroogeError(f"{self.shown_path} was left alone ({_cause(error)})") from None
 
     @property
     def _target(self) -> Path:
         """Links are followed, so that a file kept with the user's dotfiles stays linked."""
         target = Path(os.path.realpath(self.entry.path))
-        if self.repo and not any(
-            target.is_relative_to(folder)
-            for folder in (self.repo.root, self.repo.common_dir or self.repo.root)
-        ):
+        folders = [self.repo.root, self.repo.common_dir or self.repo.root] if self.repo else []
+        if folders and not any(map(target.is_relative_to, folders)):
             raise ValueError("it is a link out of the project")
         return target
 
@@ -121,57 +125,56 @@ class ConfigChange(NamedTuple):
         return self._target.read_bytes() if self.entry.path.exists() else None
 
     def _write(self, data: bytes) -> None:
-        target = self._target
-        usual = None if self.repo else 0o600  # agents keep keys in their files
-        write_atomic(
-            target, data, stat.S_IMODE(target.stat().st_mode) if target.exists() else usual
-        )
+        mode = None if self.repo else 0o600  # agents keep API keys in the user's own files
+        if self._target.exists():
+            mode = stat.S_IMODE(self._target.stat().st_mode)
+        write_atomic(self._target, data, mode)
 
-    def _keep_receipts(self, data: bytes | None, undone: str) -> None:
-        """Note what removing the entry would not give back: layout such as `{ }`, and folders."""
+    def _keep_undo_records(self, data: bytes | None, undone: str) -> None:
+        """`data` is the file as it was, and `undone` the text that removal would leave."""
         target = self._target
-        receipts = {folder: b"" for folder in target.parents if not folder.exists()}
+        records = {folder: b"" for folder in target.parents if not folder.exists()}
         if data is not None and (not undone or undone != _decode(data)[1]):
-            receipts[target] = _digest(undone).encode() + data
-        _receipt(target).unlink(missing_ok=True)
-        for path, content in receipts.items():
+            records[target] = _digest(undone).encode() + data
+        _undo_record(target).unlink(missing_ok=True)
+        for path, content in records.items():
             make_scrooge_home()
-            write_atomic(_receipt(path), content, 0o600)
+            write_atomic(_undo_record(path), content, 0o600)
 
-    def _take_out(self, mark: bytes, edited: str) -> None:
+    def _take_out(self, bom: bytes, edited: str) -> None:
         target = self._target
-        receipt, unchanged = _receipt(target), _digest(edited).encode()
-        kept = receipt.read_bytes() if receipt.exists() else b""
+        record, unchanged = _undo_record(target), _digest(edited).encode()
+        kept = record.read_bytes() if record.exists() else b""
         if kept.startswith(unchanged):
             self._write(kept.removeprefix(unchanged))
         elif edited:
-            self._write(_encode(mark, edited))
+            self._write(_encode(bom, edited))
         else:
             target.unlink()
-        receipt.unlink(missing_ok=True)
+        record.unlink(missing_ok=True)
         with suppress(OSError):  # a folder holds something else by now
             for folder in target.parents:
-                if _receipt(folder).exists():
+                if _undo_record(folder).exists():
                     folder.rmdir()
-                    _receipt(folder).unlink()
+                    _undo_record(folder).unlink()
 
 
 def _cause(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
-def _receipt(path: Path) -> Path:
+def _undo_record(path: Path) -> Path:
     return scrooge_home() / "setup" / _digest(str(path))
 
 
 def _decode(data: bytes) -> tuple[bytes, str]:
     """The byte order mark and the text. Bytes that are not UTF-8 come back as they were."""
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    return mark, data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+    bom = next((bom for bom in _ENCODINGS if data.startswith(bom)), b"")
+    return bom, data[len(bom) :].decode(_ENCODINGS.get(bom, "utf-8"), "surrogateescape")
 
 
-def _encode(mark: bytes, text: str) -> bytes:
-    return mark + text.encode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+def _encode(bom: bytes, text: str) -> bytes:
+    return bom + text.encode(_ENCODINGS.get(bom, "utf-8"), "surrogateescape")
 
 
 def _digest(text: str) -> str:

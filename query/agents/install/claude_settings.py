@@ -27,14 +27,14 @@ READING_COMMANDS = (
     *("skeleton", "context", "map", "grep", "find", "tree", "status", "stats"),
 )
 _TOOLS_RULE = f"mcp__{NAME}__*"
+_ALLOWED = ("permissions", "allow")
 
 
 @dataclass(frozen=True)
 class ClaudeSettings(ConfigEntry):
     what = "hooks and allowed commands"
-
     program: str
-    typed: str  # what an agent types in a shell
+    typed: str  # the program as an agent types it in a shell
 
     def programs(self, text: str) -> list[str]:
         text = json_text(text, strict=True)
@@ -47,36 +47,38 @@ class ClaudeSettings(ConfigEntry):
 
     def added(self, text: str) -> str:
         text = json_text(text, strict=True)
-        command = shlex.join([self.program, "agent-hook"])
         for event, matcher in HOOK_MATCHERS.items():
             for keys in reversed(_earlier_hooks(text, event)):
                 text = _with_matcher(text, keys, matcher)
             ours = _our_hooks(text, event)
             for keys, program in ours:
                 if program != self.program:
-                    text = jsonc.put(text, (*keys, "command"), _moved(text, keys, self.program))
+                    command = self._command(jsonc.get(text, (*keys, "command")))
+                    text = jsonc.put(text, (*keys, "command"), command)
             if not ours:
-                hooks = [{"type": "command", "command": command, "timeout": HOOK_SECONDS}]
+                hooks = [{"type": "command", "command": self._command(), "timeout": HOOK_SECONDS}]
                 group = {"matcher": matcher, "hooks": hooks} if matcher else {"hooks": hooks}
                 text = jsonc.put(text, ("hooks", event, -1), group)
         rules = [f"Bash({shlex.quote(self.typed)} {name} *)" for name in READING_COMMANDS]
         rules.append(_TOOLS_RULE)
         text = _without_rules(text, but=rules)
-        present = _list(text, ("permissions", "allow"))
         for rule in rules:
-            if rule not in present:
-                text = jsonc.put(text, ("permissions", "allow", -1), rule)
+            if rule not in _list(text, _ALLOWED):
+                text = jsonc.put(text, (*_ALLOWED, -1), rule)
         return text
 
     def removed(self, text: str) -> str:
-        if not self.is_in(text):
-            return text
         text = _without_rules(text, but=[])
         for event in HOOK_MATCHERS:
             for keys, _ in reversed(_our_hooks(text, event)):
                 is_alone = len(_list(text, keys[:-1])) == 1
                 text = jsonc.delete(text, keys[:-2] if is_alone else keys)
         return or_nothing(text)
+
+    def _command(self, earlier: str = "") -> str:
+        """The hook's command. Variables that the user set in front of an `earlier` one stay."""
+        variables = re.match(r"(?:\s*\w+=\S*\s+)*", earlier)
+        return (variables[0] if variables else "") + shlex.join([self.program, "agent-hook"])
 
 
 def _list(text: str, keys: jsonc.Keys) -> list[Any]:
@@ -85,7 +87,10 @@ def _list(text: str, keys: jsonc.Keys) -> list[Any]:
 
 
 def _our_hooks(text: str, event: str) -> list[tuple[jsonc.Keys, str]]:
-    """Where each `scrooge agent-hook` stands, and the program that it names."""
+    """The keys of each `scrooge agent-hook`, and the program that it names.
+
+    The keys are ("hooks", event, group, "hooks", index), so `keys[:-2]` leads to its group.
+    """
     found = []
     for group in range(len(_list(text, ("hooks", event)))):
         keys = ("hooks", event, group, "hooks")
@@ -115,20 +120,13 @@ def _with_matcher(text: str, keys: jsonc.Keys, matcher: str) -> str:
     return jsonc.put(jsonc.delete(text, keys), (*keys[:-3], -1), group)
 
 
-def _moved(text: str, keys: jsonc.Keys, program: str) -> str:
-    """A hook's command, for another installation."""
-    variables = re.match(r"(?:\s*\w+=\S*\s+)*", jsonc.get(text, (*keys, "command")))
-    return (variables[0] if variables else "") + shlex.join([program, "agent-hook"])
-
-
 def _without_rules(text: str, but: list[str]) -> str:
-    keys = ("permissions", "allow")
-    for index, rule in reversed(list(enumerate(_list(text, keys)))):
+    for index, rule in reversed(list(enumerate(_list(text, _ALLOWED)))):
         found = re.fullmatch(r"Bash\((.+) (\w+) \*\)", str(rule))
         words = _words(found[1]) if found and found[2] in READING_COMMANDS else []
         is_ours = rule == _TOOLS_RULE or (len(words) == 1 and is_scrooge(words[0]))
         if is_ours and rule not in but:
-            text = jsonc.delete(text, (*keys, index))
+            text = jsonc.delete(text, (*_ALLOWED, index))
     return text
 
 

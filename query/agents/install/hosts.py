@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from ....indexer.git.repository import Repository
 from .claude_settings import ClaudeSettings
-from .entries import CodexServer, ConfigEntry, Excluded, Instructions, JsonServer, PiExtension
+from .entries import ConfigEntry
 from .environment import VARIABLES
 from .program import absolute_program, short_program
+from .servers import CodexServer, JsonServer
+from .texts import IgnoreRule, Instructions, PiExtension
 
 LOCAL_SETTINGS = ".claude/settings.local.json"
 # pi reads only the first of these, so a new AGENTS.md would hide the user's CLAUDE.md.
@@ -20,15 +22,15 @@ PI_CONTEXT_FILES = ("AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md",
 CODEX_START_SECONDS = 60
 
 
-class Place(NamedTuple):
+class AgentFolder(NamedTuple):
     """An agent's folder, in a project or else the user's own."""
 
     folder: Path
     repo: Repository | None
-    every: bool  # also the files that an earlier set-up may have chosen
+    every: bool  # for removal: include every file that an earlier `setup` may have written
 
     def choose(self, names: Sequence[str], default: str) -> list[Path]:
-        """Of files that an agent treats as one, the first that exists."""
+        """An agent reads only the first of `names` that exists, so that one is chosen."""
         folder = self.repo.root if self.repo else self.folder
         found = [folder / name for name in names if (folder / name).is_file()] or [folder / default]
         return found if self.every else found[:1]
@@ -48,15 +50,15 @@ class Host(NamedTuple):
     executable: str
     user_folder: Callable[[], Path]
     project_folder: str
-    entries_at: Callable[[Place], list[ConfigEntry]]
-    project_note: str = ""
-    # Where the agent is installed on this machine to be driven from another.
+    entries_at: Callable[[AgentFolder], list[ConfigEntry]]
+    project_note: str = ""  # shown after a set-up for one project
+    # The agent's folders on a machine that it reaches remotely, as over SSH.
     remote_folders: Callable[[], list[Path]] = list
 
     def entries(self, repo: Repository | None, every: bool = False) -> list[ConfigEntry]:
         """For one project, or else for all of the user's."""
         folder = repo.root / self.project_folder if repo else self.user_folder()
-        return self.entries_at(Place(folder, repo, every))
+        return self.entries_at(AgentFolder(folder, repo, every))
 
     def is_present(self, repo: Repository | None) -> bool:
         in_project = repo is not None and (repo.root / self.project_folder).is_dir()
@@ -68,7 +70,7 @@ def plugin_entries(repo: Repository) -> list[ConfigEntry]:
     """Claude Code's hooks for one project. They name a path, so they stay out of git."""
     entries: list[ConfigEntry] = [_claude_settings(repo.root / LOCAL_SETTINGS)]
     if repo.common_dir:
-        entries.append(Excluded(repo.common_dir / "info" / "exclude", f"/{LOCAL_SETTINGS}"))
+        entries.append(IgnoreRule(repo.common_dir / "info" / "exclude", f"/{LOCAL_SETTINGS}"))
     return entries
 
 
@@ -77,7 +79,7 @@ def _claude_settings(path: Path) -> ClaudeSettings:
     return ClaudeSettings(path, absolute_program(), typed=short_program())
 
 
-def _claude(place: Place) -> list[ConfigEntry]:
+def _claude(place: AgentFolder) -> list[ConfigEntry]:
     if place.repo:
         servers, hooks = place.repo.root / ".mcp.json", plugin_entries(place.repo)
     else:
@@ -88,25 +90,25 @@ def _claude(place: Place) -> list[ConfigEntry]:
     return [JsonServer(servers, fields, {"alwaysLoad": True}, strict=True), *hooks]
 
 
-def _pi(place: Place) -> list[ConfigEntry]:
+def _pi(place: AgentFolder) -> list[ConfigEntry]:
     return [
         PiExtension(place.folder / "extensions" / "scrooge.ts", place.program),
         *map(Instructions, place.choose(PI_CONTEXT_FILES, "AGENTS.md")),
     ]
 
 
-def _codex(place: Place) -> list[ConfigEntry]:
+def _codex(place: AgentFolder) -> list[ConfigEntry]:
     fields = {"startup_timeout_sec": CODEX_START_SECONDS, "env_vars": list(VARIABLES)}
     return [CodexServer(place.folder / "config.toml", place.command | fields)]
 
 
-def _cursor(place: Place) -> list[ConfigEntry]:
+def _cursor(place: AgentFolder) -> list[ConfigEntry]:
     # Cursor starts servers in the home folder, and ignores a `cwd` field.
     fields = place.command | {"args": ["serve", "-C", "${workspaceFolder}"]}
     return [JsonServer(place.folder / "mcp.json", fields, replaces={"args": ["serve"]})]
 
 
-def _vscode(place: Place) -> list[ConfigEntry]:
+def _vscode(place: AgentFolder) -> list[ConfigEntry]:
     fields = {"type": "stdio"} | place.command
     folders = [] if place.repo else [each / "data/User" for each in _vscode_remotes()]
     if not folders or place.folder.is_dir():
@@ -114,17 +116,25 @@ def _vscode(place: Place) -> list[ConfigEntry]:
     return [JsonServer(folder / "mcp.json", fields, section="servers") for folder in folders]
 
 
-def _gemini(place: Place) -> list[ConfigEntry]:
+def _gemini(place: AgentFolder) -> list[ConfigEntry]:
     folders = {place.folder}
     if place.every and not place.repo:  # Scrooge 0.1.0 wrote here whatever GEMINI_CLI_HOME said
         folders.add(Path.home() / ".gemini")
     return [JsonServer(folder / "settings.json", place.command) for folder in sorted(folders)]
 
 
-def _opencode(place: Place) -> list[ConfigEntry]:
+def _opencode(place: AgentFolder) -> list[ConfigEntry]:
     paths = place.choose(("opencode.jsonc", "opencode.json"), "opencode.json")
     fields = {"type": "local", "command": [place.program, "serve"]}
     return [JsonServer(path, fields, section="mcp") for path in paths]
+
+
+def _gemini_folder() -> Path:
+    return _folder("GEMINI_CLI_HOME", "~") / ".gemini"
+
+
+def _opencode_folder() -> Path:
+    return _folder("XDG_CONFIG_HOME", "~/.config") / "opencode"
 
 
 def _folder(variable: str, default: str) -> Path:
@@ -169,19 +179,6 @@ HOSTS = {
     "vscode": Host(
         "VS Code", "code", _vscode_folder, ".vscode", _vscode, remote_folders=_vscode_remotes
     ),
-    "gemini": Host(
-        "Gemini CLI",
-        "gemini",
-        lambda: _folder("GEMINI_CLI_HOME", "~") / ".gemini",
-        ".gemini",
-        _gemini,
-        _TRUST,
-    ),
-    "opencode": Host(
-        "OpenCode",
-        "opencode",
-        lambda: _folder("XDG_CONFIG_HOME", "~/.config") / "opencode",
-        ".opencode",
-        _opencode,
-    ),
+    "gemini": Host("Gemini CLI", "gemini", _gemini_folder, ".gemini", _gemini, _TRUST),
+    "opencode": Host("OpenCode", "opencode", _opencode_folder, ".opencode", _opencode),
 }
