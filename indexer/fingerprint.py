@@ -56,7 +56,8 @@ def content_files() -> Iterator[str]:
         path = os.path.join(os.path.dirname(__file__), *name.split("/"))
         if not os.path.isdir(path):
             yield path  # reading it fails if it was moved
-        for folder, _, names in sorted(os.walk(path)):
+        for folder, inner, names in os.walk(path):
+            inner[:] = sorted(set(inner) - {"__pycache__"})
             for each in sorted(names):
                 if each.endswith((".py", ".scm")) and each != _DISPLAY_ONLY:
                     yield os.path.join(folder, each)

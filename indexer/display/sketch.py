@@ -32,7 +32,7 @@ class _MemberLine(NamedTuple):
 
 
 def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) -> Sketch:
-    """Signature, annotations, doc summary and members, given up in the reverse of that order."""
+    """Signature, annotations, doc summary and members, dropped from the last as room runs out."""
     chunk = chunks[index]
     room = max_tokens * CHARACTERS_PER_TOKEN
     if not chunk.signature or room <= 0:
@@ -48,7 +48,7 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
     annotations = " ".join(chunk.annotations)
     doc = chunk.doc and _INDENT + comment_mark(language) + chunk.doc
     for position, line in ((0, annotations), (2, doc)):
-        # Neither may crowd out all that follows it.
+        # Each takes at most half of the room if anything is still to come.
         share = (room - marker) // (2 if total or (doc and position == 0) else 1) - 1
         if line and share >= min(len(line), _MIN_USEFUL):
             line = shorten(line, share)
@@ -70,10 +70,10 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
 
 
 def is_second_name(chunks: Sequence[Chunk], index: int) -> bool:
-    """Whether the signature before this one holds it, as `a.x = function y()` holds `y`'s."""
+    """Whether it only renames the chunk before it, as `y` does in `a.x = function y()`."""
     above, chunk = chunks[index - 1], chunks[index]
-    is_twin = index > 0 and (above.last, above.parent) == (chunk.last, chunk.parent)
-    return is_twin and above.signature.endswith(chunk.signature)
+    same_span = index > 0 and (above.last, above.parent) == (chunk.last, chunk.parent)
+    return same_span and above.signature.endswith(chunk.signature)
 
 
 def _members(chunks: Sequence[Chunk], index: int) -> list[int]:
@@ -107,13 +107,14 @@ def _choose(
     Public members go before private ones and repeated overloads, and fields take turns with them.
     """
     seen: set[str] = set()
-    turns = {True: 0, False: 0}
+    turns = {True: 0, False: 0}  # how many fields, and how many other members, so far
     ranked: list[tuple[bool, int, int]] = []
     for position, (chunk, name, text) in enumerate(entries):
-        is_minor = name in seen or is_private(language, name, text, owner_kind)
-        seen.update([name] if name else [])
-        turns[chunk < 0] += not is_minor
-        ranked.append((is_minor, turns[chunk < 0], position))
+        is_minor = (name != "" and name in seen) or is_private(language, name, text, owner_kind)
+        is_field = chunk < 0
+        seen.add(name)
+        turns[is_field] += 0 if is_minor else 1
+        ranked.append((is_minor, turns[is_field], position))
     order = [position for _, _, position in sorted(ranked)]
     sizes = accumulate(len(entries[position].line(_MAX_CROWDED_MEMBER)) + 1 for position in order)
     count = sum(size <= room for size in sizes)

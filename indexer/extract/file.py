@@ -46,7 +46,7 @@ def _extract_configuration(source: bytes, spec: Spec, lines: Sequence[str]) -> E
     if has_query and has_wide_error(tree.root_node):
         for roots in other_readings(grammar, parsed, spec):
             other = _read(roots, source, parsed, spec)
-            if _merit(other[0], lines) > _merit(chunks, lines):
+            if _score(other[0], lines) > _score(chunks, lines):
                 chunks, imports = other
     chunks = classify(chunks, spec.tag_rules, imports, lines)
     refs, bindings = extract_references(tree, source, spec, chunks)
@@ -77,10 +77,10 @@ def _read(
     return spec.join_chunks(chunks) if spec.join_chunks else chunks, definitions.imports()
 
 
-def _merit(chunks: Sequence[Chunk], lines: Sequence[str]) -> int:
+def _score(chunks: Sequence[Chunk], lines: Sequence[str]) -> int:
     """A point for each definition, and one more if its nesting agrees with its indentation.
 
-    Constants earn none, as the variables of a function that was misread look like them.
+    Constants get no point: when a function is misread, its variables look like constants.
     """
     return sum(
         1 + (lines[chunk.line - 1][:1].isspace() == (chunk.parent >= 0))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from ..languages import spec_for
 from .model import BLOCK, DEFINITION, PART, Chunk, Extraction
 
-_MAX_LINES = 120  # of a block, and of a definition's own lines before it is parted
+_MAX_LINES = 120  # of a block, and of a definition's own lines before it is cut into parts
 _MAX_CHARACTERS = 10_000
 _WORD = re.compile(r"[^\W_]")
 _GENERATED = re.compile(
@@ -63,7 +64,7 @@ def _parts(whole: Chunk, index: int, spans: Sequence[LineSpan]) -> list[Chunk]:
     if sum(last - first + 1 for first, last in spans) <= _MAX_LINES:
         return []
     name, qualified = (whole.name, whole.qualified) if whole.role == DEFINITION else ("", "")
-    # The opening slice and the scraps between members stay with the definition itself.
+    # The opening slice and short gaps between members stay with the definition itself.
     return [
         Chunk(first, last, first, whole.kind, name, qualified, index, PART, tags=whole.tags)
         for first, last in spans
@@ -72,13 +73,10 @@ def _parts(whole: Chunk, index: int, spans: Sequence[LineSpan]) -> list[Chunk]:
 
 
 def in_source_order(rows: Sequence[Chunk]) -> list[Chunk]:
-    """The chunks by their first lines, with the parents' indexes following."""
+    """The chunks by their first lines, with each `parent` pointing to the new place."""
     order = sorted(range(len(rows)), key=lambda index: rows[index].first)
     moved = {old: new for new, old in enumerate(order)} | {-1: -1}
-    return [
-        row if moved[row.parent] == row.parent else row._replace(parent=moved[row.parent])
-        for row in map(rows.__getitem__, order)
-    ]
+    return [rows[old]._replace(parent=moved[rows[old].parent]) for old in order]
 
 
 def _slices(lines: Sequence[str], first: int, last: int) -> Iterator[LineSpan]:
@@ -97,7 +95,7 @@ def _slices(lines: Sequence[str], first: int, last: int) -> Iterator[LineSpan]:
 
 def _slice_end(lines: Sequence[str], first: int, last: int) -> int:
     left = last - first + 1
-    size = -(-left // -(-left // _MAX_LINES))
+    size = ceil(left / ceil(left / _MAX_LINES))  # the fewest slices, all of one size
     while size > 1 and sum(map(len, lines[first - 1 : first - 1 + size])) > _MAX_CHARACTERS:
         size = size * 2 // 3
     end = first + size - 1

@@ -11,7 +11,7 @@ from .references.model import Binding, Ref
 DEFINITION = "definition"  # a named thing that lookup and source can find
 PART = "part"  # a slice of a very long definition, which is its parent
 BLOCK = "block"  # lines that no definition covers
-ROLES = (DEFINITION, PART, BLOCK)  # the array `chunk.role` holds places in this
+ROLES = (DEFINITION, PART, BLOCK)  # a stored role is an index into this
 
 
 class Chunk(NamedTuple):

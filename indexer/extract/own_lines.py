@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from .model import Chunk
 
-MOST_SHARERS = 4  # of some lines, for each to be given all of them
+MOST_SHARERS = 4  # up to this many chunks on the same lines each get a copy of them
 
 
 def own_lines(chunks: Sequence[Chunk], lines: Sequence[str]) -> list[list[str]]:

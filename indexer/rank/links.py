@@ -19,9 +19,9 @@ from ..languages import CALLABLE_KINDS, SPECS, Spec, family_of, is_code
 
 OFFERED = 0  # the weight of a row that offers its name
 ANYWHERE = "*"  # the scope of a name that may be defined in any file
-SCOPES_OFFERED = 5  # the last words of a path
+SCOPES_OFFERED = 5  # a file offers its names under this many of the last words of its path
 MOST_MENTIONS = 100
-INHERITING = 16  # mentions that extending a type is worth
+INHERITING = 16  # extending a type counts as this many mentions
 
 _INDEX_FILES = {spec.index_file for spec in SPECS.values() if spec.index_file}
 _WORD = re.compile(r"[\w$-]+")
@@ -62,7 +62,7 @@ def file_links(
     asked = _Asked(path, SPECS[language], defined, bindings).count(refs)
     weights = {key: isqrt(min(times, MOST_MENTIONS)) for key, times in asked.items()}
     rows = list(weights.items())
-    if "test" not in tags:  # or a test's fake would take a share of what the real thing earns
+    if "test" not in tags:  # a test's fake would otherwise take rank from the real definition
         rows += [(key, OFFERED) for key in _offers(path, defined)]
     rows.sort(key=lambda row: (row[0][1], row[0][0] == ANYWHERE, row))
     return [
@@ -104,15 +104,16 @@ class _Asked:
             and binding.value.startswith(model.MODULE)
         ]
         self._imported = {each.name: (words, inside) for each, words, inside in self._statements}
-        self._open = {
+        # The scopes in which a bare name is looked for.
+        self._visible = {
             words[-1]
             for each, words, _ in self._statements
             if words and each.kind == model.IMPORT_ALL
         }
         if spec.sees == "everything":
-            self._open = {ANYWHERE}
+            self._visible = {ANYWHERE}
         if spec.sees:
-            self._open.add(self._folders[-1])
+            self._visible.add(self._folders[-1])
 
     def count(self, refs: Mapping[str, Sequence[Any]]) -> Counter[tuple[str, str]]:
         asked: Counter[tuple[str, str]] = Counter()
@@ -130,7 +131,7 @@ class _Asked:
         if name in self._imported:
             yield from _keys(*self._imported[name])
         elif name not in self._defined:
-            yield from ((scope, name) for scope in self._open)
+            yield from ((scope, name) for scope in self._visible)
 
     def _member(self, receiver: str, name: str) -> Iterator[tuple[str, str]]:
         """What is asked for if the receiver is a module or a namespace."""
@@ -142,7 +143,7 @@ class _Asked:
                 yield from _keys([*words, *rest, name], is_inside=False)
         elif head in self._spec.standard_library:
             return
-        elif self._own_roots or (ANYWHERE in self._open and name[0].isupper()):
+        elif self._own_roots or (ANYWHERE in self._visible and name[0].isupper()):
             yield from _keys([head, *rest, name], head in self._own_roots or not self._own_roots)
 
     def _target(self, expression: str) -> tuple[list[str], bool]:

@@ -19,14 +19,14 @@ from ...indexer.rank.links import is_offered, name_hash
 from ..deadline import check_deadline
 from ..index.snapshot import File, Snapshot, Symbol
 
-FOCUS = 50
-UNEARNED = 0.4  # how much of the rank that a file has for its size alone counts here
+FOCUS = 50  # the focused files start with this many times the rank of all others together
+INITIAL_SHARE = 0.4  # how much of a file's starting rank, which its size sets, counts here
 PRIVATE = 0.1
 CONSTANT = 0.5
 # In lines. A short definition tells less about the code, however often it is used.
 LEAST_SIZE, FULL_SIZE = 8, 400
 SIZE_POWER = 0.4
-STRANGER = 0.3  # a use of a member's name in a file that has no link to the member's own
+UNLINKED_USE = 0.3  # the weight of a member's name in a file that has no link to its own
 # The nth member scores MEMBER / n**MEMBER_POWER of its owner, as a few names cost little.
 MEMBER = 2.5
 MEMBER_POWER = 1.5
@@ -67,11 +67,12 @@ class Importance:
         start = graph.start(graph.weights)
         inside = np.isin(np.arange(graph.size), list(focused))
         if focused:
-            # Against all other files together, so that the pull is the same at any size.
-            start = np.floor(start / FOCUS) * ~inside + graph.start(graph.weights * inside)
+            start = np.where(inside, 0, np.floor(start / FOCUS)) + graph.start(
+                graph.weights * inside
+            )
         rank = graph.rank(start)
         self._earnings = graph.earnings(rank)
-        self._rank = rank - start * np.where(inside, 0, 1 - UNEARNED)
+        self._rank = rank - start * np.where(inside, 0, 1 - INITIAL_SHARE)
         self._scores = (
             self._rank * np.where(graph.is_auxiliary & ~inside, AUXILIARY_SHARE, 1)
         ).tolist()
@@ -99,7 +100,7 @@ class Importance:
                 heapq.heappush(waiting, (-score, next(order), entry))
 
     def _definitions(self, file: File, ceiling: float) -> Iterator[tuple[float, MapEntry]]:
-        """Each gets the rank that came by its name, and by its size a part of the file's other."""
+        """Each gets the rank from uses of its name. The file's other rank is split by size."""
         entries = [each for each in _entries(file) if _stands_alone(each)]
         earned: defaultdict[int, float] = defaultdict(float)
         for row in self._offers(file):
@@ -131,7 +132,7 @@ class Importance:
             if is_minor(member):
                 return False, -1 / _size(member)
             users = self._postings("uses", member.chunk.name)[0]
-            use = (clients[users].sum() + STRANGER * len(users) + 2) / self._commonness(member)
+            use = (clients[users].sum() + UNLINKED_USE * len(users) + 2) / self._commonness(member)
             return self._is_named(member), use * log2(1 + _size(member))
 
         for place, member in enumerate(sorted(members, key=worth, reverse=True), 1):
@@ -192,5 +193,8 @@ def _size(entry: MapEntry) -> int:
     size = _length(own)
     for member in entry.members:
         is_inside = own.first <= member.chunk.first <= own.last
-        size += _length(member.chunk) * ((not _stands_alone(member)) - is_inside)
+        if is_inside and _stands_alone(member):
+            size -= _length(member.chunk)
+        elif not is_inside and not _stands_alone(member):
+            size += _length(member.chunk)
     return max(1, size)

@@ -35,12 +35,9 @@ def entry_lines(
 
     def lines(entry: MapEntry, indent: str, scope: str = "") -> Iterator[str]:
         members = [each for each in entry.members if each in shown]
-        if (
-            members
-            and _NAMESPACE.match(entry.chunk.signature)
-            and not any(map(_is_member, members))
-        ):
-            for member in members:  # its name in front of theirs says as much as a line of its own
+        is_namespace = _NAMESPACE.match(entry.chunk.signature)
+        if members and is_namespace and not any(map(_is_member, members)):
+            for member in members:  # the namespace gets no line, but prefixes their names
                 yield from lines(member, indent, f"{scope}{entry.chunk.name}.")
             return
         doc = _doc(entry) if docs and not _is_member(entry) else ""
@@ -109,8 +106,8 @@ def _heading(entry: MapEntry, scope: str, in_full: bool) -> str:
     if scope:
         name = re.compile(rf"(?<!\w){re.escape(chunk.name)}(?!\w)")
         text = name.sub(lambda found: scope + found[0], text, count=1)
-    if (others := len(entry.chunks) - 1) and chunk.kind in CALLABLE_KINDS:
-        text += f" (+{count_of(others, 'overload')})"
+    if len(entry.chunks) > 1 and chunk.kind in CALLABLE_KINDS:
+        text += f" (+{count_of(len(entry.chunks) - 1, 'overload')})"
     return text
 
 

@@ -57,10 +57,11 @@ def _merged(imports: Sequence[str]) -> list[str]:
     for line in imports:
         source = match[0] if (match := _SOURCE.match(line)) else line
         names.setdefault(source, []).append(line[len(source) :])
-    return [
-        source + ("{%s}" if len(each) > 1 and source[-1] != " " else "%s") % ", ".join(each)
-        for source, each in names.items()
-    ]
+    merged = []
+    for source, each in names.items():
+        needs_braces = len(each) > 1 and not source.endswith(" ")
+        merged.append(source + ("{" + ", ".join(each) + "}" if needs_braces else ", ".join(each)))
+    return merged
 
 
 def _listed(items: Sequence[str], detail: Detail) -> list[str]:

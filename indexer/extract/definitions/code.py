@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .text import one_line
 
 _BLANK_LINE = re.compile(rb"\n[ \t]*+\n")
-_READ_AHEAD = 2000  # bytes of a span that can matter to its one-line form
-_MOST_ASIDES = 200
+_READ_AHEAD = 2000  # bytes; no more of a span is read to put it on one line
+_MOST_TRIVIA = 200
 _FILE_DOC = (b"//!", b"/*!", b"#!")  # these speak of the file, not of what follows them
 
 
@@ -22,56 +22,55 @@ class Trivia(NamedTuple):
 
 
 class Code:
-    def __init__(self, source: bytes, parsed: bytes, asides: Iterable[Trivia]) -> None:
+    def __init__(self, source: bytes, parsed: bytes, trivia: Iterable[Trivia]) -> None:
         self.source = source
         self._parsed = parsed  # the source as repaired for the parser
-        self._asides: list[Trivia] = []
-        for aside in sorted(asides):
-            if not self._asides or aside.start >= self._asides[-1].end:
-                self._asides.append(aside)
-        self._starts = [aside.start for aside in self._asides]
+        self._trivia: list[Trivia] = []
+        for each in sorted(trivia):
+            if not self._trivia or each.start >= self._trivia[-1].end:
+                self._trivia.append(each)
+        self._starts = [each.start for each in self._trivia]
         self._breaks = [found.start() for found in re.finditer(rb"\n", source)]
 
     def breaks(self, start: int, end: int) -> int:
-        """How many line breaks a span holds. Many definitions may share one long statement."""
+        """How many line breaks a span holds. It is not scanned, as many may share a long one."""
         return max(0, bisect_left(self._breaks, end) - bisect_left(self._breaks, start))
 
     def text(self, start: int, end: int) -> str:
         return self.source[start : min(end, start + _READ_AHEAD)].decode(errors="ignore")
 
     def line(self, start: int, end: int, limit: int, annotated_from: int = 0) -> str:
-        """A span on one line, without comments and without annotations before a position."""
+        """A span on one line. Comments are dropped, and annotations up to `annotated_from`."""
         pieces: list[str] = []
         size = 0
-        for aside in self.within(start, end):
-            if not aside.is_comment and aside.start >= annotated_from:
+        for each in self.within(start, end):
+            if not each.is_comment and each.start >= annotated_from:
                 continue
-            pieces.append(self.text(start, aside.start))
+            pieces.append(self.text(start, each.start))
             size += len(pieces[-1])
-            start = aside.end + (self.source[aside.end : aside.end + 1] == b" ")
+            start = each.end + 1 if self.source.startswith(b" ", each.end) else each.end
             if size >= _READ_AHEAD:
                 break
         else:
             pieces.append(self.text(start, end))
         return one_line("".join(pieces), limit)
 
-    def within(self, start: int, end: int) -> Iterator[Trivia]:
-        """The first of those that start in a span, which are all that a declaration can show."""
+    def within(self, start: int, end: int) -> list[Trivia]:
+        """The comments and annotations that start in a span, up to more than a signature shows."""
         first = bisect_left(self._starts, start)
-        for index in range(first, min(bisect_left(self._starts, end), first + _MOST_ASIDES)):
-            yield self._asides[index]
+        return self._trivia[first : min(bisect_left(self._starts, end), first + _MOST_TRIVIA)]
 
     def above(self, start: int) -> list[Trivia]:
         """The comments and annotations that stand directly before a position."""
         found: list[Trivia] = []
         for index in range(bisect_left(self._starts, start) - 1, -1, -1):
-            aside = self._asides[index]
-            if start - aside.end > _READ_AHEAD or self._parsed[aside.end : start].strip():
+            each = self._trivia[index]
+            if start - each.end > _READ_AHEAD or self._parsed[each.end : start].strip():
                 break
-            if aside.is_comment and not self._introduces(aside, start):
+            if each.is_comment and not self._introduces(each, start):
                 break
-            found.append(aside)
-            start = aside.start
+            found.append(each)
+            start = each.start
         return found[::-1]
 
     def line_start(self, position: int) -> int:
@@ -89,7 +88,7 @@ class Code:
         """Where a span ends without the blanks and comments that some grammars count in."""
         while end > start:
             index = bisect_left(self._starts, end) - 1
-            if index >= 0 and self._asides[index].end >= end and self._asides[index].is_comment:
+            if index >= 0 and self._trivia[index].end >= end and self._trivia[index].is_comment:
                 end = self._starts[index]
             elif self.source[end - 1] in b" \t\n":
                 end -= 1

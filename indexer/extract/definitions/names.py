@@ -12,7 +12,7 @@ _MAX_NAME = 200
 _MAX_STEPS = 16
 _INNER_FIELDS = ("name", "property", "declarator")
 _GENERICS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
-# Rust and C++ decorate a type with these, and JavaScript reaches an owner through them.
+# Words that are no part of an owner's name, as in `&'a mut Box` or `Box.prototype`.
 _NO_OWNER = re.compile(
     r"'\w+|\b(?:mut|dyn|const|crate|super|self|this|prototype|module(?=\.)|exports|window"
     r"|globalThis)\b"
@@ -27,8 +27,8 @@ def innermost(node: Node, whole_names: Container[str]) -> Node:
         if not node.child_count or node.type in whole_names:
             break
         inner = next(filter(None, map(node.child_by_field_name, _INNER_FIELDS)), None)
-        if inner is None and node.type.endswith("_declarator"):
-            inner = next(iter(node.named_children[-1:]), None)
+        if inner is None and node.type.endswith("_declarator") and node.named_child_count:
+            inner = node.named_children[-1]
         if inner is None:
             break
         node = inner
@@ -42,9 +42,7 @@ def simple_name(code: Code, node: Node) -> str:
     operator = _OPERATOR.match(code.text(node.start_byte, node.end_byte + _MAX_NAME))
     if operator and name.startswith("operator"):
         symbol = one_line(operator[1], _MAX_NAME)
-        return (
-            f"operator {symbol}" if symbol[:1].isalpha() else "operator" + symbol.replace(" ", "")
-        )
+        return "operator" + (f" {symbol}" if symbol[:1].isalpha() else symbol.replace(" ", ""))
     return one_line(name, _MAX_NAME).strip("`'\":") or name
 
 

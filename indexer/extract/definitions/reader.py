@@ -18,13 +18,13 @@ DefinitionMatch = tuple[int, Captures]  # the pattern's position in the query, a
 _MAX_IMPORT = 200
 _MAX_TEMPLATE = 60
 _MAX_DEPTH = 32  # deeper definitions stay part of the one around them
-_NO_METHODS = CALLABLE_KINDS | {"constant", "generic_block"}
+_WITHOUT_MEMBERS = CALLABLE_KINDS | {"constant", "generic_block"}
 _CALLBACK = re.compile(r", (?:async )?(?:function ?\w* ?)?\([^()]*\)(?: =>)?$")
 
 
 @dataclass(slots=True)
 class _RawDefinition:
-    """A definition as the grammar shows it, before it has a place among the others."""
+    """A definition as the grammar shows it, before it is nested among the others."""
 
     kind: str
     role: str
@@ -37,7 +37,7 @@ class _RawDefinition:
     template: Node | None  # the type parameters, which can be long enough to hide the name
     fields: list[str] = field(default_factory=list)
     fields_end: int = 0
-    # Known once it has its place:
+    # These are set when it becomes a chunk.
     index: int = -1
     scope: str = ""  # what qualifies the names of its members
     holds_locals: bool = False
@@ -54,14 +54,14 @@ class Definitions:
         self._fields: dict[int, Captures] = {}
         self._imports: dict[int, int] = {}
         self._exported: set[bytes] = set()
-        asides: list[Trivia] = []
+        trivia: list[Trivia] = []
         best: dict[int, tuple[int, str, Captures]] = {}
         for pattern, captures in matches:
             for label, (node, *_) in captures.items():
                 if label in ("comment", "annotation"):
                     # A repair may have passed an annotation off as a comment.
                     is_comment = label == "comment" and not source.startswith(b"@", node.start_byte)
-                    asides.append(Trivia(node.start_byte, node.end_byte, is_comment))
+                    trivia.append(Trivia(node.start_byte, node.end_byte, is_comment))
                 elif label.startswith(("definition.", "block.")):
                     # Of several patterns that match one name, the first in the query wins.
                     key = self._name(captures).id if "name" in captures else -node.id
@@ -73,7 +73,7 @@ class Definitions:
                     self._imports[node.start_byte] = node.end_byte
                 elif label == "export":
                     self._exported.add(source[node.start_byte : node.end_byte])
-        self._code = Code(source, parsed, asides)
+        self._code = Code(source, parsed, trivia)
         self._found = [self._locate(label, captures) for _, label, captures in best.values()]
         self._found.sort(key=lambda item: (item.start, -item.end, _anchor(item).start_byte))
 
@@ -82,7 +82,7 @@ class Definitions:
         return tuple(dict.fromkeys(self._spec.import_prefix + line.rstrip(";") for line in lines))
 
     def chunks(self) -> list[Chunk]:
-        self._hand_out_fields()
+        self._assign_fields()
         chunks: list[Chunk] = []
         previous: _RawDefinition | None = None
         around: list[_RawDefinition] = []
@@ -127,7 +127,9 @@ class Definitions:
         if found.kind == "constant" and self._is_import(found):
             return False
         only_outside = found.kind == "constant" or "nonlocal" in found.captures
-        return not (only_outside and outer and outer.holds_locals and outer.kind in _NO_METHODS)
+        return not (
+            only_outside and outer and outer.holds_locals and outer.kind in _WITHOUT_MEMBERS
+        )
 
     def _repeats(self, first: _RawDefinition, second: _RawDefinition) -> bool:
         """One name given twice, as in `typedef struct a {...} a` or `a.f = function f`."""
@@ -136,14 +138,13 @@ class Definitions:
         return self._text(first.name) == self._text(second.name)
 
     def _is_import(self, found: _RawDefinition) -> bool:
+        """Whether its statement was captured as an import, as `const a = require("a")` is."""
         parent = found.node.parent if self._wrappers else None
-        return (
-            parent is not None
-            and self._imports.get(parent.start_byte) == parent.end_byte
-            and parent.parent is not None
+        return bool(
+            parent and parent.parent and self._imports.get(parent.start_byte) == parent.end_byte
         )
 
-    def _hand_out_fields(self) -> None:
+    def _assign_fields(self) -> None:
         """Gives each field to the innermost definition around it, unless it is one itself."""
         following = 0
         around: list[_RawDefinition] = []
@@ -156,10 +157,10 @@ class Definitions:
                 following += 1
             while around and around[-1].end <= start:
                 around.pop()
-            if not around or around[-1].kind in _NO_METHODS or node.end_byte in ends:
+            if not around or around[-1].kind in _WITHOUT_MEMBERS or node.end_byte in ends:
                 continue
             owner = around[-1]
-            if owner.start < start >= owner.fields_end and len(owner.fields) < MAX_FIELDS:
+            if start > owner.start and start >= owner.fields_end and len(owner.fields) < MAX_FIELDS:
                 text = self._code.line(start, end, MAX_VALUE).rstrip(";,= ")
                 # `typedef struct a {...} b` is two definitions with one body.
                 for each in around[-2:]:
@@ -177,12 +178,11 @@ class Definitions:
         qualified = ".".join(filter(None, (scope, owner, name)))
         extended = captures.get("extends")
         found.scope = self._text(extended[0]) if extended else qualified
-        found.holds_locals = kind in CALLABLE_KINDS or (
-            bool(outer and outer.holds_locals)
-            if found.role == DEFINITION
-            else "tag.test" in captures
-        )
-        if kind == "function" and outer and outer.kind not in _NO_METHODS:
+        if found.role == DEFINITION:
+            found.holds_locals = kind in CALLABLE_KINDS or bool(outer and outer.holds_locals)
+        else:
+            found.holds_locals = kind in CALLABLE_KINDS or "tag.test" in captures
+        if kind == "function" and outer and outer.kind not in _WITHOUT_MEMBERS:
             kind = "function" if "namespace" in outer.captures else "method"
         elif kind == "method" and qualified == name:
             kind = "function"
@@ -193,9 +193,9 @@ class Definitions:
         first = line - code.breaks(above[0].start if above else found.start, at)
         last = line + code.breaks(at, code.last_character(at, found.end))
         annotations = tuple(
-            one_line(code.text(aside.start, aside.end), MAX_VALUE)
-            for aside in (*above, *code.within(found.start, at))
-            if not aside.is_comment
+            one_line(code.text(each.start, each.end), MAX_VALUE)
+            for each in (*above, *code.within(found.start, at))
+            if not each.is_comment
         )
         return Chunk(
             min(line, max(first, parent.first)) if parent else first,
@@ -241,7 +241,7 @@ class Definitions:
         if body and found.name and found.name.start_byte >= body.end_byte:
             return f"{text} {{…}} {self._text(found.name)}"  # C's `typedef struct {...} name`
         unclosed = text.count("(") - text.count(")")
-        if body and unclosed > 0 and body.end_byte < found.end:  # the body is an argument's
+        if body and unclosed > 0 and body.end_byte < found.end:  # the body is a callback's
             if found.role == BLOCK:
                 return _CALLBACK.sub("", text) + ")"
             return f"{text} …{')' * unclosed}"

@@ -16,19 +16,23 @@ def classify(
     rules = [rule for rule in rules if not rule.imports or re.search(rule.imports, imported)]
 
     @cache
-    def by_kind(kind: str) -> list[tuple[TagRule, re.Pattern[str], re.Pattern[str] | None]]:
-        return [_compiled(rule) for rule in rules if not rule.of or kind in rule.of.split()]
+    def by_kind(kind: str) -> list[tuple[TagRule, re.Pattern[str]]]:
+        return [
+            (rule, re.compile(rule.head)) for rule in rules if kind in (rule.of or kind).split()
+        ]
 
     @cache  # thousands of definitions may share one long line
-    def occurs(pattern: re.Pattern[str], first: int, last: int) -> bool:
-        return bool(pattern.search("\n".join(lines[first - 1 : last])))
+    def occurs(pattern: str, first: int, last: int) -> bool:
+        return bool(re.search(pattern, "\n".join(lines[first - 1 : last])))
 
     done: list[Chunk] = []
     for chunk in chunks:
         kind, tags = chunk.kind, list(chunk.tags)
         head = " ".join((*chunk.annotations, chunk.signature))
-        for rule, in_head, in_body in by_kind(chunk.kind):
-            if in_head.search(head) and (not in_body or occurs(in_body, chunk.first, chunk.last)):
+        for rule, pattern in by_kind(chunk.kind):
+            if pattern.search(head) and (
+                not rule.body or occurs(rule.body, chunk.first, chunk.last)
+            ):
                 kind = rule.kind or kind
                 tags += rule.tags.split()
         if chunk.parent >= 0 and "test" in done[chunk.parent].tags:
@@ -37,8 +41,3 @@ def classify(
             chunk = chunk._replace(kind=kind, tags=tuple(dict.fromkeys(tags)))
         done.append(chunk)
     return done
-
-
-@cache
-def _compiled(rule: TagRule) -> tuple[TagRule, re.Pattern[str], re.Pattern[str] | None]:
-    return rule, re.compile(rule.head), re.compile(rule.body) if rule.body else None

@@ -18,8 +18,8 @@ _STATEMENT_ENDS = (b"", b";", b"{", b"}")
 _BOUNDARIES = (*_STATEMENT_ENDS, b",", b":")
 
 
-class _Mark(NamedTuple):
-    """A conditional directive, and what holds of the code before it."""
+class _Checkpoint(NamedTuple):
+    """A conditional directive, and the state of the code just before it."""
 
     directive: re.Match[bytes]
     depth: tuple[int, int]  # of the open braces and parentheses
@@ -45,21 +45,21 @@ class Conditional(NamedTuple):
 
 
 def conditionals(bare: bytes) -> Iterator[Conditional]:
-    """Those of a source that has no comments and strings. Inner ones come first."""
-    unclosed: list[list[_Mark]] = []
-    for mark in _marks(bare):
-        word = mark.directive[1]
+    """The conditionals of a source whose comments and strings are blanked, inner ones first."""
+    unclosed: list[list[_Checkpoint]] = []
+    for point in _checkpoints(bare):
+        word = point.directive[1]
         if word.startswith(b"if"):
-            unclosed.append([mark])
+            unclosed.append([point])
         elif unclosed:
-            unclosed[-1].append(mark)
+            unclosed[-1].append(point)
             if word.startswith(b"end"):
-                marks = unclosed.pop()
-                branches = [_branch(above, below) for above, below in pairwise(marks)]
-                yield Conditional([each.directive for each in marks], branches, marks[0].last)
+                points = unclosed.pop()
+                branches = [_branch(above, below) for above, below in pairwise(points)]
+                yield Conditional([each.directive for each in points], branches, points[0].last)
 
 
-def _marks(bare: bytes) -> Iterator[_Mark]:
+def _checkpoints(bare: bytes) -> Iterator[_Checkpoint]:
     braces = parentheses = stretches = position = 0
     last = b""
     for directive in DIRECTIVE.finditer(bare):
@@ -69,10 +69,10 @@ def _marks(bare: bytes) -> Iterator[_Mark]:
             last, stretches = code[-1:], stretches + 1
         position = directive.end()
         if directive[1].startswith((b"if", b"el")) or directive[1] in (b"endif", b"end"):
-            yield _Mark(directive, (braces, parentheses), last, stretches)
+            yield _Checkpoint(directive, (braces, parentheses), last, stretches)
 
 
-def _branch(above: _Mark, below: _Mark) -> Branch:
+def _branch(above: _Checkpoint, below: _Checkpoint) -> Branch:
     last = below.last if below.stretches > above.stretches else b""
     return Branch(above.directive.end(), below.directive.start(), above.depth == below.depth, last)
 
@@ -135,13 +135,14 @@ def _choose(
     hidden: list[tuple[int, int]] = []
     chosen: list[tuple[Branch, list[Branch]]] = []
     for conditional in splitting:
-        live = conditional.branches[_is_commented_out(conditional) :]
-        # Conditionals that test one thing tend to list their branches in one order.
+        live = conditional.branches[1 if _is_commented_out(conditional) else 0 :]
+        # Once all were shown, keep in step with the others, which may test the same thing.
         waiting = [branch for branch in live if branch not in shown] or live[turn:] or live[-1:]
         chosen += [(branch, live) for branch in waiting[:1]]
         hidden += [directive.span() for directive in conditional.directives]
         hidden += [branch[:2] for branch in conditional.branches if branch not in waiting[:1]]
 
+    # A chosen branch is not visible if it lies inside a hidden one.
     visible, spans, reach = [], iter(sorted(hidden)), 0
     span = next(spans, None)
     for branch, live in sorted(chosen):

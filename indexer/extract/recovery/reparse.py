@@ -39,7 +39,7 @@ def repaired(source: bytes, spec: Spec) -> bytes:
 
 
 def parse(language: Language, source: bytes, spec: Spec) -> tuple[Tree, bytes]:
-    """The tree and what it was parsed from: the source repaired, and less a broken line."""
+    """The tree and what it was parsed from: the repaired source, perhaps with a line blanked."""
     parser = Parser(language)
     source = repaired(source, spec)
     tree = parser.parse(source)
@@ -82,7 +82,7 @@ def _unpaired(lines: list[bytes]) -> list[int]:
         if not code or code.startswith(b"#") or code.rstrip().endswith(b":"):
             indent = len(line) + 1000  # blank lines, directives and labels may stand anywhere
         is_closing = code[:1] in _PAIRS
-        while opened and opened[-1][1] >= indent + is_closing:
+        while opened and opened[-1][1] >= (indent + 1 if is_closing else indent):
             rows.append(opened.pop()[2])
         if b'"' in code or (is_closing and (not opened or opened[-1][1] < indent)):
             rows.append(row)

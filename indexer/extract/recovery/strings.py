@@ -15,7 +15,7 @@ _AFTER_OPENING = re.compile(rb"[\w$<{/%]")
 
 
 def without_open_string(source: bytes, spec: Spec) -> Iterator[bytes]:
-    """Guesses at the source less an unclosed string: without its line, then without its block."""
+    """The source with the line of an unclosed string blanked, and then with its whole block."""
     start = _open_quote(source, spec) if spec.long_quotes else -1
     if start < 0:
         return

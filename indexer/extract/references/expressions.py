@@ -6,12 +6,13 @@ from tree_sitter import Node
 
 from ..model import Chunk
 from .model import CLASS, INSTANCE, LITERAL, MANY, SELF, SELF_TYPE, SUPER, UNKNOWN
-from .scopes import Scope, Scopes, Variable
+from .scopes import Scope, ScopeTree, Variable
 from .syntax import MAX_DEPTH, NOTHING, Syntax
 
 MAX_LENGTH = 240  # characters; a chain any longer is seldom resolved
 MAX_ASSIGNMENTS = 50  # to one variable
 OWN_TYPE = (SELF, SELF_TYPE, SUPER)
+# How grammars customarily start the types of nodes whose code may not run.
 _BRANCHES = ("block", "if_", "else", "while", "for_", "binary", "ternary", "arrow", "switch")
 
 
@@ -19,7 +20,7 @@ class Expressions:
     def __init__(self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk]) -> None:
         self.syntax = syntax
         self.source = source
-        self.scopes = Scopes(root, syntax.scopes.values())
+        self.scopes = ScopeTree(root, syntax.scopes.values())
         self._name_lines: dict[int, list[int]] = {}  # of the definitions, by their last line
         for chunk in chunks:
             self._name_lines.setdefault(chunk.last, []).append(chunk.line)
@@ -68,12 +69,12 @@ class Expressions:
             return UNKNOWN
         name = self.text(node)
         variables = self.scopes.at(node.start_byte).find(name, node.start_byte)
-        if variables and (variables[0].imported or key not in syntax.unhidden):
-            return self.held(variables, node, depth)
+        if variables and (variables[0].imported or key not in syntax.unshadowed):
+            return self.value_at(variables, node, depth)
         return name or UNKNOWN
 
-    def held(self, variables: Sequence[Variable], use: Node, depth: int = 0) -> str:
-        """What a local variable holds where it is used."""
+    def value_at(self, variables: Sequence[Variable], use: Node, depth: int = 0) -> str:
+        """What a local variable holds where it is used, given all assignments to it."""
         if len(variables) == 1:
             only = self._value(variables[0], depth)
             return UNKNOWN if only == NOTHING else only
@@ -85,9 +86,9 @@ class Expressions:
                 if earlier[-1].type or not any(each.type for each in earlier):
                     return UNKNOWN if latest == NOTHING else latest
             variables = earlier
-        return self.agreed(variables, depth)
+        return self.common_value(variables, depth)
 
-    def agreed(self, variables: Sequence[Variable], depth: int = 0) -> str:
+    def common_value(self, variables: Sequence[Variable], depth: int = 0) -> str:
         """The declared type, or else the one value that all assignments give."""
         if len(variables) > MAX_ASSIGNMENTS:
             return UNKNOWN

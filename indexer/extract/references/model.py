@@ -1,13 +1,13 @@
 """The names that a file uses and binds. The resolver joins them across files at query time.
 
 An *expression* is a list of steps joined by spaces and read from left to right: `self.db.open()`
-is `@ db open ()`. A step is a name or one of the marks below. Extraction has already replaced
+is `@ db open ()`. A step is a name or one of the symbols below. Extraction has already replaced
 local variables by what they hold, so every name in an expression is visible outside the function.
 """
 
 from typing import NamedTuple
 
-# Marks that start an expression.
+# Symbols that start an expression.
 UNKNOWN = "?"
 SELF = "@"
 SELF_TYPE = "@@"
@@ -17,13 +17,13 @@ FIXTURE = "&"  # the pytest fixtures; the next step names one
 MACRO = "%"  # the receiver of a Rust macro, whose name is in a space of its own
 MODULE = '"'  # followed by the specifier as written; alone, the root of all packages
 
-# Marks that continue one.
+# Symbols that continue one.
 CALL = "()"
 INSTANCE = "!"  # a value of the type so far
 CLASS = "<"  # the type so far or a subtype, and not a value of it
 MANY = "*"  # a list, or another built-in container, of the value so far
 ELEMENT = "[]"
-IMPLICIT = "~"  # ends a receiver that is not written, and that the name may not belong to
+IMPLICIT = "~"  # ends an unwritten receiver, as in `x.apply { f() }`: `f` may not be x's
 ENTERED = "->"  # what Python's `with` makes of the value so far
 
 WHOLE_MODULE = "/"  # the receiver of a ref that names an imported module, not a symbol

@@ -17,7 +17,7 @@ from .scopes import Scope, Variable
 from .syntax import DELEGATES, IMPORTS, NOTHING, ReferenceMatch, Syntax, argument_count, first
 
 DECLARING = ("block", "function", "type")
-# Kotlin looks past a variable of these types for a function, as in `title(title)`.
+# A variable of these types cannot be called, so `title(title)` calls a function of that name.
 _NOT_CALLABLE = {f"{name} {model.INSTANCE}" for name in ("String", "Int", "Long", "Boolean")}
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
 _TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(?!None)(_?[A-Z]+[a-z]\w*)")  # not a `Literal` value
@@ -109,7 +109,7 @@ class _ReferenceReader:
 
     def _bind_variables(self, shared: dict[tuple[Scope, str], list[Variable]]) -> None:
         for (scope, name), variables in shared.items():
-            value = self.expressions.agreed(variables)
+            value = self.expressions.common_value(variables)
             owner = self._owner(scope)
             if scope.kind == "type" and not owner:
                 continue
@@ -135,10 +135,9 @@ class _ReferenceReader:
             if scope.kind == "function" and scope.name and (scope.type or scope.results):
                 head = self.syntax.head(scope.name) or scope.name
                 line, name = _line(head), self.text(head)
-                results = [
-                    Variable(node, scope.type, node) for node in scope.results or [scope.node]
-                ]
-                value = self.expressions.agreed(results)
+                nodes = scope.results or [scope.node]
+                results = [Variable(node, scope.type, node) for node in nodes]
+                value = self.expressions.common_value(results)
                 if value != model.UNKNOWN and (line, name) in self.defined:
                     self.bindings.add(Binding(line, name, model.RETURNS, value))
 
@@ -178,9 +177,8 @@ class _ReferenceReader:
             node, receiver = match["setter"][0], self.expressions.of(match["receiver"][0])
             getter = Ref(_line(node), self.text(node), "call", receiver)
             self.refs.discard(getter)
-            self.refs.update(
-                (getter._replace(role="other"), getter._replace(name=f"{getter.name}="))
-            )
+            self.refs.add(getter._replace(role="other"))
+            self.refs.add(getter._replace(name=f"{getter.name}="))
 
     def _delegate(self, capture: str, match: ReferenceMatch) -> None:
         """Stores `this(...)` and `super(...)` under the name of what they call."""
@@ -235,7 +233,7 @@ class _ReferenceReader:
         self.bindings.add(Binding(line, found.name, kind, value))
 
     def _read_quoted(self, node: Node) -> None:
-        """Reads a Python annotation that is written as a string."""
+        """Reads a type that is written as a string, such as Python's `"Cart"`."""
         text = self.text(node)
         if found := _QUOTED_TYPE.fullmatch(text):
             self.syntax.atoms[node.id] = found[1].replace(".", " ")
@@ -243,14 +241,14 @@ class _ReferenceReader:
             self.refs.add(Ref(_line(node), name, "type", " ".join(words(path))))
 
     def _read_unparsed(self, node: Node) -> None:
-        """Finds the calls in the body of a C macro, which the grammar leaves as text."""
+        """Finds the calls in what the grammar leaves as text, such as the body of a C macro."""
         for line, text in enumerate(self.text(node).split("\n"), _line(node)):
             for dot, name in _CALLED.findall(text):
                 if name:
                     self.refs.add(Ref(line, name, "call", model.UNKNOWN if dot else ""))
 
     def _read_names(self, bases: set[int]) -> None:
-        """Runs for every name in the repository, which is why it avoids calls."""
+        """The loop runs for every name in the repository, so its helpers are inlined."""
         syntax, expressions = self.syntax, self.expressions
         roles = syntax.roles
         counts: dict[int, int] = {}
@@ -277,10 +275,10 @@ class _ReferenceReader:
                 receiver = expressions.of(receivers[key])
             elif variables := scope.find(name, start):
                 is_import = variables[0].imported
-                if is_import or key not in syntax.unhidden:
+                if is_import or key not in syntax.unshadowed:
                     if not is_import and key not in calls:
                         continue
-                    if self.expressions.held(variables, node) in _NOT_CALLABLE:
+                    if self.expressions.value_at(variables, node) in _NOT_CALLABLE:
                         receiver = self._implicit_receiver(scope)
                     else:
                         receiver, name = self._stands_for(variables, node, name)
@@ -304,10 +302,10 @@ class _ReferenceReader:
 
         Calling any other variable is a use of its member `()`, if something is known about it.
         """
-        held = self.expressions.held(variables, use)
-        receiver, _, member = held.rpartition(" ")
+        value = self.expressions.value_at(variables, use)
+        receiver, _, member = value.rpartition(" ")
         if member in (model.INSTANCE, model.CALL):
-            return held, model.CALL
+            return value, model.CALL
         if not receiver and member.startswith(model.MODULE):
             return member, name
         return (receiver if member == name or variables[0].imported else ""), member

@@ -22,7 +22,7 @@ class Variable:
     def is_declared_after(self, offset: int, in_block: bool) -> bool:
         """In `store := store.Open()`, the second name is not yet the first.
 
-        Nor is one earlier in a block. In Python, which has none, it is the same variable.
+        Nor is a use earlier in a block. Without block scopes, that is the same variable.
         """
         value = self.value
         if value is None or offset >= value.end_byte or value.start_byte < self.node.end_byte:
@@ -67,14 +67,14 @@ class Scope:
             if name in scope.variables:
                 variables = scope.variables[name]
                 is_early = variables[0].is_declared_after(offset, scope.kind == "block")
-                # A closure runs later.
+                # A closure runs later, so it sees variables that are declared below it.
                 if not is_early or self.enclosing("function").start > scope.start:
                     return variables
             scope = scope.parent
         return None
 
 
-class Scopes:
+class ScopeTree:
     """Finds the innermost scope at a byte offset."""
 
     def __init__(self, root: Node, scopes: Iterable[Scope]) -> None:

@@ -56,8 +56,7 @@ def _each_specifier(match: ReferenceMatch) -> Iterator[ReferenceMatch]:
     """A match for each `name as alias` in the list that an import captured as `@specifiers`."""
     for specifier in match["specifiers"][0].named_children:
         if path := specifier.child_by_field_name("name"):
-            alias = specifier.child_by_field_name("alias")
-            yield {**match, "path": [path], **({"alias": [alias]} if alias else {})}
+            yield {**match, "path": [path], "alias": specifier.children_by_field_name("alias")}
 
 
 class Syntax:
@@ -67,9 +66,9 @@ class Syntax:
         self.names: dict[int, Node] = {}
         self.roles: dict[int, str] = {}  # of the names whose syntax tells
         self.declared: set[int] = set()  # names that are not uses
-        self.unhidden: set[int] = set()  # names that no variable can hide
+        self.unshadowed: set[int] = set()  # names that no variable can shadow
         self.receivers: dict[int, Node | None] = {}  # of the names that are members
-        self.links: dict[int, tuple[Node, str]] = {}  # a node is an inner node, then a step
+        self.links: dict[int, tuple[Node, str]] = {}  # each as an inner node plus one step
         self.atoms: dict[int, str] = {}
         self.calls: list[tuple[Node, Node | None]] = []  # callee and arguments
         self.scopes: dict[int, Scope] = {}
@@ -114,10 +113,10 @@ class Syntax:
                 self.receivers[node.id] = match["qualifier"][0]
 
     def _names(self, capture: str, matches: list[ReferenceMatch]) -> None:
-        found = {(node := match[capture][0]).id: node for match in matches}
+        found = {match[capture][0].id: match[capture][0] for match in matches}
         self.names.update(found)
-        if capture == "unhidden":
-            self.unhidden.update(found)
+        if capture == "unshadowed":
+            self.unshadowed.update(found)
         elif capture != "name":
             self.roles.update(dict.fromkeys(found, capture.removeprefix("name.")))
 
@@ -213,7 +212,7 @@ DELEGATES = ("delegate.own", "delegate.base", "delegate.method")
 READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
     capture: reader
     for reader, captures in (
-        (Syntax._names, ("name", "name.type", "name.call", "unhidden")),
+        (Syntax._names, ("name", "name.type", "name.call", "unshadowed")),
         (Syntax._members, ("property",)),
         (Syntax._calls, ("call", "call.suffix", "new")),
         (Syntax._wrappers, (*WRAPPERS, "same.suffix", "element.suffix")),

@@ -103,15 +103,15 @@ def _misplaced_macros(code: bytearray) -> Iterator[Span]:
 
 
 def _declarations(code: bytes) -> Iterator[tuple[int, int, bytes]]:
-    """Each stretch outside function bodies that lies between two of `{};`, and the second."""
+    """The spans between any two of `{};` outside function bodies, each with what closes it."""
     start = depth = 0  # depth counts the braces of the function body that we are in
-    for mark in _PUNCTUATION.finditer(code):
-        end = mark.start()
+    for found in _PUNCTUATION.finditer(code):
+        end = found.start()
         if depth:
-            depth += (mark[0] == b"{") - (mark[0] == b"}")
+            depth += (found[0] == b"{") - (found[0] == b"}")
         else:
-            yield start, end, mark[0]
-            if mark[0] == b"{" and not _opens_scope(code[start:end]):
+            yield start, end, found[0]
+            if found[0] == b"{" and not _opens_scope(code[start:end]):
                 depth = 1
         start = end + 1
     yield start, len(code), b"}"

@@ -1,6 +1,6 @@
 ; Names and expressions
 (namespace_identifier) @name
-((namespace_identifier) @unhidden (#match? @unhidden "^[a-z]"))
+((namespace_identifier) @unshadowed (#match? @unshadowed "^[a-z]"))
 (qualified_identifier scope: (_) @qualifier name: (_) @qualified) @member
 (qualified_identifier !scope "::" @qualifier @root name: (_) @qualified) @member
 (field_expression argument: (_) @qualifier

@@ -1,4 +1,4 @@
-"""Gradle scripts in Groovy and Kotlin, cut at their top-level blocks. Braces tell enough."""
+"""Gradle scripts in Groovy or Kotlin, cut into top-level blocks. Counting braces suffices."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -4,7 +4,7 @@
 (field_access object: (_) @receiver field: (_) @property) @member
 (scoped_identifier scope: (_) @receiver name: (_) @property) @member
 (scoped_type_identifier . (_) @receiver (type_identifier) @property .) @member
-(method_invocation !object name: (_) @callee @unhidden arguments: (_) @arguments) @call
+(method_invocation !object name: (_) @callee @unshadowed arguments: (_) @arguments) @call
 (method_invocation object: (_) @receiver name: (_) @callee arguments: (_) @arguments) @call
 (method_reference . (_) @receiver (identifier) @property @callee @call .)
 (method_reference . (_) @callee @call "new")

@@ -5,38 +5,30 @@ from typing import Any
 from ..spec import HIDE_DIRECTIVES, Repair, Spec, deferred
 
 SPEC = Spec(is_code=False)
+_NAMED_AFTER_EXTENSION = "d elm gleam lua nim odin proto r thrift zig"
 _FILES_BY_GRAMMAR = {
+    **{name: f".{name}" for name in _NAMED_AFTER_EXTENSION.split()},
     "ada": ".adb .ads",
     "clojure": ".clj .cljs .cljc",
     "cmake": ".cmake cmakelists.txt",
     "commonlisp": ".lisp",
-    "d": ".d",
     "elisp": ".el",
     "elixir": ".ex .exs",
-    "elm": ".elm",
     "erlang": ".erl .hrl",
     "gdscript": ".gd",
-    "gleam": ".gleam",
     "graphql": ".graphql .gql",
     "groovy": ".groovy jenkinsfile",
     "hcl": ".tf .hcl",
     "julia": ".jl",
-    "lua": ".lua",
-    "nim": ".nim",
     "ocaml": ".ml",
-    "odin": ".odin",
     "pascal": ".pas",
     "perl": ".pl .pm",
     "powershell": ".ps1 .psm1",
-    "proto": ".proto",
     "purescript": ".purs",
-    "r": ".r",
     "racket": ".rkt",
     "scala": ".scala .sc",
     "solidity": ".sol",
     "starlark": ".bzl .star",
-    "thrift": ".thrift",
-    "zig": ".zig",
 }
 _HAXE_DIRECTIVES = Repair(rb"(#(?:(?:else)?if\b *+!?(?:\([^\n]*\)|[\w.]++)|else\b|end\b))")
 

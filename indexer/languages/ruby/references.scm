@@ -2,7 +2,7 @@
 (identifier) @name.call
 [(constant) (instance_variable)] @name
 (call method: (_) @callee) @call
-(call !receiver method: (identifier) @callee @unhidden) @call
+(call !receiver method: (identifier) @callee @unshadowed) @call
 (call receiver: (_) @receiver method: (_) @callee) @call
 (call receiver: [(constant) (scope_resolution) (self)] @callee method: (_) @_m (#eq? @_m "new")) @new
 (super) @delegate.method

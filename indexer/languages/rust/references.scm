@@ -4,7 +4,7 @@
 (field_expression value: (_) @receiver field: (field_identifier) @property) @member
 (scoped_identifier path: (_) @receiver name: (_) @property) @member
 (scoped_type_identifier path: (_) @receiver name: (_) @property) @member
-(scoped_identifier path: (identifier) @unhidden (#match? @unhidden "^[a-z]"))
+(scoped_identifier path: (identifier) @unshadowed (#match? @unshadowed "^[a-z]"))
 (call_expression function: (_) @callee) @call
 (macro_invocation macro: [(identifier) @callee @property (scoped_identifier name: (_) @callee @property)]
   "!" @receiver @macro) @call
@@ -25,7 +25,7 @@
 
 ; A macro's arguments are bare tokens.
 (token_tree (_) @receiver . ["." "::"] . (identifier) @property)
-(token_tree (identifier) @unhidden . "::" (#match? @unhidden "^[a-z]"))
+(token_tree (identifier) @unshadowed . "::" (#match? @unshadowed "^[a-z]"))
 (token_tree (identifier) @callee . (token_tree . "(") @call)
 (token_tree (identifier) @callee @call . "::" . "<" (#match? @callee "^[a-z]"))
 (token_tree (identifier) @callee @property @call . "!" @receiver @macro . (token_tree))

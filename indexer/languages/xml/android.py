@@ -124,8 +124,12 @@ def _parse(text: str) -> _Element | None:
         if len(around[-1].text) < MAX_VALUE and not around[-1].children:
             around[-1].text += data
 
+    def end(tag: str) -> None:
+        settle()
+        closed.append(around.pop())
+
     parser.StartElementHandler = start
-    parser.EndElementHandler = lambda _: (settle(), closed.append(around.pop()))
+    parser.EndElementHandler = end
     parser.CharacterDataHandler = characters
     parser.DefaultHandler = settle  # with a default handler, entities are not expanded
     with contextlib.suppress(expat.ExpatError):
