@@ -17,11 +17,11 @@ from ..indexer.git.repository import find_repository
 from ..indexer.settings import load_settings
 from ..indexer.settings.values import apply_overrides
 from .index.session import Session
-from .retrieval.pipeline import rank
+from .retrieval.pipeline import Mode, rank
 from .tools.base import Call
-from .tools.search import Mode, Search
+from .tools.search import Search
 
-SLACK = 10  # lines; beyond these, at least half of a result must lie inside the span that it hits
+SLACK = 10  # not counting this many lines, half of a result must lie in a span to hit it
 
 
 class RelevantSpan(NamedTuple):
@@ -64,7 +64,7 @@ class EvaluationReport(TypedDict):
 
 
 def read_cases(path: Path, repo: Path) -> list[Case]:
-    """`repo` is for the lines that name none, and is where a relative one is looked for first."""
+    """`repo` is the default repository, and the first folder that a relative one is read from."""
     cases = []
     for number, line in enumerate(_read(path).split("\n"), 1):
         try:

@@ -20,7 +20,6 @@ ORDER = """
     query/impact query/retrieval query/browse query/usage query/tools query/api
     query/evaluation query/agents query/serve query/doctor query/cli
 """
-PENDING = ("query/arguments", "query/retrieval")
 
 
 def part_of(path):
@@ -39,7 +38,7 @@ def test_imports_run_one_way(folder):
         f"{name_of(path)} imports {name_of(other)}"
         for path in paths
         for other in imported_by(path)
-        if place(part_of(other)) > place(part_of(path)) and part_of(path) not in PENDING
+        if place(part_of(other)) > place(part_of(path))
     ]
     assert upwards == []
 
@@ -53,8 +52,6 @@ def test_no_two_packages_import_each_other():
                 other.is_relative_to(path.parent) or path.is_relative_to(other.parent)
             ):
                 needs[name_of(path.parent)].add(name_of(other.parent))
-    for each in PENDING:
-        needs[each].discard("query/tools")
     TopologicalSorter(needs).prepare()  # which raises on a cycle, and names it
 
 

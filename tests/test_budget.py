@@ -68,14 +68,20 @@ def test_answers_stay_within_their_budget(repo):
     scrooge = Scrooge(repo.root)
 
     def check(tool, arguments, budget, format):
-        request, _ = parse_request(tool, arguments | {"token_budget": budget, "format": format})
+        def ask(budget):
+            given = arguments | {"token_budget": budget, "format": format}
+            return scrooge.ask(parse_request(tool, given)[0]).content
+
         try:
-            content = scrooge.ask(request).content
+            content = ask(budget)
         except ScroogeError as error:
+            # Every argument is valid, so only JSON, which cannot be cut, may be refused.
+            needed = re.match(r"this JSON answer needs a token budget of (\d+)", str(error))
+            assert needed and format == "json", error
             assert count_tokens(str(error)) <= 100
-            needed = re.search(r"needs a token budget of (\d+)", str(error))
-            assert not needed or (format == "json" and int(needed[1]) > budget)
-            return
+            assert int(needed[1]) > budget
+            budget = int(needed[1])
+            content = ask(budget)
         assert 0 < count_tokens(content + "\n") <= budget
         assert format == "text" or isinstance(json.loads(content), dict)
 

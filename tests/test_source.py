@@ -173,3 +173,60 @@ def test_a_file_is_pointed_to_skeleton(ask):
 def test_a_line_between_chunks_is_announced(ask):
     answer = ask("stack.py:11")
     assert answer.data["chunks"][0]["symbol"] == "Queue" and "line 11 is blank" in answer.content
+
+
+BRANCHES = {
+    "P.cs": """class P {
+#if On
+    public bool On { get; set; }
+#else
+    public bool On { get; }
+#endif
+    public Color Color { get; set; }
+    public Color Background { get; set; }
+    bool both = Other | On;
+}
+enum E {
+#if A
+    On,
+#else
+    On = 3,
+#endif
+    All = Off | On,
+}
+""",
+    "s.c": "struct S {\n#ifdef A\n  int *n;\n#else\n  long n[2];\n#endif\n};\n",
+    "r.rs": "struct R {\n  #[cfg(a)]\n  pub n: u8,\n  #[cfg(not(a))]\n  n: u16,\n}\n",
+    "g.go": "package g\ntype G struct {\n\tID int\n\tParent ID\n}\n",
+}
+
+
+def test_every_declaration_of_a_field_is_printed(repo):
+    repo.commit(BRANCHES)
+    expected = {
+        **{"P.On": ["2-3", "4-5"], "E.On": ["12-13", "14-15"], "S.n": ["2-3", "4-5"]},
+        **{"R::n": ["2-3", "4-5"], "P.Color": ["6-7"], "G.ID": ["3-3"]},
+    }
+    for name, lines in expected.items():
+        assert [each["lines"] for each in repo.ask(Source(symbol=name)).data["chunks"]] == lines
+
+
+@pytest.mark.parametrize(
+    ("path", "item", "symbol", "definition"),
+    [
+        ("a.js", "export const aN=N;", "a500", "export const a500=500;"),
+        ("a.js", "function aN(){return a2000(N)}", "a2000", "function a2000(){return a2000(2000)}"),
+        ("A.java", "class AN{int m(){return N;}}", "A2000.m", "int m(){return 2000;}"),
+        ("A.java", "class AN{int size=N;}", "A2000.size", "int size=2000;"),
+    ],
+)
+def test_a_line_too_long_for_the_budget_is_cut_around_the_definition(
+    repo, path, item, symbol, definition
+):
+    repo.commit({path: "".join(item.replace("N", str(number)) for number in range(2500))})
+    for format in ("text", "json"):
+        answer = repo.ask(Source(symbol=symbol, format=format, token_budget=300))
+        shown = answer.data["chunks"][0]["source"]
+        assert definition in shown[:80] and shown in answer.content
+        assert shown[0] == shown[-1] == "…"
+        assert answer.data["truncated"] and "is cut" in answer.content

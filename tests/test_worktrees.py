@@ -76,6 +76,19 @@ def test_every_path_argument_leads_into_its_worktree(trees):
             assert "n.py" in answer.content, arguments
 
 
+def test_a_negated_pattern_leads_to_its_worktree(trees):
+    main, nested, sibling = trees
+    index = Scrooge(main.root)
+    for tree, at in ((nested, NESTED), (nested, nested.root), (sibling, sibling.root)):
+        for answer in (
+            ask(index, "grep", pattern="def ", file_pattern=f"!{at}/lib"),
+            ask(index, "search", query="alpha fresh", filters={"path": f"!{at}/lib"}),
+        ):
+            assert answer.notes[0] == f"from worktree {tree.root}"
+            assert "a.py" in answer.content and "n.py" not in answer.content
+    assert "[from" not in ask(index, "grep", pattern="def ", file_pattern=f"!{NESTED}/**").content
+
+
 def test_a_worktree_reads_its_own_paths_and_absolute_ones_of_the_main_checkout(trees):
     main, nested, _ = trees
     index = Scrooge(nested.root)

@@ -1,4 +1,4 @@
-"""File rank: PageRank over the names that files offer and ask for.
+"""File rank: PageRank over the names that files define and use.
 
 Rank flows from a file to the names that it uses, and from a name to the files that define it, so
 the work is linear in the rows of the `names` tables however many files share a name.
@@ -20,15 +20,15 @@ if TYPE_CHECKING:
 # Below the usual 0.85, at which rank drains into the small utilities at the bottom of the graph.
 DAMPING = 0.7
 ROUNDS = 12
-# Every file keeps this much weight back, so that one with a single import does not hand over all.
-HELD_BACK = 3
-STRENGTH = 64  # of a name that is used once and defined once
+# Every file counts this many links that lead nowhere, so a lone import does not get all its rank.
+DUMMY_LINKS = 3
+STRENGTH = 64  # of a link through a name that is used once and defined once
 # Ranks are whole numbers of these parts. Sums of whole numbers do not depend on their order, so
 # neither do ranks depend on how the files are spread over segments.
 PARTS = 2.0**44
 
 FILE_LINES = 40, 2500  # within this range, a longer file is weightier
-CODE_WEIGHT = 64  # against documents and data
+CODE_WEIGHT = 64  # a file of documents or data has a weight of 1
 # Tests, examples and generated code keep this much of their weight, and of the rank that they earn.
 AUXILIARY_SHARE = 0.1
 
@@ -69,7 +69,7 @@ class Graph:
         rows, use_keys = rows[kept], use_keys[kept]
         # A name that many files define is a common word, and says little about any of them.
         strengths = np.ceil(weights[rows] * float(STRENGTH) / self._definers[use_keys])
-        totals = np.bincount(files[rows], strengths, self.size) + HELD_BACK * STRENGTH
+        totals = np.bincount(files[rows], strengths, self.size) + DUMMY_LINKS * STRENGTH
         self.uses = Uses(files[rows], use_keys, DAMPING * strengths / totals[files[rows]])
         used = np.bincount(use_keys, minlength=len(known))[offer_keys] > 0
         self.offers = Offers(files[offered][used], offer_keys[used], names[offered][used])
@@ -140,4 +140,6 @@ def _most_specific(files: np.ndarray, names: np.ndarray, definers: np.ndarray) -
     if not len(files):
         return np.zeros(0, np.intp)
     starts = np.flatnonzero(np.r_[True, (files[1:] != files[:-1]) | (names[1:] != names[:-1])])
-    return np.minimum.reduceat(definers * len(files) + np.arange(len(files)), starts) % len(files)
+    # One number holds a row's count and then its place, so a group's least number gives both.
+    packed = definers * len(files) + np.arange(len(files))
+    return np.minimum.reduceat(packed, starts) % len(files)

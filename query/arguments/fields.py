@@ -9,6 +9,8 @@ from .symbols import find_symbols
 from .syntax import split_member
 
 _PREAMBLE = ("#", "//", "/*", "*", "@", "[")  # comments and annotations
+_NOT_CODE = ("# ", "#:", "#if", "#elif", "//", "* ")
+_OPEN_VALUE = re.compile(r"=(?:[^,]*|.*[(\[{][^)\]}]*)$")  # an initial value that has not ended
 _COMPARED = 12  # characters after a name that tell its declaration from a mention
 
 
@@ -26,25 +28,51 @@ def find_fields(
     name = name.removeprefix("$")
     if not owner.strip() or not re.fullmatch(r"\w+", name):
         return []
-    found = (_field(each, name) for each in find_symbols(snapshot, owner, notes, rev))
-    return [field for field in found if field]
+    owners = find_symbols(snapshot, owner, notes, rev)
+    return [
+        DeclaredField(each, name, *_extent(each, line))
+        for each in owners
+        for line in _declaring_lines(each, name)
+    ]
 
 
-def _field(owner: Symbol, name: str) -> DeclaredField | None:
-    chunk = owner.chunk
+def _declaring_lines(owner: Symbol, name: str) -> list[int]:
+    """The index keeps the text of each field but not its line, so the line is found by its text."""
     # After `: ` stands a type, after `= ` or a dot a value.
-    declared = re.compile(rf"(?<![\w.<\"'])(?<![:=] ){name}\b(?![.<])")
-    in_constructor = re.findall(rf"\bva[lr] ({name}:.*)", chunk.signature)
-    texts = (*chunk.fields, *in_constructor)
-    wanted = [_opening(text[at.start() :]) for text in texts if (at := declared.search(text))]
-    for number in _own_lines(owner) if wanted else ():
-        line = owner.file.lines[number - 1]
-        if (at := declared.search(line)) and not line.lstrip().startswith(("# ", "#:", "//", "* ")):
-            here = _opening(line[at.start() :].rstrip(",; "))
-            size = len(name) + _COMPARED
+    mention = re.compile(rf"(?<![\w.<\"'])(?<![:=] ){name}\b(?![.<])")
+    in_constructor = re.findall(rf"\bva[lr] ({name}:.*)", owner.chunk.signature)
+    texts = [text for text in (*owner.chunk.fields, *in_constructor) if mention.search(text)]
+    repeated = _repeated_declarations(texts, name)
+    wanted = [
+        _opening(text[at.start() :]) for text in repeated or texts if (at := mention.search(text))
+    ]
+    size = len(name) + _COMPARED
+
+    def declares(line: str) -> bool:
+        for at in mention.finditer(line):
+            # The slice leaves room for spaces, and spares copying all of a minified line.
+            here = _opening(line[at.start() : at.start() + 10 * size].rstrip(",; "))
             if any(each.startswith(here[:size]) or here.startswith(each[:size]) for each in wanted):
-                return DeclaredField(owner, name, *_extent(owner, number))
-    return None
+                return not line.lstrip().startswith(_NOT_CODE)
+        return False
+
+    found = [n for n in _own_lines(owner) if declares(owner.file.lines[n - 1])] if wanted else []
+    return found[: len(repeated) or 1]
+
+
+def _repeated_declarations(texts: list[str], name: str) -> list[str]:
+    """The texts that declare the name, if there are several, as under `#if` and `#else`."""
+    # Where the type follows the name, as in Go, a field of the type `name` looks like another one.
+    if any(re.match(rf"{name}\s+[\w*\[]", text) for text in texts):
+        return []
+    # A declared name is followed by no other name, as a type is, and stands in no initial value.
+    declared = re.compile(rf"(?:^|[\s*&$]){name}\s*(?:[=:;,{{(]|[?!]:|\[[^\]]|$)")
+    found = [
+        text
+        for text in texts
+        if (at := declared.search(text)) and not _OPEN_VALUE.search(text[: at.start()])
+    ]
+    return found if len(found) > 1 else []
 
 
 def _opening(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Patterns for paths: a substring, or a glob if it has a wildcard."""
+"""The one dialect of path patterns: a substring, or a gitignore glob with braces."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ class PathPattern:
         text = composed(text)
         self._substring = text.casefold()
         self._root = "./" if text.startswith("./") else "/"
-        self._folds = text == text.lower()
+        self._ignores_case = text == text.lower()
         self._positions: dict[str, Position] = {}
         if _WILDCARD.search(text) or _BRACES.search(text):
             self._positions[""] = IgnorePatterns(map(_as_gitignore, _expand_braces(text))).root
@@ -33,12 +33,12 @@ class PathPattern:
     def matches(self, path: str, is_folder: bool = False) -> bool:
         path = composed(path)
         # Tried for a glob too, as names such as `[id].tsx` look like one.
-        whole = (self._root + path + "/" * is_folder).casefold()
-        if self._substring in whole:
+        whole = self._root + (f"{path}/" if is_folder else path)
+        if self._substring in whole.casefold():
             return True
         if not self._positions:
             return False
-        folder, _, name = (path.lower() if self._folds else path).rpartition("/")
+        folder, _, name = (path.lower() if self._ignores_case else path).rpartition("/")
         return self._position(folder).match(name, is_folder) is not None
 
     def _position(self, folder: str) -> Position:
@@ -51,13 +51,17 @@ class PathPattern:
 
 
 class PathFilter:
-    """Extensions, and a pattern that a file or a folder above it matches, or with `!` does not."""
+    """Accepts a file that has one of the extensions, if it or a folder above it matches a pattern.
 
-    def __init__(self, extensions: Sequence[str], pattern: str | None) -> None:
+    A `!` before the pattern asks for the files that do not match.
+    """
+
+    def __init__(self, extensions: Sequence[str], pattern: str) -> None:
         names = composed(",".join(extensions)).lower().replace(",", " ").split()
         self._endings = tuple("." + name.lstrip("*.") for name in names) or ("",)
-        self._negated = (pattern or "").startswith("!")
-        self._pattern = PathPattern((pattern or "").removeprefix("!"))
+        sign, text = split_negation(pattern)
+        self._negated = bool(sign)
+        self._pattern = PathPattern(text)
         self._inside = cache(self._is_inside)
 
     def accepts(self, path: str) -> bool:
@@ -81,11 +85,19 @@ def check_length(settings: Settings, *patterns: str) -> None:
 
 def from_root(root: Path, pattern: str) -> str:
     """An absolute pattern, as agents often give, made to start at the repository's root."""
-    pattern = composed(pattern)
-    sign = "!" * pattern.startswith("!")
-    inner = pattern.removeprefix(sign).removeprefix(composed(root.as_posix()))
-    is_inside = len(sign + inner) < len(pattern) and inner[:1] in ("", "/")
-    return f"{sign}.{inner or '/'}" if is_inside else pattern
+    sign, path = split_negation(composed(pattern))
+    start = composed(root.as_posix()) + "/"
+    return f"{sign}./{path[len(start) :]}" if f"{path}/".startswith(start) else sign + path
+
+
+def split_negation(pattern: str) -> tuple[str, str]:
+    """The `!` that a pattern may start with, and the rest."""
+    return ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+
+
+def across_folders(glob: str) -> str:
+    """The glob with each `*` free to match slashes too, as it does in `find -path`."""
+    return re.sub(r"\*\*/|\*+", "{*,*/**/*}", glob)
 
 
 def _as_gitignore(glob: str) -> str:

@@ -15,7 +15,7 @@ from ...indexer.git.entries import index_name
 from ...indexer.source.selection import Selection
 
 if TYPE_CHECKING:
-    from ..index.snapshot import Snapshot
+    from ..index.snapshot import File, Snapshot
 
 
 def composed(text: str) -> str:
@@ -72,10 +72,18 @@ def index_path(snapshot: Snapshot, argument: str) -> str:
     return next(filter(exists, chain(inside, respelt)), inside[0])
 
 
-def paths_ending(snapshot: Snapshot, ending: str) -> list[str]:
-    """The indexed files whose last names are `ending`."""
+def files_ending(snapshot: Snapshot, ending: str) -> list[File]:
+    """The indexed files whose path ends in `ending`, which starts after a slash."""
     ending = composed(f"/{ending}")
-    return [path for path in snapshot.paths if composed(path).endswith(ending)]
+    paths = (path for path in snapshot.paths if composed(path).endswith(ending))
+    return [file for path in paths if (file := snapshot.file(path))]
+
+
+def files_at(snapshot: Snapshot, path: str) -> list[int]:
+    """The number of the file at an index path, or those of the files below it, in path order."""
+    paths = snapshot.column("path")
+    prefix = f"{path}/" if path else ""
+    return [n for n in snapshot.file_numbers if paths[n] == path or paths[n].startswith(prefix)]
 
 
 def is_folder(snapshot: Snapshot, path: str) -> bool:

@@ -6,7 +6,7 @@ from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION, PART
 from ..index.snapshot import File, Snapshot, Symbol
-from .paths import composed, index_path, paths_ending, why_not_indexed
+from .paths import composed, files_ending, index_path, why_not_indexed
 from .syntax import CHUNK_ID, PATH_AND_LINES, PATH_AND_NAME, name_parts, split_member
 
 
@@ -95,10 +95,11 @@ def similar_names(snapshot: Snapshot, argument: str, most: int = 5) -> list[str]
 def _files(snapshot: Snapshot, text: str, rev: str | None, must_exist: bool = True) -> list[File]:
     """The file at a path, or else those whose path ends so."""
     path = index_path(snapshot, text)
-    paths = [path] if snapshot.file(path) else paths_ending(snapshot, path)
-    if not paths and must_exist:
+    file = snapshot.file(path)
+    files = [file] if file else files_ending(snapshot, path)
+    if not files and must_exist:
         raise ScroogeError(why_not_indexed(snapshot, path, rev))
-    return [file for each in paths if (file := snapshot.file(each))]
+    return files
 
 
 def _at_lines(file: File, first: int, last: int, notes: list[str]) -> Symbol:

@@ -12,6 +12,7 @@ from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.git.command import git
 from ...indexer.git.repository import Repository, find_repository
+from .globs import split_negation
 from .paths import normal_forms, starting_folders
 
 
@@ -23,17 +24,13 @@ class ToolArguments(Protocol):
 
 R = TypeVar("R", bound=ToolArguments)
 
-# The arguments that can start with a path, and what shows that one does. A bare name or a
-# branch may well be spelt like the folder of a worktree.
+# The arguments that can start with a path, each with a regex that it must match to count as one.
+# A bare name or a branch may well be spelt like the folder of a worktree.
+_HAS_SLASH = r"[^/\\]*[/\\]"
 _PATH_ARGUMENTS = {
-    "path": "",
-    "module": "",
-    "focus": "",
-    "symbol": r"[/\\]",
-    "chunk_id": r"[/\\]",
-    "file_pattern": r"[/\\]",
-    "find.pattern": r"[/\\]",
-    "impact.base": r"[/\\].*:",
+    **dict.fromkeys(("path", "module", "focus"), r"(?s)."),
+    **dict.fromkeys(("symbol", "chunk_id", "file_pattern", "find.pattern"), _HAS_SLASH),
+    "impact.base": _HAS_SLASH + ".*:",
 }
 
 
@@ -75,12 +72,19 @@ def locate(repo: Repository, request: R) -> tuple[Repository, R]:
     named: set[Repository] = set()
 
     def moved(name: str, text: str) -> str:
-        sign = _PATH_ARGUMENTS.get(name, _PATH_ARGUMENTS.get(f"{request.tool}.{name}"))
-        place = _place(repo, text.strip()) if sign is not None and _has(sign, text) else None
-        if place is None:
+        shape = _PATH_ARGUMENTS.get(name) or _PATH_ARGUMENTS.get(f"{request.tool}.{name}")
+        if not shape or "\0" in text or not re.match(shape, text):
             return text
-        named.add(place[0])
-        return place[1]
+        can_negate = name == "file_pattern" or (request.tool, name) == ("search", "path")
+        sign, path = split_negation(text) if can_negate else ("", text)
+        if not (place := _place(repo, path.strip())):
+            return text
+        worktree, absolute = place
+        # Whoever leaves out a whole worktree wants an answer from elsewhere.
+        if sign and Path(absolute.rstrip("*/")) == worktree.root:
+            return text
+        named.add(worktree)
+        return sign + absolute
 
     request = _with_texts(request, moved)
     if len(named) > 1:
@@ -93,10 +97,6 @@ def locate(repo: Repository, request: R) -> tuple[Repository, R]:
 
 def _may_have_worktrees(repo: Repository) -> bool:
     return repo.common_dir is not None and os.path.isdir(repo.common_dir / "worktrees")
-
-
-def _has(sign: str, text: str) -> bool:
-    return bool(text) and "\0" not in text and bool(re.match(rf"[^/\\]*{sign}", text))
 
 
 def _with_texts(value: Any, change: Callable[[str, str], str], name: str = "") -> Any:

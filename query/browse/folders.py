@@ -15,7 +15,8 @@ from ...indexer.base.wording import show_path
 if TYPE_CHECKING:
     from ..index.snapshot import File, Snapshot
 
-# Showing one more entry of a folder costs 1. Opening a subfolder costs more, the lighter it is.
+# Entries are shown cheapest first. A folder's next entry costs 1 more. Opening a subfolder costs
+# `LEVEL_COST`, and `HALVING_COST` for each halving of weight from the folder's weightiest entry.
 LEVEL_COST = 16
 HALVING_COST = 4
 INDENT = "  "

@@ -39,7 +39,7 @@ class LinePattern:
             raise ScroogeError("grep matches one line at a time; search for one line of the text")
         self._is_literal = all(map(_is_literal, tokens))
         self._by_character = any(map(_needs_characters, tokens))
-        # The first letter whose case `ignore_case` cannot ignore.
+        # Matching bytes ignores the case of ASCII letters only. `unfolded` is the first other one.
         cased = (each for each in text if not each.isascii() and each != each.swapcase())
         self.unfolded = next(cased, "") if ignore_case and not self._by_character else ""
         self._check("".join(tokens))  # as it was typed, so that the error quotes the user's text

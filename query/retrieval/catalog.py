@@ -18,7 +18,7 @@ def catalog(view: View) -> "Catalog":
     return view.memo(Catalog, lambda: Catalog(view))
 
 
-def marked(view: View, field: str, terms: Iterable[str]) -> np.ndarray:
+def chunks_with(view: View, field: str, terms: Iterable[str]) -> np.ndarray:
     """By chunk number: whether a field holds any of these terms."""
     found = np.zeros(len(view.chunk_files), bool)
     for term in terms:
@@ -35,15 +35,16 @@ class Catalog:
         self.first, self.last = view.array("chunk.first"), view.array("chunk.last")
         self.chunk_counts = np.diff(view.chunk_starts)
         self.file_lengths = np.bincount(view.chunk_files, view.array("body.lengths"))
-        self.is_callable = marked(view, "kind", CALLABLE_KINDS)
-        self.is_declaration = marked(view, "tag", ["declaration"])
-        self.is_test = marked(view, "tag", ["test"])
-        self.is_generated = marked(view, "tag", ["generated"])
+        self.is_callable = chunks_with(view, "kind", CALLABLE_KINDS)
+        self.is_declaration = chunks_with(view, "tag", ["declaration"])
+        self.is_test = chunks_with(view, "tag", ["test"])
+        self.is_generated = chunks_with(view, "tag", ["generated"])
         self.is_example = self._by_path(is_example)
         self.is_legacy = self._by_path(is_legacy) | np.isin(view.chunk_files, self._superseded())
         self.is_prose = self._by_path(is_prose)
         self.is_data = self._by_path(is_data)
-        self.is_auxiliary = self.is_test | self.is_example | self.is_prose
+        # Such chunks speak of the source in its own words, but are seldom what is looked for.
+        self.is_secondary = self.is_test | self.is_example | self.is_prose
 
     @cached_property
     def path_order(self) -> np.ndarray:

@@ -4,7 +4,7 @@ import re
 
 from .plan import QueryPlan
 
-# The share of a demotion that applies.
+# The share of a demotion that is left when the query mentions such files, or asks for them.
 MENTIONED = 0.6
 ASKED_FOR = -0.4
 

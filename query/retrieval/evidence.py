@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
+from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.artifacts.view import View
 from ...indexer.extract.terms import terms
 from .catalog import catalog
 from .lexical import PostingList, counts_at, field
 from .plan import Name, QueryPlan
 
-MOST_TERMS = 24  # of a long query, the rarest
-MOST_PARTIAL_NAMES = 20  # the shortest
+MOST_TERMS = 24  # a longer query keeps its rarest terms
+MOST_PARTIAL_NAMES = 20  # of the names that contain the queried one, the shortest are kept
 SHORTEST_PART = 3  # characters
 CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize", "init")
 
@@ -26,22 +27,22 @@ class Evidence:
         view: View,
         plan: QueryPlan,
         allowed: np.ndarray,
-        cosines: np.ndarray | None,
+        query_vector: np.ndarray | None,
         with_lexical: bool = True,
     ) -> None:
         self.view = view
         self.plan = plan
         self.allowed = allowed
-        self.cosines = cosines
+        self.cosines = None if query_vector is None else _cosines(view, query_vector)
         self.with_lexical = with_lexical  # whether words select candidates, or vectors alone
         self.catalog = catalog(view)
         self._postings: dict[tuple[str, str], PostingList] = {}
         self._scores: dict[str, np.ndarray] = {}
-        holders = {term: len(self.postings("body", term)[0]) for term in plan.terms}
-        rarest = sorted(plan.terms, key=lambda term: holders[term] or np.inf)[:MOST_TERMS]
+        frequency = {term: len(self.postings("body", term)[0]) for term in plan.terms}
+        rarest = sorted(plan.terms, key=lambda term: frequency[term] or np.inf)[:MOST_TERMS]
         body = field(view, "body")
         # What each term is worth: its weight in the plan, times its rarity.
-        self.worth = {term: plan.terms[term] * body.idf(holders[term]) for term in rarest}
+        self.worth = {term: plan.terms[term] * body.idf(frequency[term]) for term in rarest}
 
     def postings(self, name: str, term: str) -> PostingList:
         if (name, term) not in self._postings:
@@ -56,8 +57,9 @@ class Evidence:
         return self._scores[name]
 
     def definitions(self, name: Name) -> np.ndarray:
-        """The chunks that a name may mean: those of its owner, if that has any."""
-        return self._owned(name) if len(self._owned(name)) else self._defining(name.simple)
+        """The chunks that a name may mean: those in its owner, or else all of that name."""
+        owned = self._owned(name)
+        return owned if len(owned) else self._defining(name.simple)
 
     @cached_property
     def tiers(self) -> np.ndarray:
@@ -81,12 +83,13 @@ class Evidence:
         has_exact, left = len(self._defining(wanted.simple)), MOST_PARTIAL_NAMES
         for other in sorted(self.view.names_containing(wanted.simple), key=len):
             numbers = self._defining(other)
-            # In another case, or marked as private.
+            # The same name in another case, or with the underscores that make it private.
             if not has_exact and len(other.strip("_$")) == len(wanted.simple):
                 yield RESPELT, numbers
             elif len(numbers):
                 yield PARTIAL, numbers[~self.catalog.is_test[numbers]]
-                if not (left := left - 1):
+                left -= 1
+                if not left:
                     break
 
     def _defining(self, name: str) -> np.ndarray:
@@ -103,7 +106,7 @@ class Evidence:
         return numbers[(in_type if in_type.any() else in_path) > 0]
 
     def _constructors(self, types: np.ndarray) -> np.ndarray:
-        """Java and its kin give these the type's own name; the rest should fare alike."""
+        """Constructors such as `__init__` rank as those do that bear their type's name."""
         numbers = np.concatenate([self._defining(name) for name in CONSTRUCTORS])
         return numbers[np.isin(self.catalog.parents(numbers), types)]
 
@@ -115,11 +118,12 @@ class Evidence:
             for number in self._files_called(path):
                 start, stop = self.view.chunk_starts[number : number + 2]
                 first, last = self.catalog.first[start:stop], self.catalog.last[start:stop]
-                found += (start + np.flatnonzero((first <= line) & (line <= last))[-1:]).tolist()
+                around = start + np.flatnonzero((first <= line) & (line <= last))
+                found += around[-1:].tolist()  # the innermost
         return list(dict.fromkeys(found))
 
     def _files_called(self, path: str) -> list[int]:
-        """A trace spells a path from another root, or gives only the file's name."""
+        """The files whose path shares the longest ending with one in a trace."""
         paths, path = self.view.column("path"), "/" + path.removeprefix("./")
         title = terms(path.rpartition("/")[2])[:1]
         holders = [number for term in title for number in self.postings("path", term)[0].tolist()]
@@ -130,3 +134,13 @@ class Evidence:
         }
         most = max(shared.values(), default=0)
         return sorted((each for each in shared if shared[each] == most), key=paths.__getitem__)
+
+
+def _cosines(view: View, query_vector: np.ndarray) -> np.ndarray:
+    """By chunk number. A chunk that has no vector yet scores 0."""
+    parts = [np.zeros(0, np.float32)]
+    for layer in view.layers:
+        vectors = load_vectors(layer.segment)
+        blank = np.zeros(layer.segment.chunk_count, np.float32)
+        parts.append(vectors.similarities(query_vector) if vectors else blank)
+    return np.concatenate(parts)

@@ -1,22 +1,21 @@
-"""Which chunks a search may return. Filters apply before ranking, so they never starve it."""
-
-from __future__ import annotations
+"""Which chunks a search may return. Filters apply before ranking, so they cost no results."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
+from difflib import get_close_matches
+from os.path import isabs
 
 import numpy as np
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.languages import KINDS, LANGUAGES, TAGS
-from ..arguments.paths import composed, index_path, is_folder, why_not_indexed
-from .catalog import marked
-
-if TYPE_CHECKING:
-    from ..tools.base import Call
+from ..arguments.globs import PathFilter, across_folders, split_negation
+from ..arguments.modules import files_by_module, module_files
+from ..arguments.paths import files_at, index_path, why_not_indexed
+from ..index.snapshot import Snapshot
+from .catalog import chunks_with
 
 MOST_LISTED = 40  # choices, in an error
 
@@ -44,60 +43,56 @@ class Filters:
                 if value and value.lower() not in known:
                     raise _unknown(name, value, known)
 
-    def allowed(self, call: Call) -> np.ndarray:
+    def allowed(self, snapshot: Snapshot, rev: str | None = None) -> np.ndarray:
         """By chunk number: whether it is live and passes every filter."""
-        view = call.snapshot
-        files = view.ranks > 0
+        if not any(vars(self).values()):
+            return snapshot.live_chunks
+        files, numbers = snapshot.ranks > 0, np.arange(len(snapshot.ranks))
         if self.language:
             wanted = self.language.lower()
-            files &= np.array([each == wanted for each in view.column("language")], bool)
+            files &= np.array([each == wanted for each in snapshot.column("language")], bool)
         if self.module:
-            files &= _in_module(call, self.module)
+            files &= np.isin(numbers, _in_module(snapshot, self.module))
         if self.path:
-            files &= _under_path(call, self.path)
-        chunks = files[view.chunk_files] if str(self) else view.live_chunks
+            files &= np.isin(numbers, _under_path(snapshot, self.path, rev))
+        chunks = files[snapshot.chunk_files]
         for field, value in (("kind", self.kind), *(("tag", tag) for tag in self.tags)):
             if value:
-                chunks = chunks & marked(view, field, [value.lower()])
+                chunks &= chunks_with(snapshot, field, [value.lower()])
         return chunks
 
 
-def _in_module(call: Call, module: str) -> np.ndarray:
-    view = call.snapshot
-    modules = view.memo("file modules", lambda: list(map(view.modules.of, view.column("path"))))
-    known = sorted({modules[number] for number in view.file_numbers} - {""})
-    named = {composed(each): each for each in known}
-    wanted = named.get(composed(module)) or named.get(composed(f":{module}"))
-    wanted = wanted or index_path(call.snapshot, module)
-    if wanted not in known:
-        if not wanted or is_folder(call.snapshot, wanted):  # such as a Gradle module's
-            return _under_path(call, module)
-        if not known:
-            raise ScroogeError("this repository has no modules; filter by path instead")
+def _in_module(snapshot: Snapshot, module: str) -> list[int]:
+    if found := module_files(snapshot, module):
+        return found
+    if known := sorted(files_by_module(snapshot)):
         raise _unknown("module", module, known)
-    return np.array([each == wanted for each in modules], bool)
+    raise ScroogeError("this repository has no modules; filter by path instead")
 
 
-def _under_path(call: Call, argument: str) -> np.ndarray:
-    """A file or folder; failing that a glob, or any part of a path."""
-    view = call.snapshot
-    path = index_path(call.snapshot, argument)
-    paths, folder = view.column("path"), f"{path}/" if path else ""
-    part, glob = composed(argument), composed(path).replace("**/", "*")
-    for test in (
-        lambda each: each == path or each.startswith(folder),
-        lambda each: part in composed(each),
-        lambda each: any(fnmatchcase(composed(each), start + glob) for start in ("", "*/")),
-    ):
-        found = np.array(list(map(test, paths)), bool) & (view.ranks > 0)
-        if found.any():
+def _under_path(snapshot: Snapshot, argument: str, rev: str | None) -> list[int]:
+    """The files at a path, or else those that it matches as a pattern."""
+    if found := files_at(snapshot, index_path(snapshot, argument)):
+        return found
+    sign, text = split_negation(argument)
+    path, paths = index_path(snapshot, text), snapshot.column("path")
+    is_anchored = isabs(text) or text.startswith(("./", "../"))
+    pattern = f"./{path}" if is_anchored else text
+
+    def matching(pattern: str) -> list[int]:
+        accepts = PathFilter((), sign + pattern).accepts
+        return [number for number in snapshot.file_numbers if accepts(paths[number])]
+
+    if (found := matching(pattern)) or sign:
+        return found
+    # If `src/*.py` matches nothing in `src` itself, the folders below it are meant.
+    with suppress(ScroogeError):  # it may have too many stars for that
+        if found := matching(across_folders(path)):
             return found
-    raise ScroogeError(why_not_indexed(call.snapshot, path, call.rev))
+    raise ScroogeError(why_not_indexed(snapshot, path, rev))
 
 
 def _unknown(name: str, value: str, known: Collection[str]) -> ScroogeError:
-    from difflib import get_close_matches
-
     listed = known if len(known) <= MOST_LISTED else get_close_matches(value, known, 5, 0)
     lead = "give one of" if listed is known else "the nearest are"
     return ScroogeError(f"unknown {name} {value!r:.60}; {lead} {show_path(', '.join(listed))}")

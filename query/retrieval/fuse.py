@@ -6,10 +6,10 @@ import numpy as np
 
 from .evidence import Evidence
 
-NAME_SHARE = 0.3  # a name is in the body too, and this counts it once more
-# Of their scores, so that tests and docs cannot crowd the source out of a list.
-ASIDE_SHARE = np.float32(0.7)
-SAMPLE_STEP = 16
+NAME_SHARE = 0.3  # a name's terms count in the body, and this much again as a name
+# Tests, examples and docs keep this much of their scores, so they cannot crowd out the source.
+SECONDARY_SHARE = np.float32(0.7)
+SAMPLE_STEP = 16  # every 16th score gives a quick lower bound for the best ones
 
 
 class Candidates(NamedTuple):
@@ -40,8 +40,8 @@ def select(evidence: Evidence, rrf_k: int, count: int) -> Candidates:
 
 def _shares(evidence: Evidence) -> np.ndarray:
     """By chunk number: how much of its score counts in the lists."""
-    view, is_auxiliary = evidence.view, evidence.catalog.is_auxiliary
-    live = view.memo(_shares, lambda: np.where(is_auxiliary, ASIDE_SHARE, 1) * view.live_chunks)
+    view, is_secondary = evidence.view, evidence.catalog.is_secondary
+    live = view.memo(_shares, lambda: np.where(is_secondary, SECONDARY_SHARE, 1) * view.live_chunks)
     return live if evidence.allowed is view.live_chunks else live * evidence.allowed
 
 
@@ -59,7 +59,7 @@ def best(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 
     Equal scores share a rank and stay in or out together, so the numbering decides nothing.
     """
-    # No score below the last of a sample's best can be among the best of all.
+    # A score that would not be among the best of a sample is not among the best of all.
     floor = _lowest_of_best(scores[::SAMPLE_STEP], count)
     places = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
     places = places[scores[places] >= _lowest_of_best(scores[places], count)]

@@ -20,8 +20,8 @@ class FieldStatistics(NamedTuple):
     size: int
     relative_lengths: np.ndarray  # by number, as multiples of the mean
 
-    def idf(self, holders: int) -> float:
-        return log((self.size + 1) / max(holders, 1))
+    def idf(self, document_frequency: int) -> float:
+        return log((self.size + 1) / max(document_frequency, 1))
 
     def bm25(self, terms: Iterable[tuple[float, PostingList]]) -> np.ndarray:
         """Every score, by number, for terms with these weights and postings."""
@@ -29,8 +29,8 @@ class FieldStatistics(NamedTuple):
         for weight, (numbers, counts) in terms:
             if len(numbers):
                 damping = K1 * (1 - B) + K1 * B * self.relative_lengths[numbers]
-                most = np.float32(weight * self.idf(len(numbers)) * (K1 + 1))
-                total[numbers] += most * counts / (counts + damping)
+                ceiling = np.float32(weight * self.idf(len(numbers)) * (K1 + 1))
+                total[numbers] += ceiling * counts / (counts + damping)
         return total
 
 

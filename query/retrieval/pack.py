@@ -1,17 +1,20 @@
 """From a ranking to the results that are worth their tokens, each at a size that fits."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
 from ...indexer.artifacts.file import File, Symbol
-from ...indexer.artifacts.view import View
-from .pipeline import Hit
+from ...indexer.settings import Settings
+from .evidence import Evidence
+from .pipeline import Hit, rank
 from .views import Snippets, ViewName
 
+VIEW_RESULTS = {"sketch": 8, "implementation": 4, "raw": 4}
 LEAST_RESULTS = 3
-FALL = 4.5  # below the best score, past which a result is seldom the one wanted
+LEAST_RESULT_TOKENS = 4  # so that the budget bounds how many results are ranked
+FALL = 4.5  # a result that scores this much below the best is seldom the one wanted
 LEAST_SKETCH = 60  # tokens
 WEAK_SNIPPET = 40
 
@@ -24,7 +27,7 @@ class PackedResult(NamedTuple):
 
 def _worthwhile(hits: Sequence[Hit], is_weak: bool) -> list[Hit]:
     """Stop where the scores fall away. A definition of the queried name is always worth a line."""
-    floor = inf if is_weak else hits[0].score - FALL
+    floor = inf if is_weak or not hits else hits[0].score - FALL
     later = (
         hit for hit in hits[LEAST_RESULTS:] if hit.score >= floor or hit.parts.get("exact_name")
     )
@@ -32,42 +35,51 @@ def _worthwhile(hits: Sequence[Hit], is_weak: bool) -> list[Hit]:
 
 
 class Packer:
-    def __init__(
-        self, view: View, name: ViewName, query_terms: Collection[str], most_tokens: int
-    ) -> None:
-        self._view = view
-        self._name = name
-        self._terms = query_terms
-        self._most_tokens = most_tokens
+    """The results of a search in one view. `entries` is empty if nothing matches."""
 
-    def entries(self, hits: Sequence[Hit], is_frugal: bool, is_weak: bool) -> list[PackedResult]:
-        """A frugal answer spends less on each later sketch, and repeats nothing."""
-        entries: list[PackedResult] = []
+    def __init__(
+        self, evidence: Evidence, settings: Settings, view: ViewName, count: int | None, budget: int
+    ) -> None:
+        """Without a `count` the answer is frugal: it spends less on each later sketch."""
+        self._view = view
+        most = count or settings.max_results or VIEW_RESULTS[view]
+        hits, self.is_weak = rank(evidence, settings, min(most, budget // LEAST_RESULT_TOKENS))
+        tokens = settings.sketch_max_tokens if view == "sketch" else budget
+        self.entries = [
+            PackedResult(
+                hit, Snippets(evidence.view.symbol_at(hit.number), evidence.plan.terms), tokens
+            )
+            for hit in (hits if count else _worthwhile(hits, self.is_weak))
+        ]
+        if count is None:
+            self.entries = self._without_repeats(self.entries)
+
+    def _without_repeats(self, entries: Sequence[PackedResult]) -> list[PackedResult]:
+        """Drop what an earlier result already shows, and give the rest their sizes."""
+        kept: list[PackedResult] = []
         shown: set[int] = set()
-        for hit in _worthwhile(hits, is_weak) if is_frugal else hits:
-            symbol, tokens = self._view.symbol_at(hit.number), self._most_tokens
-            snippets = Snippets(symbol, self._terms)
-            if is_frugal:
-                earlier = _by_file(entries)[symbol.file]
-                if hit.number in shown or (self._name == "raw" and _overlaps(symbol, earlier)):
-                    continue
-                if is_weak:
-                    tokens = min(tokens, WEAK_SNIPPET)
-                elif self._name == "sketch":
-                    tokens = min(tokens, max(LEAST_SKETCH, tokens // (len(entries) + 1)))
-                if self._name == "sketch":
-                    start = hit.number - symbol.index
-                    shown.update(start + each for each in snippets.sketch(tokens, earlier).shown)
-            entries.append(PackedResult(hit, snippets, tokens))
-        return entries
+        for hit, snippets, tokens in entries:
+            symbol = snippets.symbol
+            earlier = _by_file(kept)[symbol.file]
+            if hit.number in shown or (self._view == "raw" and _overlaps(symbol, earlier)):
+                continue
+            if self.is_weak:
+                tokens = min(tokens, WEAK_SNIPPET)
+            elif self._view == "sketch":
+                tokens = min(tokens, max(LEAST_SKETCH, tokens // (len(kept) + 1)))
+            if self._view == "sketch":
+                start = hit.number - symbol.index
+                shown.update(start + each for each in snippets.sketch(tokens, earlier).shown)
+            kept.append(PackedResult(hit, snippets, tokens))
+        return kept
 
     def snippets(self, entries: Sequence[PackedResult], most_tokens: int) -> Iterator[str]:
         results = _by_file(entries)
         for _, snippets, own_most in entries:
             tokens = min(most_tokens, own_most)
-            if self._name == "sketch":
+            if self._view == "sketch":
                 yield snippets.sketch(tokens, results[snippets.symbol.file]).text
-            elif self._name == "implementation":
+            elif self._view == "implementation":
                 yield snippets.implementation(tokens)
             else:
                 yield snippets.raw(tokens)

@@ -5,11 +5,13 @@ from typing import Literal, NamedTuple
 from ...indexer.settings import Settings
 from ..deadline import check_deadline
 from .evidence import Evidence
+from .filters import Filters
 from .fuse import Candidates, select
 from .rerank import rerank
 from .signals import Signals
 from .weights import WEIGHTS
 
+Mode = Literal["hybrid", "lexical", "vector"]
 Retriever = Literal["lexical", "vector", "both"]
 
 CANDIDATES = 300
@@ -41,7 +43,7 @@ def rank(evidence: Evidence, settings: Settings, count: int) -> Ranking:
         signals = Signals(evidence, candidates.numbers)
         weights = WEIGHTS[evidence.plan.shape]
         placed = rerank(signals, weights, count, settings.max_chunks_per_file)
-        # A few large files may have filled the lists, and the cap left too little of them.
+        # If a few large files filled the lists, the cap on results per file leaves too few results.
         if len(placed) == count or len(candidates.numbers) < size // 2:
             break
         size *= 8
@@ -50,6 +52,16 @@ def rank(evidence: Evidence, settings: Settings, count: int) -> Ranking:
         for at, score, parts in placed
     ]
     return Ranking(hits, _is_weak(signals))
+
+
+def why_nothing(evidence: Evidence, filters: Filters) -> str:
+    if not evidence.view.live_chunks.any():
+        return "Nothing is indexed here; status says what was skipped."
+    if not evidence.allowed.any():
+        return f"Everything is filtered out by {filters}; drop a filter."
+    if within := str(filters):
+        return f"No matches within {within}; drop a filter, or try other words."
+    return "No matches; try other words, or grep."
 
 
 def _source(candidates: Candidates, at: int) -> Retriever:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from ...indexer.errors import ScroogeError
 from ...indexer.extract.terms import split_identifier, stem, terms, words
 from ..arguments.syntax import SEPARATOR, name_parts
 from .vocabulary import ACTIONS, ALIASES, ASKING, FILLERS, STOP_WORDS
@@ -42,18 +43,28 @@ class QueryPlan(NamedTuple):
     shape: Shape
     terms: dict[str, float]  # with their weights, in the order of the query
     words: list[str]  # the parts of its words, in lower case, unstemmed, without stop words
-    label: list[str]  # the terms of the part of the project that it opens by naming
+    label: list[str]  # the terms of its opening label, such as `parser` in `parser: accept tabs`
     names: list[Name]  # the identifiers in it
     places: list[tuple[str, int]]  # paths and lines, the likeliest cause of an error first
+
+
+def check_query(text: str, max_query_chars: int) -> None:
+    if not text.strip():
+        raise ScroogeError("the query is empty; give a name, a question or an error message")
+    if len(text) > max_query_chars:
+        raise ScroogeError(
+            f"the query has {len(text):,} characters; shorten it to "
+            f"{max_query_chars:,} (the max_query_chars setting)"
+        )
 
 
 def plan_query(text: str) -> QueryPlan:
     text = text.strip()
     if lone := _LONE_NAME.fullmatch(text):
-        parts = _parts(text)
-        names = [_name(lone[1]), *([_name(lone[2])] if "-" not in lone[1] else [])]
+        # Signs such as `$` and `?` may or may not be stored with the name, so both forms are tried.
+        names = [_name(lone[1])] if "-" in lone[1] else [_name(lone[1]), _name(lone[2])]
         weights = _with_aliases(dict.fromkeys(terms(text), 1.0))
-        return QueryPlan(text, "name", weights, parts, [], list(dict.fromkeys(names)), [])
+        return QueryPlan(text, "name", weights, _parts(text), [], list(dict.fromkeys(names)), [])
 
     rest = _TICKET.sub("", text).strip() or text
     label = found[0] if (found := _LABEL.match(rest)) else ""
@@ -76,7 +87,7 @@ def plan_query(text: str) -> QueryPlan:
 
 
 def _opening_verb(text: str) -> str:
-    """A known one, as in `add tabs` and `Added tabs`, or any that has an object after it."""
+    """A known verb, as in `add tabs` and `Added tabs`, or any word before `the`, `a` or `all`."""
     if not (found := _OPENING.match(text)):
         return ""
     word, lower = found["word"], found["word"].lower()

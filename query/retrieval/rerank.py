@@ -12,8 +12,8 @@ from .weights import LATE
 
 PHRASE_WORDS = 3
 MOST_PHRASES = 40
-SURE_PHRASES = 5  # so many in one chunk are no accident
-MOST_READ = 5  # chunks whose text is searched for phrases: this many by score, as many by BM25F
+SURE_PHRASES = 5  # a chunk with this many of the query's phrases gets the full score
+MOST_READ = 5  # phrases are looked for in this many of the best chunks by score, and by BM25F
 MOST_READ_LINES = 300
 DIGITS = 6  # sums are rounded, as their last bits may depend on how the index was built
 
@@ -42,7 +42,7 @@ def rerank(
     taken: Counter[int] = Counter()
     wholes: set[int] = set()
     for at in _order(signals, scores).tolist():
-        # One result speaks for a long definition and all its parts.
+        # A long definition and its parts give one result between them.
         file, whole = int(signals.file_of[at]), signals.evidence.catalog.whole(signals.numbers[at])
         if taken[file] < per_file and whole not in wholes:
             taken[file] += 1
@@ -77,7 +77,7 @@ def _phrase(signals: Signals, scores: np.ndarray) -> np.ndarray:
 
 
 def _support(signals: Signals, scores: np.ndarray) -> np.ndarray:
-    """How much the file's other candidates add to the odds of its best."""
+    """A file with several good candidates is likelier: the log of their odds against its best."""
     odds = np.exp(scores - signals.best_in_file(scores))
     return np.log(np.bincount(signals.file_of, odds))[signals.file_of]
 

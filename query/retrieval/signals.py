@@ -33,6 +33,7 @@ class Signals:
         self._values: dict[str, np.ndarray] = {}
 
     def __getitem__(self, name: str) -> np.ndarray:
+        """The values of the signal that has this name in `weights.py`, worked out once."""
         if name not in self._values:
             self._values[name] = np.asarray(getattr(self, name)(), float)
         return self._values[name]
@@ -64,11 +65,11 @@ class Signals:
     def whole_name(self) -> np.ndarray:
         """The query has all the words of its name, and few others."""
         counts = self._counts("name", self.numbers)
-        held = (self._worth * (counts + self._in_owner + self._in_path > 0)).sum(axis=0)
-        return self._spelt("name", counts) * (held / self._worth.sum()) ** 2
+        matched = (self._worth * (counts + self._in_owner + self._in_path > 0)).sum(axis=0)
+        return self._share_in_query("name", counts) * (matched / self._worth.sum()) ** 2
 
     def owner(self) -> np.ndarray:
-        return self._spelt("owner", self._in_owner)
+        return self._share_in_query("owner", self._in_owner)
 
     def definition(self) -> np.ndarray:
         """It defines an identifier in the query. One with many definitions says less."""
@@ -120,27 +121,28 @@ class Signals:
 
     def label(self) -> np.ndarray:
         """The path holds the label of a query such as `parser: accept tabs`."""
-        held = sum(map(self._path_holds, self._plan.label), np.zeros(len(self.numbers)))
-        return held / (len(self._plan.label) or 1)
+        matched = sum(map(self._path_holds, self._plan.label), np.zeros(len(self.numbers)))
+        return matched / (len(self._plan.label) or 1)
 
     def file_terms(self) -> np.ndarray:
         """How much of the query the file holds anywhere, the rare terms weighing most."""
-        bounds = self._view.chunk_starts[np.array([self._distinct, self._distinct + 1])]
-        holders = (self.evidence.postings("body", term)[0] for term in self.evidence.worth)
-        held = np.array([np.less(*numbers.searchsorted(bounds)) for numbers in holders])
-        return _scaled((self._worth * held).sum(axis=0))[self.file_of]
+        starts, stops = self._view.chunk_starts[np.array([self._distinct, self._distinct + 1])]
+        lists = (self.evidence.postings("body", term)[0] for term in self.evidence.worth)
+        # A file holds a term if the term's posting list has a number in the file's range of chunks.
+        matched = np.array([each.searchsorted(starts) < each.searchsorted(stops) for each in lists])
+        return _scaled((self._worth * matched).sum(axis=0))[self.file_of]
 
     def file_defines(self) -> np.ndarray:
         return self.best_in_file(self["definition"])
 
     def file_echo(self) -> np.ndarray:
-        """A test or a page that is named after the file matches too."""
-        is_auxiliary = self._catalog.is_auxiliary[self.numbers]
+        """How well the query matches a test or a page that is named after the file."""
+        is_secondary = self._catalog.is_secondary[self.numbers]
         topics: dict[str, int] = {}
         topic_of = self._by_path(lambda path: topics.setdefault(_topic(path), len(topics)))
         echoes = np.zeros(len(topics))
-        np.maximum.at(echoes, topic_of, self["text"] * is_auxiliary)
-        return echoes[topic_of] * ~is_auxiliary
+        np.maximum.at(echoes, topic_of, self["text"] * is_secondary)
+        return echoes[topic_of] * ~is_secondary
 
     def file_rank(self) -> np.ndarray:
         return self._view.ranks[self._files] / TOP_RANK
@@ -180,18 +182,18 @@ class Signals:
 
     def coverage(self) -> np.ndarray:
         """The share of the query that a chunk or its path holds, counting terms that none does."""
-        held = (self._in_body + self._in_owner + self._in_path) > 0
-        return (self._worth * held).sum(axis=0) / self._worth.sum()
+        matched = (self._in_body + self._in_owner + self._in_path) > 0
+        return (self._worth * matched).sum(axis=0) / self._worth.sum()
 
     def best_in_file(self, values: np.ndarray) -> np.ndarray:
         best = np.full(len(self._distinct), -np.inf)
         np.maximum.at(best, self.file_of, values)
         return best[self.file_of]
 
-    def _spelt(self, name: str, counts: np.ndarray) -> np.ndarray:
+    def _share_in_query(self, name: str, counts: np.ndarray) -> np.ndarray:
         """The share of a field's words that the query has, squared."""
         lengths = self._view.array(f"{name}.lengths")[self.numbers]
-        parts = np.maximum(lengths - (lengths > 2), 1)  # a compound also counts as a whole
+        parts = np.maximum(lengths - (lengths > 2), 1)  # less the term for the whole compound
         return np.minimum(counts.sum(axis=0) / parts, 1) ** 2
 
     def _path_holds(self, term: str) -> np.ndarray:

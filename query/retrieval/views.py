@@ -60,12 +60,12 @@ class Snippets:
         whole = "\n".join(lines)
         if len(whole) <= room:
             return whole
-        room -= len(_cut_mark(len(lines))) + 1
+        room -= len(_cut_notice(len(lines))) + 1
         if room <= 0:
             return ""
         kept = whole[: room + 1].rpartition("\n")[0] or shorten(whole, room)
         left = len(lines) - kept.count("\n") - 1
-        return f"{kept}\n{_cut_mark(left)}" if left else kept
+        return f"{kept}\n{_cut_notice(left)}" if left else kept
 
     def _excerpt(self, numbers: Sequence[int], room: int) -> str:
         """The signature, then as many of these lines as fit, in order and with their numbers."""
@@ -123,7 +123,7 @@ class Snippets:
         return list(dict.fromkeys(names))[:MOST_USES]
 
 
-def _cut_mark(lines_left: int) -> str:
+def _cut_notice(lines_left: int) -> str:
     return f"… {count_of(lines_left, 'more line')}: source"
 
 

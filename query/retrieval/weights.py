@@ -1,7 +1,7 @@
 """What each signal is worth, by the shape of the query. A point is a factor of e in the odds.
 
-Each row is for a name, a topic and a task. `benchmarks/weights.py` fits the last two of `FITTED`.
-The rest are set by judgement, as labelled queries hold too few cases of them.
+A row's columns are for a name, a topic and a task. `benchmarks/weights.py` fits the last two
+columns of `FITTED`. The rest are set by judgement, as few labelled queries exercise them.
 """
 
 from .plan import Shape

@@ -13,6 +13,7 @@ from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import PART
 from ...indexer.languages import CALLABLE_KINDS, KINDS
 from ..index.snapshot import Symbol
+from ..retrieval.filters import Filters
 from .base import Call, Draft, Request
 
 T = TypeVar("T")
@@ -49,10 +50,8 @@ class Context(Request[ContextData]):
     module: str | None = None
 
     def run(self, call: Call) -> Draft[ContextData]:
-        from ..retrieval.filters import Filters
-
         kind, snapshot = self.kind.strip().lower(), call.snapshot
-        allowed = Filters(module=self.module).allowed(call)
+        allowed = Filters(module=self.module).allowed(snapshot)
         counts = Counter(
             {each: int(allowed[snapshot.postings("kind", each)[0]].sum()) for each in KINDS}
         )
@@ -127,7 +126,7 @@ def _absent(kind: str, where: str, present: list[str], size: int) -> Draft[Conte
         "exampleSketches": [],
         "kindsPresent": present[:size],
     }
-    listed = ", ".join([*present[:size], *["…"] * (size < len(present))]) or "none"
+    listed = ", ".join([*present[:size], "…"] if size < len(present) else present) or "none"
     return Draft(data, f"No {kind} is indexed{where}. Kinds present: {listed}", found=False)
 
 

@@ -15,6 +15,7 @@ from ...indexer.git.entries import ABSENT
 from ..arguments.globs import PathFilter, check_length, from_root
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
+# Arrow's compute module is slow to import, so `browse` is imported only when a grep runs.
 if TYPE_CHECKING:
     import numpy as np
 
@@ -77,7 +78,7 @@ class Grep(PagedRequest[GrepData]):
             if call.format == "json":
                 notes.append(reason)
             return Draft(data, reason, found=False, notes=notes)
-        width = min(LONGEST_LINE, call.budget)  # a quarter of a small budget
+        width = min(LONGEST_LINE, call.budget)  # in characters, so about a quarter of the budget
 
         @cache
         def line_of(match: MatchedLine) -> Line:
@@ -127,13 +128,12 @@ class Grep(PagedRequest[GrepData]):
 
 def _unsearched(snapshot: Snapshot, wanted: np.ndarray) -> list[str]:
     """A notice of files that may hold text, but whose text the index lacks."""
-    unread = snapshot.memo(
-        "unread",
-        lambda: [
-            number
-            for number, reason in enumerate(snapshot.column("skipped"))
-            if reason == ABSENT or reason.startswith("over max_file_bytes")
-        ],
-    )
+
+    def find_unread() -> list[int]:
+        files = enumerate(zip(snapshot.column("skipped"), snapshot.column("size"), strict=True))
+        limit = snapshot.settings.max_file_bytes
+        return [number for number, (skipped, size) in files if skipped == ABSENT or size > limit]
+
+    unread = snapshot.memo("unread", find_unread)
     count = int(wanted[unread].sum())
     return [f"{count_of(count, 'skipped file')} not searched; see status"] if count else []

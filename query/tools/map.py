@@ -1,7 +1,5 @@
 """`map`: an orientation in a repository, from the definitions that it relies on most."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -14,12 +12,13 @@ from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.languages import is_code
-from ..arguments.paths import composed, index_path, paths_ending
+from ..arguments.modules import module_files
+from ..arguments.paths import files_at, files_ending, index_path
 from ..arguments.symbols import find_symbols
 from ..browse.folders import Folder, FolderListing
 from ..browse.importance import Focus, Importance, MapEntry
 from ..browse.map_text import entry_lines, under_folders
-from ..index.snapshot import File
+from ..index.snapshot import File, Snapshot
 from .base import Call, Draft, Request, about
 
 TREE_SHARE = 0.1  # of the budget
@@ -48,7 +47,7 @@ class Map(Request[MapData]):
     focus: Sequence[str] = about("paths or symbols", ())
 
     def run(self, call: Call) -> Draft[MapData]:
-        files = _files_of(call, self.module) if self.module else call.snapshot.files
+        files = _files_of(call.snapshot, self.module) if self.module else call.snapshot.files
         if not files:
             return Draft({"content": ""}, "No files are indexed.", found=False)
         importance = Importance(call.snapshot, _focus(call, self.focus))
@@ -68,32 +67,20 @@ class Map(Request[MapData]):
         return call.fit(most, build, least=0)
 
 
-def _files_of(call: Call, module: str) -> list[File]:
-    names = (composed(module), composed(f":{module}"))
-    files = [file for file in call.snapshot.files if composed(file.module) in names]
-    files = files or _files_at(call, module)
-    if not files:
-        raise ScroogeError(
-            f"no module or folder is called {show_path(module)}; the modules level lists them"
-        )
-    return files
-
-
-def _files_at(call: Call, argument: str) -> list[File]:
-    path = index_path(call.snapshot, argument)
-    if file := call.snapshot.file(path):
-        return [file]
-    return [file for file in call.snapshot.files if not path or file.path.startswith(f"{path}/")]
+def _files_of(snapshot: Snapshot, module: str) -> list[File]:
+    if numbers := module_files(snapshot, module):
+        return list(map(snapshot.file_at, numbers))
+    raise ScroogeError(
+        f"no module or folder is called {show_path(module)}; the modules level lists them"
+    )
 
 
 def _focus(call: Call, arguments: Sequence[str]) -> Focus:
-    files, symbols = [], []
+    snapshot, files, symbols = call.snapshot, [], []
     for argument in filter(None, arguments):
-        found = _files_at(call, argument)
-        found = found or list(
-            filter(None, map(call.snapshot.file, paths_ending(call.snapshot, argument)))
-        )
-        named = [] if found else find_symbols(call.snapshot, argument, call.notes, call.rev)
+        found = list(map(snapshot.file_at, files_at(snapshot, index_path(snapshot, argument))))
+        found = found or files_ending(snapshot, argument)
+        named = [] if found else find_symbols(snapshot, argument, call.notes, call.rev)
         if not found and not named:
             raise ScroogeError(
                 f"the focus {show_path(argument)} is no indexed file, folder or symbol; try find"
@@ -187,7 +174,7 @@ def _by_module(importance: Importance, files: Sequence[File]) -> dict[str, list[
         folder = root
         for name in file.path.split("/")[:-1]:
             folder = folder.folders[name]
-            if folder.weight <= root.weight / 2:  # one line would say too little of a larger one
+            if folder.weight <= root.weight / 2:  # a weightier folder is split further
                 break
         groups[folder.path or "."].append(file)
     return groups

@@ -1,29 +1,23 @@
 """`search`: the chunks that best answer a query, in as few tokens as will do."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from ...indexer.base.tokens import count_tokens
 from ...indexer.base.wording import count_of, show_path
-from ...indexer.embedding.text import query_text
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
-from ..retrieval import semantic
+from ..index.vectors import preload_model, query_vector
 from ..retrieval.evidence import Evidence
 from ..retrieval.filters import Filters
 from ..retrieval.pack import PackedResult, Packer
-from ..retrieval.pipeline import Retriever, rank
-from ..retrieval.plan import plan_query
+from ..retrieval.pipeline import Mode, Retriever, why_nothing
+from ..retrieval.plan import check_query, plan_query
 from ..retrieval.views import ViewName
 from .base import Call, Draft, Request
 
-Mode = Literal["hybrid", "lexical", "vector"]
-
 VIEW_BUDGETS = {"implementation": 4500, "raw": 6000}
-VIEW_RESULTS = {"sketch": 8, "implementation": 4, "raw": 4}
-LEAST_RESULT_TOKENS = 4  # so that the budget bounds how many results are ranked
-SHRUNK_TOKENS = 20  # a snippet gives way down to this before a later result is dropped
+SHRUNK_TOKENS = 20  # snippets shrink to this size before any result is dropped
 WEAK = "weak matches only: this may not be in the repository; try other words, or grep"
 
 
@@ -72,60 +66,36 @@ class Search(Request[SearchData]):
         evidence = self.evidence(call)
         if evidence is None:
             return self._nothing(call, "No words to search for; grep finds punctuation.")
-        asked = self.max_results or call.settings.max_results
-        count = min(asked or VIEW_RESULTS[self.view], call.budget // LEAST_RESULT_TOKENS)
-        hits, is_weak = rank(evidence, call.settings, count)
-        if not hits:
-            return self._nothing(call, self._why_nothing(call))
-        most_tokens = call.settings.sketch_max_tokens if self.view == "sketch" else call.budget
-        packer = Packer(call.snapshot, self.view, evidence.plan.terms, most_tokens)
-        entries = packer.entries(hits, is_frugal=self.max_results is None, is_weak=is_weak)
-        return self._fitted(call, packer, entries, [WEAK] if is_weak else [])
+        packer = Packer(evidence, call.settings, self.view, self.max_results, call.budget)
+        if not packer.entries:
+            return self._nothing(call, why_nothing(evidence, self.filters))
+        return self._fitted(call, packer)
 
     def evidence(self, call: Call) -> Evidence | None:
         """How the query matches the index. None if it has no words."""
-        self._check(call.settings)
+        check_query(self.query, call.settings.max_query_chars)
+        if self.max_results is not None and self.max_results < 1:
+            raise ScroogeError(f"max_results is {self.max_results}; give 1 or more")
+        self.filters.check()
         plan = plan_query(self.query)
         if not plan.terms:
             return None
         if self.mode != "lexical":
-            semantic.prepare(call)
-        allowed, cosines = self.filters.allowed(call), None
+            preload_model(call.session, call.settings)
+        snapshot, is_vector_only = call.snapshot, self.mode == "vector"
+        allowed, vector = self.filters.allowed(snapshot, call.rev), None
         if self.mode != "lexical" and allowed.any():
-            is_partial = self.mode == "vector"
-            cosines = semantic.similarities(call, query_text(plan.text), is_partial)
-        return Evidence(call.snapshot, plan, allowed, cosines, with_lexical=self.mode != "vector")
-
-    def _check(self, settings: Settings) -> None:
-        if not self.query.strip():
-            raise ScroogeError("the query is empty; give a name, a question or an error message")
-        if len(self.query) > settings.max_query_chars:
-            raise ScroogeError(
-                f"the query has {len(self.query):,} characters; shorten it to "
-                f"{settings.max_query_chars:,} (the max_query_chars setting)"
-            )
-        if self.max_results is not None and self.max_results < 1:
-            raise ScroogeError(f"max_results is {self.max_results}; give 1 or more")
-        self.filters.check()
-
-    def _why_nothing(self, call: Call) -> str:
-        if not call.snapshot.live_chunks.any():
-            return "Nothing is indexed here; status says what was skipped."
-        if not self.filters.allowed(call).any():
-            return f"Everything is filtered out by {self.filters}; drop a filter."
-        if within := str(self.filters):
-            return f"No matches within {within}; drop a filter, or try other words."
-        return "No matches; try other words, or grep."
+            vector = query_vector(call.session, snapshot, plan.text, call.notes, is_vector_only)
+        return Evidence(snapshot, plan, allowed, vector, with_lexical=not is_vector_only)
 
     def _nothing(self, call: Call, reason: str) -> Draft[SearchData]:
         notes = [reason] if call.format == "json" else []
-        data = _found([], False)
+        data = _search_data([], False)
         return Draft(data, reason, found=False, notes=notes, details=self._details(data))
 
-    def _fitted(
-        self, call: Call, packer: Packer, entries: Sequence[PackedResult], notes: Sequence[str]
-    ) -> Draft[SearchData]:
+    def _fitted(self, call: Call, packer: Packer) -> Draft[SearchData]:
         """Everything if it fits. Otherwise snippets shrink, and then the last results go."""
+        entries, notes = packer.entries, [WEAK] if packer.is_weak else []
 
         def draft(count: int, tokens: int, is_cut: bool = True) -> Draft[SearchData]:
             kept = entries[:count]
@@ -135,7 +105,7 @@ class Search(Request[SearchData]):
                 left = len(entries) - count
                 cut = count_of(left, "more result") if left else "shortened"
                 blocks.append(f"[{cut}: raise the token budget]")
-            data = _found(results, is_cut)
+            data = _search_data(results, is_cut)
             symbols = (each.snippets.symbol for each in kept)
             spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in symbols]
             text = "\n\n".join(blocks)
@@ -173,7 +143,7 @@ class Search(Request[SearchData]):
         return {"query": self.query, "results": len(data["results"]), "sources": data["sources"]}
 
 
-def _found(results: list[Result], is_cut: bool) -> SearchData:
+def _search_data(results: list[Result], is_cut: bool) -> SearchData:
     sources = [result["source"] for result in results]
     return {
         "results": results,

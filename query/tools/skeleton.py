@@ -52,7 +52,7 @@ class Skeleton(PagedRequest[SkeletonData]):
             return _nothing(f"{show_path(file.path)} has no definitions ({why}).")
 
         def build(page: Page[str]) -> Draft[SkeletonData]:
-            return _draft(page, "line", [(file, page.items)], page.next_offset is None)
+            return _draft(page, "line", [(file, page.items)], len(page.items) == page.total)
 
         return call.page(lines, self.offset, build)
 
@@ -115,8 +115,7 @@ def _draft(
     ]
     blocks = ["\n".join([show_path(file.path), *lines]) for file, lines in shown]
     text = "\n".join(filter(None, ["\n\n".join(blocks), *page.footer(noun)]))
-    # Only a whole skeleton can claim to stand for its file.
-    is_whole = is_whole and (noun == "file" or not page.offset)
+    # Usage records count a file's source as saved only if its whole skeleton is shown.
     spans = [(file.path, 1, file.line_count) for file, lines in shown if lines and is_whole]
     paths = [file.path for file, _ in shown]
     data: SkeletonData = {"files": files, **page.fields()}

@@ -1,5 +1,6 @@
 """The exact source of one symbol."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from ..index.snapshot import Symbol
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
 MOST_CONTEXT = 200
+LEAD = 20  # characters shown before a definition, on a line that must be cut
+SHORTEST_CUT = 80
 
 
 class Described(TypedDict):
@@ -78,6 +81,22 @@ class _Piece(NamedTuple):
             data["symbol"] += f".{self.field}"
         return data
 
+    def column(self, number: int) -> int:
+        """Where on a line it starts. The index keeps no columns, so its text is looked for."""
+        file, index = self.symbol
+        texts = [[self.field]] if self.field else []
+        # Its owners are found first, since minified code may use one name in many of them.
+        while index >= 0 and (chunk := file.chunks[index]).line == number:
+            texts.insert(0, [chunk.signature, chunk.name])
+            index = chunk.parent
+        column = 0
+        for choices in texts:
+            found = (
+                _loosely(text).search(file.lines[number - 1], column) for text in choices if text
+            )
+            column = next((match.start() for match in found if match), column)
+        return column
+
 
 @dataclass(frozen=True, kw_only=True)
 class Source(PagedRequest[SourceData]):
@@ -110,7 +129,20 @@ class Source(PagedRequest[SourceData]):
         ]
         if not pieces:
             return Draft(self._data(Page([], 0, 0), []), self._why_none(call), found=False)
-        return call.page(self._rows(pieces), self.offset, self._lines)
+        rows = self._rows(pieces)
+        draft = call.page(rows, self.offset, self._lines)
+        if call.fits(draft) or self.offset >= len(rows):
+            return draft
+        # A page holds at least one line, and this one is too long for the budget.
+        piece, number = rows[self.offset]
+        page, length = (
+            Page([(piece, number)], self.offset, len(rows)),
+            len(piece.symbol.file.lines[number - 1]),
+        )
+        if length <= SHORTEST_CUT:
+            return draft
+        start = max(0, piece.column(number) - LEAD)
+        return call.fit(length, lambda n: self._lines(page, slice(start, start + n)), SHORTEST_CUT)
 
     def _why_none(self, call: Call) -> str:
         argument = (self.symbol or "").strip()
@@ -133,11 +165,12 @@ class Source(PagedRequest[SourceData]):
                 rows += [(piece, line) for line in range(first, last + 1)]
         return rows
 
-    def _lines(self, page: Page[tuple[_Piece, int]]) -> Draft[SourceData]:
+    def _lines(self, page: Page[tuple[_Piece, int]], cut: slice | None = None) -> Draft[SourceData]:
+        """`cut` is the part to show of the page's only line."""
         shown: dict[_Piece, list[int]] = {}
         for piece, line in page.items:
             shown.setdefault(piece, []).append(line)
-        chunks, text, spans = [], [], []
+        chunks, text, spans, notes = [], [], [], []
         for piece, numbers in shown.items():
             file, about_it = piece.symbol.file, piece.described()
             parts: dict[str, list[str]] = {"source": []}
@@ -145,11 +178,21 @@ class Source(PagedRequest[SourceData]):
             for number in numbers:
                 part = "afterContext" if number > piece.last else "source"
                 part = "beforeContext" if number < piece.first else part
-                parts.setdefault(part, []).append(file.lines[number - 1])
-                text.append(f"{number} {file.lines[number - 1]}".rstrip())
+                line = file.lines[number - 1]
+                if cut:
+                    notes.append(
+                        f"line {number} ({len(line):,} characters) is cut at …: raise the budget"
+                    )
+                    line = (
+                        ("…" if cut.start else "") + line[cut] + ("…" if line[cut.stop :] else "")
+                    )
+                parts.setdefault(part, []).append(line)
+                text.append(f"{number} {line}".rstrip())
             chunks.append(about_it | {key: "\n".join(each) for key, each in parts.items()})
             spans.append((file.path, numbers[0], numbers[-1]))
-        return Draft(self._data(page, chunks), "\n".join(text + page.footer("line")), spans=spans)
+        data = self._data(page, chunks)
+        data["truncated"] |= bool(cut)
+        return Draft(data, "\n".join(text + page.footer("line")), notes=notes, spans=spans)
 
     def _candidates(self, page: Page[Symbol]) -> Draft[SourceData]:
         text = [f"{page.total} definitions; ask again with one path:line"]
@@ -176,6 +219,13 @@ class Source(PagedRequest[SourceData]):
         if self.symbol:
             data["symbol"] = self.symbol
         return data
+
+
+def _loosely(text: str) -> re.Pattern[str]:
+    """Matches a signature however it is spaced, and never within a longer name."""
+    tokens = re.findall(r"[\w$]+|\S", re.sub(r"[\w$]*….*", "", text))
+    ending = r"(?![\w$])" if tokens and re.match(r"[\w$]", tokens[-1]) else ""
+    return re.compile(r"(?<![\w$])" + r"\s*".join(map(re.escape, tokens)) + ending)
 
 
 def _is_one_thing(symbols: Sequence[Symbol]) -> bool:

@@ -1,0 +1,26 @@
+"""From a `module` argument to its files."""
+
+from ..index.snapshot import Snapshot
+from .paths import composed, files_at, index_path
+
+
+def files_by_module(snapshot: Snapshot) -> dict[str, list[int]]:
+    """The numbers of each build unit's files, in the order of their paths."""
+
+    def group() -> dict[str, list[int]]:
+        paths, found = snapshot.column("path"), {}
+        for number in snapshot.file_numbers:
+            if module := snapshot.modules.of(paths[number]):
+                found.setdefault(composed(module), []).append(number)
+        return found
+
+    return snapshot.memo(files_by_module, group)
+
+
+def module_files(snapshot: Snapshot, argument: str) -> list[int]:
+    """The files of the build unit with this name or path, or else those at the path."""
+    modules, name = files_by_module(snapshot), composed(argument)
+    if named := modules.get(name) or modules.get(f":{name}"):  # Gradle's names start with a colon
+        return named
+    path = index_path(snapshot, argument)
+    return modules.get(composed(path)) or files_at(snapshot, path)
