@@ -216,6 +216,30 @@ def test_a_store_from_before_the_owner_file_is_taken_over(repo):
     assert (repo.root / ".scrooge/owner").exists()
 
 
+@pytest.mark.parametrize("is_asked_between", [False, True])
+def test_a_store_from_before_the_owner_file_comes_back_from_a_stash(repo, is_asked_between):
+    repo.commit(FILES)
+    upkeep.build(Scrooge(repo.root).session)
+    usual = repo.root / ".scrooge"
+    (usual / "owner").unlink()
+    assert store_of(repo).leftover is None
+    held = os.open(usual / "worktrees/main", os.O_RDONLY) if os.name != "nt" else None
+    repo.git("stash", "--all")
+    if is_asked_between:
+        assert indexed(Scrooge(repo.root)) == FILES
+    repo.git("stash", "pop")
+    if held is not None:  # it kept the file system from giving out the same inode again
+        os.close(held)
+    before = state(usual)
+    answer = use_in_every_way(repo)
+    assert "price * 2" in answer.content and not answer.notes
+    assert store_of(repo).path == repo.root / ".git/.scrooge"
+    assert store_of(repo).leftover == usual
+    assert state(usual) == before  # nothing proves that it is ours to delete
+    shutil.rmtree(usual)
+    assert store_of(repo).leftover is None
+
+
 @pytest.mark.usefixtures("each_git")
 @pytest.mark.parametrize("later_stashes", [0, 1])
 def test_a_request_between_stash_all_and_pop(repo, later_stashes):

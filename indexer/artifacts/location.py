@@ -1,4 +1,7 @@
-"""Where a repository's store lives. A `.scrooge` that came with the files is never used."""
+"""Where a repository's store lives. A `.scrooge` that came with the files is never used.
+
+Agent hooks load this module on every call, so it imports git and hashlib only when it needs them.
+"""
 
 import os
 from collections import namedtuple
@@ -6,14 +9,15 @@ from pathlib import Path
 
 from ..base.files import STORE_NAME, TEMPORARY_SUFFIX, scrooge_home
 from ..git.repository import Repository
-from .proof import OWNER_FILE, has_proof, has_proof_in_summary
+from .proof import OWNER_FILE, has_proof, has_proof_in_summary, is_early_store
 
 IGNORE_FILE = ".gitignore"
 
 
-class Location(namedtuple("Location", "path notice", defaults=("",))):
+class Location(namedtuple("Location", "path notice leftover", defaults=("", None))):
     path: Path  # free of links
-    notice: str  # why it is not in the usual place
+    notice: str  # why it is not in the usual place, if the user should hear of that
+    leftover: Path | None  # an unused store in the usual place that the notice does not mention
 
 
 def locate_store(repo: Repository) -> Location:
@@ -21,7 +25,7 @@ def locate_store(repo: Repository) -> Location:
     found = _by_origin(repo)
     if _is_writable(found.path) or not _is_writable(scrooge_home()):
         return found
-    return Location(_personal(repo), found.notice)
+    return found._replace(path=_personal(repo))
 
 
 def personal_stores() -> Path:
@@ -29,7 +33,7 @@ def personal_stores() -> Path:
 
 
 def abandoned_store(repo: Repository, store: Path) -> Path | None:
-    """A store of ours in the usual place that `store` has replaced, as `git stash pop` leaves."""
+    """A store in the usual place that is provably ours, but that `store` has replaced."""
     usual = _store_in(repo.main_root)
     is_replaced = repo.common_dir and store == _store_in(repo.common_dir) != usual
     is_ours = is_replaced and _is_plain_folder(usual) and has_proof(usual, repo)
@@ -38,21 +42,29 @@ def abandoned_store(repo: Repository, store: Path) -> Path | None:
 
 def _by_origin(repo: Repository) -> Location:
     usual = _store_in(repo.main_root)
-    notice = _why_foreign(usual, repo)
-    if repo.common_dir is None or repo.main_root == repo.common_dir:
-        return Location(_personal(repo) if notice else usual, notice)
-    in_git_folder = _store_in(repo.common_dir)
-    if _is_tracked(repo) or os.path.islink(usual):
-        notice = (
-            f"{STORE_NAME} is committed or a link, so it is not used; "
-            f"the index is in the git folder (`git rm -r {STORE_NAME}` ends this notice)"
-        )
-    if _why_foreign(in_git_folder, repo):
-        return Location(_personal(repo) if notice or _is_stashed(usual, repo) else usual, notice)
-    # A store in the git folder stays there: files that were committed may linger in the other.
-    if notice or os.path.isdir(in_git_folder) or _is_stashed(usual, repo):
-        return Location(in_git_folder, notice)
-    return Location(usual)
+    is_unusable = _is_foreign(usual, repo)
+    notice = ""
+    # An early store loses its only proof when it is copied, or stashed and brought back. It may
+    # well have been made here, so it is passed over without calling it foreign.
+    if is_unusable and not (_is_plain_folder(usual) and is_early_store(usual)):
+        notice = f"{STORE_NAME} was not made here and is not used (deleting it ends this notice)"
+    other = _personal(repo) if is_unusable else None
+    if repo.common_dir and repo.main_root != repo.common_dir:
+        if _is_tracked(repo) or os.path.islink(usual):
+            is_unusable = True
+            notice = (
+                f"{STORE_NAME} is committed or a link, so it is not used; "
+                f"the index is in the git folder (`git rm -r {STORE_NAME}` ends this notice)"
+            )
+        in_git_folder = _store_in(repo.common_dir)
+        if _is_foreign(in_git_folder, repo):
+            other = _personal(repo) if is_unusable or _is_stashed(usual, repo) else None
+        # A store in the git folder stays there: files that were committed may linger in the other.
+        elif is_unusable or os.path.isdir(in_git_folder) or _is_stashed(usual, repo):
+            other = in_git_folder
+    if other is None:
+        return Location(usual)
+    return Location(other, notice, usual if not notice and os.path.isdir(usual) else None)
 
 
 def _store_in(folder: Path) -> Path:
@@ -65,16 +77,12 @@ def _personal(repo: Repository) -> Path:
     return personal_stores() / sha256(os.fsencode(repo.main_root)).hexdigest()[:16]
 
 
-def _why_foreign(store: Path, repo: Repository) -> str:
-    """A notice if something that we did not make is there, and otherwise ""."""
-    if not os.path.lexists(store):
-        return ""
+def _is_foreign(store: Path, repo: Repository) -> bool:
+    """Whether something is there that cannot be shown to be ours."""
+    if not _is_plain_folder(store):
+        return os.path.lexists(store)
     # A store gets its proof before anything else, so a half-made one passes one of the first two.
-    if _is_plain_folder(store) and (
-        _is_unused(store) or has_proof(store, repo) or has_proof_in_summary(store, repo)
-    ):
-        return ""
-    return f"{STORE_NAME} was not made here and is not used (deleting it ends this notice)"
+    return not (_is_unused(store) or has_proof(store, repo) or has_proof_in_summary(store, repo))
 
 
 def _is_plain_folder(path: Path) -> bool:

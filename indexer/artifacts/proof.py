@@ -41,6 +41,11 @@ def has_proof_in_summary(store: Path, repo: Repository) -> bool:
     return False
 
 
+def is_early_store(store: Path) -> bool:
+    """Whether it looks like a store from before the `owner` file. That proves nothing."""
+    return not os.path.lexists(store / OWNER_FILE) and any(store.glob("worktrees/*/summary"))
+
+
 def write_proof(store: Path, repo: Repository) -> None:
     signature = ""
     if repo.common_dir:

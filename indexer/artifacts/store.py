@@ -26,7 +26,7 @@ class Store:
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
-        self.path, self.notice = locate_store(repo)
+        self.path, self.notice, self.leftover = locate_store(repo)
         self.commits = self.path / "commits"
         self.worktrees = self.path / "worktrees"
         self.worktree = self.worktrees / repo.worktree_id

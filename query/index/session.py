@@ -1,10 +1,16 @@
-"""Brings the index up to date for each request, and keeps what is still current between them."""
+"""Brings the index up to date for each request, and keeps what is still current between them.
+
+The imports inside functions keep numpy, Arrow and the builder off the paths that do not need them.
+"""
 
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from threading import Lock
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...indexer.artifacts.proof import OWNER_FILE
 from ...indexer.artifacts.store import Store
@@ -29,27 +35,50 @@ if TYPE_CHECKING:
     from .snapshot import Snapshot
 
 KEPT_SNAPSHOTS = 3
-MOST_ATTEMPTS = 4
+MOST_ATTEMPTS = 5
 LARGE_OVERLAY = 200  # files
 POLL_SECONDS = 0.2  # between reports of progress, while a request waits for a lock
 
 
+class Freshness(NamedTuple):
+    """What the store has for a commit, or for the files on disk."""
+
+    missing_commit: str | None  # a commit to be indexed first; the other fields are then empty
+    base: Index | None  # the commit's index
+    changes: Changes  # how the files differ from `base`
+    current: Index | None  # None if something must be built
+
+
 class Session:
+    """One worktree's open index."""
+
     def __init__(self, repo: Repository, progress: Progress) -> None:
         self.repo = repo
         self._progress = progress
         self._snapshots: deque[Snapshot] = deque(maxlen=KEPT_SNAPSHOTS)
         self._store: tuple[object, Store] | None = None
         self._overlay: Overlay | None = None
+        self._request_lock = Lock()
 
     def progress(self, stage: str, done: int, total: int) -> None:
         """Every wait and every build reports here, so this is where a cancelled one ends."""
         check_cancelled()
         self._progress(stage, done, total)
 
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Requests share the session's caches, so they run one at a time."""
+        while not self._request_lock.acquire(timeout=POLL_SECONDS):
+            self.progress("Waiting for another request", 0, 1)
+        try:
+            check_cancelled()
+            yield
+        finally:
+            self._request_lock.release()
+
     @property
     def store(self) -> Store:
-        """Looked up again after anything that could have brought a foreign `.scrooge`."""
+        """Located again after any change that could have brought a foreign `.scrooge`."""
         usual = signature(self.repo.main_root / STORE_NAME)
         proof = self._store and signature(self._store[1].path / OWNER_FILE)
         state = usual, proof, signature((self.repo.common_dir or self.repo.root) / "index")
@@ -76,7 +105,7 @@ class Session:
 
         return LocalExecutor()
 
-    def status(self) -> WorkTreeStatus:
+    def _status(self) -> WorkTreeStatus:
         if self.repo.is_git and not self.repo.is_bare:
             return work_tree_status(self.repo, self.store.worktree / "index")
         return WorkTreeStatus(head_commit(self.repo), set(), set())
@@ -92,6 +121,22 @@ class Session:
             notes.append(f"reindexed {count_of(files, 'file')} in {seconds:.1f} s")
         return snapshot
 
+    def check(
+        self, settings: Settings, commit: str | None = None, status: WorkTreeStatus | None = None
+    ) -> Freshness:
+        """Compare the store with `commit`, or else with the files on disk. Builds nothing."""
+        from ...indexer.artifacts.load import load_commit
+
+        status = None if commit else status or self._status()
+        commit = status.head if status else commit
+        base = load_commit(self.store, commit, fingerprint(settings)) if commit else None
+        if commit and base is None:
+            return Freshness(commit, None, {}, None)
+        if status is None:
+            return Freshness(None, base, {}, base)
+        changes = {} if self.repo.is_bare else self.overlay.changes(status, base, settings)
+        return Freshness(None, base, changes, self.overlay.saved(base, changes, settings))
+
     def refresh(
         self,
         settings: Settings,
@@ -102,51 +147,40 @@ class Session:
         """A current snapshot, and what was built for it. `full` parses the overlay afresh."""
         self.store.prepare()
         work: list[Stats] = []
-        if commit:
-            return self._kept(settings, self._commit_index(commit, settings, work)), work
-        status = self.status()
-        base = self._commit_index(status.head, settings, work) if status.head else None
-        if work:  # the files may have moved on while the builder ran
-            status = self.status()
-            base = self._commit_index(status.head, settings, work) if status.head else None
-        changes = {} if self.repo.is_bare else self.overlay.changes(status, base, settings)
-        index = None if full and changes else self.overlay.saved(base, changes, settings)
-        if index is None:
-            index = self._build_overlay(settings, base, changes, full, executor, work)
-        return self._kept(settings, index), work
-
-    def _commit_index(self, commit: str, settings: Settings, work: list[Stats]) -> Index:
-        from ...indexer.artifacts.load import load_commit
-
-        for _ in range(MOST_ATTEMPTS):
-            if index := load_commit(self.store, commit, fingerprint(settings)):
-                return index
+        status = None
+        for attempt in range(MOST_ATTEMPTS):
+            # The files may change while the builder runs, so they are looked at a second time.
+            # A third look could chase HEAD through a whole rebase.
+            if commit is None and attempt < 2:
+                status = self._status()
+            found = self.check(settings, commit, status)
+            if found.missing_commit is None:
+                break
             from ...githooks.builder.client import request_index
             from ...githooks.builder.queue import BuildJob
 
-            job = BuildJob(str(self.repo.root), commit, settings.to_dict())
-            work += filter(None, [request_index(self.store, job, self.progress)])
-        raise ScroogeError(
-            "the index keeps vanishing; restart this process if Scrooge was upgraded, "
-            "or run `scrooge doctor`"
-        )
+            job = BuildJob(str(self.repo.root), found.missing_commit, settings.to_dict())
+            if stats := request_index(self.store, job, self.progress):
+                work.append(stats)
+        else:
+            raise ScroogeError(
+                "the index keeps vanishing; restart this process if Scrooge was upgraded, "
+                "or run `scrooge doctor`"
+            )
+        index = found.current
+        if index is None or (full and found.changes):
+            index, overlay_work = self._build_overlay(settings, found, full, executor)
+            work += overlay_work
+        return self._snapshot_of(index, settings), work
 
     def _build_overlay(
-        self,
-        settings: Settings,
-        base: Index | None,
-        changes: Changes,
-        full: bool,
-        executor: Executor | None,
-        work: list[Stats],
-    ) -> Index:
-        from contextlib import ExitStack
-
+        self, settings: Settings, found: Freshness, full: bool, executor: Executor | None
+    ) -> tuple[Index, list[Stats]]:
         from ...indexer.build.derivation import BuildContext
 
         with ExitStack() as stack:
             # A few files are quicker parsed twice than waited for. Many are parsed by one process.
-            if len(changes) > LARGE_OVERLAY:
+            if len(found.changes) > LARGE_OVERLAY:
                 from filelock import Timeout
 
                 lock = file_lock(self.store.worktree / "overlay.lock")
@@ -155,15 +189,14 @@ class Session:
                         stack.enter_context(lock.acquire(POLL_SECONDS))
                     except Timeout:
                         self.progress("Waiting for another request", 0, 1)
-                if not full and (index := self.overlay.saved(base, changes, settings)):
-                    return index
-            tools = BuildContext(self.store, settings, executor or self.executor, self.progress)
-            index, stats = self.overlay.build(tools, base, changes, full)
-        work.append(stats)
-        return index
+                if not full and (index := self.overlay.saved(found.base, found.changes, settings)):
+                    return index, []
+            context = BuildContext(self.store, settings, executor or self.executor, self.progress)
+            index, stats = self.overlay.build(context, found.base, found.changes, full)
+        return index, [stats]
 
-    def _kept(self, settings: Settings, index: Index) -> Snapshot:
-        """A snapshot that was used before has its caches warm."""
+    def _snapshot_of(self, index: Index, settings: Settings) -> Snapshot:
+        """Reuses a recent snapshot if it can, since that has its caches filled."""
         from .snapshot import Snapshot
 
         for snapshot in self._snapshots:

@@ -37,7 +37,7 @@ class Unpacked(NamedTuple):
 
 
 def pack(session: Session, output: Path, rev: str = "HEAD", vectors: bool = True) -> Packed:
-    """Index `rev` if need be, and write its bundle. In a folder, that is named after the commit."""
+    """Index `rev` if need be, and write its bundle: into a folder, under the commit's id."""
     commit, settings = resolve_commit(session.repo, rev), load_settings(session.repo)
     vectors = vectors and settings.vectors
     path = output / f"{commit}{SUFFIX}" if output.is_dir() else output
@@ -48,7 +48,7 @@ def pack(session: Session, output: Path, rev: str = "HEAD", vectors: bool = True
     def write() -> Packed:
         built = build(session, commit, vectors=vectors)
         if vectors and count_missing(built.snapshot):
-            cause = built.notes[-1].partition("; ")[2] if built.notes else "some are missing"
+            cause = built.model_error or "some are missing"
             raise ScroogeError(f"cannot pack vectors ({cause}); --no-vectors packs without them")
         packed = write_bundle(built.snapshot, commit, settings, vectors, path, session.progress)
         return packed._replace(notes=built.notes + packed.notes)
@@ -57,7 +57,7 @@ def pack(session: Session, output: Path, rev: str = "HEAD", vectors: bool = True
 
 
 def _check_replaceable(path: Path) -> None:
-    """A slip in `-o` must not cost a file. One with our suffix may be a damaged bundle."""
+    """A mistyped `-o` must not overwrite a file. One with our suffix counts as a bundle."""
     if not path.is_file():
         raise ScroogeError(f"{path} is not a regular file; name a file or a folder with -o")
     if path.suffix != SUFFIX and path.stat().st_size and not is_bundle(path):
@@ -109,7 +109,7 @@ def _install(session: Session, path: Path, settings: Settings) -> tuple[Contents
 
 
 class _Counting:
-    """An executor that counts the work which the bundle did not spare."""
+    """An executor that counts the work which the bundle did not save."""
 
     def __init__(self, executor: Executor) -> None:
         self._executor = executor

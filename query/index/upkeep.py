@@ -1,11 +1,11 @@
-"""Work on the index that runs in the foreground: build, verify and collect."""
+"""Work on the index that a user asks for: build, verify and collect."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ...githooks.builder.client import as_builder
+from ...githooks.builder import client
 from ...githooks.builder.queue import HEAD, BuildJob
 from ...githooks.builder.work import Builder
 from ...indexer.artifacts.verify import discard_all_damaged
@@ -14,7 +14,7 @@ from ...indexer.build.workers.executor import Executor
 from ...indexer.embedding.model import ModelError
 from ...indexer.errors import storage_error
 from ...indexer.git.revisions import resolve_commit
-from ...indexer.settings import load_settings
+from ...indexer.settings import Settings, load_settings
 from .session import Session
 from .snapshot import Snapshot
 
@@ -23,56 +23,72 @@ class Built(NamedTuple):
     snapshot: Snapshot
     stats: Stats
     notes: list[str]
+    model_error: ModelError | None  # why there are no vectors
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _storage_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise storage_error(error) from None
 
 
-@_explained()
+@_storage_errors()
 def build(
     session: Session,
     rev: str | None = None,
     full: bool = False,
     vectors: bool = True,
     executor: Executor | None = None,
+    settings: Settings | None = None,
+    detached: bool = False,
 ) -> Built:
-    """Index `rev`, or HEAD and the uncommitted work, to the end."""
+    """Index `rev`, or HEAD and the uncommitted work: the commit, the overlay, then the vectors.
+
+    This process does it all, unless `detached` hands the commit and the vectors to the background
+    builder. The vectors are then not waited for.
+    """
     started, store, repo = time.monotonic(), session.store, session.repo
-    settings = load_settings(repo)
+    settings = settings or load_settings(repo)
     commit = None if rev is None else resolve_commit(repo, rev)
     job = BuildJob(str(repo.root), commit or HEAD, settings.to_dict(), full)
     notes = [*settings.notices, *filter(None, [store.notice])]
     executor = executor or session.executor
-    with as_builder(store, session.progress):
-        stats = Builder(store, executor, session.progress).index(job)
+    if detached:
+        stats = client.request_index(store, job, session.progress) if repo.is_git else None
+    else:
+        with client.as_builder(store, session.progress):
+            stats = Builder(store, executor, session.progress).index(job)
     # Not under the lock: if HEAD has just moved, this waits for a builder.
     snapshot, work = store.repairing(lambda: session.refresh(settings, commit, full, executor))
-    if vectors and settings.vectors:
-        with as_builder(store, session.progress):
+    job = job._replace(rev=snapshot.commit, full=False)
+    model_error = None
+    if vectors and settings.vectors and detached:
+        client.request_vectors(store, job)
+    elif vectors and settings.vectors:
+        with client.as_builder(store, session.progress):
             try:
-                Builder(store, executor, session.progress).embed(job._replace(rev=snapshot.commit))
+                Builder(store, executor, session.progress).embed(job)
             except ModelError as error:
+                model_error = error
                 notes.append(f"no vectors, so search is lexical; {error}")
-    return Built(snapshot, total_stats([stats, *work], started), notes)
+    total = total_stats([stats, *work] if stats else work, started)
+    return Built(snapshot, total, notes, model_error)
 
 
-@_explained()
+@_storage_errors()
 def verify(session: Session) -> list[str]:
     """Check every artifact and remove the damaged ones, for a build to replace. Lists those."""
-    with as_builder(session.store, session.progress):
+    with client.as_builder(session.store, session.progress):
         return discard_all_damaged(session.store)
 
 
-@_explained()
+@_storage_errors()
 def collect_garbage(session: Session) -> int:
     """Returns the bytes freed."""
     store, settings = session.store, load_settings(session.repo)
     before = store.disk_bytes()
-    with as_builder(store, session.progress):
+    with client.as_builder(store, session.progress):
         Builder(store).collect(settings)
     return max(0, before - store.disk_bytes())

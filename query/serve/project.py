@@ -36,13 +36,13 @@ def choose_repository(
     if os.path.isabs(path):
         return find_repository(path), None
     project = project or agent_folder or "."
-    usual = _repository(project)
-    agents = worktree_around(usual, agent_folder) if usual and agent_folder else None
-    if agents and agents != usual and os.path.exists(agents.root / path):
-        repo = find_repository(agents.root / path)
-        return repo, answered_from(repo) if repo == agents else None
+    default = _repository(project)
+    worktree = worktree_around(default, agent_folder) if default and agent_folder else None
+    if worktree and worktree != default and os.path.exists(worktree.root / path):
+        repo = find_repository(worktree.root / path)
+        return repo, answered_from(repo) if repo == worktree else None
     repo = find_repository(os.path.join(project, path))
-    if repo == usual and not agents and has_other_worktrees(repo):
+    if repo == default and not worktree and has_other_worktrees(repo):
         return repo, f"{answered_from(repo)}; for another worktree give repo_path"
     return repo, None
 

@@ -4,13 +4,12 @@ import asyncio
 import os
 import sys
 import traceback
-from collections import OrderedDict
 from collections.abc import Awaitable
 from contextlib import suppress
 from contextvars import ContextVar
 from importlib.metadata import version
 from itertools import count
-from threading import Event, Lock
+from threading import Event
 from typing import Any, TypeVar
 
 import anyio
@@ -21,46 +20,31 @@ from mcp.server.stdio import stdio_server
 
 from ...indexer.base.progress import Progress, no_progress
 from ...indexer.errors import ScroogeError
-from ...indexer.git.repository import Repository
 from ..agents.hook.call_folders import take_folder
 from ..agents.instructions import server_instructions
 from ..api import Scrooge
+from ..index.pool import SessionPool
 from .project import among_roots, choose_repository, started_for
 from .schema import parse_request, tool_schemas
 
 T = TypeVar("T")
 
-OPEN_REPOSITORIES = 8
 PROGRESS_SECONDS = 1
 ROOTS_SECONDS = 3
 CALL_ID = "claudecode/toolUseId"  # in a call's `_meta`; Claude Code gives its hooks the same id
+# Sessions outlive calls, so each call says here where its progress goes.
 _progress: ContextVar[Progress] = ContextVar("progress", default=no_progress)
 
 
-class Repositories:
-    """The indexes that this server has open."""
-
-    def __init__(self) -> None:
-        self._open: OrderedDict[Repository, Scrooge] = OrderedDict()
-        self._lock = Lock()
-
-    def answer(
-        self, call: types.CallToolRequestParams, project: str | None, cancelled: Event
-    ) -> str:
-        arguments = call.arguments or {}
-        agent_folder = take_folder(call.name, arguments, (call.meta or {}).get(CALL_ID))
-        request, repo_path = parse_request(call.name, arguments)
-        repo, notice = choose_repository(project, agent_folder, repo_path)
-        return self._scrooge(repo).ask(request, cancelled=cancelled, origin=notice).content
-
-    def _scrooge(self, repo: Repository) -> Scrooge:
-        with self._lock:
-            if repo not in self._open:
-                self._open[repo] = Scrooge(repo.root, "mcp", lambda *step: _progress.get()(*step))
-            self._open.move_to_end(repo)
-            if len(self._open) > OPEN_REPOSITORIES:
-                self._open.popitem(last=False)
-            return self._open[repo]
+def _ask(
+    pool: SessionPool, call: types.CallToolRequestParams, project: str | None, cancelled: Event
+) -> str:
+    arguments = call.arguments or {}
+    agent_folder = take_folder(call.name, arguments, (call.meta or {}).get(CALL_ID))
+    request, repo_path = parse_request(call.name, arguments)
+    repo, notice = choose_repository(project, agent_folder, repo_path)
+    scrooge = Scrooge(repo.root, "mcp", pool=pool)
+    return scrooge.ask(request, cancelled=cancelled, origin=notice).content
 
 
 class _Heartbeat:
@@ -82,7 +66,7 @@ class _Heartbeat:
         self._stage = f"{stage} {done}/{total}" if total > 1 else stage
 
     async def _beat(self) -> None:
-        # Progress must rise each time, and a stage's count may stall or restart, so beats count.
+        # MCP wants a number that always rises. A stage's own count may stall or start again.
         for beat in count(1):
             await anyio.sleep(PROGRESS_SECONDS)
             message, self._stage = self._stage or "Working", None
@@ -96,7 +80,7 @@ class _Roots(types.Result):
 
 
 def make_server(repo_path: str | None = None) -> Server[Any]:
-    repositories = Repositories()
+    pool = SessionPool(lambda stage, done, total: _progress.get()(stage, done, total))
     # Importing the tools now, rather than in a worker thread, also avoids a stall on Windows.
     tools = [types.Tool.model_validate(schema) for schema in tool_schemas()]
 
@@ -122,7 +106,7 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
         try:
             # On cancellation the thread is not waited for. It stops when it sees the event.
             text = await anyio.to_thread.run_sync(
-                repositories.answer, params, project, cancelled, abandon_on_cancel=True
+                _ask, pool, params, project, cancelled, abandon_on_cancel=True
             )
         except ScroogeError as error:
             return str(error), True

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypedDict, TypeVar
 
-from ...indexer.base.tokens import count_tokens
 from ...indexer.base.wording import count_of
 from ...indexer.errors import ScroogeError
 from ..deadline import check_deadline, unfinished, untimed
+from ..render.budget import tokens_needed
 
 if TYPE_CHECKING:
     from ...indexer.git.repository import Repository
@@ -146,7 +146,7 @@ class Call:
     def wrapping_up(self) -> Iterator[bool]:
         """Lets a tool lay out what it has found, even past the time limit.
 
-        Gives whether that is everything. If it is not, the answer gets a notice.
+        Yields whether the tool found everything. If it did not, the answer gets a notice.
         """
         if notice := unfinished():
             self.notes.append(notice)
@@ -165,13 +165,13 @@ class Call:
         return f"[{note}]\n{draft.text}" if note else draft.text
 
     def fits(self, draft: Draft[Any]) -> bool:
-        # The command line adds a newline.
-        return count_tokens(self.render(draft) + "\n") <= self.budget
+        return tokens_needed(self.render(draft)) <= self.budget
 
     def fit(self, most: int, build: Callable[[int], Draft[D]], least: int = 1) -> Draft[D]:
         """`build(n)` for the largest `n` up to `most` that fits, or else for `least`.
 
-        The work is bounded by the budget, not by `most`.
+        `n` grows fourfold until a draft is too large, and is then bisected. So the work is
+        bounded by the budget, not by `most`.
         """
         low = min(least, most)
         check_deadline()

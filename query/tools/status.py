@@ -1,7 +1,5 @@
 """What the index holds, and how it stands. Never builds."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,7 +7,8 @@ from typing import Literal, TypedDict, cast
 
 from ...githooks.builder.client import is_running
 from ...githooks.builder.queue import Queue
-from ...indexer.artifacts.load import Index, load_commit, load_index
+from ...indexer.artifacts.load import Index, load_index
+from ...indexer.artifacts.location import IGNORE_FILE
 from ...indexer.artifacts.view import View
 from ...indexer.base.checksummed import read_checksummed
 from ...indexer.base.decode import UTF_8
@@ -96,20 +95,17 @@ class Status(PagedRequest[StatusData]):
 
     def _find(self, call: Call) -> tuple[Index | None, bool]:
         """The current index, or else the one last used."""
-        session, settings, store = call.session, call.settings, call.session.store
+        store = call.session.store
         if self.rev is not None:
-            index = load_commit(store, resolve_commit(call.repo, self.rev), fingerprint(settings))
+            index = call.session.check(call.settings, resolve_commit(call.repo, self.rev)).current
             return index, index is not None
-        if not (store.path / ".gitignore").exists():
+        if not (store.path / IGNORE_FILE).exists():  # checking the files would write to the store
             return None, False
-        status = session.status()
-        base = load_commit(store, status.head, fingerprint(settings)) if status.head else None
-        if base or not status.head:
-            changes = {} if call.repo.is_bare else session.overlay.changes(status, base, settings)
-            if index := session.overlay.saved(base, changes, settings):
-                return index, True
-        paths = [*store.manifest_paths(f"{fingerprint(settings).content}-*"), store.overlay]
-        return base or next(filter(None, (load_index(store, path) for path in paths)), None), False
+        found = call.session.check(call.settings)
+        if index := found.current or found.base:
+            return index, found.current is not None
+        paths = [*store.manifest_paths(f"{fingerprint(call.settings).content}-*"), store.overlay]
+        return next(filter(None, (load_index(store, path) for path in paths)), None), False
 
 
 def _encoded(view: View) -> list[Encoded]:
