@@ -83,11 +83,11 @@ def run(script, folder):
 
 def test_loading_the_registry_loads_only_specs():
     script = """
-import re, sys
+import re, sys, typing
 re._compile = None  # any attempt to compile a pattern now fails
 import indexer.languages
 print(*sys.modules)"""
-    modules = run("import typing\n" + script, ROOT)
+    modules = run(script, ROOT)
     ours = {name.removeprefix("indexer.languages.") for name in modules if "indexer." in name}
     assert ours == {"indexer.languages", "spec", *LANGUAGES}
     assert "tree_sitter" not in modules
@@ -125,6 +125,7 @@ print(comment_mark("acme"), dialect_for("a.bzl"))"""
         ("python", "__init__", "def __init__(self)", "class", False),
         ("kotlin", "Row", "class Row(private val id: Int)", "class", False),
         ("kotlin", "", "private val id: Int", "class", True),
+        ("swift", "", "@exclusivity(unchecked) private var events", "class", True),
         ("go", "add", "func (c *Cart) add()", "struct", True),
         ("go", "", "Total int", "struct", False),
         ("rust", "len", "fn len(&self)", "struct", True),

@@ -4,12 +4,15 @@ A language's own `display.py` may define `COMMENT_MARK`, `CONSTRUCTOR`, `is_priv
 `is_private_to_file`. What it leaves out has the default that is given here.
 """
 
+import re
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 from . import LANGUAGES, is_code
+
+_ANNOTATION = r"@[\w.:]+\([^()]*\)"  # may stand before a field's modifiers
 
 
 def comment_mark(language: str) -> str:
@@ -22,7 +25,7 @@ def constructor_name(language: str) -> str:
 
 def is_private(language: str, name: str, signature: str, owner_kind: str = "") -> bool:
     """Whether it is no part of the public interface. A field has a signature but no name."""
-    words = signature.partition("(")[0].split()
+    words = re.sub(_ANNOTATION, "", signature).partition("(")[0].split()
     if rule := _overrides(language).get("is_private"):
         return rule(name, words, owner_kind)
     is_marked = (name or signature).startswith(("_", "#", "~"))
