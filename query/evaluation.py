@@ -102,7 +102,7 @@ def evaluate(
             call = Call(session, settings, settings.max_token_budget, "json", None)
             for case in (case for case in cases if case.repo == repo):
                 evidence = Search(query=case.query, mode=mode).evidence(call)
-                hits = rank(evidence, settings, k).hits if evidence else []
+                hits = rank(evidence, settings, k)[0] if evidence else []
                 results = [call.snapshot.symbol_at(hit.number) for hit in hits]
                 scored.append((case, measure(case, results, k)))
                 absent = (each.path for each in case.targets if not call.snapshot.file(each.path))

@@ -14,24 +14,25 @@ _OPEN_VALUE = re.compile(r"=(?:[^,]*|.*[(\[{][^)\]}]*)$")  # an initial value th
 _COMPARED = 12  # characters after a name that tell its declaration from a mention
 
 
-class DeclaredField(NamedTuple):
-    owner: Symbol
-    name: str
+class Declaration(NamedTuple):
+    """The lines of a symbol, or of one of its fields."""
+
+    symbol: Symbol
     first: int
     last: int
+    field: str = ""
 
 
 def find_fields(
     snapshot: Snapshot, argument: str, notes: list[str], rev: str | None
-) -> list[DeclaredField]:
+) -> list[Declaration]:
     owner, name = split_member(argument)
     name = name.removeprefix("$")
     if not owner.strip() or not re.fullmatch(r"\w+", name):
         return []
-    owners = find_symbols(snapshot, owner, notes, rev)
     return [
-        DeclaredField(each, name, *_extent(each, line))
-        for each in owners
+        Declaration(each, *_extent(each, line), name)
+        for each in find_symbols(snapshot, owner, notes, rev)
         for line in _declaring_lines(each, name)
     ]
 

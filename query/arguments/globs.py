@@ -7,7 +7,6 @@ from pathlib import Path
 
 from ...indexer.base.gitignore import IgnorePatterns, Position
 from ...indexer.errors import ScroogeError
-from ...indexer.settings import Settings
 from .paths import composed
 
 MOST_ALTERNATIVES = 100
@@ -73,13 +72,6 @@ class PathFilter:
     def _is_inside(self, folder: str) -> bool:
         return bool(folder) and (
             self._pattern.matches(folder, is_folder=True) or self._inside(folder.rpartition("/")[0])
-        )
-
-
-def check_length(settings: Settings, *patterns: str) -> None:
-    if max(map(len, patterns)) > settings.max_query_chars:
-        raise ScroogeError(
-            f"the pattern is over max_query_chars ({settings.max_query_chars:,}); shorten it"
         )
 
 

@@ -14,7 +14,7 @@ from ...indexer.errors import ScroogeError
 from ...indexer.git.entries import index_name
 from ...indexer.source.selection import Selection
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # every command imports this file, and the index's modules are slow to import
     from ..index.snapshot import File, Snapshot
 
 

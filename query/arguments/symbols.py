@@ -6,6 +6,7 @@ from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION, PART
 from ..index.snapshot import File, Snapshot, Symbol
+from .limits import check_length
 from .paths import composed, files_ending, index_path, why_not_indexed
 from .syntax import CHUNK_ID, PATH_AND_LINES, PATH_AND_NAME, name_parts, split_member
 
@@ -21,8 +22,7 @@ def find_symbols(
     argument = argument.strip()
     if not argument:
         raise ScroogeError("the symbol is empty; give a name, Class.method, path:name or path:line")
-    if len(argument) > (limit := snapshot.settings.max_query_chars):
-        raise ScroogeError(f"the symbol is over max_query_chars ({limit:,}); give a shorter one")
+    check_length("symbol", argument, snapshot.settings)
     if CHUNK_ID.fullmatch(argument):
         return [by_chunk_id(snapshot, argument, notes)]
     if match := PATH_AND_LINES.fullmatch(argument):

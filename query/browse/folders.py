@@ -8,12 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from math import log2
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...indexer.base.wording import show_path
-
-if TYPE_CHECKING:
-    from ..index.snapshot import File, Snapshot
+from ..index.snapshot import File, Snapshot
 
 # Entries are shown cheapest first. A folder's next entry costs 1 more. Opening a subfolder costs
 # `LEVEL_COST`, and `HALVING_COST` for each halving of weight from the folder's weightiest entry.

@@ -14,10 +14,6 @@ from ...indexer.source.roles import is_data, is_example, is_legacy, is_prose
 _VERSIONED = re.compile(r"((?:.*?/)??)v(\d{1,3})/(.+)")
 
 
-def catalog(view: View) -> "Catalog":
-    return view.memo(Catalog, lambda: Catalog(view))
-
-
 def chunks_with(view: View, field: str, terms: Iterable[str]) -> np.ndarray:
     """By chunk number: whether a field holds any of these terms."""
     found = np.zeros(len(view.chunk_files), bool)

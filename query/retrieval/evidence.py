@@ -8,7 +8,7 @@ import numpy as np
 from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.artifacts.view import View
 from ...indexer.extract.terms import terms
-from .catalog import catalog
+from .catalog import Catalog
 from .lexical import PostingList, counts_at, field
 from .plan import Name, QueryPlan
 
@@ -35,7 +35,7 @@ class Evidence:
         self.allowed = allowed
         self.cosines = None if query_vector is None else _cosines(view, query_vector)
         self.with_lexical = with_lexical  # whether words select candidates, or vectors alone
-        self.catalog = catalog(view)
+        self.catalog = view.memo(Catalog, lambda: Catalog(view))
         self._postings: dict[tuple[str, str], PostingList] = {}
         self._scores: dict[str, np.ndarray] = {}
         frequency = {term: len(self.postings("body", term)[0]) for term in plan.terms}

@@ -1,6 +1,6 @@
 """Reciprocal Rank Fusion of the lexical and the vector list, which selects the candidates."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,13 +12,15 @@ SECONDARY_SHARE = np.float32(0.7)
 SAMPLE_STEP = 16  # every 16th score gives a quick lower bound for the best ones
 
 
-class Candidates(NamedTuple):
+Retriever = Literal["lexical", "vector", "both"]
+
+
+class Shortlist(NamedTuple):
     numbers: np.ndarray  # of chunks, ascending
-    in_lexical: np.ndarray  # for each, whether that list held it
-    in_vector: np.ndarray
+    sources: list[Retriever]  # which list held each
 
 
-def select(evidence: Evidence, rrf_k: int, count: int) -> Candidates:
+def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
     """The best `count` of both lists, and what the query names or points to."""
     shares = _shares(evidence)
     fused = np.zeros(len(shares), np.float32)
@@ -35,7 +37,8 @@ def select(evidence: Evidence, rrf_k: int, count: int) -> Candidates:
         for numbers in (evidence.frames, *map(evidence.definitions, evidence.plan.names)):
             chosen[numbers] = True
     numbers = np.flatnonzero(chosen & evidence.allowed)
-    return Candidates(numbers, in_lexical[numbers] | ~in_vector[numbers], in_vector[numbers])
+    with_vector = np.where(in_lexical[numbers], "both", "vector")
+    return Shortlist(numbers, np.where(in_vector[numbers], with_vector, "lexical").tolist())
 
 
 def _shares(evidence: Evidence) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from math import inf
 from typing import NamedTuple
 
 from ...indexer.artifacts.file import File, Symbol
@@ -25,53 +24,41 @@ class PackedResult(NamedTuple):
     most_tokens: int
 
 
-def _worthwhile(hits: Sequence[Hit], is_weak: bool) -> list[Hit]:
-    """Stop where the scores fall away. A definition of the queried name is always worth a line."""
-    floor = inf if is_weak or not hits else hits[0].score - FALL
-    later = (
-        hit for hit in hits[LEAST_RESULTS:] if hit.score >= floor or hit.parts.get("exact_name")
-    )
-    return [*hits[:LEAST_RESULTS], *later]
-
-
 class Packer:
     """The results of a search in one view. `entries` is empty if nothing matches."""
 
     def __init__(
         self, evidence: Evidence, settings: Settings, view: ViewName, count: int | None, budget: int
     ) -> None:
-        """Without a `count` the answer is frugal: it spends less on each later sketch."""
+        """Without a `count` the answer is frugal: it leaves out poor results and repeats."""
         self._view = view
+        self._shown: set[int] = set()  # the chunks that earlier sketches have listed
+        self.entries: list[PackedResult] = []
         most = count or settings.max_results or VIEW_RESULTS[view]
         hits, self.is_weak = rank(evidence, settings, min(most, budget // LEAST_RESULT_TOKENS))
         tokens = settings.sketch_max_tokens if view == "sketch" else budget
-        self.entries = [
-            PackedResult(
-                hit, Snippets(evidence.view.symbol_at(hit.number), evidence.plan.terms), tokens
-            )
-            for hit in (hits if count else _worthwhile(hits, self.is_weak))
-        ]
-        if count is None:
-            self.entries = self._without_repeats(self.entries)
+        for place, hit in enumerate(hits):
+            snippets = Snippets(evidence.view.symbol_at(hit.number), evidence.plan.terms)
+            is_poor = self.is_weak or hit.score < hits[0].score - FALL
+            if count:
+                self.entries.append(PackedResult(hit, snippets, tokens))
+            elif place < LEAST_RESULTS or not is_poor or hit.parts.get("exact_name"):
+                self._add_frugally(hit, snippets, tokens)
 
-    def _without_repeats(self, entries: Sequence[PackedResult]) -> list[PackedResult]:
-        """Drop what an earlier result already shows, and give the rest their sizes."""
-        kept: list[PackedResult] = []
-        shown: set[int] = set()
-        for hit, snippets, tokens in entries:
-            symbol = snippets.symbol
-            earlier = _by_file(kept)[symbol.file]
-            if hit.number in shown or (self._view == "raw" and _overlaps(symbol, earlier)):
-                continue
-            if self.is_weak:
-                tokens = min(tokens, WEAK_SNIPPET)
-            elif self._view == "sketch":
-                tokens = min(tokens, max(LEAST_SKETCH, tokens // (len(kept) + 1)))
-            if self._view == "sketch":
-                start = hit.number - symbol.index
-                shown.update(start + each for each in snippets.sketch(tokens, earlier).shown)
-            kept.append(PackedResult(hit, snippets, tokens))
-        return kept
+    def _add_frugally(self, hit: Hit, snippets: Snippets, tokens: int) -> None:
+        """Skip what an earlier result already shows, and spend less on each later sketch."""
+        symbol = snippets.symbol
+        earlier = _by_file(self.entries)[symbol.file]
+        if hit.number in self._shown or (self._view == "raw" and _overlaps(symbol, earlier)):
+            return
+        if self.is_weak:
+            tokens = min(tokens, WEAK_SNIPPET)
+        elif self._view == "sketch":
+            tokens = min(tokens, max(LEAST_SKETCH, tokens // (len(self.entries) + 1)))
+        if self._view == "sketch":
+            start = hit.number - symbol.index
+            self._shown.update(start + each for each in snippets.sketch(tokens, earlier).shown)
+        self.entries.append(PackedResult(hit, snippets, tokens))
 
     def snippets(self, entries: Sequence[PackedResult], most_tokens: int) -> Iterator[str]:
         results = _by_file(entries)

@@ -6,13 +6,12 @@ from ...indexer.settings import Settings
 from ..deadline import check_deadline
 from .evidence import Evidence
 from .filters import Filters
-from .fuse import Candidates, select
+from .fuse import Retriever, select
 from .rerank import rerank
 from .signals import Signals
 from .weights import WEIGHTS
 
 Mode = Literal["hybrid", "lexical", "vector"]
-Retriever = Literal["lexical", "vector", "both"]
 
 CANDIDATES = 300
 # A candidate is a real match if it holds enough of the query's terms, or is close enough in
@@ -28,30 +27,25 @@ class Hit(NamedTuple):
     parts: dict[str, float]  # what each signal added to the score
 
 
-class Ranking(NamedTuple):
-    hits: list[Hit]
-    is_weak: bool = False
-
-
-def rank(evidence: Evidence, settings: Settings, count: int) -> Ranking:
+def rank(evidence: Evidence, settings: Settings, count: int) -> tuple[list[Hit], bool]:
+    """The best chunks, and whether all of them are weak matches."""
     size = CANDIDATES
     while True:
         check_deadline()
         candidates = select(evidence, settings.rrf_k, size)
         if not len(candidates.numbers):
-            return Ranking([])
+            return [], False
         signals = Signals(evidence, candidates.numbers)
-        weights = WEIGHTS[evidence.plan.shape]
-        placed = rerank(signals, weights, count, settings.max_chunks_per_file)
+        placed = rerank(signals, WEIGHTS[evidence.plan.shape], count, settings.max_chunks_per_file)
         # If a few large files filled the lists, the cap on results per file leaves too few results.
         if len(placed) == count or len(candidates.numbers) < size // 2:
             break
         size *= 8
     hits = [
-        Hit(int(candidates.numbers[at]), score, _source(candidates, at), dict(parts))
+        Hit(int(candidates.numbers[at]), score, candidates.sources[at], parts)
         for at, score, parts in placed
     ]
-    return Ranking(hits, _is_weak(signals))
+    return hits, _is_weak(signals)
 
 
 def why_nothing(evidence: Evidence, filters: Filters) -> str:
@@ -62,12 +56,6 @@ def why_nothing(evidence: Evidence, filters: Filters) -> str:
     if within := str(filters):
         return f"No matches within {within}; drop a filter, or try other words."
     return "No matches; try other words, or grep."
-
-
-def _source(candidates: Candidates, at: int) -> Retriever:
-    if not candidates.in_vector[at]:
-        return "lexical"
-    return "both" if candidates.in_lexical[at] else "vector"
 
 
 def _is_weak(signals: Signals) -> bool:

@@ -3,7 +3,6 @@
 import re
 from typing import Literal, NamedTuple
 
-from ...indexer.errors import ScroogeError
 from ...indexer.extract.terms import split_identifier, stem, terms, words
 from ..arguments.syntax import SEPARATOR, name_parts
 from .vocabulary import ACTIONS, ALIASES, ASKING, FILLERS, STOP_WORDS
@@ -46,16 +45,6 @@ class QueryPlan(NamedTuple):
     label: list[str]  # the terms of its opening label, such as `parser` in `parser: accept tabs`
     names: list[Name]  # the identifiers in it
     places: list[tuple[str, int]]  # paths and lines, the likeliest cause of an error first
-
-
-def check_query(text: str, max_query_chars: int) -> None:
-    if not text.strip():
-        raise ScroogeError("the query is empty; give a name, a question or an error message")
-    if len(text) > max_query_chars:
-        raise ScroogeError(
-            f"the query has {len(text):,} characters; shorten it to "
-            f"{max_query_chars:,} (the max_query_chars setting)"
-        )
 
 
 def plan_query(text: str) -> QueryPlan:

@@ -21,7 +21,7 @@ DIGITS = 6  # sums are rounded, as their last bits may depend on how the index w
 class Placed(NamedTuple):
     at: int  # among the candidates
     score: float
-    parts: Mapping[str, float]  # what each signal added to the score
+    parts: dict[str, float]  # what each signal added to the score
 
 
 def rerank(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NotRequired, TypedDict, TypeVar
 
 from ...indexer.base.shorten import shorten
@@ -65,67 +66,60 @@ class Context(Request[ContextData]):
 
         numbers = snapshot.postings("kind", kind)[0]
         sample = _sample(list(map(snapshot.symbol_at, numbers[allowed[numbers]].tolist())))
-        report = _ContextReport(
-            kind, f"{counts[kind]:,}{where}", len(sample), find_conventions(sample)
-        )
+        heading = f"{kind}: {counts[kind]:,}{where}, {len(sample)} sampled"
+        report = partial(_report, _data(kind, len(sample)), heading, find_conventions(sample))
         tokens = call.settings.sketch_max_tokens
         for examples in range(MOST_EXAMPLES, 0, -1):
-            if call.fits(draft := report.draft(MOST_COMMON, examples, tokens)):
+            if call.fits(draft := report(MOST_COMMON, examples, tokens)):
                 return draft
         # The one example shrinks before the lists do.
-        draft = call.fit(tokens, lambda n: report.draft(MOST_COMMON, 1, n), LEAST_SKETCH_TOKENS)
+        draft = call.fit(tokens, lambda n: report(MOST_COMMON, 1, n), LEAST_SKETCH_TOKENS)
         if call.fits(draft):
             return draft
-        return call.fit(MOST_COMMON, lambda n: report.draft(n, 1, LEAST_SKETCH_TOKENS), 0)
+        return call.fit(MOST_COMMON, lambda n: report(n, 1, LEAST_SKETCH_TOKENS), 0)
 
 
-@dataclass(frozen=True)
-class _ContextReport:
-    kind: str
-    population: str
-    sample_count: int
-    patterns: Conventions
-
-    def draft(self, listed: int, examples: int, tokens: int) -> Draft[ContextData]:
-        annotations, tags, imports, typical = self.patterns
-        # One example a file, unless there are too few files.
-        firsts = {each.file.path: each for each in reversed(typical)}
-        shown = sorted(typical, key=lambda each: firsts[each.file.path] != each)[:examples]
-        data: ContextData = {
-            "kind": self.kind,
-            "sampleCount": self.sample_count,
-            "commonAnnotations": annotations[:listed],
-            "commonTags": tags[:listed],
-            "commonImports": imports[:listed],
-            "exampleSketches": [
-                {"path": each.file.path, "lines": each.lines, "sketch": _sketch(each, tokens)}
-                for each in shown
-            ],
-        }
-        lines = [f"{self.kind}: {self.population}, {self.sample_count} sampled"]
-        for label, items, separator in (
-            ("annotations", annotations, " "),
-            ("tags", tags, ", "),
-            ("imports", imports, "; "),
-        ):
-            more = [f"… {len(items) - listed} more"] if len(items) > listed else []
-            lines += [f"{label}: {separator.join([*items[:listed], *more])}"] if items else []
-        for each in data["exampleSketches"]:
-            lines += ["", f"{show_path(each['path'])}:{each['lines']}", each["sketch"]]
-        spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in shown]
-        return Draft(data, "\n".join(lines), spans=spans)
-
-
-def _absent(kind: str, where: str, present: list[str], size: int) -> Draft[ContextData]:
-    data: ContextData = {
+def _data(kind: str, sample_count: int) -> ContextData:
+    return {
         "kind": kind,
-        "sampleCount": 0,
+        "sampleCount": sample_count,
         "commonAnnotations": [],
         "commonTags": [],
         "commonImports": [],
         "exampleSketches": [],
-        "kindsPresent": present[:size],
     }
+
+
+def _report(
+    blank: ContextData, heading: str, found: Conventions, listed: int, examples: int, tokens: int
+) -> Draft[ContextData]:
+    """With `listed` items in each list, and `examples` sketches of at most `tokens` each."""
+    annotations, tags, imports, typical = found
+    data, lines = blank.copy(), [heading]
+    for key, label, items, separator in (
+        ("commonAnnotations", "annotations", annotations, " "),
+        ("commonTags", "tags", tags, ", "),
+        ("commonImports", "imports", imports, "; "),
+    ):
+        data[key] = items[:listed]
+        more = [f"… {len(items) - listed} more"] if len(items) > listed else []
+        lines += [f"{label}: {separator.join([*items[:listed], *more])}"] if items else []
+    # One example a file, unless there are too few files.
+    firsts = {each.file.path: each for each in reversed(typical)}
+    shown = sorted(typical, key=lambda each: firsts[each.file.path] != each)[:examples]
+    data["exampleSketches"] = [
+        {"path": each.file.path, "lines": each.lines, "sketch": _sketch(each, tokens)}
+        for each in shown
+    ]
+    for each in data["exampleSketches"]:
+        lines += ["", f"{show_path(each['path'])}:{each['lines']}", each["sketch"]]
+    spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in shown]
+    return Draft(data, "\n".join(lines), spans=spans)
+
+
+def _absent(kind: str, where: str, present: list[str], size: int) -> Draft[ContextData]:
+    data = _data(kind, 0)
+    data["kindsPresent"] = present[:size]
     listed = ", ".join([*present[:size], "…"] if size < len(present) else present) or "none"
     return Draft(data, f"No {kind} is indexed{where}. Kinds present: {listed}", found=False)
 

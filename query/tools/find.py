@@ -5,7 +5,8 @@ from typing import Literal
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
-from ..arguments.globs import PathPattern, check_length, from_root
+from ..arguments.globs import PathPattern, from_root
+from ..arguments.limits import check_length
 from ..browse.order import by_rank
 from .base import Call, Draft, Page, PagedRequest, PageFields
 
@@ -24,7 +25,7 @@ class Find(PagedRequest[FindData]):
     type: Literal["f", "d"] | None = None
 
     def run(self, call: Call) -> Draft[FindData]:
-        check_length(call.settings, self.pattern)
+        check_length("pattern", self.pattern, call.settings)
         if not self.pattern:
             raise ScroogeError("the pattern is empty; give part of a path, or `*` for every file")
         pattern, snapshot = PathPattern(from_root(call.repo.root, self.pattern)), call.snapshot

@@ -10,9 +10,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING, TypedDict
 
 from ...indexer.base.wording import around, count_of, show_path
-from ...indexer.errors import ScroogeError
 from ...indexer.git.entries import ABSENT
-from ..arguments.globs import PathFilter, check_length, from_root
+from ..arguments.globs import PathFilter, from_root
+from ..arguments.limits import check_count, check_length
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
 # Arrow's compute module is slow to import, so `browse` is imported only when a grep runs.
@@ -59,12 +59,12 @@ class Grep(PagedRequest[GrepData]):
         from ..browse.pattern import LinePattern
         from ..browse.scan import Matches
 
-        check_length(call.settings, self.pattern, self.file_pattern or "")
-        if self.max_results is not None and self.max_results < 1:
-            raise ScroogeError(f"max_results is {self.max_results}; give 1 or more")
+        check_length("pattern", self.pattern, call.settings)
+        check_length("file pattern", self.file_pattern or "", call.settings)
+        check_count("max_results", self.max_results)
         pattern = LinePattern(self.pattern, fixed=self.fixed, ignore_case=self.ignore_case)
         snapshot = call.snapshot
-        wanted = self._wanted(call)
+        wanted = self._wanted(snapshot)
         matches = Matches(snapshot, pattern, wanted)
         notes = _unsearched(snapshot, wanted)
         if letter := pattern.unfolded:
@@ -102,14 +102,11 @@ class Grep(PagedRequest[GrepData]):
 
         return call.page(matches, self.offset, build, self.max_results)
 
-    def _wanted(self, call: Call) -> np.ndarray:
-        snapshot = call.snapshot
+    def _wanted(self, snapshot: Snapshot) -> np.ndarray:
         wanted = snapshot.ranks > 0
         if wanted.any() and (self.ext or self.file_pattern):
-            accepts = PathFilter(
-                self.ext, from_root(call.repo.root, self.file_pattern or "")
-            ).accepts
-            wanted &= list(map(accepts, snapshot.column("path")))
+            pattern = from_root(snapshot.repo.root, self.file_pattern or "")
+            wanted &= list(map(PathFilter(self.ext, pattern).accepts, snapshot.column("path")))
         return wanted
 
     def _why_none(self, snapshot: Snapshot, pattern: LinePattern, wanted: np.ndarray) -> str:

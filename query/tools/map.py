@@ -99,10 +99,10 @@ def _summary(files: Sequence[File]) -> str:
 
 def _tree(top: Folder, room: float) -> list[str]:
     """As many folders as fit in `room` characters."""
-    outline = FolderListing(top, with_files=False)
-    sizes = range(1, min(len(outline), int(room)) + 1)
-    size = bisect_right(sizes, room, key=lambda size: len("\n".join(outline.show(size)[0])))
-    return outline.show(size)[0] if size else []
+    listing = FolderListing(top, with_files=False)
+    sizes = range(1, min(len(listing), int(room)) + 1)
+    size = bisect_right(sizes, room, key=lambda size: len("\n".join(listing.show(size)[0])))
+    return listing.show(size)[0] if size else []
 
 
 def _definitions(

@@ -7,12 +7,14 @@ from ...indexer.base.tokens import count_tokens
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
+from ..arguments.limits import check_count, check_length
 from ..index.vectors import preload_model, query_vector
 from ..retrieval.evidence import Evidence
 from ..retrieval.filters import Filters
+from ..retrieval.fuse import Retriever
 from ..retrieval.pack import PackedResult, Packer
-from ..retrieval.pipeline import Mode, Retriever, why_nothing
-from ..retrieval.plan import check_query, plan_query
+from ..retrieval.pipeline import Mode, why_nothing
+from ..retrieval.plan import plan_query
 from ..retrieval.views import ViewName
 from .base import Call, Draft, Request
 
@@ -73,9 +75,10 @@ class Search(Request[SearchData]):
 
     def evidence(self, call: Call) -> Evidence | None:
         """How the query matches the index. None if it has no words."""
-        check_query(self.query, call.settings.max_query_chars)
-        if self.max_results is not None and self.max_results < 1:
-            raise ScroogeError(f"max_results is {self.max_results}; give 1 or more")
+        if not self.query.strip():
+            raise ScroogeError("the query is empty; give a name, a question or an error message")
+        check_length("query", self.query, call.settings)
+        check_count("max_results", self.max_results)
         self.filters.check()
         plan = plan_query(self.query)
         if not plan.terms:
@@ -157,7 +160,8 @@ def _block(entry: PackedResult, result: Result) -> str:
     """The place, with whatever of the symbol's name the snippet does not give, then the snippet."""
     chunk, snippet = entry.snippets.symbol.chunk, result["snippet"]
     owner = chunk.qualified.removesuffix(chunk.name).rstrip(".")
-    label = (owner and f"in {owner}") if chunk.name in snippet else chunk.qualified
+    place = f"in {owner}" if owner else ""
+    label = place if chunk.name in snippet else chunk.qualified
     lines = [show_path(f"{result['path']}:{result['lines']} {label}".rstrip())]
     if "signals" in result:
         parts = ", ".join(f"{name} {part:+.2f}" for name, part in result["signals"].items())

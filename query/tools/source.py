@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
-from ..arguments.fields import find_fields
+from ..arguments.fields import Declaration, find_fields
 from ..arguments.paths import index_path
 from ..arguments.symbols import (
     by_chunk_id,
@@ -22,8 +22,12 @@ from ..index.snapshot import Symbol
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 
 MOST_CONTEXT = 200
+MOST_OVERLOADS = 8
 LEAD = 20  # characters shown before a definition, on a line that must be cut
 SHORTEST_CUT = 80
+CUT = "the line is too long for the budget, and is cut at …"
+
+_Row = tuple[Declaration, int]  # a line's number, and what it is shown with
 
 
 class Described(TypedDict):
@@ -66,38 +70,6 @@ def describe(symbol: Symbol) -> Described:
     }
 
 
-class _Piece(NamedTuple):
-    """The lines of a symbol, or of one of its fields."""
-
-    symbol: Symbol
-    first: int
-    last: int
-    field: str = ""
-
-    def described(self) -> Described:
-        data = describe(self.symbol)
-        if self.field:  # the id and the signature remain its owner's
-            data["lines"], data["kind"] = f"{self.first}-{self.last}", "field"
-            data["symbol"] += f".{self.field}"
-        return data
-
-    def column(self, number: int) -> int:
-        """Where on a line it starts. The index keeps no columns, so its text is looked for."""
-        file, index = self.symbol
-        texts = [[self.field]] if self.field else []
-        # Its owners are found first, since minified code may use one name in many of them.
-        while index >= 0 and (chunk := file.chunks[index]).line == number:
-            texts.insert(0, [chunk.signature, chunk.name])
-            index = chunk.parent
-        column = 0
-        for choices in texts:
-            found = (
-                _loosely(text).search(file.lines[number - 1], column) for text in choices if text
-            )
-            column = next((match.start() for match in found if match), column)
-        return column
-
-
 @dataclass(frozen=True, kw_only=True)
 class Source(PagedRequest[SourceData]):
     """Exact source of one symbol, with line numbers. Use instead of reading the file."""
@@ -122,26 +94,21 @@ class Source(PagedRequest[SourceData]):
         symbols = without_constructors([whole(each) for each in symbols])
         if symbols and not _is_one_thing(symbols):
             return call.page(symbols, self.offset, self._candidates)
-        pieces = [_Piece(each, each.chunk.first, each.chunk.last) for each in symbols]
-        pieces = pieces or [
-            _Piece(each.owner, each.first, each.last, each.name)
-            for each in find_fields(call.snapshot, self.symbol or "", call.notes, call.rev)
-        ]
-        if not pieces:
+        found = [Declaration(each, each.chunk.first, each.chunk.last) for each in symbols]
+        found = found or find_fields(call.snapshot, self.symbol or "", call.notes, call.rev)
+        if not found:
             return Draft(self._data(Page([], 0, 0), []), self._why_none(call), found=False)
-        rows = self._rows(pieces)
+        rows = self._rows(found)
         draft = call.page(rows, self.offset, self._lines)
         if call.fits(draft) or self.offset >= len(rows):
             return draft
         # A page holds at least one line, and this one is too long for the budget.
         piece, number = rows[self.offset]
-        page, length = (
-            Page([(piece, number)], self.offset, len(rows)),
-            len(piece.symbol.file.lines[number - 1]),
-        )
+        length = len(piece.symbol.file.lines[number - 1])
         if length <= SHORTEST_CUT:
             return draft
-        start = max(0, piece.column(number) - LEAD)
+        page = Page([(piece, number)], self.offset, len(rows))
+        start = max(0, _column(piece, number) - LEAD)
         return call.fit(length, lambda n: self._lines(page, slice(start, start + n)), SHORTEST_CUT)
 
     def _why_none(self, call: Call) -> str:
@@ -153,9 +120,9 @@ class Source(PagedRequest[SourceData]):
         near = ", ".join(similar_names(call.snapshot, argument))
         return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
 
-    def _rows(self, pieces: Sequence[_Piece]) -> list[tuple[_Piece, int]]:
-        """Each line to show, once, and the piece that it is shown with."""
-        rows: list[tuple[_Piece, int]] = []
+    def _rows(self, pieces: Sequence[Declaration]) -> list[_Row]:
+        """Each line to show, once, even where the context of two declarations overlaps."""
+        rows: list[_Row] = []
         for _, group in groupby(pieces, lambda each: each.symbol.file):
             in_file, last = list(group), 0
             for piece, following in zip(in_file, [*in_file[1:], None], strict=True):
@@ -165,14 +132,17 @@ class Source(PagedRequest[SourceData]):
                 rows += [(piece, line) for line in range(first, last + 1)]
         return rows
 
-    def _lines(self, page: Page[tuple[_Piece, int]], cut: slice | None = None) -> Draft[SourceData]:
+    def _lines(self, page: Page[_Row], cut: slice | None = None) -> Draft[SourceData]:
         """`cut` is the part to show of the page's only line."""
-        shown: dict[_Piece, list[int]] = {}
+        shown: dict[Declaration, list[int]] = {}
         for piece, line in page.items:
             shown.setdefault(piece, []).append(line)
-        chunks, text, spans, notes = [], [], [], []
+        chunks, text, spans = [], [], []
         for piece, numbers in shown.items():
-            file, about_it = piece.symbol.file, piece.described()
+            file, about_it = piece.symbol.file, describe(piece.symbol)
+            if piece.field:  # the id and the signature remain its owner's
+                about_it["lines"], about_it["kind"] = f"{piece.first}-{piece.last}", "field"
+                about_it["symbol"] += f".{piece.field}"
             parts: dict[str, list[str]] = {"source": []}
             text.append(f"{show_path(file.path)}:{about_it['lines']} {about_it['symbol']}".rstrip())
             for number in numbers:
@@ -180,18 +150,15 @@ class Source(PagedRequest[SourceData]):
                 part = "beforeContext" if number < piece.first else part
                 line = file.lines[number - 1]
                 if cut:
-                    notes.append(
-                        f"line {number} ({len(line):,} characters) is cut at …: raise the budget"
-                    )
-                    line = (
-                        ("…" if cut.start else "") + line[cut] + ("…" if line[cut.stop :] else "")
-                    )
+                    ending = "…" if cut.stop < len(line) else ""
+                    line = ("…" if cut.start else "") + line[cut] + ending
                 parts.setdefault(part, []).append(line)
                 text.append(f"{number} {line}".rstrip())
             chunks.append(about_it | {key: "\n".join(each) for key, each in parts.items()})
             spans.append((file.path, numbers[0], numbers[-1]))
         data = self._data(page, chunks)
         data["truncated"] |= bool(cut)
+        notes = [CUT] if cut else []
         return Draft(data, "\n".join(text + page.footer("line")), notes=notes, spans=spans)
 
     def _candidates(self, page: Page[Symbol]) -> Draft[SourceData]:
@@ -205,20 +172,27 @@ class Source(PagedRequest[SourceData]):
         paths = [each.file.path for each in page.items]
         return Draft(data, "\n".join(text + page.footer("definition")), paths=paths)
 
-    def _data(
-        self, page: Page[Symbol] | Page[tuple[_Piece, int]], chunks: list[SourceChunk]
-    ) -> SourceData:
-        data: SourceData = {
-            "before": self.before,
-            "after": self.after,
-            "chunks": chunks,
-            **page.fields(),
-        }
+    def _data(self, page: Page[Symbol] | Page[_Row], chunks: list[SourceChunk]) -> SourceData:
+        data = SourceData(before=self.before, after=self.after, chunks=chunks, **page.fields())
         if self.chunk_id:
             data["chunkId"] = self.chunk_id
         if self.symbol:
             data["symbol"] = self.symbol
         return data
+
+
+def _column(piece: Declaration, number: int) -> int:
+    """Where on a line it starts. The index keeps no columns, so its text is looked for."""
+    file, index = piece.symbol
+    line, texts, column = file.lines[number - 1], [[piece.field]], 0
+    # Its owners are found first, since minified code may use one name in many of them.
+    while index >= 0 and (chunk := file.chunks[index]).line == number:
+        texts.insert(0, [chunk.signature, chunk.name])
+        index = chunk.parent
+    for choices in texts:
+        found = (_loosely(text).search(line, column) for text in choices if text)
+        column = next((match.start() for match in found if match), column)
+    return column
 
 
 def _loosely(text: str) -> re.Pattern[str]:
@@ -231,7 +205,7 @@ def _loosely(text: str) -> re.Pattern[str]:
 def _is_one_thing(symbols: Sequence[Symbol]) -> bool:
     """Overloads, or a property's getter and setter, are one symbol in several pieces."""
     first = symbols[0]
-    return len(symbols) <= 8 and all(
+    return len(symbols) <= MOST_OVERLOADS and all(
         each.file is first.file and each.chunk.qualified == first.chunk.qualified
         for each in symbols
     )

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
+from ..arguments.limits import check_count
 from ..arguments.paths import index_path, why_not_indexed
 from ..browse.folders import FolderListing, root_folder
 from .base import Call, Draft, Request
@@ -25,8 +26,7 @@ class Tree(Request[TreeData]):
     depth: int | None = None
 
     def run(self, call: Call) -> Draft[TreeData]:
-        if self.depth is not None and self.depth < 1:
-            raise ScroogeError(f"depth is {self.depth}; give 1 or more")
+        check_count("depth", self.depth)
         path = index_path(call.snapshot, self.path) if self.path else ""
         if call.snapshot.file(path):
             return _draft([show_path(path)], [path])
@@ -35,8 +35,8 @@ class Tree(Request[TreeData]):
             raise ScroogeError(why_not_indexed(call.snapshot, path, call.rev))
         if not top.file_count:
             return Draft({"content": "", "truncated": False}, "No files are indexed.", found=False)
-        outline = FolderListing(top, depth=self.depth)
-        return call.fit(len(outline), lambda size: _draft(*outline.show(size), len(outline) - size))
+        listing = FolderListing(top, depth=self.depth)
+        return call.fit(len(listing), lambda size: _draft(*listing.show(size), len(listing) - size))
 
 
 def _draft(lines: list[str], paths: list[str], left_out: int = 0) -> Draft[TreeData]:
