@@ -27,7 +27,7 @@ LEAD = 20  # characters shown before a definition, on a line that must be cut
 SHORTEST_CUT = 80
 CUT = "the line is too long for the budget, and is cut at …"
 
-_Row = tuple[Declaration, int]  # a line's number, and what it is shown with
+_SourceLine = tuple[Declaration, int]  # a line's number, and what it is shown with
 
 
 class Described(TypedDict):
@@ -120,9 +120,9 @@ class Source(PagedRequest[SourceData]):
         near = ", ".join(similar_names(call.snapshot, argument))
         return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
 
-    def _rows(self, pieces: Sequence[Declaration]) -> list[_Row]:
+    def _rows(self, pieces: Sequence[Declaration]) -> list[_SourceLine]:
         """Each line to show, once, even where the context of two declarations overlaps."""
-        rows: list[_Row] = []
+        rows: list[_SourceLine] = []
         for _, group in groupby(pieces, lambda each: each.symbol.file):
             in_file, last = list(group), 0
             for piece, following in zip(in_file, [*in_file[1:], None], strict=True):
@@ -132,7 +132,7 @@ class Source(PagedRequest[SourceData]):
                 rows += [(piece, line) for line in range(first, last + 1)]
         return rows
 
-    def _lines(self, page: Page[_Row], cut: slice | None = None) -> Draft[SourceData]:
+    def _lines(self, page: Page[_SourceLine], cut: slice | None = None) -> Draft[SourceData]:
         """`cut` is the part to show of the page's only line."""
         shown: dict[Declaration, list[int]] = {}
         for piece, line in page.items:
@@ -172,7 +172,9 @@ class Source(PagedRequest[SourceData]):
         paths = [each.file.path for each in page.items]
         return Draft(data, "\n".join(text + page.footer("definition")), paths=paths)
 
-    def _data(self, page: Page[Symbol] | Page[_Row], chunks: list[SourceChunk]) -> SourceData:
+    def _data(
+        self, page: Page[Symbol] | Page[_SourceLine], chunks: list[SourceChunk]
+    ) -> SourceData:
         data = SourceData(before=self.before, after=self.after, chunks=chunks, **page.fields())
         if self.chunk_id:
             data["chunkId"] = self.chunk_id
