@@ -100,7 +100,7 @@ def _store(session: Session) -> Results:
     elif not exists:
         yield "ok", f"{store.path} is not made yet"
     else:
-        with as_builder(store, session.progress):  # or a collection would look like damage
+        with as_builder(store, session.progress):  # a cleanup meanwhile would look like damage
             damaged = discard_all_damaged(store, dry_run=True)
         if damaged:
             count = count_of(len(damaged), "damaged file")
@@ -122,10 +122,8 @@ def _index(session: Session) -> Results:
     elif status["status"] == "not_indexed":
         yield "warn", "not indexed; the first query or `scrooge build` does it"
     elif settings.vectors and status["vectors"] < 1 and not status["model_error"]:
-        yield (
-            "warn",
-            f"{int(100 * status['vectors'])}% of the vectors are made; run `scrooge build`",
-        )
+        percent = int(100 * status["vectors"])
+        yield "warn", f"{percent}% of the vectors are made; run `scrooge build`"
     else:
         is_fresh = status["freshness"] == "up_to_date"
         state = "up to date" if is_fresh else "behind the files until the next request"

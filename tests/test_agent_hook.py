@@ -18,7 +18,7 @@ from scrooge.query.agents.hook.events import POLICY_VARIABLE, reply
 from scrooge.query.agents.hook.exploration import OVERRIDE_VARIABLE
 from scrooge.query.agents.hook.regexes import from_posix
 from scrooge.query.agents.hook.shell import shell_explorations
-from scrooge.query.usage.observed import OBSERVED
+from scrooge.query.usage.records import OBSERVED
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from scrooge.indexer.base.checksummed import with_checksum
 from scrooge.indexer.bundle.archive import BundleError
 from scrooge.indexer.bundle.check_postings import check_postings
 from scrooge.indexer.bundle.check_tables import check_segment
-from scrooge.indexer.bundle.contents import Part, parse_contents
+from scrooge.indexer.bundle.contents import SegmentInfo, parse_contents
 from scrooge.indexer.bundle.reader import Bundle
 from scrooge.indexer.embedding.codes import blank_codes
 from scrooge.indexer.errors import ScroogeError
@@ -255,7 +255,7 @@ def test_postings_that_pass_can_be_read_safely(packed, data):
     forgery = Forgery(packed.data)
     name, part = (
         data.draw(st.sampled_from([PICKLE, BUFFERS])),
-        Part(**forgery.manifest["segments"][0]),
+        SegmentInfo(**forgery.manifest["segments"][0]),
     )
     forgery.members[name] = data.draw(mutations(forgery.members[name]))
     with contextlib.suppress(BundleError):
@@ -275,6 +275,6 @@ def test_the_table_checks_refuse_or_pass_whatever_the_bytes(packed, tmp_path, da
     forgery.members[name] = data.draw(mutations(forgery.members[name]))
     for each, content in forgery.members.items():
         (tmp_path / each.rpartition("/")[2]).write_bytes(content)
-    part = Part(**forgery.manifest["segments"][0])
+    part = SegmentInfo(**forgery.manifest["segments"][0])
     with contextlib.suppress(BundleError):
         assert set(check_segment(tmp_path, part, "sha1")) <= set(range(part.files))

@@ -15,8 +15,7 @@ from support import Repo, program
 from scrooge.indexer.git.repository import find_repository
 from scrooge.query.tools.grep import Grep
 from scrooge.query.tools.statistics import Statistics
-from scrooge.query.usage.observed import observe
-from scrooge.query.usage.records import record_call
+from scrooge.query.usage.records import observe, record_call
 
 SCRIPT = "<script>alert(1)</script>"
 

@@ -10,11 +10,9 @@ from pathlib import Path
 import pytest
 
 from scrooge.indexer.git.repository import Repository
-from scrooge.query.usage.guided import note_named, was_named
 from scrooge.query.usage.history import Period, read_calls, read_observations
 from scrooge.query.usage.log import Log
-from scrooge.query.usage.observed import observe
-from scrooge.query.usage.records import CALLS, record_call
+from scrooge.query.usage.records import CALLS, note_named, observe, record_call, was_named
 from scrooge.query.usage.summary import summarize
 
 SHOP = Repository(Path("/projects/shop"))

@@ -4,7 +4,7 @@ import os
 import reprlib
 import tarfile
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import IO
 
 from ..errors import ScroogeError
 
@@ -13,18 +13,13 @@ END = bytes(2 * BLOCK)
 MOST_MEMBERS = 100_000
 _PIECE_BYTES = 1 << 20
 _MOST_PADDING = 1 << 20
-# `tar` adds these when it makes an archive again. They have no bearing on what is read here.
+# Folders and extended headers, which `tar` adds if someone unpacks a bundle and packs it again.
 _IGNORED_TYPES = (tarfile.DIRTYPE, tarfile.XHDTYPE, tarfile.XGLTYPE)
 _WRAPPERS = {b"PK\3\4": "zip", b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"\xfd7zXZ": "xz"}
 
 
 class BundleError(ScroogeError):
     """What is wrong with a bundle, without the bundle's name or the next step."""
-
-
-class MemberPlace(NamedTuple):
-    start: int
-    size: int
 
 
 def quoted(name: object) -> str:
@@ -35,25 +30,21 @@ def quoted(name: object) -> str:
 
 
 def escapes(path: str) -> bool:
-    """Whether a path with forward slashes could lead anywhere but down."""
+    """Whether a path with forward slashes could lead out of the folder that it starts in."""
     return "\0" in path or any(part in ("", ".", "..") for part in path.split("/"))
 
 
-def member_header(name: str, size: int) -> bytes:
-    """With no time and no owner, so that equal content gives equal bytes."""
+def write_member(file: IO[bytes], name: str, data: bytes) -> None:
+    """The header has no time and no owner, so that equal content gives equal bytes."""
     info = tarfile.TarInfo(name)
-    info.size = size
-    return info.tobuf(tarfile.USTAR_FORMAT)
+    info.size = len(data)
+    file.writelines([info.tobuf(tarfile.USTAR_FORMAT), data, bytes(-len(data) % BLOCK)])
 
 
-def padding(size: int) -> bytes:
-    return bytes(-size % BLOCK)
-
-
-def list_members(file: IO[bytes]) -> dict[str, MemberPlace]:
-    """Where each file lies. `TarFile` would obey the sizes and names in extended headers."""
+def list_members(file: IO[bytes]) -> dict[str, tarfile.TarInfo]:
+    """`TarFile` is not used, as it would trust the sizes and names in extended headers."""
     length, at = file.seek(0, os.SEEK_END), 0
-    members: dict[str, MemberPlace] = {}
+    members: dict[str, tarfile.TarInfo] = {}
     for _ in range(MOST_MEMBERS):
         file.seek(at)
         header = file.read(BLOCK)
@@ -66,18 +57,20 @@ def list_members(file: IO[bytes]) -> dict[str, MemberPlace]:
             raise BundleError(f"it is truncated, or {quoted(name)} is larger than the bundle")
         if info.type not in _IGNORED_TYPES:
             _check_member(info, members)
-            members[name] = MemberPlace(at, info.size)
+            info.offset_data = at
+            members[name] = info
         file.seek(at + info.size)
-        if any(file.read(-info.size % BLOCK)):
+        padding = -info.size % BLOCK
+        if any(file.read(padding)):
             raise BundleError(f"there are stray bytes after {quoted(name)}")
-        at += info.size + -info.size % BLOCK
+        at += info.size + padding
     raise BundleError(f"it has over {MOST_MEMBERS:,} members")
 
 
-def read_pieces(file: IO[bytes], span: MemberPlace) -> Iterator[bytes]:
-    file.seek(span.start)
-    for done in range(0, span.size, _PIECE_BYTES):
-        yield file.read(min(_PIECE_BYTES, span.size - done))
+def read_pieces(file: IO[bytes], member: tarfile.TarInfo) -> Iterator[bytes]:
+    file.seek(member.offset_data)
+    for done in range(0, member.size, _PIECE_BYTES):
+        yield file.read(min(_PIECE_BYTES, member.size - done))
 
 
 def _parse_header(header: bytes, at: int) -> tarfile.TarInfo:
@@ -85,15 +78,15 @@ def _parse_header(header: bytes, at: int) -> tarfile.TarInfo:
         return tarfile.TarInfo.frombuf(header, "utf-8", "replace")
     except tarfile.HeaderError:
         pass
-    for magic, wrapper in _WRAPPERS.items() if not at else ():
-        if header.startswith(magic):
+    for magic, wrapper in _WRAPPERS.items():
+        if at == 0 and header.startswith(magic):
             raise BundleError(f"it is a {wrapper} file, to be extracted first")
     if len(header) < BLOCK:
         raise BundleError("it is truncated" if at else "it is truncated, or is not a bundle")
     raise BundleError(f"bad checksum in the header at byte {at:,}" if at else "it is not a bundle")
 
 
-def _check_member(info: tarfile.TarInfo, earlier: dict[str, MemberPlace]) -> None:
+def _check_member(info: tarfile.TarInfo, earlier: dict[str, tarfile.TarInfo]) -> None:
     name = quoted(info.name)
     if escapes(info.name.replace("\\", "/")) or ":" in info.name:
         raise BundleError(f"the path {name} escapes the bundle")

@@ -12,10 +12,10 @@ from ..artifacts.view import FILE_FIELDS
 from ..build.writer import SegmentWriter
 from ..errors import DamagedError
 from .archive import BundleError, quoted
-from .contents import Part
+from .contents import SegmentInfo
 
 MOST_PICKLE_BYTES = 32_000
-# All that a dictionary of buffers needs. Others can ask for gigabytes, or for endless hashing.
+# The opcodes that a dictionary of buffers needs. Others could use up memory or time while loading.
 _OPCODES = {
     *("PROTO", "FRAME", "STOP", "MARK", "MEMOIZE", "EMPTY_DICT", "SETITEM", "SETITEMS"),
     *("SHORT_BINUNICODE", "TUPLE2", "NEXT_BUFFER", "READONLY_BUFFER"),
@@ -23,7 +23,7 @@ _OPCODES = {
 _GLOBAL_OPCODES = {"GLOBAL", "STACK_GLOBAL", "INST", "EXT1", "EXT2", "EXT4"}
 
 
-def check_postings(pickled: bytes, buffers: bytes, part: Part) -> dict[str, np.ndarray]:
+def check_postings(pickled: bytes, buffers: bytes, part: SegmentInfo) -> dict[str, np.ndarray]:
     """The arrays of `bm25.pkl` and `bm25.bin`. Raises `BundleError`, whatever the bytes."""
     _check_opcodes(pickled)
     try:
@@ -93,8 +93,8 @@ def _check_field(arrays: Mapping[str, np.ndarray], field: str, row_count: int) -
 
 def _divides(starts: np.ndarray, size: int) -> bool:
     """Whether these cut `size` items into runs, none of them empty."""
-    ends = starts[:1].tolist() + starts[-1:].tolist()
-    return ends == [0, size] and bool((starts[1:] > starts[:-1]).all())
+    is_increasing = (starts[1:] > starts[:-1]).all()
+    return bool(len(starts) and starts[0] == 0 and starts[-1] == size and is_increasing)
 
 
 def _is_text(terms: np.ndarray) -> bool:

@@ -19,12 +19,12 @@ from ..git.blobs import blob_id
 from ..languages import dialect_for, spec_for
 from .archive import BundleError, escapes, quoted
 from .check_postings import check_postings
-from .contents import OBJECT_ID, Part
+from .contents import OBJECT_ID, SegmentInfo
 
 _LINE_COLUMNS = {"chunks": ("first", "last", "line"), "refs": ("line",), "bindings": ("line",)}
 
 
-def check_segment(folder: Path, part: Part, algorithm: str) -> list[int]:
+def check_segment(folder: Path, part: SegmentInfo, algorithm: str) -> list[int]:
     """Raises `BundleError`, or gives the rows of the files that are better parsed again."""
     arrays = check_postings(
         (folder / "bm25.pkl").read_bytes(), (folder / "bm25.bin").read_bytes(), part
@@ -35,12 +35,12 @@ def check_segment(folder: Path, part: Part, algorithm: str) -> list[int]:
         for name, values in group.to_pydict().items():
             files[name] += values
     _check_files(files, part)
-    doubtful = set(_check_sources(tables, files, algorithm))
+    reparsed = set(_check_sources(tables, files, algorithm))
     (owners,) = tables.numbers("names", None, "file")
     if ((owners < 0) | (owners >= part.files)).any():
         raise BundleError("names.parquet names a file that is not there")
     _check_chunks(tables, files, arrays)
-    return sorted(doubtful | _with_stray_values(tables, files))
+    return sorted(reparsed | _with_stray_values(tables, files))
 
 
 class _Tables:
@@ -50,7 +50,7 @@ class _Tables:
         self._decoded: dict[str, int] = {}
 
     def groups(self, table: str, rows: int | None) -> Iterator[pa.Table]:
-        """One row group at a time, so that a bomb is found out before it is all decoded."""
+        """One row group at a time, so that a decompression bomb is caught early."""
         name = f"{table}.parquet"
         try:
             reader = open_parquet((self._folder / name).read_bytes())
@@ -98,7 +98,7 @@ def _has_gaps(group: pa.Table) -> bool:
     )
 
 
-def _check_files(files: Mapping[str, list[Any]], part: Part) -> None:
+def _check_files(files: Mapping[str, list[Any]], part: SegmentInfo) -> None:
     for path, blob, dialect in zip(files["path"], files["blob"], files["dialect"], strict=True):
         if not re.fullmatch(OBJECT_ID, blob):
             raise BundleError(f"{quoted(path)} has no valid blob id")
@@ -144,7 +144,7 @@ def _check_chunks(
 ) -> None:
     counts = np.array(files["chunks"], np.int64)
     first, last, parent = tables.numbers("chunks", int(counts.sum()), "first", "last", "parent")
-    place = np.arange(len(parent)) - np.repeat(np.cumsum(counts) - counts, counts)
+    place = np.arange(len(parent)) - np.repeat(np.cumsum(counts) - counts, counts)  # in its file
     if ((parent < -1) | (parent >= place)).any():  # a walk up the parents must end
         raise BundleError("chunks.parquet has a chunk that does not follow its parent")
     copies = {"chunk.first": first, "chunk.last": last, "chunk.parent": parent + 1}
@@ -160,8 +160,8 @@ def _check_chunks(
 
 
 def _with_stray_values(tables: _Tables, files: Mapping[str, list[Any]]) -> set[int]:
-    """Files with a line past their end, or an unknown role. That is no ground for refusal, as a
-    grammar's error recovery might lead to it too."""
+    """Files with a line number past their end, or an unknown role. They are parsed again, not
+    refused, since a parser's error recovery can produce such values in an honest bundle."""
     found: set[int] = set()
     line_counts = np.array(files["line_count"], np.int64)
     for table in ROW_TYPES:

@@ -1,5 +1,6 @@
 """Of a folder's bundles, the one that leaves the least work."""
 
+import math
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -23,7 +24,7 @@ EMBEDDING_COST = 15  # of a file, in multiples of the time to parse it
 def nearest_first(folder: Path, repo: Repository, settings: Settings, vectors: bool) -> list[Path]:
     """The bundles in a folder, or one level down, where CI downloads put them.
 
-    Those that cannot even be opened go first, as refusing them is quick and should be heard of.
+    Those that cannot be opened go first: refusing them is quick, and the user should hear of it.
     """
     head = head_commit(repo)
     wanted = _keys_of(repo, head, settings)
@@ -32,17 +33,18 @@ def nearest_first(folder: Path, repo: Repository, settings: Settings, vectors: b
         try:
             with path.open("rb") as file:
                 bundle = Bundle(file, settings)
-                contents, held = bundle.contents, bundle.listing()
+                contents, offered = bundle.contents, bundle.listing()
         except BundleError:
-            return (-1,)
-        shared = int(np.isin(wanted, held).sum())
-        saved = shared * (contents.engine == engine())
-        saved += shared * EMBEDDING_COST * (vectors and contents.model == MODEL_TAG)
-        surplus = len(held) - shared if head else 0
-        work = len(wanted) * (1 + EMBEDDING_COST) - saved
-        return work, surplus, contents.commit != head, -path.stat().st_mtime
+            return (-math.inf,)
+        shared = int(np.isin(wanted, offered).sum())
+        saved = shared if contents.engine == engine() else 0
+        if vectors and contents.model == MODEL_TAG:
+            saved += shared * EMBEDDING_COST
+        surplus = len(offered) - shared if head else 0
+        return -saved, surplus, contents.commit != head, -path.stat().st_mtime
 
-    return sorted(sorted(filter(is_bundle, [*folder.glob("*"), *folder.glob("*/*")])), key=cost)
+    bundles = filter(is_bundle, [*folder.glob("*"), *folder.glob("*/*")])
+    return sorted(bundles, key=lambda path: (cost(path), path))
 
 
 def _keys_of(repo: Repository, head: str | None, settings: Settings) -> np.ndarray:

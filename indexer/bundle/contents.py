@@ -1,6 +1,6 @@
 """What a bundle says of itself, in `bundle.json` and `listing.bin`.
 
-Both stay readable whatever becomes of extraction and of the tables, and so do the vectors.
+These two and the vectors keep their format, even in a release that changes the tables.
 """
 
 import re
@@ -20,17 +20,18 @@ MOST_MANIFEST_BYTES = 16_000_000
 KEY_BYTES = 8
 
 OBJECT_ID = "[0-9a-f]{40}|[0-9a-f]{64}"
+_TAGS = ("engine", "content", "selection", "model")
 _WORD = "[0-9a-z]{0,40}"
 _MEMBER = r"listing\.bin|vectors/[0-9]{1,6}\.faiss|segments/[0-9]{1,6}/[a-z0-9_]{1,40}\.[a-z]{1,9}"
 
 
-class Declared(NamedTuple):
+class MemberInfo(NamedTuple):
     size: int
     sha256: str
 
 
-class Part(NamedTuple):
-    """One segment. Every file in it is live."""
+class SegmentInfo(NamedTuple):
+    """What the manifest declares of one segment."""
 
     files: int
     chunks: int
@@ -43,8 +44,8 @@ class Contents(NamedTuple):
     content: str  # this and the next are the two halves of a `Fingerprint`
     selection: str
     model: str  # empty if there are no vectors
-    segments: list[Part]
-    members: dict[str, Declared]
+    segments: list[SegmentInfo]
+    members: dict[str, MemberInfo]
 
     @property
     def file_count(self) -> int:
@@ -78,28 +79,28 @@ def dump_contents(contents: Contents) -> bytes:
 
 
 def parse_contents(data: bytes) -> Contents:
-    """Raises `BundleError`, whatever the bytes. Keys that it does not know are stepped over."""
+    """Raises `BundleError`, whatever the bytes. Keys that it does not know are ignored."""
     value = verified_value(data)
     if value is None:
         raise BundleError(f"{MANIFEST} has a bad checksum")
-    if (found := _count(value, "format")) != FORMAT:
+    if (found := _field(value, "format", int)) != FORMAT:
         raise BundleError(f"it has format {found}, and this release of Scrooge reads {FORMAT}")
     segments = [
-        Part(*(_count(each, key) for key in Part._fields))
+        SegmentInfo(*(_field(each, key, int) for key in SegmentInfo._fields))
         for each in _field(value, "segments", list)
     ]
     members = {
-        name: Declared(_count(each, "size"), _text(each, "sha256", "[0-9a-f]{64}"))
+        name: MemberInfo(_field(each, "size", int), _field(each, "sha256", str, "[0-9a-f]{64}"))
         for name, each in _field(value, "members", dict).items()
     }
-    marks = {key: _text(value, key, _WORD) for key in ("engine", "content", "selection", "model")}
-    commit = _text(value, "commit", OBJECT_ID)
-    contents = Contents(commit, **marks, segments=segments, members=members)
+    tags = {key: _field(value, key, str, _WORD) for key in _TAGS}
+    commit = _field(value, "commit", str, OBJECT_ID)
+    contents = Contents(commit, **tags, segments=segments, members=members)
     for name in members:
         if not re.fullmatch(_MEMBER, name):
             raise BundleError(f"{MANIFEST} names the path {quoted(name)}, which no bundle has")
-    needed = [LISTING, *map(vectors_member, range(len(segments) if contents.model else 0))]
-    for name in needed:
+    vectors = map(vectors_member, range(len(segments))) if contents.model else ()
+    for name in (LISTING, *vectors):
         if name not in members:
             raise BundleError(f"{MANIFEST} lacks {name}")
     if members[LISTING].size != KEY_BYTES * contents.file_count:
@@ -107,23 +108,13 @@ def parse_contents(data: bytes) -> Contents:
     return contents
 
 
-def _field(holder: Any, key: str, kind: type) -> Any:
-    if not isinstance(holder, dict) or type(holder.get(key)) is not kind:
-        raise _malformed(key)
-    return holder[key]
-
-
-def _count(holder: Any, key: str) -> int:
-    if not 0 <= _field(holder, key, int) < 2**63:
-        raise _malformed(key)
-    return holder[key]
-
-
-def _text(holder: Any, key: str, pattern: str) -> str:
-    if not re.fullmatch(pattern, _field(holder, key, str)):
-        raise _malformed(key)
-    return holder[key]
-
-
-def _malformed(key: str) -> BundleError:
-    return BundleError(f"{MANIFEST} has no valid `{key}`")
+def _field(holder: Any, key: str, kind: type, pattern: str = "") -> Any:
+    """A value of exactly this type. A number must be a count, and a string must match `pattern`."""
+    value: Any = holder.get(key) if isinstance(holder, dict) else None
+    if (
+        type(value) is not kind
+        or (kind is int and not 0 <= value < 2**63)
+        or (kind is str and not re.fullmatch(pattern, value))
+    ):
+        raise BundleError(f"{MANIFEST} has no valid `{key}`")
+    return value

@@ -19,13 +19,13 @@ from ..settings import Settings
 from .rewrite import gather_codes, segment_files
 from .verify import Verified
 
-# In place of a fingerprint's `selection`. With it the manifest is never a commit's index, nor the
-# base of a tree diff: a build takes a file from it only where git lists the same path and blob.
+# The installed manifest has this as its fingerprint's `selection`, which no settings give. So it is
+# never taken for a commit's index: a build reuses a file only if git lists the same path and blob.
 FROM_BUNDLE = "bundle"
 
 
 def install(store: Store, verified: Verified, settings: Settings) -> None:
-    """The caller holds the builder's lock. The manifest comes last, and makes the rest count."""
+    """The caller holds the builder's lock. The manifest is written last, as the commit point."""
     store.prepare()
     for path in list(store.path.glob(f"vectors/{LENT}-*")):  # those of an earlier bundle
         discard(path)
@@ -34,12 +34,12 @@ def install(store: Store, verified: Verified, settings: Settings) -> None:
         if files:
             layers.append(_install_segment(store, files, vectors))
         elif files is None and vectors:
-            _lend_vectors(store, vectors)
+            _offer_vectors(store, vectors)
     if layers:
         commit = verified.contents.commit
-        mark = fingerprint(settings)._replace(selection=FROM_BUNDLE)
-        manifest = Manifest(commit, str(mark), [layer.member() for layer in layers], time.time())
-        write_manifest(store.manifest_path(commit, mark), manifest)
+        label = fingerprint(settings)._replace(selection=FROM_BUNDLE)
+        manifest = Manifest(commit, str(label), [layer.member() for layer in layers], time.time())
+        write_manifest(store.manifest_path(commit, label), manifest)
 
 
 def _install_segment(store: Store, files: list[Stored], vectors: Vectors | None) -> Layer:
@@ -48,15 +48,15 @@ def _install_segment(store: Store, files: list[Stored], vectors: Vectors | None)
     segment = Segment(store.publish_segment(data, checksums, is_private=False), checksums)
     if vectors:
         keys, codes = gather_codes(files, [vectors] * len(files))
-        if own := load_vectors(segment):  # those made here stay
+        if own := load_vectors(segment):  # vectors that were made here take precedence
             made = np.flatnonzero(own.keys)
             keys[made], codes[made] = own.keys[made], own.codes[made]
         write_vectors(segment, keys, codes)
     return Layer(segment, bytes([UNRANKED]) * len(files))
 
 
-def _lend_vectors(store: Store, vectors: Vectors) -> None:
-    """A vector stage copies by the hash of the text from any file here. As this one belongs to
-    no segment, it is collected once that stage has ended."""
+def _offer_vectors(store: Store, vectors: Vectors) -> None:
+    """Store vectors whose tables are of no use. The next vector stage copies those whose text it
+    needs, by its hash. The file belongs to no segment, so it is deleted after that stage."""
     data = vectors.file.data[:]
     write_file(store.path / "vectors" / f"{LENT}-{checksum(data)}-{MODEL_TAG}.faiss", data)

@@ -29,13 +29,13 @@ from ..fingerprint import engine, fingerprint
 from ..git.entries import ABSENT
 from ..settings import Settings
 from ..source.selection import Selection
-from .archive import END, member_header, padding, quoted
+from .archive import END, quoted, write_member
 from .contents import (
     LISTING,
     MANIFEST,
     Contents,
-    Declared,
-    Part,
+    MemberInfo,
+    SegmentInfo,
     dump_contents,
     listing_keys,
     segment_member,
@@ -54,15 +54,15 @@ class Packed(NamedTuple):
 
 
 class _ArchiveBody:
-    """The archive after its manifest, which can be written only once they are all known."""
+    """The members after the manifest. They are written first, as it lists their checksums."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.file = file
-        self.declared: dict[str, Declared] = {}
+        self.declared: dict[str, MemberInfo] = {}
 
     def add(self, name: str, data: bytes) -> None:
-        self.declared[name] = Declared(len(data), hashlib.sha256(data).hexdigest())
-        _write_member(self.file, name, data)
+        self.declared[name] = MemberInfo(len(data), hashlib.sha256(data).hexdigest())
+        write_member(self.file, name, data)
 
 
 def write_bundle(
@@ -79,11 +79,11 @@ def write_bundle(
             for number, group in enumerate(_groups(files)):
                 progress("Packing files", sum(part.files for part in parts), len(files))
                 parts.append(_add_segment(members, number, group, vectors))
-            mark, model = fingerprint(shared), MODEL_TAG if vectors else ""
+            ours, model = fingerprint(shared), MODEL_TAG if vectors else ""
             contents = Contents(
-                commit, engine(), mark.content, mark.selection, model, parts, members.declared
+                commit, engine(), ours.content, ours.selection, model, parts, members.declared
             )
-            _write_member(bundle, MANIFEST, dump_contents(contents))
+            write_member(bundle, MANIFEST, dump_contents(contents))
             body.seek(0)
             shutil.copyfileobj(body, bundle)
             bundle.write(END)
@@ -91,10 +91,6 @@ def write_bundle(
     finally:
         temporary.unlink(missing_ok=True)
     return Packed(path, contents, notes)
-
-
-def _write_member(file: IO[bytes], name: str, data: bytes) -> None:
-    file.writelines([member_header(name, len(data)), data, padding(len(data))])
 
 
 def _files_to_share(view: View, shared: Settings) -> tuple[list[File], list[str]]:
@@ -112,23 +108,26 @@ def _groups(files: Sequence[File]) -> Iterator[list[Stored]]:
     group, size = [], 0
     for file in files:
         group.append(Stored(file.segment, file.row))
-        size += file.size * file.has_text
+        size += file.size if file.has_text else 0
         if is_full(len(group), size) or file is files[-1]:
             yield group
             group, size = [], 0
 
 
-def _add_segment(members: _ArchiveBody, number: int, group: list[Stored], vectors: bool) -> Part:
-    # Parquet names the release that wrote it, and the store may be older than the library.
+def _add_segment(
+    members: _ArchiveBody, number: int, group: list[Stored], vectors: bool
+) -> SegmentInfo:
+    # A Parquet file names the Arrow release that wrote it. Tables from another release are written
+    # again, so that a commit always gives the same bytes.
     writer = group[0].segment.tables["files"].reader.metadata.created_by
     files = segment_files(group, afresh=writer.split()[-1:] != [pa.cpp_version])
     for name in sorted(files):
         members.add(segment_member(number, name), files[name])
     if vectors:
-        codes = gather_codes(group, [load_vectors(segment) for segment, _ in group])
-        if not codes.keys.all():
+        keys, codes = gather_codes(group, [load_vectors(segment) for segment, _ in group])
+        if not keys.all():
             raise ScroogeError("some vectors vanished while packing; run `scrooge pack` again")
-        members.add(vectors_member(number), vectors_bytes(*codes))
+        members.add(vectors_member(number), vectors_bytes(keys, codes))
     readers = [open_parquet(files[f"{table}.parquet"]) for table in SCHEMAS]
     decoded = sum(
         reader.read_row_group(at, use_threads=False).nbytes
@@ -136,4 +135,4 @@ def _add_segment(members: _ArchiveBody, number: int, group: list[Stored], vector
         for at in range(reader.num_row_groups)
     )
     chunks = sum(segment.column("chunks")[row] for segment, row in group)
-    return Part(len(group), chunks, int(decoded * _DECODED_ROOM))
+    return SegmentInfo(len(group), chunks, int(decoded * _DECODED_ROOM))

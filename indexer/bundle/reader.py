@@ -1,4 +1,4 @@
-"""An open bundle. It gives out only members that its manifest declares, with their size and sum."""
+"""An open bundle. It gives out only members that have the declared name, size and checksum."""
 
 import hashlib
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ from .contents import LISTING, MANIFEST, MOST_MANIFEST_BYTES, parse_contents
 class Bundle:
     def __init__(self, file: IO[bytes], settings: Settings) -> None:
         self._file = file
-        self._spans = list_members(file)
-        manifest = self._spans.pop(MANIFEST, None)
+        self._members = list_members(file)
+        manifest = self._members.pop(MANIFEST, None)
         if manifest is None:
             raise BundleError(f"it is not a bundle, as it has no {MANIFEST}")
         if manifest.size > MOST_MANIFEST_BYTES:
@@ -38,20 +38,22 @@ class Bundle:
 
     def _check_members(self) -> None:
         declared = self.contents.members
-        for name, span in self._spans.items():
+        for name, member in self._members.items():
             if name not in declared:
                 raise BundleError(f"the manifest does not declare {quoted(name)}")
-            if span.size != declared[name].size:
-                fault = "is oversize" if span.size > declared[name].size else "is truncated"
-                sizes = f"{span.size:,} bytes, where the manifest declares {declared[name].size:,}"
+            if member.size != declared[name].size:
+                fault = "is oversize" if member.size > declared[name].size else "is truncated"
+                sizes = (
+                    f"{member.size:,} bytes, where the manifest declares {declared[name].size:,}"
+                )
                 raise BundleError(f"{name} {fault} ({sizes})")
         for name in declared:
-            if name not in self._spans:
+            if name not in self._members:
                 raise BundleError(f"{name} is missing")
 
     def _pieces(self, name: str) -> Iterator[bytes]:
         hasher = hashlib.sha256()
-        for piece in read_pieces(self._file, self._spans[name]):
+        for piece in read_pieces(self._file, self._members[name]):
             hasher.update(piece)
             yield piece
         if hasher.hexdigest() != self.contents.members[name].sha256:

@@ -12,22 +12,26 @@ import threading
 import time
 from pathlib import Path
 
+import pyarrow as pa
+
 from ..build.derivation import SEGMENT_BYTES, SEGMENT_FILES
 from ..errors import ScroogeError
 from ..settings import Settings
 from .archive import BundleError
-from .contents import Part
+from .contents import SegmentInfo
 
 _BOMB_STATUS = 86
 _WATCH_SECONDS = 0.002
 _MOST_EXPANSION = 25  # of source into tables and postings; ordinary code gives about 3
-_SPARE_BYTES = 32_000_000
-_SPARE_SECONDS = 20
+_BASE_BYTES = 32_000_000
+_BASE_SECONDS = 20
 _SLOWEST_BYTES_PER_SECOND = 2_000_000
 
 
-def check_in_sandbox(folder: Path, part: Part, algorithm: str, settings: Settings) -> list[int]:
-    """`check_segment`, for any bytes."""
+def check_in_sandbox(
+    folder: Path, part: SegmentInfo, algorithm: str, settings: Settings
+) -> list[int]:
+    """Run `check_segment` in a child process, which makes it safe for any bytes."""
     most = _MOST_EXPANSION * (SEGMENT_BYTES + settings.max_file_bytes)
     stored = sum(path.stat().st_size for path in folder.iterdir())
     if max(stored, part.decoded) > most or not 0 < part.files <= SEGMENT_FILES:
@@ -55,22 +59,21 @@ def check_in_sandbox(folder: Path, part: Part, algorithm: str, settings: Setting
 
 def _watch(most_bytes: int, most_seconds: float) -> None:
     """Arrow decodes without the interpreter's lock, so this thread runs meanwhile."""
-    import pyarrow as pa
-
     while pa.total_allocated_bytes() <= most_bytes and time.process_time() <= most_seconds:
         time.sleep(_WATCH_SECONDS)
     os._exit(_BOMB_STATUS)
 
 
 def main(folder: str, algorithm: str, declared: str, most: str) -> None:
+    # Only the child process needs these.
     from ..build.workers.worker import forbid_core_dumps
     from .check_tables import check_segment
 
     forbid_core_dumps()
-    part = Part(*json.loads(declared))
+    part = SegmentInfo(*json.loads(declared))
     limits = (
-        min(int(most), _SPARE_BYTES + 6 * part.decoded),
-        _SPARE_SECONDS + part.decoded / _SLOWEST_BYTES_PER_SECOND,
+        min(int(most), _BASE_BYTES + 6 * part.decoded),
+        _BASE_SECONDS + part.decoded / _SLOWEST_BYTES_PER_SECOND,
     )
     threading.Thread(target=_watch, args=limits, daemon=True).start()
     print("started", flush=True)

@@ -58,20 +58,20 @@ def verify_bundle(
         return Verified(contents, [Usable(None, each) for each in vectors], notes)
 
     groups: list[list[Stored]] = []
-    doubtful: set[Stored] = set()
+    reparsed: set[Stored] = set()  # files to leave out, so that the next build parses them
     for number in range(len(contents.segments)):
         progress("Verifying files", sum(map(len, groups)), contents.file_count)
         segment, rows = _segment(contents, folder, number, settings)
         groups.append([Stored(segment, row) for row in range(len(segment))])
-        doubtful.update(Stored(segment, row) for row in rows)
+        reparsed.update(Stored(segment, row) for row in rows)
     files = {_value(file, "path"): file for group in groups for file in group}
     if len(files) != contents.file_count:
         raise BundleError("two of its segments hold the same path")
 
-    rules, mark = Selection(settings), fingerprint(settings)
+    rules, ours = Selection(settings), fingerprint(settings)
     excluded = {file for path, file in files.items() if rules.excluded(path)}
-    if contents.content != mark.content:
-        doubtful.update(file for file in files.values() if _depends_on_limits(file, settings))
+    if contents.content != ours.content:
+        reparsed.update(file for file in files.values() if _depends_on_limits(file, settings))
         notes.append(
             "the bundle has another fingerprint (other size or time limits), so the files "
             "that those bear on were parsed again"
@@ -81,9 +81,9 @@ def verify_bundle(
     if repo.is_git:
         with closing(open_objects(repo)) as objects:
             if (tree := tree_of(objects, contents.commit)) is not None:
-                _check_tree(tree, files, rules if contents.selection == mark.selection else None)
-            doubtful.update(_wrongly_skipped(objects, files, settings))
-    unwanted = excluded | doubtful
+                _check_tree(tree, files, rules if contents.selection == ours.selection else None)
+            reparsed.update(_wrongly_skipped(objects, files, settings))
+    unwanted = excluded | reparsed
     kept = ([file for file in group if file not in unwanted] for group in groups)
     return Verified(contents, list(map(Usable, kept, vectors)), notes)
 
@@ -115,6 +115,7 @@ def _vectors(contents: Contents, folder: Path, number: int) -> Vectors | None:
 def _segment(
     contents: Contents, folder: Path, number: int, settings: Settings
 ) -> tuple[Segment, list[int]]:
+    """The checked segment, and the rows of the files that should be parsed again."""
     checksums = {}
     for name in FILE_NAMES:
         try:
@@ -123,10 +124,10 @@ def _segment(
             raise BundleError(f"{segment_member(number, name)} is missing or empty") from None
     place, part = folder / segment_member(number, ""), contents.segments[number]
     try:
-        doubtful = check_in_sandbox(place, part, algorithm_of(contents.commit), settings)
+        rows = check_in_sandbox(place, part, algorithm_of(contents.commit), settings)
     except BundleError as error:
         raise BundleError(f"in segment {number}, {error}") from None
-    return Segment(place, checksums), doubtful
+    return Segment(place, checksums), rows
 
 
 def _depends_on_limits(file: Stored, settings: Settings) -> bool:
@@ -148,7 +149,7 @@ def _check_tree(tree: Changes, files: Mapping[str, Stored], same_rules: Selectio
 def _wrongly_skipped(
     objects: Objects, files: Mapping[str, Stored], settings: Settings
 ) -> Iterator[Stored]:
-    """A file that comes without its text has no hash to vouch for it, so git is asked."""
+    """Files that the bundle skips although they may hold text. Only git can tell."""
     for path, file in files.items():
         # A build compares these three reasons with the tree itself.
         if _value(file, "has_text") or _value(file, "skipped") in (SYMLINK, SUBMODULE, ABSENT):

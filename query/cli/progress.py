@@ -8,7 +8,7 @@ from typing import Any
 
 from ...indexer.base.progress import Progress, no_progress
 
-QUIET_SECONDS = 0.7  # work that ends sooner shows no bar, and does not pay for importing one
+QUIET_SECONDS = 0.7  # work that ends sooner shows no bar, and does not wait for `rich` to load
 
 
 @contextmanager

@@ -19,9 +19,7 @@ from .options import answer, example, reading
     default="sketch",
     help="Signatures, the lines that match, or whole chunks.  [default: sketch]",
 )
-@click.option(
-    "--mode", type=click.Choice(get_args(Mode)), default="hybrid", help="[default: hybrid]"
-)
+@click.option("--mode", type=click.Choice(get_args(Mode)), default="hybrid", show_default=True)
 @click.option("--module", help="Only this module, such as :feature:auth, or folder.")
 @click.option("--language", help="Only this language, such as kotlin.")
 @click.option("--kind", help="Only this kind, such as class.")

@@ -58,9 +58,7 @@ def statistics(html: Path | None, **arguments: Any) -> None:
     metavar="NAME",
     help="Only this tool's calls, such as search.",
 )
-@click.option(
-    "--format", type=click.Choice(["jsonl", "csv"]), default="jsonl", help="[default: jsonl]"
-)
+@click.option("--format", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
 @click.option("--anonymize", is_flag=True, help="Leave out queries and repository paths.")
 @click.option("--all-repos", is_flag=True, help="Every repository, not only this one.")
 @in_repository

@@ -56,7 +56,7 @@ class SettingsEditor:
                 f"a repository's file cannot loosen {key} past {getattr(below, key):,}; "
                 "add --local or --global to make it a personal setting"
             )
-        apply_overrides(below, {key: value})
+        apply_overrides(below, {key: value})  # raises if the value is not valid
         with self._editing(layer) as document:
             document[key] = value
         return [f"set {key} = {tomlkit.item(value).as_string()} in {layer.path}"]
@@ -93,7 +93,7 @@ class SettingsEditor:
             except ScroogeError:
                 if key:
                     raise
-                changes.append(_set_aside(layer.path))
+                changes.append(_back_up(layer.path))
                 continue
             if keys := [each for each in present if key in (None, each)]:
                 with self._editing(layer, check=False) as document:
@@ -113,9 +113,10 @@ class SettingsEditor:
     def _usable(self, key: str, typed: str) -> str:
         checked(key, [typed])
         pattern, fault = self._resolved(typed)
-        # In the global file, a whole path applies to the repository that it leads into.
-        is_whole = os.path.isabs(os.path.expanduser(typed.removeprefix("!")))
-        if fault and not (fault == OUTSIDE and is_whole and self._targets[0].scope == "global"):
+        # In the global file, an absolute path applies to the repository that it leads into.
+        is_absolute = os.path.isabs(os.path.expanduser(typed.removeprefix("!")))
+        may_be_outside = is_absolute and self._targets[0].scope == "global"
+        if fault and not (fault == OUTSIDE and may_be_outside):
             raise ScroogeError(f"{typed!r} {fault}, so it can match nothing; {ADVICE}")
         return pattern
 
@@ -144,6 +145,7 @@ class SettingsEditor:
         return changes
 
     def _below(self, layer: SettingsFile) -> Settings:
+        """The settings that `layer` overrides."""
         return apply_layers(self._layers[: self._layers.index(layer)])
 
     @contextmanager
@@ -151,7 +153,7 @@ class SettingsEditor:
         """The file as a document, written back if it has changed and is valid."""
         with FileLock(make_scrooge_home() / "settings.lock"):
             before = read_text(layer)
-            parse(layer, before)  # for its error, which is the one that every request gives
+            parse(layer, before)  # a broken file raises the same error here as in a query
             document = tomlkit.parse(before)
             yield document
             after = tomlkit.dumps(document)
@@ -195,9 +197,9 @@ def _write(layer: SettingsFile, text: str) -> None:
         path.unlink()
 
 
-def _set_aside(path: Path) -> str:
-    spare = path
-    while os.path.lexists(spare):
-        spare = spare.with_name(f"{spare.name}.bak")
-    path.rename(spare)
-    return f"moved {path}, which cannot be read, to {spare.name}"
+def _back_up(path: Path) -> str:
+    backup = path
+    while os.path.lexists(backup):
+        backup = backup.with_name(f"{backup.name}.bak")
+    path.rename(backup)
+    return f"moved {path}, which cannot be read, to {backup.name}"

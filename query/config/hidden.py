@@ -14,13 +14,13 @@ def hidden_match(repo: Repository, pattern: str) -> str:
     """A phrase that names a secret or git-ignored file that `pattern` matches, or ""."""
     plain = Selection(Settings())
     personal = Selection(Settings(personal_allow=(pattern,)))
-    # A stray cache file does not make a tracked folder personal.
+    # Files that the defaults exclude by name, such as caches, do not make a pattern personal.
     paths = [
         path
         for path in personal.allowed_ignored(repo.root)
         if plain.excluded(posixpath.basename(path)) in ("", SECRET)
     ]
-    # The pattern as a path stands for the files that are not there yet.
+    # A made-up path that matches the pattern stands for files that do not exist yet.
     example = pattern.lstrip("/").replace("*", "x")
     for path in [*paths, example]:
         if plain.excluded(path) == SECRET and not personal.excluded(path):

@@ -42,10 +42,10 @@ def write_csv(rows: Iterable[dict[str, Any]], out: TextIO) -> None:
     # Text is always quoted, so that a spreadsheet that splits at `;` finds no cell inside it.
     writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     out.write(",".join(COLUMNS) + "\n")
-    writer.writerows(map(_inert, row.values()) for row in rows)
+    writer.writerows(map(_as_text, row.values()) for row in rows)
 
 
-def _inert(value: object) -> object:
+def _as_text(value: object) -> object:
     """A leading apostrophe makes a spreadsheet show text that it would run as a formula."""
     if isinstance(value, str) and (
         value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))

@@ -7,8 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from ...indexer.errors import ScroogeError
 from ...indexer.git.repository import Repository
 from .log import Log
-from .observed import OBSERVED
-from .records import CALLS
+from .records import CALLS, OBSERVED
 
 T = TypeVar("T")
 PeriodKey = Literal["today", "week", "month", "all"]

@@ -13,14 +13,12 @@ from pathlib import Path
 from ...indexer.base.files import make_scrooge_home, scrooge_home
 
 FORMAT = 1
-MEGABYTE = 2**20
-LONGEST_TEXT = 1000  # of a query or a pattern in a record
 _LATEST_TIME = 2**34  # the year 2514: every platform can show a time up to here
 _APPEND = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 class Log:
-    """`<name>.jsonl`, and the few files that it was before it reached `file_bytes`."""
+    """`<name>.jsonl`. At `file_bytes` it is rotated, and the newest few full files are kept."""
 
     def __init__(self, name: str, file_bytes: int, full_files_kept: int) -> None:
         self.name = name
@@ -63,8 +61,8 @@ class Log:
         return sorted(scrooge_home().glob(f"{self.name}.*.jsonl"))
 
     def _rotate(self) -> None:
-        # Writers that cross the limit together all come here. The size check turns the later ones
-        # away, and should one slip past it, its own name for the file overwrites nothing.
+        # Several writers may cross the limit at once. The later ones find the new, small file and
+        # stop. If two do rename, each uses a name of its own, so no records are overwritten.
         if self.path.stat().st_size >= self.file_bytes:
             self.path.rename(self.path.with_suffix(f".{time.time_ns()}-{os.getpid()}.jsonl"))
             for path in self._full_files()[: -self.full_files_kept]:
@@ -78,12 +76,3 @@ def _parse(line: bytes) -> dict | None:
         return None
     stamp = record.get("time") if isinstance(record, dict) else None
     return record if isinstance(stamp, int | float) and 0 < stamp < _LATEST_TIME else None
-
-
-def clipped(fields: Mapping[str, object]) -> dict:
-    """`fields` without the empty ones, and with long text cut short."""
-    return {
-        name: value[:LONGEST_TEXT] if isinstance(value, str) else value
-        for name, value in fields.items()
-        if value is not None
-    }

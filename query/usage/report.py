@@ -32,7 +32,7 @@ class Scale(NamedTuple):
         least = max(1, (high - low) / TICKS)
         unit = 10 ** math.floor(math.log10(least))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= least)
-        return cls(low // step * step, -(-high // step) * step, step)
+        return cls(low // step * step, math.ceil(high / step) * step, step)
 
     @property
     def ticks(self) -> range:
@@ -58,7 +58,7 @@ class Calendar(NamedTuple):
 
     @property
     def labelled(self) -> list[date]:
-        every = -(-self.length // DAY_LABELS)
+        every = math.ceil(self.length / DAY_LABELS)
         return [self.first + timedelta(days) for days in range(self.length - 1, -1, -every)]
 
 
@@ -82,8 +82,9 @@ def _by_day(calls: Sequence[CallRecord]) -> list[DaySavings]:
 
 
 def _calendar(period: Period, days: Sequence[date]) -> Calendar:
-    if period.since is not None:
-        days = [date.fromtimestamp(period.since), *days, date.today()]
-    last = max(days, default=date.today())
-    first = min([*days, last - timedelta(FEWEST_DAYS - 1)]) if period.since is None else days[0]
+    if period.since is None:
+        last = max(days, default=date.today())
+        first = min([*days, last - timedelta(FEWEST_DAYS - 1)])
+    else:
+        first, last = date.fromtimestamp(period.since), max([*days, date.today()])
     return Calendar(first, (last - first).days + 1)

@@ -7,7 +7,7 @@ from typing import TypedDict
 from ...indexer.git.repository import Repository
 from .history import SOURCES, CallRecord, Observation, Period, timestamp
 
-UPKEEP_TOOLS = ("status", "reindex")  # they stand in for no read or search
+UPKEEP_TOOLS = ("status", "reindex")  # left out of coverage: they replace no read or search
 MOST_BYPASSES = 10
 LONGEST_LABEL = 80
 

@@ -54,7 +54,7 @@ def find_target(path: str) -> IndexedPath | None:
 
 
 class Suggestion:
-    """A command with one argument, whose name in the tool's schema is `field`."""
+    """A Scrooge command with one argument, `value`. The MCP tool calls that argument `field`."""
 
     def __init__(self, command: str, field: str, value: str, **options: str | bool) -> None:
         self.command = command
@@ -68,18 +68,22 @@ class Suggestion:
         return f"scrooge_{names.get(self.command, self.command)}"
 
     def for_shell(self, elsewhere: str | None, is_powershell: bool = False) -> str:
-        from shlex import join
+        """`elsewhere` is the repository's root, if the agent is working outside it."""
+        from shlex import join  # imported late, as most calls get no suggestion
 
         words = [short_program(), self.command, *(["-C", elsewhere] if elsewhere else [])]
         for name, value in self.options.items():
-            words += [f"--{name.replace('_', '-')}", *([value] if isinstance(value, str) else [])]
+            option = f"--{name.replace('_', '-')}"
+            words += [option, value] if isinstance(value, str) else [option]
         words += ["--", self.value] if self.value.startswith("-") else [self.value]
         return f"`{_for_powershell(words) if is_powershell else join(words)}` ({self.tool})"
 
     def for_tool(self, elsewhere: str | None) -> str:
         arguments = {self.field: self.value, **self.options}
-        arguments |= {"role": "call"} if self.command == "callers" else {}
-        arguments |= {"repo_path": elsewhere} if elsewhere else {}
+        if self.command == "callers":
+            arguments["role"] = "call"
+        if elsewhere:
+            arguments["repo_path"] = elsewhere
         return f"{self.tool} {json.dumps(arguments, ensure_ascii=False)}"
 
 
@@ -91,13 +95,13 @@ def _for_powershell(words: list[str]) -> str:
         else "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'"
         for word in words
     ]
-    return "& " * quoted[0].startswith("'") + " ".join(quoted)
+    return " ".join(["&", *quoted] if quoted[0].startswith("'") else quoted)
 
 
 def suggestions(
     look: Exploration, target: IndexedPath, cwd: str, others: list[IndexedPath]
 ) -> list[Suggestion]:
-    """For a look at indexed code. Empty where the agent's own tool does as well.
+    """The calls that could replace `look`. Empty where the agent's own tool does as well.
 
     `others` are all the places that the same call looks at; a search must cover them too.
     """
@@ -115,7 +119,7 @@ def suggestions(
         case "tree" if not is_file:
             return [Suggestion("tree", "path", path)]
         case "find" if not is_file:
-            glob = _glob(folder, look.globs)  # one without capitals ignores case
+            glob = _glob(folder, look.globs)  # `find` ignores case if the glob has no capitals
             return [Suggestion("find", "pattern", glob.lower() if look.ignore_case else glob)]
         case "grep" if not is_file:
             return _for_grep(look, folder)

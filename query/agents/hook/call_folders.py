@@ -5,13 +5,12 @@ but that is only documented together with a permission decision, which is the us
 So it leaves a file for each call, named after the arguments and the call's id.
 """
 
-import json
 import os
 import time
 from contextlib import suppress
-from zlib import crc32
 
 from ....indexer.base.files import make_scrooge_home, scrooge_home, write_atomic
+from .memory import short_hash
 
 KEPT_SECONDS = 24 * 60 * 60  # a call may wait long for the user's approval
 UNNAMED_SECONDS = 60  # without an id, an older file is more likely that of a refused call
@@ -19,22 +18,23 @@ _FOLDER = "calls"
 
 
 def leave_folder(tool: str, arguments: object, call_id: object, folder: str) -> None:
-    name = f"{_mark([tool, arguments])}-{_mark(call_id)}"
+    name = f"{short_hash([tool, arguments])}-{short_hash(call_id)}"
     write_atomic(make_scrooge_home() / _FOLDER / name, os.fsencode(folder))
 
 
 def take_folder(tool: str, arguments: object, call_id: object) -> str | None:
-    """The folder that was left for this call. None if there is none, or if it is in doubt."""
-    by_arguments, by_id = f"{_mark([tool, arguments])}-", f"-{_mark(call_id)}"
+    """The folder that was left for this call. None if there is none, or it is ambiguous."""
+    by_arguments, by_id = f"{short_hash([tool, arguments])}-", f"-{short_hash(call_id)}"
     found: dict[str, str] = {}
     with suppress(OSError), os.scandir(scrooge_home() / _FOLDER) as entries:
         for entry in entries:
             with suppress(OSError):  # another server took it first
                 age = time.time() - entry.stat().st_mtime
                 is_alike = entry.name.startswith(by_arguments) and age < UNNAMED_SECONDS
+                is_match = entry.name.endswith(by_id) if call_id else is_alike
                 if age > KEPT_SECONDS:
                     os.unlink(entry)
-                elif entry.name.endswith(by_id) if call_id else is_alike:
+                elif is_match:
                     with open(entry, "rb") as file:
                         found[entry.path] = os.fsdecode(file.read())
     # Equal calls from two folders cannot be told apart. Their files stay, so neither is guessed.
@@ -44,7 +44,3 @@ def take_folder(tool: str, arguments: object, call_id: object) -> str | None:
     with suppress(OSError):
         os.unlink(path)
     return folder
-
-
-def _mark(value: object) -> str:
-    return f"{crc32(json.dumps(value, sort_keys=True).encode()):08x}"

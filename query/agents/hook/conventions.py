@@ -24,6 +24,7 @@ def kind_being_written(target: IndexedPath, content: str) -> dict | None:
     nearby = summary.kinds_below(target.path.rpartition("/")[0], NEIGHBOURS)
 
     def likeness(kind: dict) -> tuple[bool, int, bool, bool, int]:
+        """The signs that the file is of this kind, the strongest first."""
         noun = kind["name"].partition(" ")[2]
         return (
             stem.lower().replace("_", "").endswith(noun),
@@ -33,5 +34,5 @@ def kind_being_written(target: IndexedPath, content: str) -> dict | None:
             nearby.count(kind),
         )
 
-    # Of equals the first wins, which is the commonest.
+    # On a tie `max` takes the first, and the commonest kinds come first.
     return max(kinds, key=likeness, default=None) if extension else None

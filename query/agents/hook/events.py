@@ -1,7 +1,11 @@
-"""What each hook event does. This is the whole exploration policy, for Claude Code and pi alike."""
+"""What each hook event does. This is the whole exploration policy, for Claude Code and pi alike.
+
+The hook starts anew for every tool call, so a module that only some events need is imported late.
+"""
 
 import os
 
+from .... import templates
 from ..install.program import NAME
 from .advice import IndexedPath, find_target, suggestions
 from .exploration import OVERRIDE_VARIABLE, Exploration
@@ -28,14 +32,14 @@ class Event:
         # A subagent has seen nothing of what its parent was told.
         self.memory = Memory(f"{fields.get('session_id')} {fields.get('agent_id')}")
 
-    def looks(self) -> list[tuple[Exploration, IndexedPath]]:
-        """What the call looks at in indexed repositories."""
+    def explorations(self) -> list[tuple[Exploration, IndexedPath]]:
+        """What the call explores in indexed repositories, each with its path there."""
         looks = explorations(self.tool, self.input, self.cwd)
         found = [(look, find_target(look.path)) for look in looks]
         return [(look, place) for look, place in found if place]
 
     def context(self, text: str) -> Reply:
-        """No `permissionDecision`: `allow` would skip the user's own prompt."""
+        """Tell the agent something. An `allow` decision here would skip the user's own prompt."""
         return {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": text}}
 
     def denial(self, reason: str) -> Reply:
@@ -60,13 +64,11 @@ def reply(fields: dict) -> Reply:
 
 
 def _onboard(event: Event) -> Reply:
-    from .... import templates
-
     place = find_target(event.cwd)
     if place is None:
         return {}
     forget_old_sessions()
-    # The guide is plain text, so the hook is spared the import of Jinja.
+    # The guide is plain text, so the hook need not import Jinja.
     path = os.path.join(os.path.dirname(templates.__file__), "tool_guide.md.j2")
     with open(path, encoding="utf-8") as file:
         guide = file.read().strip()
@@ -91,16 +93,18 @@ def _before_edit(event: Event) -> Reply:
 
 
 def _patterns(event: Event, place: IndexedPath, kind: dict | None) -> Reply:
+    """Say how the project writes this kind of file, once in a session."""
     if kind and event.memory.claim(f"patterns {place.repo.main_root} {kind['name']}"):
         return event.context(kind["text"])
     return {}
 
 
 def _guard(event: Event) -> Reply:
+    """Warn about a call that Scrooge would answer better, or under `strict` deny it once."""
     policy = os.environ.get(POLICY_VARIABLE, "").strip().lower()
     if policy == "off":
         return {}
-    looks = event.looks()
+    looks = event.explorations()
     for look, place in looks:
         if _override(look) or not place.is_code(look.globs):
             continue
@@ -121,17 +125,17 @@ def _guard(event: Event) -> Reply:
         if policy != "strict":
             is_due = any(event.memory.claim(f"warning {each}") for each in range(MOST_WARNINGS))
             return event.context(f"{text}.") if is_due else {}
-        if event.memory.claim_again(f"denied {look}", REPEAT_SECONDS):
+        if event.memory.claim(f"denied {look}", lapses_after=REPEAT_SECONDS):
             return event.denial(f"{text}. If that does not serve, this call passes when repeated.")
-        break  # a repeat passes whole, however many files it names
+        break  # the agent has repeated a denied call, so its other paths pass too
     return {}
 
 
 def _observe(event: Event) -> Reply:
-    from ...usage.observed import observe
+    from ...usage.records import observe
 
     call = {"tool": event.tool, "host": event.host}
-    looks = [(look, place) for look, place in event.looks() if place.is_code(look.globs)]
+    looks = [(look, place) for look, place in event.explorations() if place.is_code(look.globs)]
     if not looks and (place := find_target(event.cwd)):
         observe({"repo": str(place.repo.main_root), **call})
     answer: Reply = {}
@@ -142,7 +146,7 @@ def _observe(event: Event) -> Reply:
             observe(seen | {"selector": look.text or None})
             break  # one search, in however many folders
         observe(seen | {"guided": _is_guided(place)})
-        # Context for an edit arrives after it. Agents read first, so here it is still in time.
+        # Context added to an edit arrives once it is made. Agents read first, so this is in time.
         kind = place.summary.kind_of(place.path)
         answer = answer or _patterns(event, place, kind if kind and kind["is_shared"] else None)
     return answer
@@ -154,6 +158,6 @@ def _override(look: Exploration) -> str | None:
 
 
 def _is_guided(place: IndexedPath) -> bool:
-    from ...usage.guided import was_named
+    from ...usage.records import was_named
 
     return was_named(place.repo, place.path)

@@ -4,11 +4,10 @@ import os
 import re
 
 OVERRIDE_VARIABLE = "SCROOGE_NATIVE_EXPLORATION_OVERRIDE_REASON"
-_WILDCARD = r"[*?\[{]"
 
 
 class Exploration:
-    """A look at `path`, an absolute file or folder, that a Scrooge `command` could take instead."""
+    """A read, search or listing of the absolute `path`, which a Scrooge `command` could do."""
 
     def __init__(
         self,
@@ -25,7 +24,7 @@ class Exploration:
         self.text = text  # a regular expression for `grep`, else a symbol or a query
         self.globs = globs  # below `path`; one without a slash matches names at any depth
         self.ignore_case = ignore_case
-        self.is_exempt = is_exempt  # counted, but Scrooge has nothing better: a range of lines
+        self.is_exempt = is_exempt  # Scrooge has nothing better, as for a read of a few lines
         self.reason = ""  # the override reason, when the shell command itself sets one
 
     @property
@@ -37,13 +36,17 @@ class Exploration:
         return repr((self.command, self.path, self.text, self.globs))
 
 
+def listing(folder: str, globs: tuple[str, ...], ignore_case: bool = False) -> Exploration:
+    return Exploration("find" if globs else "tree", folder, globs=globs, ignore_case=ignore_case)
+
+
 def resolve(cwd: str, path: object) -> str:
     return os.path.normpath(os.path.join(cwd, os.path.expanduser(str(path or "."))))
 
 
 def split_glob(cwd: str, glob: str) -> tuple[str, str]:
     """The folder that a path with wildcards starts from, and the rest of it."""
-    wildcard = re.search(_WILDCARD, glob)
+    wildcard = re.search(r"[*?\[{]", glob)
     cut = glob.rfind("/", 0, wildcard.start() if wildcard else None) + 1
     return resolve(cwd, glob[:cut]), glob[cut:]
 

@@ -1,6 +1,6 @@
 """`scrooge agent-hook`: one event in, one reply out, in Claude Code's format. pi sends the same.
 
-It runs on every tool call, so this package's hook modules import next to nothing: no `typing`,
+It runs on every tool call, so the modules of this package import next to nothing: no `typing`,
 no `dataclasses`, and the rest only once an event needs it.
 """
 

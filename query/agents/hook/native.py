@@ -1,4 +1,4 @@
-"""Reads the input of Claude Code's tools and pi's, whose names differ in case."""
+"""Finds the explorations in a call to one of Claude Code's or pi's own tools."""
 
 import os
 import re
@@ -21,7 +21,7 @@ def explorations(tool: str, given: dict[str, object], cwd: str) -> list[Explorat
     """What the call looks for. Nothing, if it does anything else."""
     path = target(given, cwd)
     pattern = str(given.get("pattern") or "")
-    match tool.lower():
+    match tool.lower():  # pi has `read` for Claude Code's `Read`
         case "read":
             is_ranged = bool(given.get("limit")) or given.get("offset") not in (None, 0, 1)
             return [Exploration("read", path, is_exempt=is_ranged)]
@@ -35,6 +35,7 @@ def explorations(tool: str, given: dict[str, object], cwd: str) -> list[Explorat
         case "bash":
             command = str(given.get("command"))
             if any(program in command for program in ("grep", "rg", "find", "ls", "cat")):
+                # Imported late, so that other calls do not wait for it.
                 from .shell import shell_explorations
 
                 return shell_explorations(command, cwd)
@@ -70,9 +71,7 @@ def _grep(pattern: str, path: str, given: dict[str, object]) -> Exploration:
 def _lsp(command: str, path: str, given: dict[str, object]) -> list[Exploration]:
     if command == "skeleton":
         return [Exploration(command, path)]
-    name = str(given.get("query") or "") or _word_at(
-        path, given.get("line"), given.get("character")
-    )
+    name = str(given.get("query") or _word_at(path, given.get("line"), given.get("character")))
     return [Exploration(command, path, name)] if name else []
 
 

@@ -3,15 +3,14 @@
 import os
 import re
 
-from .exploration import OVERRIDE_VARIABLE, Exploration, alternatives, resolve, split_glob
+from .exploration import OVERRIDE_VARIABLE, Exploration, alternatives, listing, resolve, split_glob
 from .regexes import from_fixed
-from .shell import LONGEST_COMMAND, UnknownCommandError, program_explorations
+from .shell import UnknownCommandError, pipelines, program_explorations
 
-# No variables, escapes, script blocks or redirections, but for those that drop errors.
+# A word has no variable, escape or script block. The only redirections are those of errors.
 _WORD = r"""'(?:''|[^'])*'|"(?:""|[^"`$]|\$(?="))*"|[^\s'"`$|&;,<>(){}@#]+"""
 _TOKEN = rf"2> ?\$null|2>&1|&&|\|\||\n|(?:{_WORD})(?:\s*,\s*(?:{_WORD}))*|\S"
 _OVERRIDE = rf"""\s*\$env:{OVERRIDE_VARIABLE}\s*=\s*['"](\w*)['"]\s*[;\n]"""
-_SEPARATORS = ("&&", "||", ";", "\n")
 _ALIASES = {
     **dict.fromkeys(("gc", "cat", "type"), "get-content"),
     **dict.fromkeys(("gci", "ls", "dir"), "get-childitem"),
@@ -45,7 +44,8 @@ def powershell_explorations(command: str, cwd: str) -> list[Exploration]:
     override = re.match(_OVERRIDE, command, re.IGNORECASE)
     found: list[Exploration] = []
     try:
-        for words, *followers in _pipelines(command[override.end() if override else 0 :]):
+        for pipeline in pipelines(command[override.end() :] if override else command, _TOKEN):
+            words, *followers = ([_word(token) for token in tokens] for tokens in pipeline)
             if any(_name(each) not in _PAGERS for each in followers):
                 raise UnknownCommandError
             if _name(words) == "set-location":
@@ -59,20 +59,10 @@ def powershell_explorations(command: str, cwd: str) -> list[Exploration]:
     return found
 
 
-def _pipelines(command: str) -> list[list[list[Word]]]:
-    if len(command) > LONGEST_COMMAND:
+def _word(token: str) -> Word:
+    if not (values := re.findall(_WORD, token)):
         raise UnknownCommandError
-    pipelines: list[list[list[Word]]] = [[[]]]
-    for token in re.findall(_TOKEN, command):
-        if token in _SEPARATORS:
-            pipelines.append([[]])
-        elif token == "|":
-            pipelines[-1].append([])
-        elif not token.startswith("2>"):
-            if not (values := re.findall(_WORD, token)):
-                raise UnknownCommandError
-            pipelines[-1][-1].append(list(map(_unquoted, values)))
-    return pipelines
+    return list(map(_unquoted, values))
 
 
 def _unquoted(text: str) -> str:
@@ -86,7 +76,7 @@ def _name(words: list[Word]) -> str:
 
 
 def _options(words: list[Word]) -> Options:
-    """A cmdlet's arguments by parameter. Names ignore case, and any unique start of one serves."""
+    """A cmdlet's arguments by parameter. Names ignore case, and may be cut short."""
     positional, valued, switches = _PARAMETERS[_name(words)]
     known = (*positional, *valued, *switches, "erroraction")
     options: Options = {}
@@ -126,15 +116,14 @@ def _explore(words: list[Word], followers: list[list[Word]], cwd: str) -> list[E
     places = [_place(cwd, path, options) for path in _paths(options)]
     if name == "select-string":
         # It does not look into a folder, only into the files that a wildcard names.
-        return _search(options, [each for each in places if each[1] or os.path.isfile(each[0])])
+        return _search(
+            options, [(at, globs) for at, globs in places if globs or os.path.isfile(at)]
+        )
     if "recurse" not in options:  # a shallow listing is short as it is
         return []
     if followers and _name(followers[0]) == "select-string":
         return _search(_options(followers[0]), places)
-    return [
-        Exploration("find" if globs else "tree", path, globs=globs, ignore_case=True)
-        for path, globs in places
-    ]
+    return [listing(path, globs, ignore_case=True) for path, globs in places]
 
 
 def _place(cwd: str, path: str, options: Options) -> tuple[str, tuple[str, ...]]:

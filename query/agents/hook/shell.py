@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from .exploration import (
     OVERRIDE_VARIABLE,
     Exploration,
     alternatives,
+    listing,
     resolve,
     split_glob,
     type_globs,
@@ -16,15 +18,16 @@ from .regexes import from_fixed, from_posix
 LONGEST_COMMAND = 4000
 
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\`$]|\$(?![\w{(]))*"|\\."""
-# No expansions, subshells or redirections, but for those that drop errors.
+# A token is a redirection of errors, an operator or a word. Anything else, such as a `$` or a `>`,
+# is matched as one character by the last branch, and makes the command unknown.
 _TOKEN = rf"""2> ?/dev/null|2>&1|&&|\|\||[|;\n]|(?:{_QUOTED}|[^\s'"\\`$|&;<>()])+|\S"""
-_SEPARATORS = ("&&", "||", ";", "\n")
 _HARMLESS = ("echo", "pwd", "true")
-_PAGERS = ("head", "tail", "sort", "uniq", "grep", "cat")
+_PAGERS = ("head", "tail", "sort", "uniq", "grep", "cat")  # what output may be piped to
 
-# Options that leave the question the same. The first letters take a value.
+# The options that we understand: the letters that take a value, then those that take none.
 _GREP_LETTERS = "eABCm", "rRnilwFEGPIHhso"
 _RG_LETTERS = "eABCmgt", "nNilwFSsHIo"
+# Each long option's letter. Those that change only the output count as `-C` or `-n`.
 _LONG_OPTIONS = {
     **{"regexp": "e", "include": "g", "glob": "g", "type": "t", "ignore-case": "i"},
     **{"recursive": "r", "word-regexp": "w", "fixed-strings": "F", "extended-regexp": "E"},
@@ -42,7 +45,8 @@ def shell_explorations(command: str, cwd: str) -> list[Exploration]:
     """Only a command that does nothing but look is reported, so that nothing else is denied."""
     found: list[Exploration] = []
     try:
-        for words, *followers in _pipelines(command):
+        for pipeline in pipelines(command.replace("\\\n", " "), _TOKEN):
+            words, *followers = ([_word(token) for token in tokens] for tokens in pipeline)
             variables = {}
             while words and "=" in words[0]:
                 name, _, value = words.pop(0).partition("=")
@@ -53,9 +57,8 @@ def shell_explorations(command: str, cwd: str) -> list[Exploration]:
             if program == "cd" and len(arguments) == 1:
                 cwd = resolve(cwd, arguments[0])
             elif program not in _HARMLESS:
-                for each in program_explorations(
-                    os.path.basename(program), arguments, cwd, bool(followers)
-                ):
+                program = os.path.basename(program)
+                for each in program_explorations(program, arguments, cwd, bool(followers)):
                     each.reason = variables.get(OVERRIDE_VARIABLE, "")
                     found.append(each)
     except (UnknownCommandError, StopIteration):  # the latter: an option lacks its value
@@ -63,35 +66,33 @@ def shell_explorations(command: str, cwd: str) -> list[Exploration]:
     return found
 
 
-def _pipelines(command: str) -> list[list[list[str]]]:
-    """The words of each command of each pipeline."""
+def pipelines(command: str, token_pattern: str) -> Iterator[list[list[str]]]:
+    """For each pipeline, the tokens of each of its commands. PowerShell has the same operators."""
     if len(command) > LONGEST_COMMAND:
         raise UnknownCommandError
-    pipelines: list[list[list[str]]] = [[[]]]
-    for token in re.findall(_TOKEN, command.replace("\\\n", " ")):
-        if token in _SEPARATORS:
-            pipelines.append([[]])
+    pipeline: list[list[str]] = [[]]
+    for token in re.findall(token_pattern, command):
+        if token in ("&&", "||", ";", "\n"):
+            yield pipeline
+            pipeline = [[]]
         elif token == "|":
-            pipelines[-1].append([])
-        elif token[0] == "#" or (len(token) == 1 and token in "'\"\\`$&<>()"):
-            raise UnknownCommandError
+            pipeline.append([])
         elif not token.startswith("2>"):
-            pipelines[-1][-1].append(_unquoted(token))
-    return pipelines
+            pipeline[-1].append(token)
+    yield pipeline
 
 
-def _unquoted(word: str) -> str:
-    text, quote = [], ""
-    characters = iter(word)
-    for each in characters:
-        if each == quote or (not quote and each in "'\""):
-            quote = "" if quote else each
-        elif each == "\\" and quote != "'":
-            escaped = next(characters)
-            text.append(escaped if not quote or escaped in '"\\$`' else each + escaped)
-        else:
-            text.append(each)
-    return "".join(text)
+def _word(token: str) -> str:
+    if token[0] == "#" or (len(token) == 1 and token in "'\"\\`$&<>()"):
+        raise UnknownCommandError
+    return re.sub(_QUOTED, lambda found: _unquoted(found[0]), token)
+
+
+def _unquoted(piece: str) -> str:
+    """`shlex` would keep the backslash of `"\\$"`, which a shell drops."""
+    if piece[0] == '"':
+        return re.sub(r'\\(["\\$`])', r"\1", piece[1:-1])
+    return piece[1:-1] if piece[0] == "'" else piece[1:]
 
 
 def program_explorations(
@@ -106,8 +107,9 @@ def program_explorations(
         case "find":
             return _find(arguments, cwd)
         case "ls":
-            is_deep = any(each == "--recursive" or "R" in each for each in options)
-            return [Exploration("tree", resolve(cwd, each)) for each in names or ["."] if is_deep]
+            if not any(each == "--recursive" or "R" in each for each in options):
+                return []
+            return [Exploration("tree", resolve(cwd, each)) for each in names or ["."]]
         case "cat" if options in ([], ["-n"]):
             return [Exploration("read", resolve(cwd, each), is_exempt=is_piped) for each in names]
     raise UnknownCommandError
@@ -115,13 +117,11 @@ def program_explorations(
 
 def _grep(program: str, arguments: list[str], cwd: str) -> list[Exploration]:
     options, names = _options(arguments, *(_RG_LETTERS if program == "rg" else _GREP_LETTERS))
-    globs = [
-        each for glob in options.get("g", ()) if glob[:1] != "!" for each in alternatives(glob)
-    ]
-    globs += [glob for name in options.get("t", ()) for glob in type_globs(name)]
+    included = [glob for glob in options.get("g", ()) if not glob.startswith("!")]
+    globs = tuple(each for glob in included for each in alternatives(glob))
+    globs += tuple(glob for name in options.get("t", ()) for glob in type_globs(name))
     if "files" in options:
-        folder = resolve(cwd, names[0] if names else ".")
-        return [Exploration("find" if globs else "tree", folder, globs=tuple(globs))]
+        return [listing(resolve(cwd, names[0] if names else "."), globs)]
     patterns = options.get("e") or [names.pop(0) if names else ""]
     is_deep = program == "rg" or "r" in options or "R" in options
     if not all(patterns) or not (names or is_deep):
@@ -137,7 +137,7 @@ def _grep(program: str, arguments: list[str], cwd: str) -> list[Exploration]:
 
     found = []
     for name in names or ["."]:
-        path, below = resolve(cwd, name), tuple(globs)
+        path, below = resolve(cwd, name), globs
         if not os.path.exists(path):  # the shell will expand it
             path, rest = split_glob(cwd, name)
             below = alternatives(rest)
@@ -184,7 +184,7 @@ def _find(arguments: list[str], cwd: str) -> list[Exploration]:
         if word in ("-name", "-iname"):
             globs.append(next(rest))
         elif word in ("-not", "!") and next(rest) in ("-path", "-name"):
-            next(rest)  # the index leaves out what these usually do
+            next(rest)  # these usually exclude what the index leaves out anyway
         elif word in ("-maxdepth", "-type"):
             if next(rest) in ("0", "1", "2", "l"):  # a shallow listing is short as it is
                 raise UnknownCommandError
@@ -192,9 +192,5 @@ def _find(arguments: list[str], cwd: str) -> list[Exploration]:
             folders.append(word)
         elif word not in ("-o", "-or", "-print", "(", ")"):
             raise UnknownCommandError
-    command = "find" if globs else "tree"
-    paths = [resolve(cwd, each) for each in folders or "."]
     ignore_case = "-iname" in arguments
-    return [
-        Exploration(command, each, globs=tuple(globs), ignore_case=ignore_case) for each in paths
-    ]
+    return [listing(resolve(cwd, each), tuple(globs), ignore_case) for each in folders or ["."]]

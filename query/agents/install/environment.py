@@ -1,5 +1,6 @@
 """The environment variables that the server needs from a host that passes on only named ones."""
 
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
 VARIABLES = (
     # Scrooge's own. The exploration policy is read by the agent hook, not by the server.
     "SCROOGE_HOME",
@@ -14,14 +15,8 @@ VARIABLES = (
     "HF_HUB_DOWNLOAD_TIMEOUT",
     "HF_HUB_ETAG_TIMEOUT",
     "XDG_CACHE_HOME",
-    "HTTP_PROXY",
-    "HTTPS_PROXY",
-    "ALL_PROXY",
-    "NO_PROXY",
-    "http_proxy",
-    "https_proxy",
-    "all_proxy",
-    "no_proxy",
+    *_PROXIES,
+    *map(str.lower, _PROXIES),
     "SSL_CERT_FILE",
     "SSL_CERT_DIR",
     # Where git finds the user's settings, which decide what it ignores and trusts.
