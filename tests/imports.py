@@ -28,6 +28,18 @@ def imported_by(path):
     return found
 
 
+def code_of(path):
+    """The strings and the identifiers of a module, without its comments and docstrings."""
+    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    constants = [node for node in nodes if isinstance(node, ast.Constant)]
+    strings = {n.value for n in constants if isinstance(n.value, str) and n not in docstrings}
+    names = {
+        getattr(node, field, None) for node in nodes for field in ("id", "attr", "name", "arg")
+    }
+    return strings, names - {None}
+
+
 def _file_of(module):
     paths = module / "__init__.py", module.with_suffix(".py")
     return next((path for path in paths if path in SOURCES), None)

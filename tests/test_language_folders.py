@@ -1,6 +1,5 @@
 """A language is one folder, and the code that serves all languages knows none of them."""
 
-import ast
 import re
 import shutil
 import subprocess
@@ -9,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from imports import ROOT, SOURCES, imported_by, name_of
+from imports import ROOT, SOURCES, code_of, imported_by, name_of
 
 from scrooge.indexer.extract.queries import load_grammar, query_files
 from scrooge.indexer.languages import KINDS, LANGUAGES, OTHER, SPECS, display, family_of
@@ -22,18 +21,6 @@ CORE = [
     or name_of(path).startswith(("indexer/extract/", "indexer/display/", "indexer/rank/links"))
 ]
 OWN_SPECS = [spec for spec in SPECS.values() if spec.language != OTHER]
-
-
-def code_of(path):
-    """The strings and the identifiers of a module, without its comments and docstrings."""
-    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
-    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    constants = [node for node in nodes if isinstance(node, ast.Constant)]
-    strings = {n.value for n in constants if isinstance(n.value, str) and n not in docstrings}
-    names = {
-        getattr(node, field, None) for node in nodes for field in ("id", "attr", "name", "arg")
-    }
-    return strings, names - {None}
 
 
 @pytest.mark.parametrize("path", CORE, ids=name_of)

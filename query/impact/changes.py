@@ -1,17 +1,13 @@
 """Which definitions differ between two snapshots, and how."""
 
-from __future__ import annotations
-
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ...indexer.extract.model import DEFINITION
-from ...indexer.languages import CALLABLE_KINDS
+from ...indexer.languages import CALLABLE_KINDS, is_code
 from ..deadline import check_deadline
 from ..index.snapshot import File, Snapshot, Symbol
-from ..resolver.resolver import Resolver
-from ..resolver.rules import RULES
+from ..resolver.outline import grouped
 
 Kind = Literal["added", "removed", "signature", "body"]
 KINDS: tuple[Kind, ...] = ("removed", "signature", "body", "added")  # the riskiest first
@@ -33,9 +29,9 @@ def changed_paths(old: Snapshot, new: Snapshot) -> list[str]:
     return sorted(path for path in before | after if before.get(path) != after.get(path))
 
 
-def changes_in(path: str, old: Resolver, new: Resolver) -> Iterator[DefinitionChange]:
+def changes_in(path: str, old: Snapshot, new: Snapshot) -> Iterator[DefinitionChange]:
     check_deadline()
-    before, after = _definitions(old, path), _definitions(new, path)
+    before, after = _definitions(old.file(path)), _definitions(new.file(path))
     for name in before | after:
         was, now = before.get(name, []), after.get(name, [])
         if not was or not now:
@@ -49,15 +45,13 @@ def changes_in(path: str, old: Resolver, new: Resolver) -> Iterator[DefinitionCh
             yield DefinitionChange("body", was, edited or now)
 
 
-def _definitions(resolver: Resolver, path: str) -> dict[str, list[Symbol]]:
+def _definitions(file: File | None) -> dict[str, list[Symbol]]:
     """By qualified name. What is local to a function counts as part of its body."""
-    file = resolver.snapshot.file(path)
-    found = defaultdict(list)
-    if file and file.language in RULES:
-        for symbol in resolver.outline(file).symbols:
-            if symbol.chunk.role == DEFINITION and not _is_local(file, symbol.index):
-                found[symbol.chunk.qualified].append(symbol)
-    return dict(found)
+    if file is None or not is_code(file.language):
+        return {}
+    indexes = (index for index, chunk in enumerate(file.chunks) if chunk.role == DEFINITION)
+    symbols = (Symbol(file, index) for index in indexes if not _is_local(file, index))
+    return grouped(symbols, lambda symbol: symbol.chunk.qualified)
 
 
 def _is_local(file: File, index: int) -> bool:
@@ -69,14 +63,9 @@ def _is_local(file: File, index: int) -> bool:
 
 def _headers(symbols: list[Symbol]) -> set[tuple[str, ...]]:
     """What a caller sees, whatever the layout. A constant's signature is its value."""
-    return {
-        tuple(
-            "".join(text.split()).replace(",)", ")")
-            for text in (chunk.signature, *chunk.annotations)
-        )
-        for chunk in (each.chunk for each in symbols)
-        if chunk.kind != "constant"
-    }
+    chunks = (each.chunk for each in symbols if each.chunk.kind != "constant")
+    texts = ((chunk.signature, *chunk.annotations) for chunk in chunks)
+    return {tuple("".join(text.split()).replace(",)", ")") for text in each) for each in texts}
 
 
 def _own_text(symbol: Symbol) -> tuple[str, ...]:

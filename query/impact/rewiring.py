@@ -1,10 +1,7 @@
 """The code whose text is the same, but whose meaning a changed import has changed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
-from ...indexer.extract.model import DEFINITION
 from ...indexer.extract.references import model
 from ...indexer.extract.references.model import Binding, Ref
 from ..index.snapshot import Symbol
@@ -13,7 +10,7 @@ from ..resolver.outline import Outline
 from ..resolver.references import is_use, resolve
 from ..resolver.resolver import Resolver
 from ..resolver.usages import usages_of
-from ..resolver.values import Module, Named
+from ..resolver.values import Module, symbols_of
 
 _BY_NAME = (model.IMPORT, model.EXPORT)
 _WILDCARDS = (model.IMPORT_ALL, model.EXPORT_ALL)
@@ -21,16 +18,16 @@ _WILDCARDS = (model.IMPORT_ALL, model.EXPORT_ALL)
 
 def rewired(path: str, old: Resolver, new: Resolver) -> Iterator[Edge]:
     """In the file itself, and in those that get a name through it."""
-    before, after = old.modules.outline(path), new.modules.outline(path)
+    before, after = old.outline_at(path), new.outline_at(path)
     if before is None or after is None:
         return
     was, now = _imports(before), _imports(after)
     changed = was.keys() ^ now.keys()
     if changed:
-        yield from _within(before, after, {name for kind, name, _ in changed}, old, new)
+        yield from _in_file(before, after, {name for kind, name, _ in changed}, old, new)
     if not before.rules.packages:
         for key in sorted(was.keys() - now.keys()):
-            yield from _beyond(_provided(old, before, was[key]), old, new)
+            yield from _in_other_files(_provided(old, before, was[key]), old, new)
 
 
 def _imports(outline: Outline) -> dict[tuple[str, str, str], Binding]:
@@ -38,7 +35,7 @@ def _imports(outline: Outline) -> dict[tuple[str, str, str], Binding]:
     return {(each.kind, each.name, each.value): each for each in bindings}
 
 
-def _within(
+def _in_file(
     before: Outline, after: Outline, names: set[str], old: Resolver, new: Resolver
 ) -> Iterator[Edge]:
     """An empty name stands for a wildcard, which may have changed the meaning of any."""
@@ -53,14 +50,12 @@ def _within(
 
 
 def _place(outline: Outline, ref: Ref) -> tuple[str, str, str]:
-    """Stays the same when lines move."""
-    within = outline.within(ref.line)
-    return within.chunk.qualified if within else "", ref.receiver, ref.name
+    """Identifies a reference in a way that stays the same when lines move."""
+    return outline.name_at(ref.line), ref.receiver, ref.name
 
 
 def _meaning(resolver: Resolver, ref: Ref, outline: Outline) -> set[tuple[str, str]]:
-    value = resolve(resolver, ref, outline)
-    symbols = value.symbols if isinstance(value, Named) else ()
+    symbols = symbols_of(resolve(resolver, ref, outline))
     return {(each.file.path, each.chunk.qualified) for each in symbols}
 
 
@@ -68,14 +63,13 @@ def _provided(resolver: Resolver, outline: Outline, binding: Binding) -> list[Sy
     """The definitions that other files could get through an import or export."""
     value = resolver.evaluate(binding.value, outline, binding.line)
     if binding.kind in _WILDCARDS and isinstance(value, Module) and value.outline:
-        symbols = value.outline.symbols
-        return [each for each in symbols if each.chunk.role == DEFINITION and each.chunk.parent < 0]
-    return list(value.symbols) if isinstance(value, Named) else []
+        return [each for each in value.outline.definitions if each.chunk.parent < 0]
+    return list(symbols_of(value))
 
 
-def _beyond(symbols: list[Symbol], old: Resolver, new: Resolver) -> Iterator[Edge]:
+def _in_other_files(symbols: list[Symbol], old: Resolver, new: Resolver) -> Iterator[Edge]:
     for usage in usages_of(old, symbols).found if symbols else ():
-        before, after = usage.outline, new.modules.outline(usage.outline.path)
+        before, after = usage.outline, new.outline_at(usage.outline.path)
         if usage.certainty != "resolved" or after is None or after.file.blob != before.file.blob:
             continue
         refs = (ref for ref in before.refs(usage.name) if ref.line == usage.line)

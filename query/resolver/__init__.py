@@ -1,1 +1,1 @@
-"""Joins the names that files use to the definitions that they mean, at query time."""
+"""Joins the names that files use to their definitions. See docs/internals/resolver.md."""

@@ -1,21 +1,19 @@
 """Edges between definitions: what one uses, and what uses it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate, filterfalse
 from typing import NamedTuple
 
 from ...indexer.extract.references.model import ROLES, Ref
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline, until_deadline
 from ..index.snapshot import File, Symbol
-from .outline import Outline, owner_of
+from .outline import Outline, dotted, owner_of
 from .references import is_use, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS
-from .signatures import is_constructor
-from .usages import Certainty, subtypes, usages_of
+from .usages import Certainty, listing_order, subtypes, usages_of
 from .values import Named, Type, Value
 
 RELATIONS = ("subtype", "override", *ROLES)  # of several between two symbols, the first is kept
@@ -32,7 +30,7 @@ class Edge(NamedTuple):
 
     @property
     def is_traced(self) -> bool:
-        """Whether more than its name speaks for it."""
+        """Whether it rests on more than a matching name."""
         return self.certainty == "resolved" or self.is_dispatched
 
     @property
@@ -74,8 +72,8 @@ def _meanings(resolver: Resolver, ref: Ref, outline: Outline, value: Value) -> I
         for symbol in bodies or value.symbols:
             yield _to(symbol, ref.role, "resolved" if is_certain else "possible")
     elif value is None and ref.role == "call" and ref.receiver:
-        namesakes = resolver.definitions(ref.name, outline.rules.family)
-        for symbol in namesakes if len(namesakes) <= MAX_GUESSES else ():
+        guesses = resolver.definitions(ref.name, outline.family)
+        for symbol in guesses if len(guesses) <= MAX_GUESSES else ():
             if owner_of(symbol):
                 yield _to(symbol, ref.role, "possible")
 
@@ -88,7 +86,7 @@ def dependents(
         Edge(use.outline.file, use.line, use.within, use.role, use.certainty, use.is_dispatched)
         for use in usages_of(resolver, symbols).found
     ]
-    edges += heirs(resolver, symbols) if with_subtypes else []
+    edges += subtype_edges(resolver, symbols) if with_subtypes else []
     edges += until_deadline("overrides", _overrides(resolver, symbols))
     # An import says nothing more where the file goes on to use the symbol.
     using = {edge.file.path for edge in edges if edge.relation != "import"}
@@ -96,7 +94,7 @@ def dependents(
     return _distinct(kept, symbols)
 
 
-def heirs(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
+def subtype_edges(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
     """The subtypes of those symbols that are types."""
     types = (resolver.types.of(each) for each in symbols if each.chunk.kind in TYPE_KINDS)
     return [_to(each, "subtype") for each in subtypes(resolver, *types)]
@@ -104,27 +102,27 @@ def heirs(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
 
 def _overrides(resolver: Resolver, methods: Sequence[Symbol]) -> Iterator[Edge]:
     """The methods that take the place of these in subtypes."""
-    types = resolver.types
+    types, members = resolver.types, resolver.members
     owners: dict[str, dict[Type, None]] = defaultdict(dict)  # by the name of the method
     for method in methods:
         name = method.chunk.name
         owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
-        if owner is None or is_constructor(method):
+        if owner is None or types.is_constructor(method):
             continue
-        if len(resolver.definitions(name, owner.outline.rules.family)) > 1:
+        if len(resolver.definitions(name, owner.outline.family)) > 1:
             owners[name][owner] = None
     for name, above in owners.items():
-        for heir in map(types.of, subtypes(resolver, *above)):
-            yield from (_to(each, "override") for each in types.declared(heir, name)[0])
+        for subtype in map(types.of, subtypes(resolver, *above)):
+            yield from (_to(each, "override") for each in members.declared(subtype, name)[0])
 
 
 def _overridden(resolver: Resolver, method: Symbol) -> Symbol | None:
-    types, name = resolver.types, method.chunk.name
-    owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
+    members, name = resolver.members, method.chunk.name
+    owner = resolver.types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
     above = owner and resolver.ancestry.nearest_above(
-        owner, ("defines", name), lambda each: types.declared(each, name)[0]
+        owner, ("defines", name), lambda each: members.declared(each, name)[0]
     )
-    return types.declared(above, name)[0][0] if above else None
+    return members.declared(above, name)[0][0] if above else None
 
 
 def _distinct(edges: Iterable[Edge], own: Sequence[Symbol]) -> list[Edge]:
@@ -132,24 +130,13 @@ def _distinct(edges: Iterable[Edge], own: Sequence[Symbol]) -> list[Edge]:
     inside = {(each.file.path, each.chunk.qualified) for each in own}
 
     def is_inside(edge: Edge) -> bool:
-        parts = edge.name.split(".")
-        return any(
-            (edge.file.path, ".".join(parts[: end + 1])) in inside for end in range(len(parts))
-        )
+        names = accumulate(edge.name.split("."), dotted)  # `a`, `a.b`, `a.b.c`
+        return any((edge.file.path, name) in inside for name in names)
+
+    def preference(edge: Edge) -> tuple[bool, bool, int]:
+        return edge.certainty != "resolved", not edge.is_dispatched, RELATIONS.index(edge.relation)
 
     best: dict[tuple[str, str], Edge] = {}
-    for edge in sorted(
-        edges,
-        key=lambda e: (e.certainty != "resolved", not e.is_dispatched, RELATIONS.index(e.relation)),
-    ):
-        if not is_inside(edge):
-            best.setdefault((edge.file.path, edge.name), edge)
-    return sorted(
-        best.values(),
-        key=lambda edge: (
-            edge.certainty != "resolved",
-            "test" in edge.file.tags,
-            edge.file.path,
-            edge.line,
-        ),
-    )
+    for edge in sorted(filterfalse(is_inside, edges), key=preference):
+        best.setdefault((edge.file.path, edge.name), edge)
+    return sorted(best.values(), key=lambda e: listing_order(e.certainty, e.file, e.line))

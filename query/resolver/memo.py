@@ -3,13 +3,14 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ..deadline import check_deadline
 
 T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., Any])
 
-MAX_NESTED = 40  # questions on Python's stack at once; any number may wait for each other
+MAX_NESTED = 40  # questions on the call stack at once; any number more may wait off the stack
 
 
 @dataclass(slots=True)
@@ -21,13 +22,27 @@ class _Question:
 
 
 class _StackFullError(Exception):
-    """Unwinds Python's stack, and leaves the questions open."""
+    """Unwinds the call stack, and leaves the questions open."""
+
+
+def memoized(unknown: Any = None) -> Callable[[Method], Method]:
+    """Keeps a method's answers in `self.remember`, by its arguments. A cycle gives `unknown`."""
+
+    def decorate(method: Method) -> Method:
+        def ask(self: Any, *arguments: Hashable) -> Any:
+            found = self.remember((method, arguments), lambda: method(self, *arguments))
+            return unknown if found is None else found
+
+        return cast(Method, ask)
+
+    return decorate
 
 
 class Memo:
-    """An answer that was cut short by a question still open is dropped with that question.
+    """Keeps answers, and gives `None` to a question that is asked while it is being answered.
 
-    Keeping it would make later answers depend on the order in which they were asked for.
+    What was worked out from such a `None` is provisional, and is dropped when the outermost
+    question ends. Keeping it would make answers depend on the order in which they are asked for.
     """
 
     def __init__(self, known: dict[Hashable, Any]) -> None:
@@ -35,7 +50,7 @@ class Memo:
         self._provisional: dict[Hashable, Any] = {}
         self._open: list[_Question] = []  # each waits for the next
         self._depths: dict[Hashable, int] = {}  # of the open questions
-        self._bottom = 0  # the depth of the first question that is on Python's stack
+        self._bottom = 0  # the depth of the first question that is on the call stack
 
     def __call__(self, key: Hashable, find: Callable[[], T]) -> T | None:
         """`find()`, kept for each key; `None` where the answer depends on itself.

@@ -1,26 +1,57 @@
 """One file's definitions and bindings, arranged for look-up by name and by line."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from operator import attrgetter
-from posixpath import dirname
+from posixpath import commonprefix
+from typing import TypeVar
 
 from ...indexer.extract.model import DEFINITION, PART
 from ...indexer.extract.references import model
 from ...indexer.extract.references.model import Binding, Ref
+from ...indexer.languages import CALLABLE_KINDS, family_of
 from ..index.snapshot import File, Symbol
-from .rules import rules_of
+from .rules import Rules
 
+T = TypeVar("T")
+Key = TypeVar("Key")
+LOCAL_SCOPES = CALLABLE_KINDS | {"generic_block", "constant"}  # what they define is no member
 NAMES_READ_SINGLY = 4  # after so many, reading all of a file's references is the cheaper way
 _LINE = attrgetter("line")
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
+    found: dict[Key, list[T]] = {}
+    for item in items:
+        found.setdefault(key(item), []).append(item)
+    return found
+
+
+def folders_above(folder: str) -> Iterator[str]:
+    """A folder and those around it, ending with the root."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
+
+
+def closeness(path: str, other: str) -> int:
+    """How many folders two paths share."""
+    return commonprefix([path, other]).count("/")
+
+
+def dotted(package: str, name: str) -> str:
+    return f"{package}.{name}" if package else name
 
 
 def owner_of(symbol: Symbol) -> str:
     """The qualified name of what the symbol is a member of; empty at the top level."""
     return symbol.chunk.qualified.removesuffix(symbol.chunk.name).rstrip(".")
+
+
+def owner_name(symbol: Symbol) -> str:
+    return owner_of(symbol).rpartition(".")[2]
 
 
 def outer_name(symbol: Symbol) -> str:
@@ -29,17 +60,22 @@ def outer_name(symbol: Symbol) -> str:
 
 
 def is_out_of_line(symbol: Symbol) -> bool:
-    """Whether a definition names its own owner, as a Go method or `void A::f()` does."""
+    """Whether a definition names its own owner, as `void A::f()` does."""
     return symbol.chunk.role == DEFINITION and owner_of(symbol) != outer_name(symbol)
 
 
 class Outline:
-    def __init__(self, file: File) -> None:
-        self.file = file
-        self.path = file.path
-        self.rules = rules_of(file)
+    def __init__(self, file: File, rules_of: Callable[[str], type[Rules]]) -> None:
+        self.file, self.path, self.language = file, file.path, file.language
+        self.family = family_of(file.language)
+        self._rules_of = rules_of
         self._refs: dict[str, list[Ref]] = {}
         self._around: dict[int, tuple[Symbol, ...]] = {}
+
+    @cached_property
+    def rules(self) -> type[Rules]:
+        """Found on first use, so that a file which is only passed over loads no family."""
+        return self._rules_of(self.language)
 
     @cached_property
     def symbols(self) -> list[Symbol]:
@@ -47,54 +83,49 @@ class Outline:
         return [Symbol(self.file, index) for index in range(len(self.file.chunks))]
 
     @cached_property
-    def _definitions(self) -> dict[str, list[Symbol]]:
-        found = defaultdict(list)
-        for symbol, chunk in zip(self.symbols, self.file.chunks, strict=True):
-            if chunk.role == DEFINITION:
-                found[chunk.qualified].append(symbol)
-        return found
+    def definitions(self) -> list[Symbol]:
+        return [each for each in self.symbols if each.chunk.role == DEFINITION]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Symbol]]:
+        return grouped(self.definitions, attrgetter("chunk.qualified"))
 
     def defined(self, qualified: str) -> list[Symbol]:
-        return self._definitions.get(qualified, [])
+        return self._by_name.get(qualified, [])
 
     @cached_property
     def _children(self) -> dict[tuple[int, str], list[Symbol]]:
-        found = defaultdict(list)
-        for qualified, symbols in self._definitions.items():
-            for symbol in symbols:
-                found[symbol.chunk.parent, qualified].append(symbol)
-        return found
+        return grouped(self.definitions, attrgetter("chunk.parent", "chunk.qualified"))
 
     def defined_in(self, parent: int, qualified: str) -> list[Symbol]:
         """The definitions of a name that lie directly in one chunk."""
         return self._children.get((parent, qualified), [])
 
+    def inside(self, scope: Symbol, name: str) -> list[Symbol]:
+        """The same by a simple name, which the chunk's own name may or may not qualify."""
+        qualified = dotted(scope.chunk.qualified, name)
+        return self.defined_in(scope.index, qualified if self.defined(qualified) else name)
+
     @cached_property
     def results(self) -> dict[tuple[str, int], list[Binding]]:
         """What functions return, by their name and line."""
-        found = defaultdict(list)
-        for binding in self.file.bindings:
-            if binding.kind == model.RETURNS and not binding.owner:
-                found[binding.name, binding.line].append(binding)
-        return dict(found)
+        returns = (b for b in self.file.bindings if b.kind == model.RETURNS and not b.owner)
+        return grouped(returns, attrgetter("name", "line"))
 
     @cached_property
     def aliases(self) -> dict[str, list[str]]:
         """For each name that the file imports or exports under others, those others."""
-        found = defaultdict(list)
+        found: dict[str, list[str]] = {}
         for binding in self.file.bindings:
             original = binding.value.rpartition(" ")[2]
             if binding.kind in (model.IMPORT, model.EXPORT) and binding.name != original:
-                found[original].append(binding.name)
-        return dict(found)
+                found.setdefault(original, []).append(binding.name)
+        return found
 
     @cached_property
     def _bindings(self) -> dict[tuple[str, str, str], list[Binding]]:
-        found = defaultdict(list)
-        for binding in self.file.bindings:
-            is_listed = binding.kind in (model.BASE, model.NAMESPACE)
-            found[binding.kind, "" if is_listed else binding.name, binding.owner].append(binding)
-        return found
+        listed, bindings = (model.BASE, model.NAMESPACE), self.file.bindings
+        return grouped(bindings, lambda b: (b.kind, "" if b.kind in listed else b.name, b.owner))
 
     def bound(self, kind: str, name: str = "", owner: str = "") -> list[Binding]:
         """Bases, namespaces and wildcards are asked for without a name."""
@@ -109,10 +140,7 @@ class Outline:
 
     @cached_property
     def _all_refs(self) -> dict[str, list[Ref]]:
-        found = defaultdict(list)
-        for ref in self.file.refs:
-            found[ref.name].append(ref)
-        return found
+        return grouped(self.file.refs, attrgetter("name"))
 
     @cached_property
     def _refs_by_line(self) -> list[Ref]:
@@ -148,31 +176,33 @@ class Outline:
         """The innermost definition that holds a line."""
         return next((each for each in self.around(line) if each.chunk.role == DEFINITION), None)
 
+    def name_at(self, line: int) -> str:
+        """The qualified name of that definition; empty at the top level."""
+        return within.chunk.qualified if (within := self.within(line)) else ""
+
     @cached_property
     def _namespaces(self) -> tuple[list[int], list[list[str]]]:
         """The lines on which a namespace opens or has closed, and those open from each on."""
         spaces = self.bound(model.NAMESPACE)
-        opening = defaultdict(list)
-        for space in spaces:
-            opening[space.line].append(space)
+        opening = grouped(spaces, _LINE)
         lines = sorted({0, *opening, *(space.last + 1 for space in spaces)})
         current, names = [], []
         for line in lines:
-            current = [space for space in current + opening[line] if line <= space.last]
+            current = [space for space in current + opening.get(line, []) if line <= space.last]
             names.append([space.name for space in current])
         return lines, names
 
     def package(self, line: int) -> str:
-        """The package or namespace that a line lies in. In Go it is a folder and a name."""
+        """The package or namespace that a line lies in."""
         if not self.rules.packages:
             return ""
         lines, open_from = self._namespaces
-        names = open_from[bisect_right(lines, line) - 1]
-        if self.rules.family == "go":
-            return go_package(dirname(self.path)) + "_test" * "".join(names).endswith("_test")
-        # Of several `namespace a;` statements, each ends the one before.
-        return ".".join(names[-1:] if self.rules.family == "php" else names)
+        return self.rules.package_name(self.path, open_from[bisect_right(lines, line) - 1])
 
-
-def go_package(folder: str) -> str:
-    return f"/{folder}/"
+    def packages_around(self, line: int) -> list[str]:
+        """The packages whose names a line sees without an import, the nearest first."""
+        package = self.package(line)
+        if not self.rules.nested_packages:
+            return [package]
+        parts = package.split(".") if package else []
+        return [".".join(parts[:end]) for end in range(len(parts), -1, -1)]

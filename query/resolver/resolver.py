@@ -1,234 +1,154 @@
-"""Evaluates the expressions that extraction stored, across the files of one snapshot."""
+"""Puts the parts together, and evaluates the expressions that extraction stored."""
 
-from __future__ import annotations
-
-from collections import defaultdict
-from collections.abc import Callable, Hashable
-from typing import TypeVar
+from functools import cache
+from posixpath import dirname
 
 from ...indexer.extract.references import model
 from ...indexer.languages import CALLABLE_KINDS
-from ..deadline import unfinished
-from ..index.snapshot import File, Snapshot, Symbol
-from .ancestry import Ancestry
-from .fixtures import find_fixture, yields
-from .hierarchy import Types
-from .memo import Memo
+from ..index.snapshot import Snapshot, Symbol
+from . import values
+from .catalog import Catalog
+from .languages import family_class
+from .members import Members
+from .memo import memoized
 from .modules import Modules
 from .outline import Outline
 from .packages import Packages
-from .rules import KEEPS_ELEMENTS, TAKES_ELEMENT, TYPE_KINDS, rules_of
-from .scopes import Scopes
-from .signatures import is_named_constructor, is_property
-from .values import (
-    Foreign,
-    ForeignMember,
-    Instance,
-    Many,
-    Module,
-    Named,
-    Outside,
-    Package,
-    Super,
-    Type,
-    Value,
-    outside,
-)
-
-T = TypeVar("T")
-
-_KOTLIN_HOLDERS = ("Companion", "INSTANCE")  # how Java reaches the members of Kotlin's objects
+from .rules import TYPE_KINDS, is_property
+from .scopes import ScopeChain
+from .types import Ancestry, Types
+from .values import Container, External, Foreign, Instance, Module, Named, Package, Type, Value
 
 
-class Resolver:
-    """Made for one request. What it learns is kept with the snapshot."""
+class Resolver(Catalog):
+    """Made for one request. It is the `Evaluator` of its parts, which documents those methods."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self.remember = Memo(snapshot.memo("resolver.known", dict))
-        self.modules = snapshot.memo("resolver.modules", lambda: Modules(snapshot))
-        self.scopes = Scopes(self)
-        self.packages = Packages(self)
-        self.types = Types(self)
-        self.ancestry = Ancestry(self)
-
-    def keep_if_whole(self, key: Hashable, search: Callable[[], T]) -> T:
-        """The result of a search. One that the time limit cut short is not kept for later."""
-        kept = self.snapshot.memo("resolver.searches", dict)
-        if key in kept:
-            return kept[key]
-        found = search()
-        if not unfinished():
-            kept[key] = found
-        return found
-
-    def outline(self, file: File) -> Outline:
-        return self.modules.outline_of(file)
-
-    def definitions(self, name: str, family: str) -> list[Symbol]:
-        """The definitions of a name in one family of languages."""
-
-        def find() -> list[Symbol]:
-            symbols = self.snapshot.definitions(name)
-            return [each for each in symbols if rules_of(each.file).family == family]
-
-        return self.remember(("definitions", name, family), find) or []
-
-    def definitions_by(
-        self, key: Callable[[Symbol], T], name: str, family: str
-    ) -> dict[T, list[Symbol]]:
-        """The same, grouped once so that no use of a common name has to go through them all.
-
-        `key` is a function of a module, since it is part of what the groups are kept under.
-        """
-
-        def find() -> dict[T, list[Symbol]]:
-            found = defaultdict(list)
-            for symbol in self.definitions(name, family):
-                found[key(symbol)].append(symbol)
-            return dict(found)
-
-        return self.remember((key, name, family), find) or {}
+        super().__init__(snapshot, family_class)
+        self.types = types = Types(self, self)
+        self.ancestry = ancestry = Ancestry(self, self, types)
+        self.members = Members(self, self, types, ancestry)
+        self.family = cache(lambda language: family_class(language)(self, self, types, ancestry))
+        self.packages = Packages(self, self, self.family)
+        self.modules = Modules(self, self, self.family)
+        self.scopes = ScopeChain(self, self, self.family, self.members, self.packages, self.modules)
+        self.top_level = self.scopes.top_level
 
     def evaluate(self, expression: str, outline: Outline, line: int, header: bool = False) -> Value:
-        """A `header`, such as a list of bases, does not see the members of its own type."""
-        if expression == model.UNKNOWN:
-            return None
+        is_unknown = expression == model.UNKNOWN
+        return None if is_unknown else self._evaluate(expression, outline, line, header)
 
-        def find() -> Value:
-            first, *steps = expression.split(" ")
-            if first == model.MODULE and outline.rules.family == "rust" and steps:
-                first = steps.pop(0)  # a path in `use` starts from the names in scope
-            if first == model.FIXTURE:
-                fixture = find_fixture(self, steps.pop(0), outline, line)
-                steps[:0] = [model.ELEMENT] if fixture and yields(fixture) else []
-                value = self._call(fixture)
-            else:
-                value = self._start(first, outline, line, header)
-            for step in steps:
-                value = self._step(value, step, outline)
-            return value
-
-        return self.remember((outline, expression, line, header), find)
+    @memoized()
+    def _evaluate(self, expression: str, outline: Outline, line: int, header: bool) -> Value:
+        first, *steps = expression.split(" ")
+        if first == model.MODULE and outline.rules.paths_start == "scope" and steps:
+            first = steps.pop(0)
+        if first == model.FIXTURE:
+            value = self.family(outline.language).injected(steps.pop(0), outline, line)
+        else:
+            value = self._start(first, outline, line, header)
+        for step in steps:
+            value = self.step(value, step, outline)
+        return value
 
     def _start(self, step: str, outline: Outline, line: int, header: bool) -> Value:
         if step == model.MACRO:
             return None
         if step == model.LITERAL:
             return Foreign()
-        if step in (model.SELF, model.SELF_TYPE, model.SUPER):
+        if step == model.SUPER:
+            return (type := self.types.at(outline, line)) and values.Super(type)
+        if step in (model.SELF, model.SELF_TYPE):
             type = self.types.at(outline, line)
-            if type is None:
-                return None
-            return Super(type) if step == model.SUPER else Instance(type, step == model.SELF_TYPE)
+            return type and Instance(type, is_class=step == model.SELF_TYPE)
         if step == model.MODULE:
-            is_relative = outline.rules.family in ("c", "csharp")
-            return Package(tuple(self.packages.around(outline, line)) if is_relative else ("",))
+            is_relative = outline.rules.paths_start == "package"
+            return Package(tuple(outline.packages_around(line)) if is_relative else ("",))
         if step.startswith(model.MODULE):
-            return self.modules.find(step[1:], outline)
+            family, specifier = self.family(outline.language), step[1:].replace("\t", " ")
+            key = "module", outline.family, dirname(outline.path), specifier
+            return self.remember(key, lambda: family.find_module(specifier, outline))
         return self.scopes.find(step, outline, line, header=header)
 
-    def _step(self, value: Value, step: str, outline: Outline) -> Value:
+    def step(self, value: Value, step: str, origin: Outline) -> Value:
         if step == model.CALL:
-            is_constructor = isinstance(value, Package) and outline.file.language == "kotlin"
-            return self._instance(value) if is_constructor else self._call(value)
-        if step == model.INSTANCE:
-            return self._instance(value)
-        if step == model.CLASS:
-            type = self.as_type(value)
-            return Instance(type, is_class=True) if type else self._instance(value)
+            constructs = isinstance(value, Package) and origin.rules.calls_construct
+            return self._instance(value, origin) if constructs else self._call(value)
+        if step == model.CLASS and (type := self.as_type(value)):
+            return Instance(type, is_class=True)
+        if step in (model.INSTANCE, model.CLASS):
+            return self._instance(value, origin)
         if step == model.MANY:
-            return Many(value)
-        if step == model.ENTERED:
-            enter = self.member(value, "__enter__") or self.member(value, "__aenter__")
-            if isinstance(enter, Named):
+            return Container(value)
+        for name in origin.rules.enter if step == model.ENTERED else ():
+            if isinstance(enter := self.member(value, name), Named):
                 return self._call(enter)
-        # A generator under `@contextmanager` is declared as a container of what `with` gives.
+        # A generator that is made a context manager is declared as a container of what it gives.
         if step in (model.ELEMENT, model.ENTERED):
-            held = self.content(value)
-            return held.element if isinstance(held, Many) else None
-        return self.member(value, step, outline)
+            content = self.content(value)
+            return content.element if isinstance(content, Container) else None
+        return self.member(value, step, origin)
 
     def member(
         self, value: Value, name: str, origin: Outline | None = None, arguments: int = -1
     ) -> Value:
         if isinstance(value, Named):
-            if isinstance(value.receiver, Module):  # also the name of a Rust module
+            if isinstance(value.receiver, Module):  # a definition and a module share this name
                 return self.member(value.receiver, name, origin)
-            named = value
-            if attached := self.remember(
-                ("attached", value.symbols, name), lambda: self._attached(named, name)
-            ):
-                return attached
+            if found := self.members.of_object(value.symbols, name):
+                return found
         match value := self.content(value):
-            case Type() if name in _KOTLIN_HOLDERS:
-                return self.types.member(value, name) or value
-            case Type() | Instance() | Super():
-                return self.types.member(value, name, arguments)
+            case Type() if name in value.outline.rules.singletons:
+                return self.members.find(value, name) or value
+            case Type() | Instance() | values.Super():
+                return self.members.find(value, name, arguments)
             case Module():
-                return self.scopes.in_module(value, name)
+                return self.modules.member(value, name)
             case Package() if origin:
                 return self.packages.member(value, name, origin)
-            case Many(element) if name in TAKES_ELEMENT:
-                return ForeignMember(result=element)
-            case Many():
-                return ForeignMember(result=value if name in KEEPS_ELEMENTS else None)
+            case Container(element) if origin:
+                kept = value if name in origin.rules.keeps_elements else None
+                result = element if name in origin.rules.takes_element else kept
+                return values.ForeignMember(result=result)
             case Foreign(type):
-                return ForeignMember(type)
-            case Outside():
-                return outside(name)
-        return None
-
-    def _attached(self, holder: Named, name: str) -> Named | None:
-        """In JavaScript, objects and functions have members without being types."""
-        for symbol in holder.symbols:
-            is_function = symbol.chunk.kind in CALLABLE_KINDS
-            is_script = rules_of(symbol.file).family == "javascript"
-            if is_script and (is_function or symbol.chunk.kind == "constant"):
-                inner, _ = self.types.declared(self.types.of(symbol), name)
-                if is_function:  # what is defined inside it is local
-                    inner = tuple(each for each in inner if each.chunk.parent != symbol.index)
-                if inner:
-                    return Named(inner)
+                return values.ForeignMember(type)
+            case External() if origin:
+                return values.external(name, origin)
         return None
 
     def content(self, value: Value) -> Value:
-        """What a name holds: a variable's value, a property's result, or the type it defines."""
-        if not isinstance(value, Named):
-            return value
-        return self.remember(("content", value), lambda: self._content(value))
+        return self._content(value) if isinstance(value, Named) else value
 
+    @memoized()
     def _content(self, value: Named) -> Value:
         first = value.symbols[0] if value.symbols else None
-        is_ruby_method = first and first.file.language == "ruby" and first.chunk.kind == "method"
-        if first and (is_ruby_method or is_property(first)):
+        is_called = first and first.chunk.kind == "method" and self.rules(first).bare_calls
+        if first and (is_called or is_property(first)):
             return self._result(value)
         if value.variable:
             outline, binding = value.variable
-            if held := self.content(self.evaluate(binding.value, outline, binding.line)):
-                return held
-        return self._type_among(value) or (value if first else None)
+            if content := self.content(self.evaluate(binding.value, outline, binding.line)):
+                return content
+        return self._type_among(value.symbols) or (value if first else None)
 
-    def _type_among(self, value: Named) -> Type | None:
-        def find() -> Type | None:
-            types = {self.types.of(s) for s in value.symbols if s.chunk.kind in TYPE_KINDS}
-            return types.pop() if len(types) == 1 else None
-
-        return self.remember(("type among", value.symbols), find)
+    @memoized()
+    def _type_among(self, symbols: tuple[Symbol, ...]) -> Type | None:
+        types = {self.types.of(each) for each in symbols if each.chunk.kind in TYPE_KINDS}
+        return types.pop() if len(types) == 1 else None
 
     def default_of(self, value: Value) -> Value:
-        """A JavaScript module that is used as a value stands for its default export."""
-        if isinstance(value, Module) and value.family == "javascript":
-            return self.scopes.in_module(value, model.DEFAULT)
+        """A module that is used as a value may stand for its default export."""
+        if isinstance(value, Module) and value.outline and value.outline.rules.default_exports:
+            return self.modules.member(value, model.DEFAULT)
         return value
 
     def as_type(self, value: Value) -> Type | None:
         found = self._instance(value)
         return found.type if isinstance(found, Instance) else None
 
-    def _instance(self, value: Value) -> Value:
+    def _instance(self, value: Value, origin: Outline | None = None) -> Value:
         value = self.default_of(value)
-        type = self._type_among(value) if isinstance(value, Named) else None
+        type = self._type_among(value.symbols) if isinstance(value, Named) else None
         if type and type.kind != "type_alias":
             return Instance(type)
         match value := self.content(value):
@@ -236,19 +156,18 @@ class Resolver:
                 return Instance(value)
             case Instance():
                 return Instance(value.type)
-            case Many(element):
-                return Many(self._instance(element))
-            case Named((symbol, *_)) if rules_of(symbol.file).family == "javascript":
-                # A function that is used as a constructor.
+            case Container(element):
+                return Container(self._instance(element, origin))
+            case Named((symbol, *_)) if self.rules(symbol).objects_are_types:
+                # A function may be used as a constructor.
                 return Instance(self.types.of(symbol)) if symbol.chunk.kind == "function" else None
-            case Package(names):
+            case Package(names) if origin:
                 name = names[0].rpartition(".")[2]
-                if any(each.startswith("std.") for each in names):
-                    return Foreign(name)
                 # A type of the repository that we failed to find is not known to be foreign.
-                is_foreign = outside(name).type and not self.snapshot.definitions(name)
-                return Foreign(name) if is_foreign else None
-            case Outside(name) if name:
+                is_class = values.external(name, origin).type
+                is_foreign = is_class and not self.snapshot.definitions(name)
+                return Foreign(name) if is_foreign or value.is_external(origin) else None
+            case External(name) if name:
                 return Foreign(name)
             case Foreign():
                 return value
@@ -261,9 +180,9 @@ class Resolver:
         match value := self.content(value):
             case Named():
                 return self._result(value)
-            case ForeignMember():
+            case values.ForeignMember():
                 return value.result
-            case Type() | Instance(is_class=True) | Outside():
+            case Type() | Instance(is_class=True) | External():
                 return self._instance(value)
             case Instance() if invoked := self.invoked(value):
                 return self._result(invoked)
@@ -275,18 +194,16 @@ class Resolver:
         if not isinstance(value, Instance) or value.is_class:
             return None
         name = value.type.outline.rules.invoke
-        found = self.types.member(value, name, arguments) if name else None
+        found = self.members.find(value, name, arguments) if name else None
         return found if isinstance(found, Named) else None
 
+    @memoized()
     def _result(self, function: Named) -> Value:
         """What a call gives, if the overloads that say so agree."""
-        return self.remember(("result", function), lambda: self._agreed_result(function))
-
-    def _agreed_result(self, function: Named) -> Value:
         results: set[Value] = set()
         for symbol in function.symbols:
             outline, chunk = self.outline(symbol.file), symbol.chunk
-            if is_named_constructor(symbol):
+            if self.family(outline.language).is_named_constructor(symbol):
                 results.add(self._instance(self.types.owner(symbol)))
             for binding in outline.results.get((chunk.name, chunk.line), ()):
                 is_fluent = binding.value.removesuffix(f" {model.INSTANCE}") == model.SELF
@@ -296,9 +213,9 @@ class Resolver:
                     results.add(self.content(self.evaluate(binding.value, outline, binding.line)))
         if len(results) == 1:
             return results.pop()
-        # Of types that inherit from one another, the last has all the members.
+        # Of types that inherit from one another, the most derived has all the members.
         types = [each.type for each in results if isinstance(each, Instance)]
         if len(types) < len(results):
             return None
-        heirs = set(types) - self.ancestry.ancestors(types)
-        return Instance(heirs.pop()) if len(heirs) == 1 else None
+        derived = set(types) - self.ancestry.ancestors(types)
+        return Instance(derived.pop()) if len(derived) == 1 else None

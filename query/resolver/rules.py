@@ -1,96 +1,121 @@
-"""How each language finds a name. The resolver knows no other difference between them."""
+"""The facts about a language that decide how it finds a name. A family overrides the defaults."""
 
-from typing import NamedTuple
+import re
+from functools import lru_cache
+from math import inf
+from typing import Literal
 
-from ..index.snapshot import File
+from ...indexer.languages.display import is_private_to_file
+from ..index.snapshot import Symbol
 
-
-class Rules(NamedTuple):
-    family: str  # languages of one family see each other's names
-    # Names live in packages that span files, and not in the file that defines them.
-    packages: bool = False
-    # A package sees the names of the packages around it.
-    nested_packages: bool = False
-    # Inside a type, a bare name may be a member.
-    implicit_self: bool = False
-    # Other files may add members to a type: extensions, `impl` blocks, out-of-line methods.
-    open_types: bool = False
-    # Types of one name in one package are the parts of one type.
-    partial_types: bool = False
-    # Functions of one name are distinct, and not the variants of one function.
-    overloads: bool = False
-    # A type may implement an interface without saying so where it is defined.
-    structural: bool = False
-    # `x.f()` may call a free function, when `x` is a module or an object made of functions.
-    functions_as_members: bool = False
-    # A bare name that the file neither defines nor imports is built in.
-    closed_files: bool = False
-    constructor: str = ""  # its name, if not that of the type
-    invoke: str = ""  # the method that runs when an instance is called
+Arity = tuple[int, float]  # the fewest and the most arguments
+_BRACKETED = re.compile(r"""<[^<>()]*>|\{[^{}]*\}|\[[^\[\]]*\]|"[^"]*"|'[^']*'|\([^()]*\)""")
+_GETTER = re.compile(r"(^|\s)get [\w$#]+(\(|$| )")
 
 
-_PYTHON = Rules("python", functions_as_members=True, closed_files=True)
-_DART = Rules("dart", implicit_self=True, open_types=True, functions_as_members=True)
-_SCRIPT = Rules("javascript", structural=True, functions_as_members=True, constructor="constructor")
-_JVM = Rules("jvm", packages=True, implicit_self=True, open_types=True, overloads=True)
-_NAMESPACES = _JVM._replace(nested_packages=True, partial_types=True)
-_GO = Rules("go", packages=True, open_types=True, partial_types=True, structural=True)
-
-RULES = {
-    "python": _PYTHON._replace(constructor="__init__", invoke="__call__"),
-    "javascript": _SCRIPT,
-    "typescript": _SCRIPT,
-    "java": _JVM,
-    "kotlin": _JVM._replace(constructor="constructor", invoke="invoke"),
-    "csharp": _NAMESPACES._replace(family="csharp"),
-    "c": Rules("c", packages=True, nested_packages=True, partial_types=True),
-    "cpp": _NAMESPACES._replace(family="c", functions_as_members=True),
-    "swift": _JVM._replace(
-        family="swift", structural=True, constructor="init", invoke="callAsFunction"
-    ),
-    "dart": _DART._replace(invoke="call"),
-    "go": _GO,
-    "rust": Rules("rust", open_types=True, structural=True, functions_as_members=True),
-    "ruby": _NAMESPACES._replace(family="ruby", overloads=False, constructor="initialize"),
-    "php": Rules("php", packages=True, nested_packages=True, constructor="__construct"),
-    "bash": Rules("bash", packages=True),
-}
-_NONE = Rules("")
-
-
-def rules_of(file: File) -> Rules:
-    return RULES.get(file.language, _NONE)
-
-
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-INTERFACE_KINDS = _words("interface trait api_interface dao type_alias")
-TYPE_KINDS = INTERFACE_KINDS | _words(
+INTERFACE_KINDS = words("interface trait api_interface dao type_alias")
+TYPE_KINDS = INTERFACE_KINDS | words(
     "class dataclass object struct enum mixin extension viewmodel entity"
 )
 
-BUILTIN_TYPES = _words("str bytes bytearray int float bool dict list set frozenset tuple")  # Python
 
-ATTRIBUTE = "Attribute"  # the ending that C# lets the name of an attribute go without
-RUBY_CORE = _words("Object String Symbol Array Hash Integer")
-GLOBALS = _words("console document navigator process")  # the others start with a capital
+class Rules:
+    """The half of a `Family` that needs no repository, so that the lowest parts can use it."""
 
-# Types from outside whose values may well be instances of the repository's classes.
-VAGUE_TYPES = _words(
-    "Any Object TypeVar Union Optional Self Type Callable Annotated Protocol Generic Mock MagicMock"
-    " NewType Exception Error Omit Pick Record ReturnType InstanceType Awaited Extract Exclude"
-    " Parameters Proxy AnyObject Box Arc Rc Pin Ref RefMut MutexGuard Cow"
-)
+    # Files and packages.
+    packages = False  # Names live in packages that span files, and not in their own file.
+    nested_packages = False  # A package sees the names of the packages around it.
+    dotted_names = False  # Code may spell out a package's name without importing it.
+    # Where a path with no specifier starts: at the root package, the current one, or in scope.
+    paths_start: Literal["root", "package", "scope"] = "root"
+    reexports_wildcards = False  # What a file imports with a wildcard, it also exports.
+    default_exports = False  # A module that is used as a value stands for its default export.
+    export_objects: tuple[str, ...] = ()  # A file exports by assigning to their members.
+    objects_are_modules = False  # A definition of kind `object` is a module, with no `self`.
+    headers = False  # One file may declare what another defines, and macros may hide syntax.
 
-# Methods of built-in containers and options: those that give an element, and those that give a
-# container of the same elements.
-TAKES_ELEMENT = _words(
-    "get at pop popleft shift first last front back find next unwrap expect firstOrNull"
-    " lastOrNull First Last FirstOrDefault orElseThrow"
-)
-KEEPS_ELEMENTS = _words(
-    "iter iter_mut into_iter iterator as_ref as_mut clone copy take filter where Where slice"
-    " reversed sorted toList ToList map_err"
-)
+    # Types and their members.
+    implicit_self = False  # Inside a type, a bare name may be a member.
+    open_types = False  # Other files may add members to a type, as extensions do.
+    detached_bases = False  # A type's bases may be declared outside its body.
+    partial_types = False  # Types of one name in one package are the parts of one type.
+    structural = False  # A type may implement an interface without saying so.
+    cooperative_super = False  # `super` may lead to a mixin that is no base of the caller.
+    objects_are_types = False  # Plain objects and functions have members, as classes do.
+    separate_fields = False  # A call never means a field.
+    field_prefix = ""  # A field that is stored with it may be read without it.
+    holders: tuple[str, ...] = ()  # They may stand between a type and a member that it defines.
+    singletons: tuple[str, ...] = ()  # As members of a type, they stand for the type itself.
+    static = re.compile(r"^[^(]*\bstatic\s")  # It finds a static member by its signature.
+
+    # Calls.
+    overloads = False  # The number of arguments tells functions of one name apart.
+    variants = True  # Without overloads, functions of one name in one scope are one function.
+    functions_as_members = False  # `x.f()` may call a free function, as when `x` is a module.
+    bare_calls = False  # Naming a method calls it.
+    calls_construct = False  # Calling a name that is not found makes an instance of it.
+    primary_constructors = False  # A class's header may declare one, as in `class A(x: Int)`.
+    constructor = ""  # This is its name, unless it is named after its type.
+    invoke = ""  # This method runs when an instance is called.
+    enter: tuple[str, ...] = ()  # These methods give the value that a `with` statement binds.
+    implicit_calls: tuple[str, ...] = ()  # The language itself calls these, and any `__name`.
+    variadic: tuple[str, ...] = ()  # Like `...`, these mark a parameter that repeats.
+    optional: tuple[str, ...] = ()  # Like `=`, these mark a parameter that may be left out.
+
+    # The standard library.
+    external_packages: tuple[str, ...] = ()  # A name that starts so is never the repository's.
+    globals = words("")  # These built-in names do not start with a capital.
+    builtin_types = words("")  # Nor do these built-in classes.
+    # A value of one of these external types may well be an instance of the repository's classes.
+    vague_types = words("Any Object Self Type Optional Callable Exception Error Mock Proxy Ref")
+    # Methods of built-in containers: those that give an element, and those that give a container.
+    takes_element = words("get at pop shift first last front back find next")
+    keeps_elements = words("filter where slice reversed sorted copy clone take iterator toList")
+
+    @classmethod
+    def package_name(cls, path: str, namespaces: list[str]) -> str:
+        """The package of a line, given the namespaces that are open there, the outermost first."""
+        return ".".join(namespaces)
+
+    @classmethod
+    def arity(cls, symbol: Symbol, name: str) -> Arity | None:
+        """Of the parameters that follow `name` in a signature, if it shows them."""
+        return _arity(symbol.chunk.signature, name, cls.variadic, cls.optional)
+
+
+def is_property(symbol: Symbol) -> bool:
+    """Whether a method is declared to be read like a field."""
+    chunk = symbol.chunk
+    is_decorated = any(each.endswith("property") for each in chunk.annotations)
+    return "property" in chunk.tags or is_decorated or bool(_GETTER.search(chunk.signature))
+
+
+def is_file_private(symbol: Symbol) -> bool:
+    return is_private_to_file(symbol.file.language, symbol.file.path, symbol.chunk.signature)
+
+
+def fits(arity: Arity | None, count: int) -> bool:
+    """Whether a call may pass this many arguments. True where either is not known."""
+    return arity is None or count < 0 or arity[0] <= count <= arity[1]
+
+
+@lru_cache(maxsize=4096)
+def _arity(
+    signature: str, name: str, variadic: tuple[str, ...], optional: tuple[str, ...]
+) -> Arity | None:
+    opening = re.search(rf"\b{re.escape(name)}(<[^()]*>)? ?\(", signature)
+    if opening is None:
+        return None
+    rest = signature[opening.end() :].replace("->", "")
+    while (flat := _BRACKETED.sub("", rest)) != rest:
+        rest = flat
+    inside, closed, _ = rest.partition(")")
+    parameters = [each for each in map(str.strip, inside.split(",")) if each not in ("", "void")]
+    repeated = sum("..." in each or each.startswith(variadic) for each in parameters)
+    omitted = sum("=" in each or each.startswith(optional) for each in parameters)
+    most = inf if repeated else len(parameters)
+    return (len(parameters) - omitted - repeated, most) if closed else None

@@ -1,32 +1,21 @@
 """Finds the places that use some definitions, and says how sure each one is."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby, product
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
+from ...indexer.extract.references import model
 from ...indexer.extract.references.model import ROLES, Ref
-from ..deadline import check_deadline, until_deadline
-from ..index.snapshot import Symbol
-from .aliases import instance_names, other_names, renamings
-from .doubt import Doubt
+from ..deadline import check_deadline, unfinished, until_deadline
+from ..index.snapshot import File, Symbol
 from .outline import Outline
-from .references import accessor_name, refs_named, resolve
+from .possible import Targets
+from .references import refs_named, resolve
 from .resolver import Resolver
-from .rules import TYPE_KINDS, rules_of
-from .signatures import (
-    fits_header,
-    fitting,
-    has_primary_constructor,
-    is_constructor,
-    is_private_to_file,
-    is_property,
-    kotlin_property,
-)
-from .values import Held, Named, Package, Type, Value
+from .rules import TYPE_KINDS, fits, is_file_private, is_property
+from .values import FileBinding, Named, Package, Type, Value, symbols_of
 
 Certainty = Literal["resolved", "possible"]
 _RENAMING_ROLES = ("import", "other")
@@ -52,20 +41,20 @@ class Usages(NamedTuple):
 
 
 def usages_of(resolver: Resolver, targets: Sequence[Symbol]) -> Usages:
-    def find() -> Usages:
-        seen: set[tuple[str, int]] = set()
+    kept, key, seen = resolver.snapshot.memo("resolver.usages", dict), tuple(targets), set()
 
-        def search() -> Iterator[Usage]:
-            yield from _Search(resolver, targets, seen).usages()
+    def search() -> Iterator[Usage]:  # a generator, so that the time limit covers its set-up too
+        yield from _UsageSearch(resolver, targets, seen).usages()
 
-        found = _ordered(until_deadline("usages", search()))
-        lines = {(each.outline.path, each.line) for each in found}
-        return Usages(found, len(seen - lines))
+    if key in kept:
+        return kept[key]
+    found = _ordered(until_deadline("usages", search()))
+    usages = Usages(found, len(seen - {(each.outline.path, each.line) for each in found}))
+    # An answer that the time limit cut short must not be given to a later request.
+    return usages if unfinished() else kept.setdefault(key, usages)
 
-    return resolver.keep_if_whole(("usages", *targets), find)
 
-
-def usages_of_name(resolver: Resolver, name: str, field: Held | None = None) -> Usages:
+def usages_of_name(resolver: Resolver, name: str, field: FileBinding | None = None) -> Usages:
     """The uses of a name that has no definition: a field, or something from a dependency."""
     unrelated = set()
 
@@ -90,17 +79,19 @@ def subtypes(resolver: Resolver, *types: Type) -> list[Symbol]:
         known = set(types)
         generation = [type.symbol for type in types if type.symbol]
         while generation:
-            usages, generation = _Search(resolver, generation, set(), heirs_only=True).usages(), []
+            usages = _UsageSearch(resolver, generation, set()).usages(only_subtypes=True)
+            generation = []
             for usage in usages:
                 around = usage.outline.around(usage.line) if usage.certainty == "resolved" else ()
-                heir = next(filter(None, map(resolver.types.opened_by, around)), None)
-                if heir and heir.symbol and heir not in known:
-                    known.add(heir)
-                    generation.append(heir.symbol)
-                    yield heir.symbol
+                found = next(filter(None, map(resolver.types.opened_by, around)), None)
+                if found and found.symbol and found not in known:
+                    known.add(found)
+                    generation.append(found.symbol)
+                    yield found.symbol
 
-    key = "subtypes", *types
-    return resolver.keep_if_whole(key, lambda: until_deadline("subtypes", search()))
+    kept = resolver.snapshot.memo("resolver.subtypes", dict)
+    found = kept[types] if types in kept else until_deadline("subtypes", search())
+    return found if unfinished() else kept.setdefault(types, found)
 
 
 def _ordered(usages: Iterable[Usage]) -> list[Usage]:
@@ -108,53 +99,49 @@ def _ordered(usages: Iterable[Usage]) -> list[Usage]:
     best: dict[tuple[str, int], Usage] = {}
     for usage in sorted(usages, key=lambda u: (ROLES.index(u.role), u.certainty != "resolved")):
         best.setdefault((usage.outline.path, usage.line), usage)
-    return sorted(
-        best.values(),
-        key=lambda u: (
-            u.certainty != "resolved",
-            "test" in u.outline.file.tags,
-            u.outline.path,
-            u.line,
-        ),
-    )
+    return sorted(best.values(), key=lambda u: listing_order(u.certainty, u.outline.file, u.line))
 
 
-def _with_twins(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Symbol]:
+def listing_order(certainty: Certainty, file: File, line: int) -> tuple[bool, bool, str, int]:
+    return certainty != "resolved", "test" in file.tags, file.path, line
+
+
+def _with_redeclarations(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Symbol]:
     """Each, and the other definitions that are the same thing: signatures, prototypes and parts."""
     taken: set[Hashable] = set()
     for symbol in symbols:
         yield symbol
-        for key, twins in _twins(resolver, symbol):
+        for key, group in _redeclarations(resolver, symbol):
             if key not in taken:
                 taken.add(key)
-                yield from twins
+                yield from group
 
 
-def _twins(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[Hashable, list[Symbol]]]:
-    """In groups, each with a key, since the members of a group all lead to it again."""
+def _redeclarations(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[Hashable, list[Symbol]]]:
+    """In groups. Every member of a group leads to it again, so a key lets it be taken once."""
     outline, chunk = resolver.outline(symbol.file), symbol.chunk
-    rules = outline.rules
+    rules, family = outline.rules, outline.family
     is_part = rules.partial_types and chunk.kind in TYPE_KINDS
 
     def places(each: Symbol) -> list[Hashable]:
         """Where a definition is seen: in its file, and perhaps in all."""
         name = each.chunk.qualified, resolver.outline(each.file).package(each.chunk.line)
-        return [(name, each.file), *([] if is_private_to_file(each) else [(name, rules.family)])]
+        return [(name, each.file), *([] if is_file_private(each) else [(name, family)])]
 
     def groups() -> dict[Hashable, list[Symbol]]:
         found = defaultdict(list)
-        for each in resolver.definitions(chunk.name, rules.family):
+        for each in resolver.definitions(chunk.name, family):
             for place in places(each):
                 found[place, "declaration" in each.chunk.tags].append(each)
         return found
 
-    if is_part or rules.family == "c":
-        grouped = resolver.remember(("twins", chunk.name, rules.family), groups) or {}
+    if is_part or rules.headers:
+        grouped = resolver.remember(("redeclarations", chunk.name, family), groups) or {}
         # Two functions that both have a body are not the same thing.
         kinds = (True, False) if is_part or "declaration" in chunk.tags else (True,)
         for key in product(places(symbol), kinds):
             yield key, grouped.get(key, [])
-    elif not rules.overloads and rules.family != "ruby":
+    elif not rules.overloads and rules.variants:
         key = outline, chunk.parent, chunk.qualified
         yield key, outline.defined_in(chunk.parent, chunk.qualified)
 
@@ -162,52 +149,44 @@ def _twins(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[Hashable, list[
 class _Match(NamedTuple):
     """How the definitions that a reference means compare with the targets."""
 
-    target: Symbol | None  # the first that is one
+    hits: list[Symbol]  # those that are targets
     is_certain: bool  # all of them are targets
     is_traced: bool  # there are any
-    is_namesake: bool  # one has a target's name
+    shares_name: bool  # one has a target's name
 
 
-class _Search:
-    """Visits the references that have a target's name, or an alias met on the way.
+class _UsageSearch:
+    """Visits the references that have a target's name, or an alias that is met on the way."""
 
-    It adds the lines on which it met a target's name to `seen`.
-    """
-
-    def __init__(
-        self,
-        resolver: Resolver,
-        symbols: Sequence[Symbol],
-        seen: set[tuple[str, int]],
-        heirs_only: bool = False,
-    ) -> None:
+    def __init__(self, resolver: Resolver, symbols: Sequence[Symbol], seen: set) -> None:
         self.resolver = resolver
-        self.heirs_only = heirs_only
-        self.targets = dict.fromkeys(_with_twins(resolver, symbols))
-        self.names = dict.fromkeys(symbol.chunk.name for symbol in self.targets)
-        self.families = {rules_of(symbol.file).family for symbol in self.targets}
-        self.constructors = [each for each in self.targets if is_constructor(each)]
-        self.are_properties = any(map(is_property, self.targets))
-        self.kotlin_properties = set(map(kotlin_property, self.targets)) - self.names.keys()
-        self.seen = seen
-        self._doubt = Doubt(resolver, self.targets)
+        self.seen = seen  # it gains the path and line of each reference with a target's name
+        self.targets = targets = dict.fromkeys(_with_redeclarations(resolver, symbols))
+        self.names = dict.fromkeys(each.chunk.name for each in targets)
+        self.constructors = list(filter(resolver.types.is_constructor, targets))
+        self.are_properties = any(map(is_property, targets))
+        properties = (resolver.family(each.file.language).property_name(each) for each in targets)
+        self.properties = dict.fromkeys(n for n in properties if n and n not in self.names)
         self._matches: dict[Hashable, _Match] = {}
+        self._by_arguments: dict[int, Targets] = {}
 
-    def usages(self) -> Iterator[Usage]:
-        resolver = self.resolver
+    def usages(self, only_subtypes: bool = False) -> Iterator[Usage]:
+        resolver, targets = self.resolver, self.targets
+        families = {resolver.outline(each.file).family for each in targets}
         called = dict.fromkeys(name for name in self._called_names() if name not in self.names)
-        queue = [*self.names, *called]
+        queue = [*self.names, *called, *self.properties]
         modules: set[str] = set()
-        queue += [name for each in self.targets for name in other_names(resolver, each, modules)]
+        for each in targets:
+            queue += resolver.family(each.file.language).other_names(each, modules)
         visited = set()
         for name in queue:
             if name in visited:
                 continue
             visited.add(name)
             check_deadline()
-            role = "inherit" if self.heirs_only else "call" if name in called else None
+            role = "inherit" if only_subtypes else "call" if name in called else None
             for outline, refs in groupby(refs_named(resolver, name), itemgetter(0)):
-                is_related = outline.rules.family in self.families
+                is_related = outline.family in families
                 aliases = None
                 for _, ref in refs:
                     if name in self.names:
@@ -216,9 +195,11 @@ class _Search:
                     if may_rename and aliases is None:
                         aliases = outline.aliases.get(name)
                     is_wanted = is_related and role in (None, ref.role)
-                    usage = self._usage(outline, ref) if is_wanted or aliases else None
+                    if not is_wanted and not aliases:
+                        continue
+                    usage = self._usage(outline, ref, only_subtypes)
                     if usage and aliases and usage.certainty == "resolved":
-                        queue += renamings(resolver, outline, name, modules)
+                        queue += resolver.family(outline.language).aliases(outline, name, modules)
                         aliases = []
                     if usage and is_wanted:
                         yield usage
@@ -226,7 +207,13 @@ class _Search:
     def _called_names(self) -> Iterator[str]:
         """The classes and the variables that may run a target when they are called."""
         for target in self.targets:
-            yield from instance_names(self.resolver, target)
+            is_invoked = target.chunk.name == self.resolver.rules(target).invoke
+            if is_invoked and (owner := self.resolver.types.owner(target)):
+                yield model.CALL
+                for file in (target.file, *self.resolver.snapshot.users(owner.name)):
+                    check_deadline()
+                    variables = (each for each in file.bindings if each.kind == model.VARIABLE)
+                    yield from (v.name for v in variables if owner.name in v.value.split(" "))
         for constructor in self.constructors:
             if owner := self.resolver.types.owner(constructor):
                 yield owner.name
@@ -234,30 +221,36 @@ class _Search:
                     yield from (each.chunk.name for each in subtypes(self.resolver, owner))
 
     def _meant(self, ref: Ref, value: Value) -> Sequence[Symbol]:
-        meant = value.symbols if isinstance(value, Named) else ()
+        meant = symbols_of(value)
         is_constant = meant and meant[0].chunk.kind == "constant" and meant[0] not in self.targets
         if is_constant and ref.role == "call" and (invoked := self.resolver.invoked(value)):
             return invoked.symbols
         if self.constructors and ref.role == "call" and self.targets.keys().isdisjoint(meant):
             type = self.resolver.content(value)
             if isinstance(type, Type):
-                constructors = self.resolver.types.constructors(type)
-                fit = fitting(constructors, ref.arguments)
-                if type.symbol and has_primary_constructor(type.symbol):
-                    return (*fit, type.symbol) if fits_header(type.symbol, ref.arguments) else fit
-                return fit or constructors
+                return self._constructors(type, ref.arguments)
         return meant
 
-    def _usage(self, outline: Outline, ref: Ref) -> Usage | None:
-        is_accessor = ref.name in self.kotlin_properties
-        if is_accessor and not self._may_be_accessor(outline, ref):
+    def _constructors(self, type: Type, arguments: int) -> Sequence[Symbol]:
+        """Those that a call may run. The class itself stands for one that its header declares."""
+        constructors, rules = self.resolver.members.constructors(type), type.outline.rules
+        fit = self.resolver.fitting(constructors, arguments)
+        if type.symbol and rules.primary_constructors:
+            arity = rules.arity(type.symbol, type.name)
+            if arity := arity or rules.arity(type.symbol, rules.constructor or type.name):
+                return (*fit, type.symbol) if fits(arity, arguments) else fit
+        return fit or constructors
+
+    def _usage(self, outline: Outline, ref: Ref, only_traced: bool) -> Usage | None:
+        is_accessor, family = ref.name in self.properties, self.resolver.family(outline.language)
+        if is_accessor and family.accessor(ref, outline) not in self.names:
             return None
         value = resolve(self.resolver, ref, outline)
         match = self._match(ref, value)
         role = "call" if ref.role == "other" and (self.are_properties or is_accessor) else ref.role
         if match.is_certain:
-            return Usage(outline, ref.line, ref.name, role, "resolved", match.target)
-        if match.target or (not self.heirs_only and self._is_in_doubt(outline, ref, value, match)):
+            return Usage(outline, ref.line, ref.name, role, "resolved", match.hits[0])
+        if match.hits or (not only_traced and self._is_possible(outline, ref, value, match)):
             return Usage(outline, ref.line, ref.name, role, "possible", None, match.is_traced)
         return None
 
@@ -268,21 +261,18 @@ class _Search:
         if key not in self._matches:
             meant = self._meant(ref, value)
             hits = [symbol for symbol in meant if symbol in self.targets]
-            self._matches[key] = _Match(
-                target=hits[0] if hits else None,
-                is_certain=bool(hits) and len(hits) == len(meant),
-                is_traced=bool(meant),
-                is_namesake=any(each.chunk.name in self.names for each in named.symbols),
-            )
+            is_certain = bool(hits) and len(hits) == len(meant)
+            shares_name = any(each.chunk.name in self.names for each in named.symbols)
+            self._matches[key] = _Match(hits, is_certain, bool(meant), shares_name)
         return self._matches[key]
 
-    def _may_be_accessor(self, outline: Outline, ref: Ref) -> bool:
-        is_property_use = outline.file.language == "kotlin" and ref.role == "other"
-        return is_property_use and accessor_name(ref, outline) in self.names
-
-    def _is_in_doubt(self, outline: Outline, ref: Ref, value: Value, match: _Match) -> bool:
-        # Under an alias, only a member of what may be a module is in doubt: `lib.alias()`.
+    def _is_possible(self, outline: Outline, ref: Ref, value: Value, match: _Match) -> bool:
+        # An alias counts only as a member of something unknown, which may be a module: `lib.alias`.
         is_unknown_member = not value and ref.receiver and not self.constructors
-        if ref.name not in self.names and not (is_unknown_member or match.is_namesake):
+        if ref.name not in self.names and not (is_unknown_member or match.shares_name):
             return False
-        return self._doubt.may_reach(ref, outline, value)
+        count = ref.arguments if outline.rules.overloads else -1
+        if count not in self._by_arguments:
+            fitting = self.resolver.fitting(self.targets, count)
+            self._by_arguments[count] = Targets(self.resolver, fitting)
+        return self._by_arguments[count].may_be_meant(ref, outline, value)

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from ...indexer.extract.references.model import Binding
+from ...indexer.extract.references.model import VARIABLE, Binding
 from ..index.snapshot import Symbol
 from .outline import Outline
-from .rules import BUILTIN_TYPES, VAGUE_TYPES
 
 
 @dataclass(frozen=True, slots=True)
-class Outside:
+class External:
     """A module or a name that is known to come from outside the repository."""
 
     type: str = ""  # the name, if it looks like that of a class
@@ -60,11 +59,8 @@ class Super:
 @dataclass(frozen=True, slots=True)
 class Module:
     stem: str  # the path that its submodules lie under
-    outline: Outline | None  # a Python namespace package has no file
-
-    @property
-    def family(self) -> str:
-        return self.outline.rules.family if self.outline else "python"
+    outline: Outline | None  # a folder may be a module without having a file
+    language: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,21 +69,24 @@ class Package:
 
     names: tuple[str, ...]  # what it may be short for
 
+    def is_external(self, origin: Outline) -> bool:
+        return any(name.startswith(origin.rules.external_packages) for name in self.names)
+
 
 @dataclass(frozen=True, slots=True)
-class Many:
+class Container:
     element: Value
 
 
 @dataclass(frozen=True, slots=True)
 class ForeignMember:
-    """A member of a `Foreign` or of a `Many`."""
+    """A member of a `Foreign` or of a `Container`."""
 
     type: str = ""
     result: Value = None
 
 
-class Held(NamedTuple):
+class FileBinding(NamedTuple):
     outline: Outline
     binding: Binding
 
@@ -111,7 +110,7 @@ class Named:
     """What a name was found to mean: definitions, a variable, or both."""
 
     symbols: tuple[Symbol, ...] = ()
-    variable: Held | None = None
+    variable: FileBinding | None = None
     receiver: Value = None  # what it was found as a member of
 
     def __post_init__(self) -> None:
@@ -120,8 +119,8 @@ class Named:
 
 
 Value: TypeAlias = """(
-    Named | Type | Instance | Super | Module | Package | Many | Outside | Foreign | ForeignMember
-    | None
+    Named | Type | Instance | Super | Module | Package | Container | External | Foreign
+    | ForeignMember | None
 )"""
 
 
@@ -135,6 +134,14 @@ def merged(values: Iterable[Value]) -> Value:
     return next(iter(named or known), None)
 
 
-def outside(name: str) -> Outside:
-    is_class = name in BUILTIN_TYPES or (name[:1].isupper() and len(name) > 2)
-    return Outside(name if is_class and name not in VAGUE_TYPES else "")
+def symbols_of(value: Value) -> tuple[Symbol, ...]:
+    return value.symbols if isinstance(value, Named) else ()
+
+
+def variable_in(outline: Outline, name: str) -> FileBinding | None:
+    return next((FileBinding(outline, each) for each in outline.bound(VARIABLE, name)), None)
+
+
+def external(name: str, origin: Outline) -> External:
+    is_class = name in origin.rules.builtin_types or (name[:1].isupper() and len(name) > 2)
+    return External(name if is_class and name not in origin.rules.vague_types else "")

@@ -1,18 +1,16 @@
 """What a symbol depends on, and what depends on it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal, NotRequired, TypedDict
 
 from ...indexer.base.wording import count_of, show_path
 from ..deadline import unfinished
-from ..index.snapshot import Symbol
+from ..index.snapshot import File, Symbol
 from ..resolver.graph import Edge, dependencies, dependents
 from ..resolver.resolver import Resolver
 from ..resolver.usages import Certainty
 from .base import Call, Draft, Page, PagedRequest, PageFields
-from .listing import TOP_LEVEL, by_file, more_definitions
+from .listing import TOP_LEVEL, by_file, hedged, more_definitions
 from .subject import find_subject, no_definition
 
 HEADINGS = {"forward": "uses", "reverse": "used by"}
@@ -66,18 +64,15 @@ class Deps(PagedRequest[Dependencies]):
         if left := len(symbols) - len(shown):
             header.append(more_definitions(left))
         so_far = " so far" if unfinished() else ""
-        totals = (
-            f"{HEADINGS[key]} {count_of(len(each), 'symbol')}{so_far}"
-            for key, each in found.items()
-        )
+        totals = (f"{HEADINGS[k]} {count_of(len(v), 'symbol')}{so_far}" for k, v in found.items())
         header.append("; ".join(totals) if symbols else no_definition(call, self.symbol))
 
         def build(page: Page[tuple[str, Edge]]) -> Draft[Dependencies]:
             data: Dependencies = {
                 "symbol": self.symbol,
-                "definitions": [_definition(each) for each in shown],
-                "forward": [_node(edge) for key, edge in page.items if key == "forward"],
-                "reverse": [_node(edge) for key, edge in page.items if key == "reverse"],
+                "definitions": [_node(each.file, each, each.chunk.line) for each in shown],
+                "forward": [_linked(edge) for key, edge in page.items if key == "forward"],
+                "reverse": [_linked(edge) for key, edge in page.items if key == "reverse"],
                 **page.fields(),
             }
             rows = by_file(_row(*item) for item in page.items)
@@ -89,31 +84,19 @@ class Deps(PagedRequest[Dependencies]):
             return call.page(edges, self.offset, build)
 
 
-def _definition(symbol: Symbol) -> Node:
-    file, chunk = symbol.file, symbol.chunk
-    return {
-        "symbol": chunk.qualified,
-        "path": file.path,
-        "kind": chunk.kind,
-        "module": file.module,
-        "line": chunk.line,
-    }
+def _node(file: File, symbol: Symbol | None, line: int) -> Node:
+    name, kind = (symbol.chunk.qualified, symbol.chunk.kind) if symbol else ("", "generic_block")
+    name = name or TOP_LEVEL
+    return {"symbol": name, "path": file.path, "kind": kind, "module": file.module, "line": line}
 
 
-def _node(edge: Edge) -> Node:
-    return {
-        "symbol": edge.name or TOP_LEVEL,
-        "path": edge.file.path,
-        "kind": edge.symbol.chunk.kind if edge.symbol else "generic_block",
-        "module": edge.file.module,
-        "line": edge.line,
-        "relation": edge.relation,
-        "certainty": edge.certainty,
-    }
+def _linked(edge: Edge) -> Node:
+    node = _node(edge.file, edge.symbol, edge.line)
+    return {**node, "relation": edge.relation, "certainty": edge.certainty}
 
 
 def _row(direction: str, edge: Edge) -> tuple[str, str, str]:
-    heading = "possibly " * (edge.certainty == "possible") + HEADINGS[direction]
+    heading = hedged(HEADINGS[direction], edge.certainty)
     label = LABELS.get((direction, edge.relation), edge.relation)
     suffix = "" if label in ("call", "other") else f" ({label})"
     return heading, edge.file.path, f"{edge.line} {edge.name or TOP_LEVEL}{suffix}"

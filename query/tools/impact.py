@@ -1,9 +1,8 @@
 """What a change may break, and which tests to run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, TypedDict
 
 from ...indexer.base.wording import count_of, show_path
@@ -14,12 +13,12 @@ from ..arguments.symbols import find_symbols
 from ..deadline import unfinished, until_deadline
 from ..impact.changes import KINDS, DefinitionChange, Kind, changed_paths, changes_in
 from ..impact.rewiring import rewired
-from ..impact.spread import AFFECTED, MAX_FOLLOWED, Ripple, left_behind
+from ..impact.spread import AFFECTED, MAX_FOLLOWED, Spread, left_behind
 from ..resolver.graph import Edge
 from ..resolver.resolver import Resolver
-from ..resolver.usages import Certainty
+from ..resolver.usages import Certainty, listing_order
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
-from .listing import TOP_LEVEL, by_file
+from .listing import TOP_LEVEL, by_file, hedged
 from .subject import find_subject, no_definition
 
 MAX_DEPTH = 10
@@ -76,16 +75,16 @@ class Impact(PagedRequest[Blast]):
             raise ScroogeError(f"depth is {self.depth}; give 1 to {MAX_DEPTH}")
         if self.symbol is not None and self.base is not None:
             raise ScroogeError("both a symbol and a base were given; give one of them")
-        ripple = Ripple(Resolver(call.snapshot))
+        spread = Spread(Resolver(call.snapshot))
         symbol = self.symbol if self.base is None else _symbol_in_place_of(call, self.base)
         if symbol is None:
-            title, changed, paths = self._since_base(call, ripple)
+            title, changed, paths = self._since_base(call, spread)
         else:
-            title, changed, paths = self._of_symbol(call, ripple, symbol)
-        if ripple.is_cut_short:
+            title, changed, paths = self._of_symbol(call, spread, symbol)
+        if spread.is_cut_short:
             call.notes.append(f"only {MAX_FOLLOWED} affected symbols were followed further")
-        reached = sorted(ripple.reached.values(), key=_order)
-        tests = [_Row("tests", path, "tests", path) for path in ripple.tests(paths)]
+        reached = sorted(spread.reached.values(), key=_order)
+        tests = [_Row("tests", path, "tests", path) for path in spread.tests(paths)]
         if paths:
             title += f": {len(reached)} affected within distance {self.depth}"
             title += f", {count_of(len(tests), 'test file')}"
@@ -99,21 +98,21 @@ class Impact(PagedRequest[Blast]):
         with call.wrapping_up():
             return call.page(rows, self.offset, lambda page: _draft(title, page, bool(paths)))
 
-    def _of_symbol(self, call: Call, ripple: Ripple, symbol: str) -> _Start:
-        symbols = find_subject(call, ripple.resolver, symbol).symbols
+    def _of_symbol(self, call: Call, spread: Spread, symbol: str) -> _Start:
+        symbols = find_subject(call, spread.resolver, symbol).symbols
         if not symbols:
             return no_definition(call, symbol), [], []
-        ripple.spread([symbols], (), self.depth)
+        spread.follow([symbols], (), self.depth)
         paths = list(dict.fromkeys(each.file.path for each in symbols))
         if len(symbols) > 1:
             return f"{symbol} ({len(symbols)} definitions)", [], paths
         return f"{symbols[0].chunk.qualified} {show_path(paths[0])}:{symbols[0].lines}", [], paths
 
-    def _since_base(self, call: Call, ripple: Ripple) -> _Start:
+    def _since_base(self, call: Call, spread: Spread) -> _Start:
         base = self.base or (f"{self.rev}~1" if self.rev else "HEAD")
         if self.base:
             base = _fork_point(call, base)
-        old, new = Resolver(call.snapshot_at(base)), ripple.resolver
+        old, new = Resolver(call.snapshot_at(base)), spread.resolver
         paths = changed_paths(old.snapshot, new.snapshot)
         if not paths:
             return f"Nothing has changed since {base}. Give an earlier base, or a symbol.", [], []
@@ -121,7 +120,7 @@ class Impact(PagedRequest[Blast]):
 
         def compare() -> Iterator[DefinitionChange]:
             for path in paths:
-                yield from changes_in(path, old, new)
+                yield from changes_in(path, old.snapshot, new.snapshot)
                 compared.append(path)
 
         changes = until_deadline("changes", compare())
@@ -129,23 +128,17 @@ class Impact(PagedRequest[Blast]):
         followed = changes[:MAX_CHANGES_FOLLOWED]
         if len(followed) < len(changes):
             call.notes.append(f"only the first {len(followed)} changes were followed")
-        # A call that no longer fits a signature is as lost as one whose function is gone.
+        # A call that no longer fits a signature is broken, like one whose function is gone.
         gone = [change.before for change in followed if change.kind in ("removed", "signature")]
-        broken = until_deadline(
-            AFFECTED, (edge for symbols in gone for edge in left_behind(symbols, old, new))
-        )
+        callers = (edge for symbols in gone for edge in left_behind(symbols, old, new))
+        broken = until_deadline(AFFECTED, callers)
         edited = {(each.file.path, each.chunk.qualified) for c in changes for each in c.after}
-        rewirings = (
-            edge for path in paths[:MAX_CHANGES_FOLLOWED] for edge in rewired(path, old, new)
-        )
-        broken += until_deadline(
-            AFFECTED, (edge for edge in rewirings if (edge.file.path, edge.name) not in edited)
-        )
+        by_path = (rewired(path, old, new) for path in paths[:MAX_CHANGES_FOLLOWED])
+        rewirings = until_deadline(AFFECTED, chain.from_iterable(by_path))
+        broken += [edge for edge in rewirings if (edge.file.path, edge.name) not in edited]
         # Code that uses a new name has changed too, but a new method may override an old one.
-        origins = [
-            each.after for each in followed if each.before or each.symbol.chunk.kind == "method"
-        ]
-        ripple.spread(list(filter(None, origins)), broken, self.depth)
+        origins = (c.after for c in followed if c.before or c.symbol.chunk.kind == "method")
+        spread.follow(list(filter(None, origins)), broken, self.depth)
         rows = [_changed(change) for change in changes]
         others = sorted(set(compared) - {change.symbol.file.path for change in changes})
         rows += [_Row("otherFiles", path, "changed outside definitions", path) for path in others]
@@ -176,10 +169,10 @@ def _fork_point(call: Call, base: str) -> str:
     return fork[:12]
 
 
-def _order(reached: tuple[int, Edge]) -> tuple[bool, int, bool, str, int]:
+def _order(reached: tuple[int, Edge]) -> tuple:
     distance, edge = reached
-    is_test = "test" in edge.file.tags
-    return edge.certainty != "resolved", distance, is_test, edge.file.path, edge.line
+    is_possible, *place = listing_order(edge.certainty, edge.file, edge.line)
+    return is_possible, distance, *place
 
 
 def _changed(change: DefinitionChange) -> _Row:
@@ -198,7 +191,7 @@ def _affected(distance: int, edge: Edge) -> _Row:
         "distance": distance,
         "certainty": edge.certainty,
     }
-    heading = "possibly " * (edge.certainty == "possible") + f"affected, distance {distance}"
+    heading = hedged(f"affected, distance {distance}", edge.certainty)
     note = f" ({edge.relation})" if edge.relation in ("import", "override", "subtype") else ""
     return _Row("affected", value, heading, path, f"{edge.line} {name}{note}")
 
@@ -221,12 +214,6 @@ def _draft(title: str, page: Page[_Row], found: bool) -> Draft[Blast]:
 def _grouped(rows: Sequence[_Row]) -> list[str]:
     """The rows of one page, with each heading said once."""
     headings = list(dict.fromkeys(row.heading for row in rows))
-    ordered = sorted(
-        rows,
-        key=lambda row: (
-            row.field == "tests",
-            row.field == "affected",
-            headings.index(row.heading),
-        ),
-    )
+    last = {"affected": 1, "tests": 2}
+    ordered = sorted(rows, key=lambda row: (last.get(row.field, 0), headings.index(row.heading)))
     return list(by_file((row.heading, row.path, row.text) for row in ordered))

@@ -15,6 +15,10 @@ def excerpt(line: str, name: str) -> str:
     return around(line, line.find(name), MAX_LINE)
 
 
+def hedged(heading: str, certainty: str) -> str:
+    return f"possibly {heading}" if certainty == "possible" else heading
+
+
 def more_definitions(count: int) -> str:
     return f"[{count_of(count, 'more definition')}: narrow with Class.name or path:name]"
 

@@ -1,20 +1,18 @@
 """Where a symbol is defined, and where it is used."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from ...indexer.base.tokens import count_tokens
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.display.sketch import sketch
-from ...indexer.languages import CALLABLE_KINDS
+from ...indexer.languages import CALLABLE_KINDS, is_code
 from ..arguments.symbols import without_constructors
 from ..index.snapshot import Symbol
 from ..resolver.resolver import Resolver
-from ..resolver.rules import RULES
 from ..resolver.usages import Certainty, Usage, Usages, usages_of, usages_of_name
 from .base import Call, Draft, Page, PagedRequest, PageFields
 from .listing import by_file, excerpt, more_definitions
@@ -51,6 +49,7 @@ class LookupData(PageFields):
 
 
 Found = LookupData  # an older public name
+_Shown = list[tuple[Symbol, Definition]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,24 +67,15 @@ class Lookup(PagedRequest[LookupData]):
         resolver = Resolver(call.snapshot)
         subject = find_subject(call, resolver, self.symbol)
         if not self.include_usages:
-            report = _LookupReport(self, call, subject, Usages([], 0))
+            report = _LookupReport(self, call, subject, Usages([], 0), is_complete=True)
             with call.wrapping_up():
                 return call.page(report.symbols, self.offset, report.definitions_only)
-        if any(each.file.language in RULES for each in subject.symbols):
+        if any(is_code(each.file.language) for each in subject.symbols):
             usages = usages_of(resolver, subject.symbols)
         else:
             usages = usages_of_name(resolver, subject.name, subject.field)
         with call.wrapping_up() as is_complete:
-            return self._fitted(call, _LookupReport(self, call, subject, usages, is_complete))
-
-    def _fitted(self, call: Call, report: _LookupReport) -> Draft[LookupData]:
-        # Definitions get half of the budget, and what the usages leave of the other half.
-        draft = report.page(call.budget // 2)
-        if report.is_abridged and not draft.data["truncated"]:
-            spare = call.budget - count_tokens(call.render(draft))
-            fuller = report.page(report.used + spare - 2)
-            return fuller if call.fits(fuller) and not fuller.data["truncated"] else draft
-        return draft
+            return _LookupReport(self, call, subject, usages, is_complete).fitted()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,12 +85,7 @@ class Refs(Lookup):
 
 class _LookupReport:
     def __init__(
-        self,
-        request: Lookup,
-        call: Call,
-        subject: Subject,
-        usages: Usages,
-        is_complete: bool = True,
+        self, request: Lookup, call: Call, subject: Subject, usages: Usages, is_complete: bool
     ) -> None:
         self.is_complete = is_complete
         self.request = request
@@ -111,37 +96,41 @@ class _LookupReport:
         self.other_roles = len(usages.found) - len(self.usages)
         # A function that is passed as a value is called somewhere that we do not see.
         is_function = any(each.chunk.kind in CALLABLE_KINDS for each in self.symbols)
-        self._as_value = sum(
-            each.role == "other" and each.certainty == "resolved"
-            for each in (usages.found if request.role == "call" and is_function else ())
-        )
+        passed = usages.found if request.role == "call" and is_function else ()
+        self._as_value = sum(u.role == "other" and u.certainty == "resolved" for u in passed)
         self.unrelated = usages.unrelated
         self.describes = request.describes and (request.role is None or not request.include_usages)
         self._resolved = sum(each.certainty == "resolved" for each in self.usages)
-        self._homes: dict[str, set[str]] = defaultdict(set)  # the files that define each name
+        self._paths: dict[str, set[str]] = defaultdict(set)  # the files that define each name
         for each in self.symbols:
             if "declaration" not in each.chunk.tags:
-                self._homes[each.chunk.qualified].add(each.file.path)
+                self._paths[each.chunk.qualified].add(each.file.path)
         self.noun = "call" if request.role == "call" else "usage"
         self.is_abridged = False
-        self.used = 0
+        self.used = 0  # the tokens that the definitions take
 
-    def page(self, room: int) -> Draft[LookupData]:
+    def fitted(self) -> Draft[LookupData]:
+        """Definitions get half of the budget, and what the usages leave of the other half."""
+        call, draft = self.call, self._page(self.call.budget // 2)
+        if not self.is_abridged or draft.data["truncated"]:
+            return draft
+        fuller = self._page(self.used + call.budget - count_tokens(call.render(draft)) - 2)
+        return fuller if call.fits(fuller) and not fuller.data["truncated"] else draft
+
+    def _page(self, room: int) -> Draft[LookupData]:
         shown = self._definitions(room)
-        return self.call.page(
-            self.usages, self.request.offset, lambda page: self._draft(shown, page)
-        )
+        return self.call.page(self.usages, self.request.offset, partial(self._draft, shown))
 
     def definitions_only(self, page: Page[Symbol]) -> Draft[LookupData]:
         room = self.call.budget // 2
         shown = [(each, self._fields(each, room)) for each in page.items]
         lines = [self._describe(*each) for each in shown] + page.footer("definition")
         text = "\n".join(lines) or no_definition(self.call, self.request.symbol)
-        return self._finish(shown, [], page.fields(), text)
+        return self._finish(shown, [], page, text)
 
-    def _definitions(self, room: int) -> list[tuple[Symbol, Definition]]:
+    def _definitions(self, room: int) -> _Shown:
         """As many as fit the room, and at least one."""
-        shown: list[tuple[Symbol, Definition]] = []
+        shown: _Shown = []
         self.used = 0
         is_json = self.call.format == "json"
         most = len(self.symbols) if self.describes or is_json else MAX_HEADINGS
@@ -169,27 +158,18 @@ class _LookupReport:
             return f"{fields['symbol']} {path}:{symbol.chunk.line}"
         return f"{path}:{fields['lines']} {fields['kind']} {fields['symbol']}\n{fields['sketch']}"
 
-    def _draft(
-        self, shown: list[tuple[Symbol, Definition]], page: Page[Usage]
-    ) -> Draft[LookupData]:
-        usages = [self._usage(each) for each in page.items]
-        lines = []
+    def _draft(self, shown: _Shown, page: Page[Usage]) -> Draft[LookupData]:
+        usages, lines = [self._usage(each) for each in page.items], []
         if not page.offset:
             lines += [self._describe(*each) for each in shown]
             if left := len(self.symbols) - len(shown):
                 lines.append(more_definitions(left))
             lines.append(self._summary())
-        lines += by_file(self._rows(usages))
-        lines += page.footer(self.noun)
-        return self._finish(shown, usages, page.fields(), "\n".join(lines), page.items)
+        lines += [*by_file(self._rows(usages)), *page.footer(self.noun)]
+        return self._finish(shown, usages, page, "\n".join(lines))
 
     def _finish(
-        self,
-        shown: Sequence[tuple[Symbol, Definition]],
-        usages: list[UsageFields],
-        paging: PageFields,
-        text: str,
-        places: Sequence[Usage] = (),
+        self, shown: _Shown, usages: list[UsageFields], page: Page, text: str
     ) -> Draft[LookupData]:
         data: LookupData = {
             "symbol": self.request.symbol,
@@ -197,28 +177,27 @@ class _LookupReport:
             "totalDefinitions": len(self.symbols),
             "usages": usages,
             "otherUses": self.other_roles + self.unrelated,
-            **paging,
+            **page.fields(),
         }
         described = [symbol for symbol, _ in shown] if self.describes else []
         spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in described]
-        spans += map(_span, places)
+        spans += map(_span, page.items if usages else ())
         found = bool(self.usages or described) or not self.is_complete
         return Draft(data, text, found, spans=spans)
 
     def _usage(self, usage: Usage) -> UsageFields:
-        within, lines = usage.within, usage.outline.file.lines
         fields: UsageFields = {
             "path": usage.outline.path,
             "line": usage.line,
-            "text": excerpt(lines[usage.line - 1], usage.name),
-            "within": within.chunk.qualified if within else "",
+            "text": excerpt(usage.outline.file.lines[usage.line - 1], usage.name),
+            "within": usage.outline.name_at(usage.line),
             "role": usage.role,
             "certainty": usage.certainty,
         }
-        if usage.target and (homes := self._homes.get(usage.target.chunk.qualified)):
-            if len(homes) > 1:
+        if usage.target and (paths := self._paths.get(usage.target.chunk.qualified)):
+            if len(paths) > 1:
                 fields["target"] = f"{show_path(usage.target.file.path)}:{usage.target.chunk.line}"
-            elif len(self._homes) > 1:
+            elif len(self._paths) > 1:
                 fields["target"] = usage.target.chunk.qualified
         return fields
 
@@ -227,7 +206,7 @@ class _LookupReport:
         is_announced = not self.request.offset and self._resolved == 0
         previous = None
         for usage in usages:
-            heading = "possible" * (usage["certainty"] == "possible" and not is_announced)
+            heading = "possible" if usage["certainty"] == "possible" and not is_announced else ""
             place = heading, usage["path"], usage["within"]
             label = f"{usage['line']} {usage['within']}".rstrip()
             if place == previous and usage["within"]:
@@ -246,7 +225,7 @@ class _LookupReport:
         if self.usages:
             passed = f" (refs has {count_of(self._as_value, 'use')} as a value)"
             so_far = "" if self.is_complete else " so far"
-            return f"{opening}{self._count()}{so_far}{passed * bool(self._as_value)}:"
+            return f"{opening}{self._count()}{so_far}{passed if self._as_value else ''}:"
         if not self.is_complete:
             return f"{opening}The search for {self.noun}s did not finish. Try grep."
         if self.other_roles:

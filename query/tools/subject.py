@@ -1,27 +1,23 @@
 """From the symbol argument of a navigation tool to what the resolver can follow."""
 
-from __future__ import annotations
-
-import re
 from typing import NamedTuple
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION
 from ..arguments.symbols import find_symbols, similar_names
+from ..arguments.syntax import split_member
 from ..index.snapshot import Symbol
 from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS
-from ..resolver.values import Held, Instance, Named
+from ..resolver.values import FileBinding, Instance, Named
 from .base import Call
-
-_MEMBER = re.compile(r"(?:(.+)(?:::|->|[.#:]))?([^.#:>]+?)(?:\(\))?")
 
 
 class Subject(NamedTuple):
     name: str
     symbols: list[Symbol]
-    field: Held | None = None  # `Class.field` has no definition of its own
+    field: FileBinding | None = None  # `Class.field` has no definition of its own
 
 
 def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
@@ -31,15 +27,11 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     if found and not symbols:
         place = f"{show_path(found[0].file.path)}:{found[0].lines}"
         raise ScroogeError(f"{place} lies in no definition; give a name, or a line of one")
-    parts = _MEMBER.fullmatch(argument.strip())
-    owner, name = parts.groups() if parts else (None, argument)
-    if symbols or not owner or not owner.strip():
+    owner, name = split_member(argument)
+    if symbols or not owner.strip():
         return Subject(name, symbols)
-    types = [
-        each
-        for each in find_symbols(call.snapshot, owner, call.notes, call.rev)
-        if each.chunk.kind in TYPE_KINDS
-    ]
+    owners = find_symbols(call.snapshot, owner, call.notes, call.rev)
+    types = (each for each in owners if each.chunk.kind in TYPE_KINDS)
     members = (resolver.member(Instance(resolver.types.of(each)), name) for each in types)
     member = next((each for each in members if isinstance(each, Named)), Named())
     if member.symbols:
@@ -49,4 +41,4 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
 
 def no_definition(call: Call, argument: str) -> str:
     similar = ", ".join(similar_names(call.snapshot, argument, most=3))
-    return f"No definition of {argument} is indexed." + f" Similar: {similar}." * bool(similar)
+    return f"No definition of {argument} is indexed." + (f" Similar: {similar}." if similar else "")

@@ -1,0 +1,59 @@
+"""The files and the definitions of one snapshot, as the resolver reads them."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from ...indexer.languages import family_of
+from ..index.snapshot import File, Snapshot, Symbol
+from .memo import Memo, memoized
+from .outline import Outline, grouped
+from .rules import Rules, fits
+
+T = TypeVar("T")
+
+
+class Catalog:
+    """Made for one request. What it learns is kept with the snapshot."""
+
+    def __init__(self, snapshot: Snapshot, rules_of: Callable[[str], type[Rules]]) -> None:
+        self.snapshot = snapshot
+        self.remember = Memo(snapshot.memo("resolver.known", dict))
+        self._rules_of = rules_of
+        self._outlines: dict[File, Outline] = snapshot.memo("resolver.outlines", dict)
+
+    def outline(self, file: File) -> Outline:
+        if file not in self._outlines:
+            self._outlines[file] = Outline(file, self._rules_of)
+        return self._outlines[file]
+
+    def outline_at(self, path: str) -> Outline | None:
+        file = self.snapshot.file(path)
+        return self.outline(file) if file else None
+
+    def rules(self, symbol: Symbol) -> type[Rules]:
+        return self._rules_of(symbol.file.language)
+
+    @memoized([])
+    def definitions(self, name: str, family: str) -> list[Symbol]:
+        symbols = self.snapshot.definitions(name)
+        return [each for each in symbols if family_of(each.file.language) == family]
+
+    @memoized({})
+    def definitions_by(
+        self, key: Callable[[Symbol], T], name: str, family: str
+    ) -> dict[T, list[Symbol]]:
+        """The same, grouped once so that no use of a common name has to go through them all.
+
+        The groups are kept under `key`, which must therefore not be a lambda or a closure.
+        """
+        return grouped(self.definitions(name, family), key)
+
+    def fitting(self, symbols: Iterable[Symbol], count: int) -> tuple[Symbol, ...]:
+        """The overloads that a call with this many arguments may mean."""
+        return tuple(
+            each
+            for each in symbols
+            if count < 0
+            or each.chunk.kind not in ("function", "method")
+            or fits(self.rules(each).arity(each, each.chunk.name), count)
+        )

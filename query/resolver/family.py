@@ -1,0 +1,137 @@
+"""What a family of languages may override, and the defaults for one whose imports name files."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from posixpath import basename, dirname, join, normpath, splitext
+from re import Pattern
+from typing import Any, TypeVar
+
+from ...indexer.extract.references import model
+from ...indexer.extract.references.model import Ref
+from ..index.snapshot import Symbol
+from .evaluator import Part
+from .outline import Outline
+from .rules import INTERFACE_KINDS, Rules
+from .types import Ancestry, Types
+from .values import Module, Package, Type, Value, merged
+
+T = TypeVar("T")
+Resolve = Callable[[Ref], Value]  # what another reference would mean in the same file
+
+
+def per_snapshot(find: Callable[[Any], T]) -> "cached_property[T]":
+    """Makes a method of a family a property that is worked out once for all requests."""
+    return cached_property(lambda self: self.catalog.snapshot.memo(find, lambda: find(self)))
+
+
+@dataclass
+class Family(Part, Rules):
+    """Made for each request and language. Where a method gives `None`, the core decides."""
+
+    types: Types
+    ancestry: Ancestry
+
+    # Modules and packages.
+
+    def find_module(self, specifier: str, origin: Outline) -> Value:
+        """What an import names. The answer is kept for all the files of a folder."""
+        path = join(dirname(origin.path), specifier)
+        return self.module_at(path) or self.module_at(path + splitext(origin.path)[1])
+
+    def exported(self, module: Module, outline: Outline, name: str) -> Value:
+        """What a file exports under a name, ahead of its own definitions and imports."""
+        return merged(self.bound_values(outline, model.EXPORT, name))
+
+    def submodule(self, module: Module, name: str, found: Value) -> Value:
+        """A module's member, given what its file has under that name."""
+        return found
+
+    def wildcards(self, outline: Outline) -> list[Value]:
+        """What a file sees all the members of."""
+        return self.bound_values(outline, model.IMPORT_ALL)
+
+    def package_of(self, symbol: Symbol, package: str) -> str | None:
+        """The package that lists an out-of-line definition, which is written in `package`."""
+
+    def packages_behind(self, name: Package, origin: Outline) -> list[str] | None:
+        """The packages whose members are reached through a class that the compiler generates."""
+
+    # Names.
+
+    def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
+        """What a definition around a line makes a bare name mean, beyond the usual rules."""
+
+    def unbound(self, name: str, outline: Outline) -> Value:
+        """What a name means that a file neither defines nor imports, ahead of its wildcards."""
+
+    def is_built_in(self, name: str, outline: Outline) -> bool:
+        """Whether a name that was not found is known not to be the repository's."""
+        is_global = name[0].isupper() or name in self.globals
+        return is_global and not self.catalog.definitions(name, outline.family)
+
+    def special(self, name: str, outline: Outline, line: int) -> Value:
+        """The definition of a name from a namespace of its own: a macro or a fixture."""
+
+    def injected(self, name: str, outline: Outline, line: int) -> Value:
+        """The value that a fixture gives to the parameter of that name."""
+
+    def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
+        """A better meaning for a reference than the one that the core found."""
+
+    # Definitions.
+
+    def is_structural(self, type: Symbol) -> bool:
+        """Whether other types may implement this one without naming it."""
+        return self.structural and type.chunk.kind in INTERFACE_KINDS
+
+    def is_macro(self, symbol: Symbol) -> bool | None:
+        """Whether an ordinary call cannot mean it."""
+
+    def is_named_constructor(self, symbol: Symbol) -> bool | None:
+        """Whether it gives an instance of its owner, although it declares no result."""
+
+    def property_name(self, method: Symbol) -> str | None:
+        """The name under which another language of the family uses a getter or a setter."""
+
+    # Usages. `visited` is shared by one search, so that no module is followed twice.
+
+    def other_names(self, symbol: Symbol, visited: set[str]) -> Iterable[str]:
+        """The names that reach a definition without any file renaming it."""
+        return ()
+
+    def aliases(self, outline: Outline, name: str, visited: set[str]) -> Iterable[str]:
+        """The names that a file's imports and exports give to `name`."""
+        return outline.aliases.get(name, ())
+
+    def accessor(self, ref: Ref, outline: Outline) -> str | None:
+        """The getter or setter that a use of a property may stand for."""
+
+    def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
+        """Whether a reference that was not traced is written as a use of the target would be."""
+
+    def may_implement(self, type: Type, foreign: str) -> bool:
+        """Whether a value that is declared as a foreign type may be an instance of this one."""
+        return self.ancestry.has_base_named(type, foreign)
+
+    def is_extension(self, method: Symbol) -> bool | None:
+        """Whether it is called on values of a foreign type, although its owner is not one."""
+
+    # Helpers for the subclasses.
+
+    def module_at(self, path: str, stem: str | None = None) -> Module | None:
+        found = self.catalog.outline_at(normpath(path))
+        return found and Module(found.path if stem is None else stem, found, found.language)
+
+    def manifests(self, filename: str, pattern: Pattern[str]) -> Iterator[tuple[str, str]]:
+        """Each name that the pattern finds in a file that is called so, and that file's folder."""
+        for path in self.catalog.snapshot.paths:
+            is_named = path.endswith(filename) and basename(path) == filename
+            file = self.catalog.snapshot.file(path) if is_named else None
+            for name in pattern.findall(file.text) if file and file.has_text else ():
+                yield name, dirname(path)
+
+
+@dataclass
+class FamilyPart(Part):
+    family: Callable[[str], Family]  # by language

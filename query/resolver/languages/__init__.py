@@ -1,0 +1,25 @@
+"""One module for each family of languages, named as `family_of` names the family."""
+
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+
+from ....indexer.languages import family_of
+from ..family import Family
+
+
+class FileModules(Family):
+    """For a family that has no module here."""
+
+    functions_as_members = True
+
+
+@cache
+def family_class(language: str) -> type[Family]:
+    """The class in the family's module that is named after the language, or else the first."""
+    name = f"{__name__}.{family_of(language)}"
+    if not family_of(language) or not find_spec(name):
+        return FileModules
+    defined = (each for each in vars(import_module(name)).values() if isinstance(each, type))
+    classes = [each for each in defined if issubclass(each, Family) and each.__module__ == name]
+    return next((each for each in classes if each.__name__.lower() == language), classes[0])

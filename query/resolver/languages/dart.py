@@ -1,0 +1,46 @@
+"""Dart, with its `package:` imports and its libraries in several parts."""
+
+import re
+from posixpath import dirname, join
+
+from ....indexer.extract.references import model
+from ...index.snapshot import Symbol
+from ..family import Family, per_snapshot
+from ..outline import Outline
+from ..values import External, Module, Value
+
+_PACKAGE = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
+
+
+class Dart(Family):
+    implicit_self = open_types = functions_as_members = True
+    invoke = "call"
+    implicit_calls = ("toString", "hashCode")
+    takes_element = Family.takes_element | {"firstOrNull", "lastOrNull"}
+
+    def is_named_constructor(self, symbol: Symbol) -> bool:
+        """As in `Point.origin()`."""
+        return symbol.chunk.parent >= 0 and f"{symbol.chunk.qualified}(" in symbol.chunk.signature
+
+    def find_module(self, specifier: str, origin: Outline) -> Value:
+        scheme, colon, rest = specifier.partition(":")
+        if not colon:
+            return self.module_at(join(dirname(origin.path), specifier))
+        package, _, path = rest.partition("/")
+        if package in self._packages:
+            return self.module_at(join(self._packages[package], "lib", path))
+        if scheme == "dart" or self._packages:
+            return External()
+        return self.module_at(f"lib/{path}") or self.module_at(path)
+
+    @per_snapshot
+    def _packages(self) -> dict[str, str]:
+        return dict(self.manifests("pubspec.yaml", _PACKAGE))
+
+    def wildcards(self, outline: Outline) -> list[Value]:
+        """A `part of` file also sees what its library imports."""
+        found = super().wildcards(outline)
+        library = found[0].outline if len(found) == 1 and isinstance(found[0], Module) else None
+        if library and self.module_at(outline.path) in self.bound_values(library, model.EXPORT_ALL):
+            return found + super().wildcards(library)
+        return found

@@ -1,0 +1,50 @@
+"""Go. A package is a folder, and go.mod gives the import path of the folders below it."""
+
+import re
+from posixpath import dirname, join
+
+from ....indexer.extract.references.model import Ref
+from ...index.snapshot import Symbol
+from ..family import Family, per_snapshot
+from ..outline import Outline
+from ..values import External, Package, Type, Value
+
+_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+
+
+class Go(Family):
+    packages = open_types = partial_types = structural = True
+    implicit_calls = ("String", "Error")
+
+    @classmethod
+    def package_name(cls, path: str, namespaces: list[str]) -> str:
+        """A folder's external tests are a package of their own."""
+        suffix = "_test" if "".join(namespaces).endswith("_test") else ""
+        return f"/{dirname(path)}/{suffix}"
+
+    def find_module(self, specifier: str, origin: Outline) -> Value:
+        for name, root in self._modules:
+            if f"{specifier}/".startswith(f"{name}/"):
+                folder = join(root, specifier[len(name) + 1 :]).rstrip("/")
+                return Package((f"/{folder}/",))
+        parts = specifier.split("/")
+        if self._modules or "." not in parts[0]:
+            return External()
+        endings = ("/".join(parts[start:]) for start in range(len(parts)))
+        return next((Package((f"/{each}/",)) for each in endings if each in self._folders), None)
+
+    @per_snapshot
+    def _modules(self) -> list[tuple[str, str]]:
+        return sorted(self.manifests("go.mod", _MODULE), key=lambda pair: -len(pair[0]))
+
+    @per_snapshot
+    def _folders(self) -> set[str]:
+        return {dirname(path) for path in self.catalog.snapshot.paths if path.endswith(".go")}
+
+    def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
+        """A receiver that is a single name may be a package."""
+        return True if ref.receiver.isidentifier() else None
+
+    def may_implement(self, type: Type, foreign: str) -> bool:
+        """Nothing declares an interface, so we go by how the names of interfaces usually end."""
+        return foreign.endswith(("er", "or", "Interface", "Conn", "Context"))

@@ -1,0 +1,139 @@
+"""Python: the folders that may be on `sys.path`, and pytest's fixtures."""
+
+import builtins
+import re
+from collections import defaultdict
+from posixpath import basename, dirname, join
+from sys import stdlib_module_names
+
+from ....indexer.extract.references import model
+from ...index.snapshot import Symbol
+from ..family import Family, per_snapshot
+from ..outline import LOCAL_SCOPES, Outline, closeness, folders_above
+from ..rules import words
+from ..values import External, Module, Named, Value
+
+_FIXTURE = re.compile(r"@(\w+\.)?fixture\b")
+_COLLECTED = re.compile(r"conftest\.py|test_.*|.*_test\.py")  # the files that pytest reads itself
+_YIELD = re.compile(r"\s*yield\b")
+_OWN_NAME_SAMPLE = 40  # files
+
+
+class Python(Family):
+    functions_as_members = reexports_wildcards = cooperative_super = True
+    constructor = "__init__"
+    invoke = "__call__"
+    enter = ("__enter__", "__aenter__")
+    builtin_types = words("str bytes bytearray int float bool dict list set frozenset tuple")
+    vague_types = Family.vague_types | words("TypeVar Union Annotated Protocol Generic NewType")
+    vague_types |= {"MagicMock"}
+    takes_element = Family.takes_element | {"popleft"}
+
+    def is_structural(self, type: Symbol) -> bool:
+        return "Protocol" in type.chunk.signature
+
+    def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
+        """A class's statements and decorators see its names, and its methods do not."""
+        if scope.chunk.kind in LOCAL_SCOPES or line <= scope.chunk.line:
+            return None
+        inner, around = outline.inside(scope, name), outline.around(line)
+        is_in_body = around[0] == scope or (around[1] == scope and line < around[0].chunk.line)
+        return Named(tuple(inner)) if inner and is_in_body else None
+
+    def is_built_in(self, name: str, outline: Outline) -> bool:
+        """If all wildcards are known, any other name was bound in a way that we do not follow."""
+        wildcards = self.wildcards(outline)
+        if None in wildcards:
+            return super().is_built_in(name, outline)
+        return hasattr(builtins, name) or External() in wildcards
+
+    def special(self, name: str, outline: Outline, line: int) -> Named | None:
+        """A fixture: in the test's class or file, in a conftest.py above it, or in a plugin."""
+        around = outline.around(line)
+        annotations = (text for symbol in around for text in symbol.chunk.annotations)
+        if any("parametrize" in text and re.search(rf"\b{name}\b", text) for text in annotations):
+            return None
+        named = (each for each in self.catalog.definitions(name, "python") if each not in around)
+        fixtures = [each for each in named if any(map(_FIXTURE.match, each.chunk.annotations))]
+        homes = [(outline.path, symbol.index) for symbol in around] + [(outline.path, -1)]
+        homes += [(join(each, "conftest.py"), -1) for each in folders_above(dirname(outline.path))]
+        for home in homes:
+            if found := [each for each in fixtures if (each.file.path, each.chunk.parent) == home]:
+                return Named((found[-1],))
+        top_level = (each for each in fixtures if each.chunk.parent < 0)
+        plugins = tuple(s for s in top_level if not _COLLECTED.fullmatch(basename(s.file.path)))
+        return Named(plugins) if plugins else None
+
+    def injected(self, name: str, outline: Outline, line: int) -> Value:
+        fixture = self.special(name, outline, line)
+        result = self.evaluator.step(fixture, model.CALL, outline)
+        yields = fixture and any(map(_YIELD.match, fixture.symbols[0].source))
+        return self.evaluator.step(result, model.ELEMENT, outline) if yields else result
+
+    def submodule(self, module: Module, name: str, found: Value) -> Value:
+        return found or self._module(join(module.stem, name))
+
+    def find_module(self, specifier: str, origin: Outline) -> Value:
+        names, folder = specifier.lstrip("."), dirname(origin.path)
+        path = names.replace(".", "/")
+        if names != specifier:
+            for _ in range(len(specifier) - len(names) - 1):
+                folder = dirname(folder)
+            return self._module(join(folder, path).rstrip("/"))
+        top, _, rest = path.partition("/")
+        is_standard, above = top in stdlib_module_names, list(folders_above(folder))
+        may_be_own = False
+        roots = self._roots.get(top, [])
+        for root in sorted(roots, key=lambda root: -closeness(f"{folder}/", f"{root}/")):
+            package = self._module(join(root, top))
+            is_package = package and package.outline and "__init__." in package.outline.path
+            is_on_path = root in above or basename(root) in ("src", "lib")
+            if is_standard and not (root in above and package and package.outline):
+                continue
+            if (is_package or is_on_path) and (found := self._module(join(root, path))):
+                return found
+            may_be_own = True
+        if not is_standard and self.module_at("__init__.py"):
+            # The root is itself a package. If we cannot tell its name, any name might be it.
+            if top in self._own_names:
+                return self._module(rest)
+            may_be_own = may_be_own or not self._own_names
+        return None if may_be_own else External()
+
+    def _module(self, stem: str) -> Module | None:
+        for ending in (".py", "/__init__.py", ".pyi", "/__init__.pyi"):
+            if found := self.module_at((stem + ending).lstrip("/"), stem):
+                return found
+        return Module(stem, None, "python") if stem in self._folders else None
+
+    @per_snapshot
+    def _files(self) -> list[str]:
+        return [path for path in self.catalog.snapshot.paths if path.endswith((".py", ".pyi"))]
+
+    @per_snapshot
+    def _folders(self) -> set[str]:
+        folders = {path.rpartition("/")[0] for path in self._files}
+        return {above for folder in folders for above in folders_above(folder)}
+
+    @per_snapshot
+    def _roots(self) -> dict[str, list[str]]:
+        """For each top-level name, the folders that would provide it if on `sys.path`."""
+        stems = {path.rpartition(".")[0] for path in self._files}
+        roots = defaultdict(list)
+        for stem in sorted(stems | self._folders):
+            folder, _, name = stem.rpartition("/")
+            if (f"{folder}/__init__" if folder else "__init__") not in stems:
+                roots[name].append(folder)
+        return roots
+
+    @per_snapshot
+    def _own_names(self) -> set[str]:
+        """The root package's name: the one whose imported submodules nearly all lie in the root."""
+        seen: dict[str, dict[str, bool]] = defaultdict(dict)
+        shallowest = sorted(self._files, key=lambda path: path.count("/"))[:_OWN_NAME_SAMPLE]
+        for file in filter(None, map(self.catalog.snapshot.file, shallowest)):
+            for binding in file.bindings:
+                top, _, rest = binding.value.partition(" ")[0][1:].partition(".")
+                if binding.kind == model.IMPORT and top and rest:
+                    seen[top][rest] = self._module(rest.replace(".", "/")) is not None
+        return {top for top, found in seen.items() if sum(found.values()) >= 0.8 * len(found)}

@@ -1,0 +1,117 @@
+"""Finds the members of types: their own, those that other files add, and inherited ones."""
+
+from dataclasses import dataclass
+
+from ...indexer.extract.references import model
+from ...indexer.languages import CALLABLE_KINDS
+from ..index.snapshot import Symbol
+from .evaluator import Part
+from .memo import memoized
+from .outline import grouped, owner_name, owner_of
+from .types import Ancestry, Types
+from .values import FileBinding, Instance, Named, Super, Symbols, Type, Value, symbols_of
+
+Declared = tuple[tuple[Symbol, ...], FileBinding | None]  # the definitions of a name, and its field
+
+
+@dataclass
+class Members(Part):
+    types: Types
+    ancestry: Ancestry
+
+    def find(self, receiver: Type | Instance | Super, name: str, arguments: int = -1) -> Value:
+        type = receiver if isinstance(receiver, Type) else receiver.type
+        use, owner = (name, arguments, isinstance(receiver, Type)), None
+        if not isinstance(receiver, Super) and self._suited(type, *use):
+            owner = type
+        elif self._may_inherit(type, name):
+            owner = self.ancestry.nearest_above(type, use, lambda each: self._suited(each, *use))
+        if owner and (found := self._suited(owner, *use)):
+            return Named(*found, receiver)
+        # Macros make arguments hard to count, so try again without counting them.
+        return self.find(receiver, name) if arguments >= 0 and type.outline.rules.headers else None
+
+    def _may_inherit(self, type: Type, name: str) -> bool:
+        """False for a name that is no member at all, which saves a walk up the bases for each.
+
+        The index does not list fields by name, so those in the files of ancestors are collected.
+        """
+        if any(self.catalog.definitions_by(owner_of, name, type.outline.family)):
+            return True
+        fields, read = self.catalog.snapshot.memo("resolver.fields", lambda: (set(), set()))
+        prefix = type.outline.rules.field_prefix
+
+        def collect(ancestor: Type) -> None:
+            for file in {part.file for part in self.types.parts(ancestor)} - read:
+                variables = (each for each in file.bindings if each.kind == model.VARIABLE)
+                fields.update(each.name.lstrip(prefix) for each in variables)
+                read.add(file)
+
+        self.ancestry.nearest_above(type, "collect fields", collect)
+        return name.lstrip(prefix) in fields
+
+    @memoized()
+    def _suited(self, owner: Type, name: str, arguments: int, on_class: bool) -> Declared | None:
+        """Those of a type's own members that a use may mean."""
+        (symbols, field), rules = self.declared(owner, name), owner.outline.rules
+        if rules.overloads:
+            fit = self.catalog.fitting(symbols, arguments)
+        else:
+            alike = (s for s in symbols if bool(rules.static.search(s.chunk.signature)) == on_class)
+            fit = tuple(alike) or symbols
+        if arguments >= 0 and rules.separate_fields:
+            field = None
+        return (Symbols(fit), field) if fit or (field and not symbols) else None
+
+    @memoized(((), None))
+    def declared(self, type: Type, name: str) -> Declared:
+        """What a type has under a name without inheriting it."""
+        rules, types = type.outline.rules, self.types
+        if name == type.name and rules.implicit_self and not rules.constructor:
+            return (), None  # the name of a constructor means its class
+        files = dict.fromkeys([type.outline.file, *(part.file for part in types.parts(type))])
+        paths = [name, *(f"{holder}.{name}" for holder in rules.holders)]
+        symbols = [
+            symbol
+            for outline in map(self.catalog.outline, files)
+            for path in paths
+            for symbol in outline.defined(f"{type.qualified}.{path}")
+        ]
+        if type.parent >= 0:  # blocks of one file may each define a class of this name
+            symbols = [each for each in symbols if types.owner(each) in (type, None)] or symbols
+        field = next(types.bound(type, model.VARIABLE, name), None)
+        if rules.field_prefix and not field:
+            field = next(types.bound(type, model.VARIABLE, rules.field_prefix + name), None)
+        if rules.open_types and not field and (not symbols or rules.headers):
+            symbols += self._added(type, name)
+        return Symbols(dict.fromkeys(symbols)), field
+
+    def _added(self, type: Type, name: str) -> list[Symbol]:
+        """The members of a name that any file gives to a type."""
+        family, owner = type.outline.family, self.types.owner
+        candidates = self.catalog.definitions_by(owner_name, name, family).get(type.name, ())
+        key = "owners", type.name, name, family
+        by_owner = self.remember(key, lambda: grouped(candidates, owner)) if candidates else None
+        # Finding the owner of one candidate may take this very question about another.
+        if by_owner is None:
+            return [symbol for symbol in candidates if owner(symbol) == type]
+        return by_owner.get(type, [])
+
+    @memoized()
+    def of_object(self, symbols: tuple[Symbol, ...], name: str) -> Named | None:
+        """A member of a plain object or of a function, in a language where those have members."""
+        for symbol in symbols:
+            is_function = symbol.chunk.kind in CALLABLE_KINDS
+            is_object = is_function or symbol.chunk.kind == "constant"
+            if is_object and self.catalog.rules(symbol).objects_are_types:
+                inner, _ = self.declared(self.types.of(symbol), name)
+                if is_function:  # what is defined inside it is local
+                    inner = tuple(each for each in inner if each.chunk.parent != symbol.index)
+                if inner:
+                    return Named(inner)
+        return None
+
+    def constructors(self, type: Type) -> tuple[Symbol, ...]:
+        if not type.outline.rules.constructor:
+            return tuple(self._added(type, type.name))
+        return symbols_of(self.find(Instance(type), type.outline.rules.constructor))

@@ -1,0 +1,134 @@
+"""Whether a reference that was not traced to a definition may still reach it."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ...indexer.extract.references import model
+from ...indexer.extract.references.model import Ref
+from ...indexer.languages import CALLABLE_KINDS
+from ..deadline import check_deadline
+from ..index.snapshot import Symbol
+from .outline import Outline, owner_of
+from .resolver import Resolver
+from .values import External, ForeignMember, Instance, Named, Package, Type, Value
+
+
+@dataclass
+class Targets:
+    """Judges references against all the definitions that are sought, without trying every pair."""
+
+    resolver: Resolver
+    symbols: Iterable[Symbol]
+    _verdicts: dict[Hashable, bool] = field(default_factory=dict)
+
+    def may_be_meant(self, ref: Ref, outline: Outline, value: Value) -> bool:
+        """`value` is what the reference was traced to instead."""
+        if isinstance(value, Named):
+            return self._may_override(value)
+        # References that agree in all that `_may_reach` looks at share a verdict.
+        caller = self.resolver.types.at(outline, ref.line) if ref.receiver == model.SUPER else None
+        is_imported = bool(outline.bound(model.IMPORT, ref.name))
+        key = ref._replace(line=0), outline.rules, is_imported, caller, value
+        if key not in self._verdicts:
+            verdicts = (self._may_reach(ref, outline, value, each) for each in self.symbols)
+            self._verdicts[key] = any(verdicts)
+        return self._verdicts[key]
+
+    @cached_property
+    def _owners(self) -> dict[Symbol, Type | None]:
+        return {symbol: self.resolver.types.owner(symbol) for symbol in self.symbols}
+
+    @cached_property
+    def _above_owners(self) -> set[Type]:
+        return self.resolver.ancestry.ancestors(filter(None, self._owners.values()))
+
+    @cached_property
+    def _concrete_owners(self) -> set[Type]:
+        owners = filter(None, self._owners.values())
+        return {owner for owner in owners if owner.kind not in ("interface", "trait")}
+
+    @cached_property
+    def _kinds_without_owner(self) -> set[str]:
+        return {symbol.chunk.kind for symbol, owner in self._owners.items() if owner is None}
+
+    def _may_override(self, member: Named) -> bool:
+        """Whether the receiver may be of a type in which a target takes the member's place."""
+        if not isinstance(member.receiver, Instance):
+            return False
+        static = member.receiver.type
+        if static in self._above_owners:
+            return True
+        owner = self.resolver.types.owner(member.symbols[0]) if member.symbols else static
+        family = self.resolver.family(static.outline.language)
+        if not (owner and owner.symbol and family.is_structural(owner.symbol)):
+            return False
+        if any(each != static for each in self._concrete_owners):
+            return True
+        kinds = self._kinds_without_owner
+        return bool(kinds) if family.objects_are_types else "method" in kinds
+
+    def _may_reach(self, ref: Ref, outline: Outline, value: Value, target: Symbol) -> bool:
+        check_deadline()
+        match value:
+            case Package() if ref.receiver or outline.bound(model.IMPORT, ref.name):
+                return self._may_hold(value, ref, outline, target)
+            case None | Package():
+                return self._has_form(ref, outline, target)
+            case ForeignMember(type) if owner := self._owners[target]:
+                if self.resolver.family(outline.language).may_implement(owner, type):
+                    return True
+        is_external_member = isinstance(value, External) and bool(ref.receiver)
+        is_foreign = is_external_member or isinstance(value, ForeignMember)
+        return is_foreign and self._extends_foreign(target)
+
+    def _has_form(self, ref: Ref, outline: Outline, target: Symbol) -> bool:
+        """Whether the reference is written the way that a use of the target would be."""
+        chunk, family = target.chunk, self.resolver.family(outline.language)
+        is_nested = chunk.parent >= 0 and target.file.chunks[chunk.parent].kind in CALLABLE_KINDS
+        if is_nested and chunk.kind != "method":
+            return family.objects_are_types and bool(ref.receiver)  # it may be returned in one
+        if ref.role == "type" and chunk.kind in CALLABLE_KINDS:
+            return False
+        if (verdict := family.may_mean(ref, target)) is not None:
+            return verdict
+        if ref.receiver == model.SUPER:
+            return self._may_be_above(self.resolver.types.at(outline, ref.line), target)
+        if not ref.receiver:
+            return chunk.kind != "method" or family.implicit_self
+        if ref.receiver.startswith(model.MODULE) and (ref.role, chunk.kind) == ("import", "method"):
+            return family.implicit_self  # a static import
+        # After a syntax error, the rest of a class's members may seem to lie outside it.
+        holder = self.resolver.outline(target.file).defined(ref.receiver.rpartition(" ")[2])
+        is_cut_off = bool(holder) and target.file.lines[chunk.line - 1][:1].isspace()
+        return bool(owner_of(target)) or is_cut_off or family.functions_as_members
+
+    def _may_be_above(self, caller: Type | None, target: Symbol) -> bool:
+        """Whether `super` may lead to the target: through an untraced base, or past a mixin."""
+        ancestry, owner = self.resolver.ancestry, self._owners[target]
+        if owner is None or caller is None:
+            return owner is not None and not self.resolver.types.is_constructor(target)
+        is_mixin = caller.outline.rules.cooperative_super and ancestry.is_complete(caller)
+        may_be_above = is_mixin or ancestry.has_base_named(caller, owner.name)
+        return may_be_above and not ancestry.is_a(owner, caller)
+
+    def _may_hold(self, package: Package, ref: Ref, outline: Outline, target: Symbol) -> bool:
+        """Whether a supposed package may be a variable, or a namespace that a macro opens."""
+        if package.is_external(outline):
+            return False
+        if outline.rules.headers:
+            return self._has_form(ref, outline, target)
+        if ref.role == "import" or not ref.receiver or not owner_of(target):
+            return False
+        holder = package.names[0].split(".")[-2:][0]  # the name before the last, if there are two
+        if holder[:1].isupper():
+            return bool(self.resolver.family(target.file.language).is_extension(target))
+        return target.chunk.kind in CALLABLE_KINDS
+
+    def _extends_foreign(self, target: Symbol) -> bool:
+        """Whether the target is called on values of a type from outside the repository."""
+        family = self.resolver.family(target.file.language)
+        if not family.open_types or not owner_of(target):
+            return False
+        owner = self._owners[target]
+        return family.is_extension(target) or owner is None or owner.kind in ("extension", "trait")
