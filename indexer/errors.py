@@ -1,5 +1,8 @@
 """The errors that reach a user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class ScroogeError(Exception):
     """A failure with a one-line message that names the cause and the next step."""
@@ -14,6 +17,11 @@ class DamagedError(ScroogeError):
         self.reason = reason
 
 
-def storage_error(error: OSError) -> ScroogeError:
-    cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
-    return ScroogeError(f"cannot update the index ({cause}); mend that and retry")
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    """Turns a failure of the file system into a message for the user."""
+    try:
+        yield
+    except OSError as error:
+        cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
+        raise ScroogeError(f"cannot update the index ({cause}); mend that and retry") from None

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ..indexer.base.progress import Progress, no_progress
 from ..indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
-from ..indexer.errors import DamagedError, ScroogeError, storage_error
+from ..indexer.errors import DamagedError, ScroogeError, storage_errors
 from ..indexer.git.command import GitError
 from ..indexer.git.repository import find_repository
 from ..indexer.settings import Settings, load_settings
+from ..indexer.settings.values import SettingError
 from .arguments.worktrees import answered_from, locate
 from .deadline import CancelledError, TimeLimitError, deadline
 from .index.pool import SessionPool
@@ -25,7 +26,6 @@ from .tools.registry import TOOLS, request_class
 from .usage.records import record_call
 
 if TYPE_CHECKING:
-    from .index.snapshot import Snapshot
     from .retrieval.filters import Filters
     from .tools.context import Context
     from .tools.deps import Deps
@@ -58,7 +58,7 @@ __all__ = [  # noqa: RUF022  (grouped by kind)
     "Scrooge", "Request", "Answer", "Filters", "Settings", "load_settings",
     "Search", "Source", "Lookup", "Deps", "Impact", "Skeleton", "Context", "Map", "Grep", "Find",
     "Tree", "Status", "Reindex", "Statistics",
-    "ScroogeError", "CancelledError", "TimeLimitError", "DamagedError", "GitError",
+    "ScroogeError", "CancelledError", "TimeLimitError", "DamagedError", "GitError", "SettingError",
 ]  # fmt: skip
 
 
@@ -128,7 +128,7 @@ class Scrooge:
         self, request: Request[Any], call: Call, draft: Draft[Any], content: str, started: float
     ) -> None:
         try:
-            raw = _raw_tokens(call.opened, draft) if call.opened and draft.spans else None
+            raw = _raw_tokens(call, draft) if call.opened and draft.spans else None
         except DamagedError:
             raw = None
         record_call(
@@ -158,20 +158,18 @@ def _run(
         with deadline(settings.request_seconds, cancelled):
             return call, request.run(call)
 
-    try:
+    with storage_errors():
         return session.store.repairing(run)
-    except OSError as error:
-        raise storage_error(error) from None
 
 
-def _raw_tokens(snapshot: Snapshot, draft: Draft[Any]) -> int:
+def _raw_tokens(call: Call, draft: Draft[Any]) -> int:
     """The size of the source that an answer stands for, each line counted once."""
     spans: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
     for path, first, last in draft.spans:
         spans[path].append((first, last))
     characters = 0
     for path, ranges in spans.items():
-        file, counted = snapshot.file(path), 0
+        file, counted = call.snapshot.file(path), 0
         for first, last in sorted(ranges):
             lines = file.lines[max(first - 1, counted) : last] if file else []
             characters += sum(map(len, lines)) + len(lines)

@@ -4,8 +4,6 @@ Python cannot stop a thread from outside, so work that may run long calls `check
 goes. That raises, which also keeps a half-made result out of every cache on the way up.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar

@@ -299,16 +299,16 @@ def test_edits_in_a_plain_folder_leave_little_behind_and_keep_their_vectors(
     fetch_model()
     folder = Repo(tmp_path / "plain")
     folder.write(FILES)
-    scrooge, shelf = Scrooge(folder.root), store_of(folder).worktree
+    scrooge, private = Scrooge(folder.root), store_of(folder).worktree
     for number in range(8):
         folder.write({"main.py": function("main", number)})
         scrooge.ask(Search(query="levy"))
-    assert len(list(shelf.glob("segments/*"))) <= 2 and len(list(shelf.glob("vectors/*"))) <= 4
+    assert len(list(private.glob("segments/*"))) <= 2 and len(list(private.glob("vectors/*"))) <= 4
     for _ in range(2):  # every segment is replaced twice over, with no search in between
         for path in FILES:
             with (folder.root / path).open("a") as file:
                 file.write("\n")
-        backdate(shelf, 120)
+        backdate(private, 120)
         indexed(scrooge)
     embedded = []
     monkeypatch.setattr(warm_executor, "embed", lambda all: (embedded.append(b) for b in all))

@@ -4,9 +4,9 @@ import os
 import sys
 
 from ...indexer.artifacts.store import Store
+from ...indexer.base.guarded import try_lock
 from ...indexer.base.process import tune_process
 from ...indexer.git.repository import find_repository
-from .client import try_lock
 from .queue import Queue
 
 # Others take the lock for an instant, to see whether a builder runs.
@@ -19,7 +19,7 @@ def main(root: str, *options: str) -> None:
     # A job posted just as the lock is released is either seen by this loop, or its poster finds
     # the lock free and starts another builder.
     while queue.has("index") or queue.has("vectors"):
-        lock = try_lock(queue, LOCK_SECONDS)
+        lock = try_lock(queue.lock_path, LOCK_SECONDS)
         if lock is None:
             return
         try:

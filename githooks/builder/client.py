@@ -1,28 +1,21 @@
 """Start the builder, wait for it, or take its place."""
 
-from __future__ import annotations
-
 import contextlib
 import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...indexer.artifacts.store import Store
 from ...indexer.base.checksummed import read_checksummed
-from ...indexer.base.guarded import discard, file_lock, touch, write_file
+from ...indexer.base.guarded import discard, touch, try_lock, write_file
 from ...indexer.base.progress import Progress
+from ...indexer.build.stats import Stats
 from ...indexer.errors import ScroogeError
 from ...indexer.fingerprint import require_same_engine
 from ...indexer.git.command import git_environment
 from .queue import BuildJob, Queue
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
-    from ...indexer.build.stats import Stats
 
 POLL_SECONDS = 0.02
 CHECK_SECONDS = 0.25
@@ -30,23 +23,10 @@ MOST_STARTS = 5
 _started: list[subprocess.Popen[bytes]] = []  # kept until they end, so that none is left a zombie
 
 
-def try_lock(queue: Queue, seconds: float = 0) -> BaseFileLock | None:
-    """The builder's lock, or None if another process holds it."""
-    from filelock import Timeout
-
-    lock = file_lock(queue.lock_path)
-    try:
-        lock.acquire(timeout=seconds, poll_interval=POLL_SECONDS)
-    except Timeout:
-        return None
-    return lock
-
-
 def is_running(queue: Queue) -> bool:
     if not queue.lock_path.exists():
         return False
-    lock = try_lock(queue)
-    if lock:
+    if lock := try_lock(queue.lock_path):
         lock.release()
     return lock is None
 
@@ -101,7 +81,7 @@ def request_index(store: Store, job: BuildJob, progress: Progress) -> Stats | No
     discard(path.with_suffix(".done"))
     if "error" in result:
         raise ScroogeError(result["error"])
-    if not result and store.path.is_dir() and shutil.disk_usage(store.path).free < 1 << 20:
+    if not result and store.path.is_dir() and shutil.disk_usage(store.path).free < 2**20:
         raise ScroogeError(f"the disk that holds {store.path} is full; free some space")
     return result.get("stats")
 
@@ -114,7 +94,7 @@ def as_builder(store: Store, progress: Progress) -> Iterator[None]:
     store.prepare()
     claim = queue.claim_path()
     try:
-        while not (lock := try_lock(queue, CHECK_SECONDS if claim.exists() else 0)):
+        while not (lock := try_lock(queue.lock_path, CHECK_SECONDS if claim.exists() else 0)):
             if not touch(claim):
                 write_file(claim, b"")
             _relay(queue, progress)
@@ -130,6 +110,6 @@ def as_builder(store: Store, progress: Progress) -> Iterator[None]:
 
 
 def _relay(queue: Queue, progress: Progress) -> None:
-    """Report even when the builder has not, since a report is where a cancelled wait ends."""
+    """Pass on the builder's progress. Always reports, since that is what notices cancellation."""
     stage, done, total = read_checksummed(queue.progress_path) or ("Waiting for the builder", 0, 1)
     progress(stage, done, total)

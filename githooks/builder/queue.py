@@ -18,7 +18,7 @@ from ...indexer.fingerprint import engine
 
 Stage = Literal["index", "vectors"]
 HEAD = "HEAD"
-FORGOTTEN_SECONDS = 30  # a process that waits keeps its file newer than this
+STALE_SECONDS = 30  # a process that waits keeps its file newer than this
 
 
 class BuildJob(NamedTuple):
@@ -84,13 +84,13 @@ class Queue:
     def is_claimed(self) -> bool:
         """Whether a foreground build, or another installation's request, waits for the lock."""
         return any(
-            age(path) < FORGOTTEN_SECONDS and not path.name.startswith(engine())
+            age(path) < STALE_SECONDS and not path.name.startswith(engine())
             for pattern in ("*.claim", "*.index")
             for path in self.folder.glob(pattern)
         )
 
-    def clear_forgotten(self) -> None:
+    def clear_stale(self) -> None:
         for path in self.folder.glob("*"):
             is_job = path.name.startswith(engine()) and path.suffix in (".index", ".vectors")
-            if not is_job and age(path) > FORGOTTEN_SECONDS:
+            if not is_job and age(path) > STALE_SECONDS:
                 discard(path)

@@ -1,4 +1,4 @@
-"""What the holder of the builder's lock does: first stages at once, and vectors in between."""
+"""What the holder of the builder's lock does: the first stage of each build, then its vectors."""
 
 import contextlib
 import os
@@ -37,8 +37,8 @@ from .queue import HEAD, BuildJob, Queue
 REPORT_SECONDS = 0.2
 
 
-class _StrayJobError(ScroogeError):
-    """The work tree that posted a job was removed or moved, or this store is a copy of its own."""
+class _ObsoleteJobError(ScroogeError):
+    """The work tree that posted a job was removed or moved, or the store was copied from it."""
 
 
 @cache
@@ -62,14 +62,14 @@ class Builder:
         self._executor = executor or LocalExecutor()
         self._progress = progress
         self._reported = 0.0
-        self._lock = signature(self._queue.lock_path)
+        self._lock_file = signature(self._queue.lock_path)
         self._model: Future[None] | None = None
 
     def serve(self) -> bool:
-        """Work through the queue. False if the lock is wanted elsewhere, or is no longer ours."""
+        """Work through the queue. False if the lock is current elsewhere, or is no longer ours."""
         try:
             while self._holds_lock():
-                # Before any claim: two installations would give way to each other for ever.
+                # Our jobs go before claims, or two installations would give way for ever.
                 if self._queue.has("index"):
                     self._serve_first_stages()
                 elif self._queue.is_claimed():
@@ -85,9 +85,9 @@ class Builder:
 
     def index(self, job: BuildJob) -> Stats:
         """Run one first stage, and what follows it, now."""
-        store, settings, commit = self._open(job)
-        stats = self._first_stage(job, store, settings, commit)
-        self._tidy(store, settings, commit)
+        opened = self._open(job)
+        stats = self._first_stage(job, *opened)
+        self._after_first_stage(*opened)
         return stats
 
     def embed(self, job: BuildJob) -> None:
@@ -95,14 +95,14 @@ class Builder:
         while not self._vector_stage(job, lambda: self._queue.has("index")):
             self._serve_first_stages()
 
-    def collect(self, settings: Settings, spare_vectors: bool = False) -> None:
-        collect(self._store, settings, spare_vectors)
-        self._queue.clear_forgotten()
+    def collect(self, settings: Settings, keep_orphans: bool = False) -> None:
+        collect(self._store, settings, keep_orphans)
+        self._queue.clear_stale()
 
     def _holds_lock(self) -> bool:
         """False once the store was deleted or moved: another builder may be at work by now."""
-        now, then = signature(self._queue.lock_path), self._lock
-        return now is not None and then is not None and now[3] == then[3]
+        now, then = signature(self._queue.lock_path), self._lock_file
+        return now is not None and then is not None and now[-1] == then[-1]  # the inodes
 
     def _is_needed_elsewhere(self) -> bool:
         return self._queue.has("index") or self._queue.is_claimed() or not self._holds_lock()
@@ -110,7 +110,7 @@ class Builder:
     def _open(self, job: BuildJob) -> tuple[Store, Settings, str | None]:
         store = Store(find_repository(job.root)) if os.path.isdir(job.root) else None
         if store is None or store.path != self._store.path:
-            raise _StrayJobError(f"{job.root} no longer uses the index in {self._store.path}")
+            raise _ObsoleteJobError(f"{job.root} no longer uses the index in {self._store.path}")
         store.open_segments = self._store.open_segments
         commit = head_commit(store.repo) if job.rev == HEAD else job.rev
         return store, apply_overrides(Settings(), job.settings), commit
@@ -124,7 +124,8 @@ class Builder:
             jobs = [pair for pair in jobs if pair not in same]
             opened = None
             try:
-                opened = _, settings, commit = self._open(job)
+                opened = self._open(job)
+                _, settings, commit = opened
                 result: dict[str, Any] = {"stats": self._first_stage(job, *opened)}
                 if settings.vectors and commit and any(each.then_vectors for _, each in same):
                     self._queue.post("vectors", BuildJob(job.root, job.rev, job.settings))
@@ -134,7 +135,7 @@ class Builder:
                 self._queue.finish(path, each, result)
             try:
                 if opened:
-                    self._tidy(*opened)
+                    self._after_first_stage(*opened)
             except Exception as error:
                 self._record_failure(error)
 
@@ -143,22 +144,22 @@ class Builder:
     ) -> Stats:
         if commit is None:
             return make_stats(time.monotonic())
-        tools = BuildContext(store, settings, self._executor, self._report)
-        stats = store.repairing(lambda: index_commit(tools, commit, job.full))
+        context = BuildContext(store, settings, self._executor, self._report)
+        stats = store.repairing(lambda: index_commit(context, commit, job.full))
         discard(self._queue.failure_path)
         return stats
 
-    def _tidy(self, store: Store, settings: Settings, commit: str | None) -> None:
-        """What no request needs to wait for."""
+    def _after_first_stage(self, store: Store, settings: Settings, commit: str | None) -> None:
+        """Write the hooks' summary and collect garbage, which no request needs to wait for."""
         if not self._holds_lock():
             return
-        is_head = commit is not None and commit == head_commit(store.repo)
+        is_head = commit == head_commit(store.repo)
         if commit and is_head and (index := load_commit(store, commit, fingerprint(settings))):
             try:
                 write_summary(store.worktree, View(index.layers))
             except DamagedError as error:
                 store.discard_damaged(error)
-        self.collect(settings, spare_vectors=settings.vectors)
+        self.collect(settings, keep_orphans=settings.vectors)
 
     def _serve_vectors(self, path: Path, job: BuildJob) -> None:
         # A job posted again meanwhile replaces this file, and so is not lost with it.
@@ -175,15 +176,12 @@ class Builder:
 
     def _vector_stage(self, job: BuildJob, should_stop: Callable[[], bool]) -> bool:
         store, settings, commit = self._open(job)
-        mark = fingerprint(settings)
+        current = fingerprint(settings)
 
         def fill() -> bool:
-            indexes = [
-                commit and load_commit(store, commit, mark),
-                load_index(store, store.overlay),
-            ]
-            for index in filter(None, indexes):
-                if not index.manifest.is_of(commit, mark):
+            of_commit = load_commit(store, commit, current) if commit else None
+            for index in (of_commit, load_index(store, store.overlay)):
+                if index is None or not index.manifest.is_of(commit, current):
                     continue
                 view = View(index.layers)
                 if not fill_vectors(store, view, self._executor, self._report, should_stop):
@@ -197,7 +195,7 @@ class Builder:
         return is_done
 
     def _has_model(self, should_stop: Callable[[], bool]) -> bool:
-        """The download runs aside, so that a first stage never waits for the network."""
+        """The download has its own thread, so that a first stage never waits for the network."""
         if self._model is None:
             model = self._model = Future()
 
@@ -233,7 +231,7 @@ class Builder:
         if not isinstance(error, ScroogeError):
             cause = error.strerror if isinstance(error, OSError) else None
             message = f"the build failed ({cause or repr(error)}); `scrooge build` tries again"
-        if self._holds_lock() and not isinstance(error, _StrayJobError):
+        if self._holds_lock() and not isinstance(error, _ObsoleteJobError):
             with contextlib.suppress(OSError):
                 self._queue.record_failure(message)
         return message

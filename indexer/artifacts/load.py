@@ -28,7 +28,7 @@ def load_index(store: Store, path: Path) -> Index | None:
 
 
 def load_commit(store: Store, commit: str, fingerprint: Fingerprint) -> Index | None:
-    """A commit's index, if it is whole and current. This counts as a use of it."""
+    """A commit's index, if it is whole and current. Touches it, so that collection keeps it."""
     path = store.manifest_path(commit, fingerprint)
     index = load_index(store, path)
     if index is None or not index.manifest.is_of(commit, fingerprint):

@@ -93,17 +93,15 @@ def _is_unused(store: Path) -> bool:
     """Whether it holds no more than the files that a store starts with."""
     try:
         with os.scandir(store) as entries:
-            return all(
-                entry.is_file(follow_symlinks=False) and _is_first_file(entry.name)
-                for entry in entries
-            )
+            return all(map(_is_first_file, entries))
     except OSError:
         return not os.path.lexists(store)
 
 
-def _is_first_file(name: str) -> bool:
-    first = IGNORE_FILE, OWNER_FILE
-    return name in first or (name.startswith(first) and name.endswith(TEMPORARY_SUFFIX))
+def _is_first_file(entry: os.DirEntry[str]) -> bool:
+    name, first = entry.name, (IGNORE_FILE, OWNER_FILE)
+    is_temporary = name.startswith(first) and name.endswith(TEMPORARY_SUFFIX)
+    return entry.is_file(follow_symlinks=False) and (name in first or is_temporary)
 
 
 def _is_writable(folder: Path) -> bool:

@@ -12,7 +12,7 @@ from ..fingerprint import FORMAT
 class Member(NamedTuple):
     segment: str
     checksums: dict[str, str]
-    ranks: bytes  # one byte for each of its files: 0 if the file is dead, or else its rank
+    ranks: bytes  # a byte per file: its rank, or 0 if it is dead (not part of this index)
     is_private: bool = False  # it lies in the work tree's folder and holds uncommitted work
 
 
@@ -21,7 +21,7 @@ class Manifest(NamedTuple):
     fingerprint: str
     members: Sequence[Member]
     created: float
-    # For a commit with absent blobs, the packs at hand; for an overlay, the changes in it.
+    # For a commit with absent blobs, a hash of git's packs; for an overlay, of its changes.
     state: str = ""
 
     def is_of(self, commit: str | None, fingerprint: object) -> bool:

@@ -16,9 +16,9 @@ def checksum(data: bytes | memoryview | mmap.mmap) -> str:
 
 
 class MappedFile:
-    """Mapping is done at once, so that the bytes outlive a collection that removes the file.
+    """The file is mapped at once, so its bytes stay readable if a collection removes it.
 
-    One that `is_replaced` from time to time is copied instead where a map would prevent that.
+    Windows cannot replace a mapped file, so there one that `is_replaced` at times is copied.
     """
 
     def __init__(self, path: Path, expected: str | None = None, is_replaced: bool = False) -> None:
@@ -45,7 +45,7 @@ class MappedFile:
         return self._map
 
     def _checksum(self) -> str:
-        """A request reads little of a file, so each slice is let go of once it is hashed."""
+        """A request reads little of a file, so each slice is released once it is hashed."""
         hasher, data = xxh3_64(), memoryview(self._map)
         for start in range(0, len(data), SLICE_BYTES):
             hasher.update(data[start : start + SLICE_BYTES])
@@ -53,7 +53,7 @@ class MappedFile:
         return hasher.hexdigest()
 
     def release(self, *span: int) -> None:
-        """Stop holding these bytes, or all, in memory. They come back when they are next read."""
+        """Drop a span (start, length), or everything, from memory until it is next read."""
         if hasattr(mmap, "MADV_DONTNEED") and not self._is_copy:
             self._map.madvise(mmap.MADV_DONTNEED, *span)
 

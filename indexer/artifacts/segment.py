@@ -37,9 +37,11 @@ class Segment:
         return all(file.is_unchanged() for file in self.mapped.values())
 
     def verify(self) -> None:
-        """Check every file now, rather than when it is first read."""
+        """Check every file and every blob now, rather than when it is first read."""
         for file in self.mapped.values():
             _ = file.data
+        for row in range(len(self)):
+            self.source(row)
 
     def column(self, name: str) -> list[Any]:
         """A column of the `files` table."""
@@ -59,7 +61,7 @@ class Segment:
 
     @cached_property
     def row_of_path(self) -> dict[str, int]:
-        return dict(zip(self.column("path"), range(len(self)), strict=True))
+        return {path: row for row, path in enumerate(self.column("path"))}
 
     @cached_property
     def arrays(self) -> dict[str, np.ndarray]:
@@ -87,7 +89,7 @@ class Segment:
         return make_rows(ROW_TYPES[table], self.columns(table, row))
 
     def rows_named(self, table: str, row: int, name: str) -> list[Any]:
-        """Those of a file's references or bindings that have a name."""
+        """Those of a file's references or bindings that have this name."""
         row_type, (start, stop) = ROW_TYPES[table], self.starts(table)[row : row + 2]
         found = self.tables[table].rows_where(start, stop, row_type._fields.index("name"), name)
         return list(map(row_type._make, found))

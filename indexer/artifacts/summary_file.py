@@ -7,6 +7,7 @@ its kind. Those are sorted, so a look-up reads a few lines however many there ar
 import json
 import os
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from ..base.files import STORE_NAME
@@ -28,7 +29,7 @@ class HookSummary:
         self.owner: str = header["owner"]
         self.overview: str = header["overview"]
         self.extensions: list[str] = header["extensions"]  # of code files, such as `.py`
-        # Each has `name`, `text` and the fields that `indexer.summary` gives it.
+        # Each has `name`, `text` and the fields that `build.summary` gives it.
         self.kinds: list[dict] = header["kinds"]
 
     def has_file(self, path: str) -> bool:
@@ -42,14 +43,15 @@ class HookSummary:
 
     def kinds_below(self, folder: str, most: int) -> list[dict]:
         """The kinds of the first few files in a folder."""
-        lines = zip(range(most), self._starting_with(f"{folder}/" if folder else ""), strict=False)
-        return [kind for _, line in lines if (kind := self._kind(line))]
+        lines = islice(self._starting_with(f"{folder}/" if folder else ""), most)
+        return [kind for line in lines if (kind := self._kind(line))]
 
     def _kind(self, line: bytes) -> dict | None:
         number = int(line.rpartition(b"\t")[2])
         return self.kinds[number] if number >= 0 else None
 
     def _starting_with(self, text: str) -> Iterator[bytes]:
+        """The lines with this prefix, found by a binary search over byte positions."""
         prefix = _encode(text)
         with open(self._path, "rb") as file:
 
@@ -81,10 +83,10 @@ def find_summary(repo: Repository) -> HookSummary | None:
     inner = os.path.join("worktrees", repo.worktree_id)
     usual = repo.main_root / STORE_NAME / inner
     summary = read_summary(usual)
-    # `locate_store` reads all of git's index to see whether the store came with a clone. A
-    # summary that knows its own folder's inode did not, and with no summary nothing can have.
-    spare = repo.common_dir / STORE_NAME if repo.common_dir else None
-    if spare and not os.path.isdir(spare) and (not summary or summary.owner == inode_of(usual)):
+    # A shortcut, as `locate_store` reads all of git's index to see whether the store came with a
+    # clone. It did not if its summary names its own folder's inode, or if there is no summary.
+    is_in_usual_place = repo.common_dir and not os.path.isdir(repo.common_dir / STORE_NAME)
+    if is_in_usual_place and (not summary or summary.owner == inode_of(usual)):
         return summary
     return read_summary(locate_store(repo).path / inner)
 

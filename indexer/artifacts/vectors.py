@@ -65,7 +65,7 @@ class Vectors:
 
     @cached_property
     def _faiss(self) -> tuple[Any, Any, Any]:
-        """The file's index, which owns the quantiser's; that one; and a scanner over it.
+        """The outer index, the quantiser's index that it owns, and a scanner over the latter.
 
         The scanner is what `search` runs on: `range_search` decodes each row, 25 times slower.
         It is made once, since the binding never frees it, and taking ownership breaks SWIG.

@@ -1,6 +1,5 @@
 """Check a whole store. Requests check only what they read."""
 
-from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -27,17 +26,19 @@ def discard_all_damaged(store: Store, dry_run: bool = False) -> list[str]:
             remove(path)
         layers = []
         for member in manifest.members if manifest else ():
-            folder = (
-                (path.parent if member.is_private else store.path) / "segments" / member.segment
-            )
+            parent = path.parent if member.is_private else store.path
+            folder = parent / "segments" / member.segment
             try:
                 if folder not in sound:
-                    sound[folder] = _sound_segment(folder, member.checksums)
+                    segment = Segment(folder, member.checksums)
+                    segment.verify()
+                    sound[folder] = segment
                 layers.append(Layer(sound[folder], member.ranks))
             except DamagedError as error:
                 # An overlay is expected to outlive the commit's segments under it.
                 is_outdated = path.name == "overlay.json" and not member.is_private
-                if folder.exists() or not (is_outdated or any(folder in p.parents for p in found)):
+                is_reported = any(folder in each.parents for each in found)
+                if folder.exists() or not (is_outdated or is_reported):
                     found[Path(str(error.path))] = error.reason
                 if not dry_run:
                     store.discard_damaged(error)
@@ -45,8 +46,8 @@ def discard_all_damaged(store: Store, dry_run: bool = False) -> list[str]:
                     remove(path)
         commit = manifest and manifest.commit
         is_of_commit = path.is_relative_to(store.commits)
-        if commit and is_of_commit and (stray := _stray_file(store, commit, View(layers))):
-            found[path] = f"its {stray} is not that of its commit"
+        if commit and is_of_commit and (name := _mismatched_file(store, commit, View(layers))):
+            found[path] = f"its {name} is not that of its commit"
             remove(path)
     for path in [*store.path.glob("vectors/*.faiss"), *store.worktrees.glob("*/vectors/*.faiss")]:
         try:
@@ -57,15 +58,7 @@ def discard_all_damaged(store: Store, dry_run: bool = False) -> list[str]:
     return [f"{path.relative_to(store.path).as_posix()}: {why}" for path, why in found.items()]
 
 
-def _sound_segment(folder: Path, checksums: Mapping[str, str]) -> Segment:
-    segment = Segment(folder, checksums)
-    segment.verify()
-    for row in range(len(segment)):
-        segment.source(row)  # which compares the text with its blob id
-    return segment
-
-
-def _stray_file(store: Store, commit: str, view: View) -> str:
+def _mismatched_file(store: Store, commit: str, view: View) -> str:
     """A path that the index holds with another blob than the commit has, or ""."""
     if not store.repo.is_git:
         return ""

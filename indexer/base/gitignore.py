@@ -91,7 +91,7 @@ class IgnorePatterns:
 
 
 class Position:
-    """What a list of patterns expects of the entries of a folder. Like folders share one."""
+    """What a list of patterns expects of the entries of a folder. Similar folders share one."""
 
     def __init__(self, patterns: IgnorePatterns, steps: frozenset[tuple[int, int]]) -> None:
         self._patterns = patterns
@@ -105,7 +105,7 @@ class Position:
 
     @property
     def is_named(self) -> bool:
-        """Whether a pattern leads into this folder by name, not merely by floating."""
+        """Whether a pattern leads into this folder by name, not merely through a leading `**`."""
         return any(not p.negated and (at > 1 or not p.floats) for _, at, p in self._steps)
 
     def enter(self, name: str) -> "Position":
@@ -118,7 +118,7 @@ class Position:
 
     def match(self, name: str, is_folder: bool = False) -> IgnorePattern | None:
         """The last pattern that matches this entry itself."""
-        names, suffixes, others = self._sieve
+        names, suffixes, others = self._prefilter
         if name in names or name.endswith(suffixes) or others(name):
             for test, pattern in self._last:
                 if (is_folder or not pattern.folders_only) and test(name):
@@ -142,7 +142,7 @@ class Position:
         return [(_name_test(pattern.segments[-1]), pattern) for pattern in self._ending]
 
     @cached_property
-    def _sieve(self) -> tuple[set[str], tuple[str, ...], Callable[[str], object]]:
+    def _prefilter(self) -> tuple[set[str], tuple[str, ...], Callable[[str], object]]:
         """Three quick tests, of which a name must pass one to match any pattern."""
         segments = {pattern.segments[-1] for pattern in self._ending}
         names = {each for each in segments if not _WILDCARD.search(each)}

@@ -61,16 +61,21 @@ def discard(path: Path) -> None:
             path.unlink()
 
 
-def file_lock(path: Path) -> BaseFileLock:
-    """A lock that the system releases when its holder ends, however that happens."""
-    from filelock import FileLock
+def try_lock(path: Path, seconds: float = 0) -> BaseFileLock | None:
+    """Take a lock, or None if another process has it. The system frees it if its holder dies."""
+    from filelock import FileLock, Timeout
 
     make_folder(path.parent)
     # Taking the lock may empty the file, which must then be no other name for a user's file.
     with contextlib.suppress(FileNotFoundError):
         if path.is_symlink() or (path.stat().st_nlink > 1 and path.stat().st_size):
             discard(path)
-    return FileLock(path, thread_local=False)
+    lock = FileLock(path, thread_local=False)
+    try:
+        lock.acquire(seconds, poll_interval=0.02)
+    except Timeout:
+        return None
+    return lock
 
 
 def remove_links(folder: Path | str) -> None:

@@ -1,7 +1,9 @@
 """The one measure of tokens, used for budgets and savings alike."""
 
+from math import ceil
+
 CHARACTERS_PER_TOKEN = 4
 
 
 def count_tokens(text: str) -> int:
-    return -(-len(text) // CHARACTERS_PER_TOKEN)
+    return ceil(len(text) / CHARACTERS_PER_TOKEN)

@@ -26,4 +26,5 @@ def megabytes(size: int) -> str:
 def around(line: str, column: int, width: int) -> str:
     """At most `width` characters of a line, about a third of them before `column`."""
     start = max(0, min(column - width // 3, len(line) - width))
-    return "…" * (start > 0) + line[start : start + width] + "…" * (start + width < len(line))
+    before, after = "…" if start > 0 else "", "…" if start + width < len(line) else ""
+    return before + line[start : start + width] + after

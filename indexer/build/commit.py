@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import islice, pairwise
 
 from ..artifacts.load import Index, load_commit, load_index, reusable_layers
 from ..artifacts.manifest import Manifest, write_manifest
@@ -21,48 +21,46 @@ from .stats import Stats, make_stats
 CANDIDATES = 12  # recently used manifests that may serve as the base
 
 
-def index_commit(tools: BuildContext, commit: str, full: bool = False) -> Stats:
+def index_commit(context: BuildContext, commit: str, full: bool = False) -> Stats:
     """Index a commit from its git objects. The caller holds the builder's lock."""
     started = time.monotonic()
-    store, settings = tools.store, tools.settings
-    mark = fingerprint(settings)
-    if not full and load_commit(store, commit, mark):
+    store, settings = context.store, context.settings
+    current = fingerprint(settings)
+    if not full and load_commit(store, commit, current):
         return make_stats(started)
-    recent = [] if full else store.manifest_paths(f"{mark.content}-*")[:CANDIDATES]
+    recent = [] if full else store.manifest_paths(f"{current.content}-*")[:CANDIDATES]
     bases = [index for path in recent if (index := load_index(store, path))]
     packs = pack_state(store.repo)
     with closing(open_objects(store.repo)) as objects:
-        base, changes = _nearest(objects, bases, commit, mark, packs)
+        base, changes = _nearest(objects, bases, commit, current, packs)
         rules = Selection(settings)
         changes = {path: None if rules.excluded(path) else entry for path, entry in changes.items()}
-        _check_count(tools, base, changes)
-        spares = reusable_layers(store, [] if full else [*recent, store.overlay], mark)
-        derivation = Derivation(tools, base, spares, is_private=False)
+        _check_count(context, base, changes)
+        reusable = reusable_layers(store, [] if full else [*recent, store.overlay], current)
+        derivation = Derivation(context, base, reusable, private=False)
         view = View(derivation.apply(changes, objects.read))
     state = packs if packs and ABSENT in view.live_column("skipped") else ""
     members = [layer.member() for layer in ranked(view)]
     store.prepare()
-    manifest = Manifest(commit, str(mark), members, time.time(), state)
-    write_manifest(store.manifest_path(commit, mark), manifest)
+    manifest = Manifest(commit, str(current), members, time.time(), state)
+    write_manifest(store.manifest_path(commit, current), manifest)
     return make_stats(started, derivation.files_changed, derivation.created, derivation.removed)
 
 
 def ranked(view: View) -> list[Layer]:
-    ranks, bases = rank_files(view).tobytes(), view.file_bases
-    return [
-        layer._replace(ranks=ranks[bases[at] : bases[at + 1]])
-        for at, layer in enumerate(view.layers)
-    ]
+    ranks = rank_files(view).tobytes()
+    spans = zip(view.layers, pairwise(view.file_bases), strict=True)
+    return [layer._replace(ranks=ranks[start:end]) for layer, (start, end) in spans]
 
 
 def _nearest(
-    objects: Objects, bases: Sequence[Index], commit: str, mark: Fingerprint, packs: str
+    objects: Objects, bases: Sequence[Index], commit: str, current: Fingerprint, packs: str
 ) -> tuple[Sequence[Layer], Changes]:
     """The indexed tree that differs least from `commit`, and the differences."""
     best: tuple[Sequence[Layer], Changes] | None = None
     for manifest, layers in bases:
-        if manifest.fingerprint != str(mark) or manifest.state not in ("", packs):
-            continue  # other files were chosen from its tree, or absent ones have since arrived
+        if manifest.fingerprint != str(current) or manifest.state not in ("", packs):
+            continue  # it was made under other rules, or a partial clone has fetched since
         most = len(best[1]) if best else None
         try:
             changes = list(islice(objects.changes(manifest.commit, commit), most))
@@ -79,9 +77,10 @@ def _nearest(
     return layers, dict.fromkeys(View(layers).paths) | dict(objects.changes(None, commit))
 
 
-def _check_count(tools: BuildContext, base: Sequence[Layer], changes: Changes) -> None:
+def _check_count(context: BuildContext, base: Sequence[Layer], changes: Changes) -> None:
     before = View(base)
     count = int((before.ranks > 0).sum())
-    count += sum((entry is not None) - bool(before.file(path)) for path, entry in changes.items())
-    if count > tools.settings.max_files:
-        raise too_many_files(tools.store.repo.root, tools.settings.max_files)
+    count += sum(entry is not None for entry in changes.values())
+    count -= sum(before.file(path) is not None for path in changes)
+    if count > context.settings.max_files:
+        raise too_many_files(context.store.repo.root, context.settings.max_files)

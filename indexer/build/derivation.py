@@ -22,10 +22,12 @@ SEGMENT_BYTES = 48_000_000  # of source, which bounds a build's memory
 SEGMENT_FILES = 30_000
 MOST_SMALL_SEGMENTS = 8
 MOST_DEAD_SHARE = 0.3
-FILE_OVERHEAD = 1000  # what a file weighs besides its bytes
+FILE_OVERHEAD = 1000  # bytes that a file's rows take besides its text
 BATCH_BYTES = 200_000
 BATCH_FILES = 64
 UNRANKED = 1  # live, and still to be given its rank
+
+_Pending = tuple[Record, ParseJob | None]  # a record, and the job that completes it if need be
 
 
 class BuildContext(NamedTuple):
@@ -43,20 +45,20 @@ class Stored(NamedTuple):
 
 
 class Derivation:
-    """Applies changes to `base`, and writes new segments to the shared or the private shelf.
+    """Applies changes to `base`. New segments are private to the work tree, or else shared.
 
-    `spares` are other segments that may already hold a changed file. One on the same shelf can
-    join the layers as it is. From the others, rows are copied, which is far cheaper than parsing.
+    `reusable` are other layers that may already hold a changed file. One that is private or shared
+    alike is used as it is. From the others, rows are copied, which is far cheaper than parsing.
     """
 
     def __init__(
-        self, tools: BuildContext, base: Sequence[Layer], spares: Iterable[Layer], is_private: bool
+        self, context: BuildContext, base: Sequence[Layer], reusable: Iterable[Layer], private: bool
     ) -> None:
-        self._tools = tools
-        self._is_private = is_private
-        self._ranks = {layer.segment: bytearray(layer.ranks) for layer in base}
+        self._context = context
+        self._is_private = private
+        self._ranks = {layer.segment: bytearray(layer.ranks) for layer in base}  # 0: a dead file
         self._private = {layer.segment: layer.is_private for layer in base}
-        for layer in spares:
+        for layer in reusable:
             self._ranks.setdefault(layer.segment, bytearray(len(layer.ranks)))
             self._private.setdefault(layer.segment, layer.is_private)
         self.files_changed = self.files_read = 0
@@ -65,7 +67,7 @@ class Derivation:
     def apply(self, changes: Changes, read: ContentReader) -> list[Layer]:
         missing: dict[str, TreeEntry | Stored] = {}
         for path, entry in changes.items():
-            if not self._settle(path, entry) and entry:
+            if not self._keep_stored(path, entry) and entry:
                 missing[path] = entry
         for segment in self._to_compact():
             paths = segment.column("path")
@@ -79,8 +81,8 @@ class Derivation:
         ]
         return kept + (list(self._write(missing, read)) if missing else [])
 
-    def _settle(self, path: str, entry: TreeEntry | None) -> bool:
-        """Leave `path` live only in a row that already holds `entry`. Whether there is one."""
+    def _keep_stored(self, path: str, entry: TreeEntry | None) -> bool:
+        """Make the row that already holds `entry` the live one for `path`. False if none does."""
         stored = [
             Stored(segment, row)
             for segment in self._ranks
@@ -89,12 +91,13 @@ class Derivation:
         live = next((each for each in stored if self._ranks[each.segment][each.row]), None)
         if live and entry and _holds(live, entry):
             return True
-        self.files_changed += bool(live or entry)
+        if live or entry:
+            self.files_changed += 1
         if live:
             self._ranks[live.segment][live.row] = 0
             self.removed += live.segment.column("chunks")[live.row]
-        for each in stored if entry else ():
-            if self._is_own(each.segment) and entry and _holds(each, entry):
+        for each in stored:
+            if entry and self._is_own(each.segment) and _holds(each, entry):
                 self._ranks[each.segment][each.row] = UNRANKED
                 self.created += each.segment.column("chunks")[each.row]
                 return True
@@ -110,7 +113,7 @@ class Derivation:
             if not self._is_own(segment) or not any(ranks):
                 continue
             sizes = zip(segment.column("size"), segment.column("has_text"), strict=True)
-            weights = [size * has_text + FILE_OVERHEAD for size, has_text in sizes]
+            weights = [FILE_OVERHEAD + (size if has_text else 0) for size, has_text in sizes]
             live = sum(weight for weight, rank in zip(weights, ranks, strict=True) if rank)
             if live < (1 - MOST_DEAD_SHARE) * sum(weights):
                 chosen.append(segment)
@@ -129,7 +132,7 @@ class Derivation:
     def _write(
         self, missing: dict[str, TreeEntry | Stored], read: ContentReader
     ) -> Iterator[Layer]:
-        from .writer import SegmentWriter
+        from .writer import SegmentWriter  # slow to import, and many changes write nothing
 
         writer = SegmentWriter()
         sources = (self._source(path, missing[path], read) for path in sorted(missing))
@@ -137,11 +140,11 @@ class Derivation:
             writer.add(record)
             if record.parsed.chunks and isinstance(missing[record.path], TreeEntry):
                 self.created += len(record.parsed.chunks[0])
-            self._tools.progress("Indexing files", done, len(missing))
+            self._context.progress("Indexing files", done, len(missing))
             if is_full(writer.file_count, writer.source_bytes) or done == len(missing):
                 files = writer.finish()
                 checksums = {name: checksum(data) for name, data in files.items()}
-                folder = self._tools.store.publish_segment(files, checksums, self._is_private)
+                folder = self._context.store.publish_segment(files, checksums, self._is_private)
                 ranks = bytes([UNRANKED]) * writer.file_count
                 yield Layer(Segment(folder, checksums), ranks, self._is_private)
                 writer = SegmentWriter()
@@ -156,13 +159,10 @@ class Derivation:
             )
         }
 
-    def _source(
-        self, path: str, wanted: TreeEntry | Stored, read: ContentReader
-    ) -> tuple[Record, ParseJob | None]:
-        """A file's record and, if it is still to be parsed, the job that completes it."""
+    def _source(self, path: str, wanted: TreeEntry | Stored, read: ContentReader) -> _Pending:
         if isinstance(wanted, Stored):
             return wanted.segment.record(wanted.row), None
-        settings = self._tools.settings
+        settings = self._context.settings
         if wanted.skipped:
             return new_record(path, Content(wanted.blob, 0, None, wanted.skipped), settings)
         same = self._by_blob.get((wanted.blob, dialect_for(path)))
@@ -171,16 +171,16 @@ class Derivation:
         self.files_read += 1
         return new_record(path, read(path, wanted, settings.max_file_bytes), settings)
 
-    def _parsed(self, sources: Iterable[tuple[Record, ParseJob | None]]) -> Iterator[Record]:
-        under_way: deque[list[tuple[Record, ParseJob | None]]] = deque()
+    def _parsed(self, sources: Iterable[_Pending]) -> Iterator[Record]:
+        under_way: deque[list[_Pending]] = deque()
 
         def batches() -> Iterator[list[ParseJob]]:
             for batch in _batched(sources):
                 under_way.append(batch)
                 yield [job for _, job in batch if job]
 
-        seconds = self._tools.settings.parse_seconds
-        for results in map(iter, self._tools.executor.parse(batches(), seconds)):
+        seconds = self._context.settings.parse_seconds
+        for results in map(iter, self._context.executor.parse(batches(), seconds)):
             for record, job in under_way.popleft():
                 yield completed(record, next(results)) if job else record
 
@@ -197,9 +197,7 @@ def _holds(stored: Stored, entry: TreeEntry) -> bool:
     return reason == entry.skipped if entry.skipped else reason not in (SYMLINK, SUBMODULE, ABSENT)
 
 
-def _batched(
-    sources: Iterable[tuple[Record, ParseJob | None]],
-) -> Iterator[list[tuple[Record, ParseJob | None]]]:
+def _batched(sources: Iterable[_Pending]) -> Iterator[list[_Pending]]:
     batch, size = [], 0
     for source in sources:
         batch.append(source)

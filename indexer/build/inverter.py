@@ -28,7 +28,7 @@ class Inverter:
     def __init__(self) -> None:
         self._block: list[Any] = []
         self._block_size = self._rows = 0
-        self._words: defaultdict[Any, int] = defaultdict(count().__next__)
+        self._words: defaultdict[Any, int] = defaultdict(count().__next__)  # numbered as met
         self._widths: list[int] = []  # for each word, how many terms it has
         self._terms: list[str] = []  # those of each word in turn
         self._counted: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []  # word, row, count
@@ -82,11 +82,11 @@ class Inverter:
         while self._counted:
             words, rows, counts = self._counted.pop()
             repeats = widths[words]
+            # Where each term of each word stands in `self._terms`.
             picks = np.repeat(starts[words] - (np.cumsum(repeats) - repeats), repeats)
             picks += np.arange(len(picks))
-            packed = places[picks] | np.repeat(
-                rows.astype(np.uint64) << _ROW_SHIFT | counts, repeats
-            )
+            row_and_count = rows.astype(np.uint64) << _ROW_SHIFT | counts
+            packed = places[picks] | np.repeat(row_and_count, repeats)
             packed.sort()
             firsts = _run_starts(packed >> _ROW_SHIFT)
             sums = np.add.reduceat(packed.astype(np.uint8), firsts, dtype=np.uint32)
@@ -100,11 +100,10 @@ class Inverter:
 
         text = "".join([f"{term}\n" for term in vocabulary.to_pylist()]).encode()
         terms = np.arange(len(vocabulary) + 1, dtype=np.uint64)
+        term_bytes = compute("binary_length", vocabulary).to_numpy() + 1
         found = {
             "terms": np.frombuffer(text, np.uint8),
-            "term_starts": np.cumsum(
-                np.append(0, compute("binary_length", vocabulary).to_numpy() + 1)
-            ),
+            "term_starts": np.cumsum(np.append(0, term_bytes)),
             "starts": np.searchsorted(packed, terms << _TERM_SHIFT),
             "counts": packed.astype(np.uint8),
             "rows": packed >> _ROW_SHIFT & _ROW_MASK,

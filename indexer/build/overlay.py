@@ -1,4 +1,7 @@
-"""Uncommitted work, as private layers over HEAD's. Outside git, the overlay is the whole index."""
+"""Uncommitted work, as private layers over HEAD's. Outside git, the overlay is the whole index.
+
+Every request loads this module, so the code that builds is imported only when it must run.
+"""
 
 from __future__ import annotations
 
@@ -14,14 +17,16 @@ from ..artifacts.store import Store
 from ..artifacts.view import Layer, View
 from ..base.hashing import digest
 from ..fingerprint import fingerprint
+from ..git.blobs import algorithm_of
 from ..git.entries import Changes, Content, TreeEntry, index_name
 from ..git.status import WorkTreeStatus
+from ..git.worktree import WorkTree
 from ..settings import Settings
+from ..source.selection import Selection, too_many_files
+from ..source.walk import walk_folder
 from .stats import Stats, make_stats
 
 if TYPE_CHECKING:
-    from ..git.worktree import WorkTree
-    from ..source.selection import Selection
     from .derivation import BuildContext
 
 
@@ -30,24 +35,19 @@ class Overlay:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._disk: WorkTree | None = None
+        self._disk = WorkTree(store.repo, store.worktree / "hashes.json")
         self._rules: tuple[Settings, Selection] | None = None
 
     def changes(self, status: WorkTreeStatus, base: Index | None, settings: Settings) -> Changes:
         """How the files on disk differ from `base`, which is HEAD's index."""
         repo = self._store.repo
-        if repo.is_git and not (status.suspects or status.removed or settings.personal_allow):
+        if repo.is_git and not (status.maybe_changed or status.removed or settings.personal_allow):
             return {}
-        from ..git.blobs import algorithm_of
-        from ..git.worktree import WorkTree
-        from ..source.selection import Selection, too_many_files
-        from ..source.walk import walk_folder
-
         if self._rules is None or self._rules[0] != settings:
             self._rules = settings, Selection(settings)
         rules, head = self._rules[1], View(base.layers if base else [])
         if repo.is_git:
-            paths = {path for path in status.suspects if not rules.excluded(index_name(path))}
+            paths = {path for path in status.maybe_changed if not rules.excluded(index_name(path))}
             allowed = map(os.fsencode, rules.allowed_ignored(repo.root))
             paths.update(p for p in allowed if p in status.removed or not head.file(index_name(p)))
         else:
@@ -55,7 +55,6 @@ class Overlay:
         room = settings.max_files - np.count_nonzero(head.ranks) + len(status.removed)
         if len(paths) > room and sum(not head.file(index_name(path)) for path in paths) > room:
             raise too_many_files(repo.root, settings.max_files)
-        self._disk = self._disk or WorkTree(repo, self._store.worktree / "hashes.json")
         found = dict.fromkeys(map(index_name, status.removed)) | self._disk.scan(
             paths, algorithm_of(status.head), settings.max_file_bytes
         )
@@ -69,35 +68,32 @@ class Overlay:
         return index if index and index.manifest.state == _state(base, changes, settings) else None
 
     def build(
-        self, tools: BuildContext, base: Index | None, changes: Changes, full: bool = False
+        self, context: BuildContext, base: Index | None, changes: Changes, full: bool = False
     ) -> tuple[Index, Stats]:
         """Parse what has changed since the saved overlay, and save the new one."""
         from ..artifacts.collect import replace_overlay
         from .commit import ranked
         from .derivation import Derivation
 
-        started, store, mark = time.monotonic(), self._store, fingerprint(tools.settings)
-        held = dict(changes)
+        started, store, current = time.monotonic(), self._store, fingerprint(context.settings)
+        as_read = dict(changes)
 
         def read(path: str, entry: TreeEntry, limit: int) -> Content:
-            assert self._disk
             content = self._disk.read(path, entry, limit)
-            held[path] = TreeEntry(content.blob, content.skipped)  # it may have changed again
+            as_read[path] = TreeEntry(content.blob, content.skipped)  # it may have changed again
             return content
 
-        # With no HEAD to build on, a commit's segments still lend their rows.
-        lenders = [] if full else [store.overlay, *store.manifest_paths()[: 0 if base else 1]]
-        spares = reusable_layers(store, lenders, mark)
-        derivation = Derivation(tools, base.layers if base else [], spares, is_private=True)
+        manifests = [store.overlay]
+        if base is None:  # as on an orphan branch, whose files the last commit used may hold
+            manifests += store.manifest_paths()[:1]
+        reusable = reusable_layers(store, [] if full else manifests, current)
+        derivation = Derivation(context, base.layers if base else [], reusable, private=True)
         layers = derivation.apply(changes, read)
         layers = _inherit_ranks(layers, View(base.layers)) if base else ranked(View(layers))
-        manifest = Manifest(
-            commit=base.manifest.commit if base else None,
-            fingerprint=str(mark),
-            members=[layer.member() for layer in layers],
-            created=time.time(),
-            state=_state(base, held, tools.settings),
-        )
+        commit = base.manifest.commit if base else None
+        members = [layer.member() for layer in layers]
+        state = _state(base, as_read, context.settings)
+        manifest = Manifest(commit, str(current), members, time.time(), state)
         store.prepare()
         replace_overlay(store, manifest)
         if base is None:
@@ -131,6 +127,6 @@ def _inherit_ranks(layers: list[Layer], head: View) -> list[Layer]:
 
     def inherited(layer: Layer) -> Layer:
         pairs = zip(layer.segment.column("path"), layer.ranks, strict=True)
-        return layer._replace(ranks=bytes(was and rank(path) for path, was in pairs))
+        return layer._replace(ranks=bytes(rank(path) if live else 0 for path, live in pairs))
 
     return [inherited(layer) if layer.is_private else layer for layer in layers]

@@ -16,12 +16,8 @@ class Stats(TypedDict):
 
 def make_stats(started: float, files: int = 0, created: int = 0, removed: int = 0) -> Stats:
     """`started` is a reading of `time.monotonic`."""
-    return {
-        "filesProcessed": files,
-        "chunksCreated": created,
-        "chunksRemoved": removed,
-        "timeMs": round((time.monotonic() - started) * 1000),
-    }
+    elapsed = round((time.monotonic() - started) * 1000)
+    return Stats(filesProcessed=files, chunksCreated=created, chunksRemoved=removed, timeMs=elapsed)
 
 
 def total_stats(parts: Sequence[Stats], started: float) -> Stats:

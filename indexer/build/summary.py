@@ -10,16 +10,17 @@ from typing import Any
 from zlib import crc32
 
 import numpy as np
-from xxhash import xxh64_hexdigest
 
 from ..artifacts.file import File, Symbol
 from ..artifacts.summary_file import read_summary, save_summary
 from ..artifacts.view import View
+from ..base.hashing import digest
 from ..base.shorten import shorten
 from ..display.conventions import find_conventions
 from ..display.sketch import sketch
 from ..fingerprint import engine
 from ..languages import is_code
+from ..source.roles import tested_name
 
 # One definition of these says what its file is for. Any other file is what most of its lines are.
 FRAMEWORK_KINDS = ("viewmodel", "composable", "di_provider", "api_interface", "dao", "entity")
@@ -32,7 +33,6 @@ LEAST_SHARE = 0.5  # no one asked for these patterns, so only strong ones are wo
 SKETCH_TOKENS = 70
 SHOWN = 5  # languages, files, annotations or imports
 LONGEST_IMPORT = 100
-_TEST_NAME = re.compile(r"(?i)(?:test|spec)[^/]*$")
 
 
 def write_summary(folder: Path, view: View) -> None:
@@ -62,13 +62,14 @@ def write_summary(folder: Path, view: View) -> None:
 def _file_kinds(view: View) -> list[str]:
     """By file number; empty for a file that defines nothing."""
     lines = view.array("chunk.last").astype(np.int64) - view.array("chunk.first") + 1
-    lines[view.array("chunk.parent") > 0] = 0
+    lines[view.array("chunk.parent") > 0] = 0  # only top-level definitions count
     count = len(view.ranks)
     weights: list[np.ndarray] = [np.zeros(count)]
     for kind in FRAMEWORK_KINDS + PLAIN_KINDS + WRAPPER_KINDS:
         chunks = view.postings("kind", kind)[0]
         weight = lines[chunks] * (1e-6 if kind in WRAPPER_KINDS else 1.0)
-        weight += 1e9 * (kind in FRAMEWORK_KINDS)
+        if kind in FRAMEWORK_KINDS:
+            weight += 1e9  # more than any file has lines
         weights.append(np.bincount(view.chunk_files[chunks], weight, count))
     names = ("", *FRAMEWORK_KINDS, *PLAIN_KINDS, *WRAPPER_KINDS)
     return [names[each] for each in np.argmax(weights, axis=0).tolist()]
@@ -93,14 +94,12 @@ def _describe(
 ) -> dict[str, Any]:
     """One kind of file: its patterns, and the signs by which to recognise a new one."""
     paths = view.column("path")
-    if name.endswith(" test"):  # rather than the fixtures that lie beside them
-        files = [each for each in files if _TEST_NAME.search(paths[each])] or files
-    # Few commits touch a sample that is drawn by name, so its patterns are seldom read again.
-    drawn = nsmallest(SAMPLED_FILES, files, key=lambda each: _draw(paths[each]))
-    sample = [view.file_at(each) for each in drawn]
-    key = xxh64_hexdigest(
-        ascii([engine(), name, [(file.path, file.blob) for file in sample]]).encode()
-    )
+    if "test" in view.column("tags")[files[0]]:  # leave out the fixtures that lie beside tests
+        files = [each for each in files if tested_name(paths[each])] or files
+    # Sampling by a hash of the path keeps the sample stable, so `known` mostly has its patterns.
+    hashed = ((crc32(paths[each].encode(errors="replace")), paths[each], each) for each in files)
+    sample = [view.file_at(each) for _, _, each in nsmallest(SAMPLED_FILES, hashed)]
+    key = digest(engine(), name, [(file.path, file.blob) for file in sample])
     return known.get(key) or {
         "name": name,
         "sample": key,
@@ -108,10 +107,6 @@ def _describe(
         "ending": _usual_ending([file.path for file in sample]),
         **_patterns(name, [_main_symbol(file, kinds[file.number]) for file in sample]),
     }
-
-
-def _draw(path: str) -> tuple[int, str]:
-    return crc32(path.encode(errors="replace")), path
 
 
 def _main_symbol(file: File, kind: str) -> Symbol:

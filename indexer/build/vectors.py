@@ -59,8 +59,8 @@ class Filling:
         return len(self._rows)
 
     def _copy_known(self) -> None:
-        for shelf in (self._store.path, self._store.worktree):
-            for path in shelf.glob(f"vectors/*-{MODEL_TAG}.faiss"):
+        for folder in (self._store.path, self._store.worktree):
+            for path in folder.glob(f"vectors/*-{MODEL_TAG}.faiss"):
                 with contextlib.suppress(DamagedError):
                     known = Vectors(path)
                     wanted = np.array(list(self._rows), np.uint64)
@@ -105,14 +105,14 @@ def fill_vectors(
     """Give every live chunk its vector. False if `should_stop` came first."""
     total = int(view.live_chunks.sum())
     gaps = [(len(missing_rows(layer)), layer) for layer in view.layers]
-    elsewhere = sum(count for count, _ in gaps)
+    later = sum(count for count, _ in gaps)
     for count, layer in sorted(gaps, key=lambda gap: gap[0]):
         if not count:
             continue
-        elsewhere -= count
+        later -= count
         with contextlib.closing(Filling(store, layer).run(executor)) as steps:
             for left in steps:
-                progress("Embedding chunks", total - elsewhere - left, total)
+                progress("Embedding chunks", total - later - left, total)
                 if should_stop():
                     return False
     return True
@@ -122,12 +122,9 @@ def _texts(layer: Layer) -> list[tuple[int, str]]:
     """The missing rows and their texts: source before tests, then by file rank."""
     view, rows = View([layer]), missing_rows(layer)
     found = []
-    for number, group in groupby(rows.tolist(), view.chunk_files.tolist().__getitem__):
+    for number, group in groupby(rows.tolist(), lambda row: int(view.chunk_files[row])):
         file = View([layer]).file_at(number)  # a view of its own, so that its text is not kept
-        texts, first = (
-            chunk_texts(file.path, file.chunks, file.lines),
-            view.chunk_starts[number],
-        )
+        texts, first = chunk_texts(file.path, file.chunks, file.lines), view.chunk_starts[number]
         order = file.is_test_or_generated, file.language == "other", -file.rank
         found += [(order, row, texts[row - first]) for row in group]
     return [(row, text) for _, row, text in sorted(found)]

@@ -45,8 +45,8 @@ class _TableWriter:
         return len(self._columns[0])
 
     def extend(self, columns: Iterable[Iterable[Any]]) -> None:
-        for held, values in zip(self._columns, columns, strict=False):  # none if there are no rows
-            held.extend(values)
+        for column, values in zip(self._columns, columns, strict=False):  # empty without rows
+            column.extend(values)
 
     def append(self, *row: Any) -> None:
         self.extend([value] for value in row)
@@ -88,11 +88,10 @@ class SegmentWriter:
             tables[name].extend(columns)
             if len(tables[name]) >= GROUP_ROWS[name]:
                 tables[name].end_group()
-        tables["files"].append(
-            *(record.path, record.blob, record.dialect, parsed.language, record.size),
-            *(len(lines) - (not lines[-1]), record.content is not None, parsed.encoding),
-            *(parsed.problem, parsed.tags, tags, *counts),
-        )
+        line_count = len(lines) if lines[-1] else len(lines) - 1
+        identity = record.path, record.blob, record.dialect, parsed.language
+        text = record.size, line_count, record.content is not None, parsed.encoding
+        tables["files"].append(*identity, *text, parsed.problem, parsed.tags, tags, *counts)
         tables["sources"].append(record.content, parsed.imports)
         self.source_bytes += len(record.content or b"")
         if self.source_bytes - self._group_started >= GROUP_SOURCE_BYTES:

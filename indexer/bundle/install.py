@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from ..artifacts.collect import LENT
+from ..artifacts.collect import IMPORTED
 from ..artifacts.manifest import Manifest, write_manifest
 from ..artifacts.mapped import checksum
 from ..artifacts.segment import Segment
@@ -27,7 +27,7 @@ FROM_BUNDLE = "bundle"
 def install(store: Store, verified: Verified, settings: Settings) -> None:
     """The caller holds the builder's lock. The manifest is written last, as the commit point."""
     store.prepare()
-    for path in list(store.path.glob(f"vectors/{LENT}-*")):  # those of an earlier bundle
+    for path in list(store.path.glob(f"vectors/{IMPORTED}-*")):  # those of an earlier bundle
         discard(path)
     layers = []
     for files, vectors in verified.parts:
@@ -59,4 +59,4 @@ def _offer_vectors(store: Store, vectors: Vectors) -> None:
     """Store vectors whose tables are of no use. The next vector stage copies those whose text it
     needs, by its hash. The file belongs to no segment, so it is deleted after that stage."""
     data = vectors.file.data[:]
-    write_file(store.path / "vectors" / f"{LENT}-{checksum(data)}-{MODEL_TAG}.faiss", data)
+    write_file(store.path / "vectors" / f"{IMPORTED}-{checksum(data)}-{MODEL_TAG}.faiss", data)

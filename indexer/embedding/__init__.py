@@ -1,1 +1,1 @@
-"""Vectors: the model, the text that stands for a chunk, and the second stage of a build."""
+"""Vectors: the model, its output as stored, and the text that stands for a chunk."""

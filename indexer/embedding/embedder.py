@@ -40,8 +40,8 @@ class Embedder:
         return_free_memory()  # loading leaves some 20 MB
 
     def token_ids(self, text: str, max_tokens: int = MAX_TOKENS) -> np.ndarray:
-        ids = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
-        return np.array([[*ids[:-1][: max_tokens - 1], ids[-1]]], np.int64)  # the last ends a text
+        *words, end_token = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        return np.array([[*words[: max_tokens - 1], end_token]], np.int64)
 
     def embed(self, texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> np.ndarray:
         """One text at a time: the model quantises over its whole input, so a batch would make

@@ -1,6 +1,7 @@
 """The embedding model's files: where they are, that they are the right ones, and their download."""
 
 import contextlib
+import hashlib
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -103,16 +104,14 @@ def _hub_snapshot() -> Path:
 
 def _is_genuine(path: Path, expected: str) -> bool:
     """A file is hashed once, and again whenever it has been touched."""
-    memory = scrooge_home() / "model.json"
-    checked, mark = read_checksummed(memory) or {}, str(signature(path.resolve()))
-    if checked.get(expected) == mark:
+    record = scrooge_home() / "model.json"
+    checked, state = read_checksummed(record) or {}, str(signature(path.resolve()))
+    if checked.get(expected) == state:
         return True
-    import hashlib
-
     with path.open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() != expected:
             return False
     with contextlib.suppress(OSError):
         make_scrooge_home()
-        write_atomic(memory, with_checksum(checked | {expected: mark}))
+        write_atomic(record, with_checksum(checked | {expected: state}))
     return True

@@ -69,20 +69,6 @@ def _program() -> str:
     raise ScroogeError("git is not on PATH; install git and try again")
 
 
-def finish_git(
-    process: subprocess.Popen[bytes], stdin: bytes = b"", accept: tuple[int, ...] = (0,)
-) -> bytes:
-    """Wait for a started git and return its output."""
-    output, errors = process.communicate(stdin)
-    if process.returncode not in accept:
-        lines = errors.decode(errors="replace").strip().splitlines()
-        cause = next((line for line in lines if line.startswith("fatal:")), " ".join(lines[:1]))
-        if "dubious ownership" in cause:
-            cause += "; if you trust it, add it to git's safe.directory setting"
-        raise GitError(f"git failed: {cause.removeprefix('fatal: ') or process.returncode}")
-    return output
-
-
 def git(
     repo: Repository,
     *arguments: str,
@@ -91,4 +77,12 @@ def git(
     accept: tuple[int, ...] = (0,),
 ) -> bytes:
     """Run git and return its output. An exit status outside `accept` is a `GitError`."""
-    return finish_git(start_git(repo, *arguments, env=env), stdin, accept)
+    process = start_git(repo, *arguments, env=env)
+    output, errors = process.communicate(stdin)
+    if process.returncode not in accept:
+        lines = errors.decode(errors="replace").strip().splitlines()
+        cause = next((line for line in lines if line.startswith("fatal:")), " ".join(lines[:1]))
+        if "dubious ownership" in cause:
+            cause += "; if you trust it, add it to git's safe.directory setting"
+        raise GitError(f"git failed: {cause.removeprefix('fatal: ') or process.returncode}")
+    return output

@@ -1,4 +1,7 @@
-"""Trees and blobs, through libgit2 where it can read the repository and through git elsewhere."""
+"""Trees and blobs, through libgit2 where it can read the repository and through git elsewhere.
+
+pygit2 is imported on use, since a request for uncommitted work loads this module without it.
+"""
 
 from __future__ import annotations
 
@@ -75,8 +78,9 @@ class LibraryObjects:
                     a, b = was.get(key), now.get(key)
                     if a is not None and b is not None and (a.id, a.filemode) == (b.id, b.filemode):
                         continue
-                    path = folder + (key[0] or b"")
-                    if key[1]:
+                    name, is_tree = key
+                    path = folder + (name or b"")
+                    if is_tree:
                         left, right = (None if each is None else tree(each.id) for each in (a, b))
                         stack.append((path + b"/", left, right))  # pyright: ignore[reportArgumentType]
                     else:
@@ -139,13 +143,9 @@ class GitObjects:
     def _has(self, blob: str) -> bool:
         """Asking an older git for an absent blob would have it try a fetch, and then give up."""
         if self._present is None:
-            listing = (
-                "cat-file",
-                "--batch-all-objects",
-                "--unordered",
-                "--batch-check=%(objectname)",
-            )
-            self._present = set(git(self._repo, *listing).split() if pack_state(self._repo) else ())
+            options = "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"
+            listing = git(self._repo, "cat-file", *options) if pack_state(self._repo) else b""
+            self._present = set(listing.split())
         return not self._present or blob.encode() in self._present
 
     def _ask(self, mode: str, path: str, blob: str) -> tuple[int, bytes]:

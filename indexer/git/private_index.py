@@ -30,7 +30,7 @@ class PrivateIndex:
         self._repo = repo
         self.real = repo.git_dir / "index"
         self.path = folder / digest(signature(self.real))
-        self._notes_path = self.path.with_suffix(".seal")
+        self._notes_path = self.path.with_suffix(".notes")
         self._notes = read_checksummed(self._notes_path)
 
     def prepare(self) -> None:
@@ -84,7 +84,7 @@ class PrivateIndex:
 
 
 def _list_overlooked(repo: Repository, index: Path) -> tuple[list[bytes], bool]:
-    """Each file as git's flag for it and its path, and whether the list holds for good.
+    """Each file as git's flag for it and its path, and whether the list can be cached.
 
     Git passes over files marked assume-unchanged or skip-worktree. It also compares times in
     whole seconds, and makes up for that only if a file's mtime is recent. So an edit that keeps

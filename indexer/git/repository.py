@@ -1,4 +1,7 @@
-"""Find the repository around a folder, seldom starting git: agent hooks do it on every call."""
+"""Find the repository around a folder, seldom starting git: agent hooks do it on every call.
+
+For their sake, the module that runs git is imported only where it is needed.
+"""
 
 import os
 from collections import namedtuple
@@ -99,7 +102,7 @@ def _is_bare(folder: Path, git_dir: Path) -> bool:
     for name in ("config", "config.worktree"):
         if os.path.isfile(git_dir / name) and os.access(git_dir / name, os.R_OK):
             config += (git_dir / name).read_bytes()
-    # Starting git is spared where the word occurs only in the line that `git init` writes.
+    # Git need not be asked if the word occurs only in the line that `git init` writes.
     if b"bare" not in config.replace(b"\tbare = false\n", b"").lower():
         return False
     from .command import git

@@ -18,7 +18,7 @@ _CONFIG = (
     "core.trustctime=true",
     "core.checkStat=default",
 )
-# Git's cache of untracked files was filled while it ignored case.
+# Makes git tell cases apart. Its cache of untracked files was filled without, so that is off too.
 _EXACT_CASE = "core.ignoreCase=false", "core.untrackedCache=false"
 _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
@@ -28,7 +28,7 @@ _STATUS = (
 
 class WorkTreeStatus(NamedTuple):
     head: str | None
-    suspects: set[bytes]  # to be compared with HEAD by content
+    maybe_changed: set[bytes]  # to be compared with HEAD by content
     removed: set[bytes]
 
 
@@ -40,7 +40,7 @@ def work_tree_status(repo: Repository, folder: Path) -> WorkTreeStatus:
     with _emptied(programs) as emptied:
         output = _status_output(repo, [*settings, *emptied], index)
     head = None
-    suspects = set(index.overlooked())
+    maybe_changed = set(index.overlooked())
     untracked: set[bytes] = set()
     removed: set[bytes] = set()
     for row in output.split(b"\0"):
@@ -51,13 +51,13 @@ def work_tree_status(repo: Repository, folder: Path) -> WorkTreeStatus:
         elif row.startswith(b"1 "):
             # The first letter is what is staged, and the second what has happened on disk since.
             is_gone = row[2:4] == b"D." or row[3:4] == b"D"
-            (removed if is_gone else suspects).add(row.split(b" ", 8)[8])
+            (removed if is_gone else maybe_changed).add(row.split(b" ", 8)[8])
         elif row.startswith(b"u "):
-            suspects.add(row.split(b" ", 10)[10])
+            maybe_changed.add(row.split(b" ", 10)[10])
     if has_exact_case and untracked:
         untracked -= _ignored(repo, untracked)
-    suspects |= untracked
-    return WorkTreeStatus(head, suspects, removed - suspects)
+    maybe_changed |= untracked
+    return WorkTreeStatus(head, maybe_changed, removed - maybe_changed)
 
 
 def _status_output(repo: Repository, settings: list[str], index: PrivateIndex) -> bytes:
@@ -107,7 +107,7 @@ def _emptied(keys: set[str]) -> Iterator[list[str]]:
         yield [f"{key}=" for key in keys]
         return
     # `-c` would split such a key at its own "=", so the keys go into a config file.
-    from tempfile import TemporaryDirectory
+    from tempfile import TemporaryDirectory  # slow to import, and seldom needed
 
     lines = []
     for key in keys:

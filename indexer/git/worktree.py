@@ -18,13 +18,15 @@ _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", 
 
 
 class WorkTree:
-    """Hashes files, and remembers the results in `saved` for as long as their status holds."""
+    """Hashes files, and remembers the results in `saved` while their `lstat` stays the same."""
 
     def __init__(self, repo: Repository, saved: Path) -> None:
         self._repo = repo
         self._root = os.fsencode(repo.root) + b"/"
         self._saved = saved
-        self._known: dict[str, list[str]] | None = None  # path: status, blob
+        self._known: dict[str, list[str]] | None = (
+            None  # by path: a key made from `lstat`, the blob
+        )
         self._on_disk: dict[str, bytes] = {}
         self._encodings: dict[str, str] = {}
         self._algorithm = "sha1"
@@ -41,14 +43,14 @@ class WorkTree:
         found: Changes = {}
         for name, path in self._on_disk.items():
             behind_link = bool(linked) and os.path.dirname(path) in linked
-            found[name] = None if behind_link else self._look(name, limit, before, known)
+            found[name] = None if behind_link else self._entry(name, limit, before, known)
         if known != before:
             with contextlib.suppress(OSError):  # it only saves time
                 write_checksummed(self._saved, known)
         self._known = known
         return found
 
-    def _look(
+    def _entry(
         self, name: str, limit: int, before: dict[str, list[str]], after: dict[str, list[str]]
     ) -> TreeEntry | None:
         path = self._on_disk[name]
@@ -63,16 +65,16 @@ class WorkTree:
             return TreeEntry("", SUBMODULE)
         if not stat.S_ISREG(status.st_mode):
             return None
-        mark = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino} {limit}"
-        mark += self._encodings.get(name, "")
-        old_mark, blob = before.get(name, ("", ""))
-        if old_mark != mark:
+        key = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino} {limit}"
+        key += self._encodings.get(name, "")
+        old_key, blob = before.get(name, ("", ""))
+        if old_key != key:
             content = self.read(name, TreeEntry(""), limit)
             if content.skipped:
                 return TreeEntry("", content.skipped)
             blob = content.blob
         if max(status.st_mtime_ns, status.st_ctime_ns) < now - SETTLED_NS:
-            after[name] = [mark, blob]
+            after[name] = [key, blob]
         return TreeEntry(blob)
 
     def read(self, path: str, entry: TreeEntry, limit: int) -> Content:

@@ -1,4 +1,7 @@
-"""Commands that build, inspect and look after the index."""
+"""Commands that build, inspect and look after the index.
+
+Each imports its work when it runs, so that `scrooge --help` stays quick.
+"""
 
 import json
 from collections.abc import Iterator
@@ -8,6 +11,7 @@ from typing import Any
 import click
 
 from ...indexer.base.wording import megabytes
+from ...indexer.build.stats import describe_stats
 from ...indexer.git.repository import find_repository
 from ..index.session import Session
 from .options import answer, as_json, in_repository, paged, print_notes, reading, repo_path
@@ -95,7 +99,6 @@ def _build(
     full: bool = False,
     scheduler: str | None = None,
 ) -> None:
-    from ...indexer.build.stats import describe_stats
     from ..index import upkeep
 
     with open_session(path) as session, ExitStack() as stack:

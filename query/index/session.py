@@ -1,6 +1,6 @@
 """Brings the index up to date for each request, and keeps what is still current between them.
 
-The imports inside functions keep numpy, Arrow and the builder off the paths that do not need them.
+The imports inside functions keep numpy and Arrow off the paths that do not need them.
 """
 
 from __future__ import annotations
@@ -12,14 +12,18 @@ from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...githooks.builder import client
+from ...githooks.builder.queue import BuildJob
 from ...indexer.artifacts.proof import OWNER_FILE
 from ...indexer.artifacts.store import Store
 from ...indexer.base.files import STORE_NAME, signature
-from ...indexer.base.guarded import file_lock
+from ...indexer.base.guarded import try_lock
 from ...indexer.base.progress import Progress
 from ...indexer.base.wording import count_of
+from ...indexer.build.stats import Stats
 from ...indexer.errors import ScroogeError
 from ...indexer.fingerprint import fingerprint
+from ...indexer.git.entries import Changes
 from ...indexer.git.repository import Repository
 from ...indexer.git.revisions import head_commit, resolve_commit
 from ...indexer.git.status import WorkTreeStatus, work_tree_status
@@ -29,9 +33,7 @@ from ..deadline import check_cancelled
 if TYPE_CHECKING:
     from ...indexer.artifacts.load import Index
     from ...indexer.build.overlay import Overlay
-    from ...indexer.build.stats import Stats
     from ...indexer.build.workers.executor import Executor, LocalExecutor
-    from ...indexer.git.entries import Changes
     from .snapshot import Snapshot
 
 KEPT_SNAPSHOTS = 3
@@ -61,7 +63,7 @@ class Session:
         self._request_lock = Lock()
 
     def progress(self, stage: str, done: int, total: int) -> None:
-        """Every wait and every build reports here, so this is where a cancelled one ends."""
+        """Every wait and every build reports here, so this is where cancellation is noticed."""
         check_cancelled()
         self._progress(stage, done, total)
 
@@ -95,7 +97,7 @@ class Session:
     def overlay(self) -> Overlay:
         from ...indexer.build.overlay import Overlay
 
-        store = self.store
+        store = self.store  # first, since it drops the overlay if the store has moved
         self._overlay = self._overlay or Overlay(store)
         return self._overlay
 
@@ -156,11 +158,8 @@ class Session:
             found = self.check(settings, commit, status)
             if found.missing_commit is None:
                 break
-            from ...githooks.builder.client import request_index
-            from ...githooks.builder.queue import BuildJob
-
             job = BuildJob(str(self.repo.root), found.missing_commit, settings.to_dict())
-            if stats := request_index(self.store, job, self.progress):
+            if stats := client.request_index(self.store, job, self.progress):
                 work.append(stats)
         else:
             raise ScroogeError(
@@ -181,14 +180,10 @@ class Session:
         with ExitStack() as stack:
             # A few files are quicker parsed twice than waited for. Many are parsed by one process.
             if len(found.changes) > LARGE_OVERLAY:
-                from filelock import Timeout
-
-                lock = file_lock(self.store.worktree / "overlay.lock")
-                while not lock.is_locked:
-                    try:
-                        stack.enter_context(lock.acquire(POLL_SECONDS))
-                    except Timeout:
-                        self.progress("Waiting for another request", 0, 1)
+                path = self.store.worktree / "overlay.lock"
+                while not (lock := try_lock(path, POLL_SECONDS)):
+                    self.progress("Waiting for another request", 0, 1)
+                stack.callback(lock.release)
                 if not full and (index := self.overlay.saved(found.base, found.changes, settings)):
                     return index, []
             context = BuildContext(self.store, settings, executor or self.executor, self.progress)

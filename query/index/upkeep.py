@@ -1,8 +1,6 @@
 """Work on the index that a user asks for: build, verify and collect."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...githooks.builder import client
@@ -12,7 +10,7 @@ from ...indexer.artifacts.verify import discard_all_damaged
 from ...indexer.build.stats import Stats, total_stats
 from ...indexer.build.workers.executor import Executor
 from ...indexer.embedding.model import ModelError
-from ...indexer.errors import storage_error
+from ...indexer.errors import storage_errors
 from ...indexer.git.revisions import resolve_commit
 from ...indexer.settings import Settings, load_settings
 from .session import Session
@@ -26,15 +24,7 @@ class Built(NamedTuple):
     model_error: ModelError | None  # why there are no vectors
 
 
-@contextmanager
-def _storage_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise storage_error(error) from None
-
-
-@_storage_errors()
+@storage_errors()
 def build(
     session: Session,
     rev: str | None = None,
@@ -77,14 +67,14 @@ def build(
     return Built(snapshot, total, notes, model_error)
 
 
-@_storage_errors()
+@storage_errors()
 def verify(session: Session) -> list[str]:
     """Check every artifact and remove the damaged ones, for a build to replace. Lists those."""
     with client.as_builder(session.store, session.progress):
         return discard_all_damaged(session.store)
 
 
-@_storage_errors()
+@storage_errors()
 def collect_garbage(session: Session) -> int:
     """Returns the bytes freed."""
     store, settings = session.store, load_settings(session.repo)

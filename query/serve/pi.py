@@ -6,7 +6,6 @@ Each request and each reply is a line of JSON. A request without a `tool` lists 
 import json
 import os
 import sys
-from typing import Any
 
 from ...indexer.errors import ScroogeError
 from ..api import Scrooge
@@ -22,12 +21,11 @@ def serve() -> None:
         try:
             request = json.loads(line)
             os.environ[MODEL_VARIABLE] = label or request.get("model") or ""
-            reply = _answer(request, pool) if "tool" in request else {"tools": tool_schemas()}
+            if "tool" in request:
+                asked, repo_path = parse_request(request["tool"], request.get("arguments") or {})
+                reply = {"text": Scrooge(repo_path, "pi", pool=pool).ask(asked).content}
+            else:
+                reply = {"tools": tool_schemas()}
         except (ScroogeError, OSError, ValueError) as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), flush=True)
-
-
-def _answer(call: dict[str, Any], pool: SessionPool) -> dict[str, Any]:
-    request, repo_path = parse_request(call["tool"], call.get("arguments") or {})
-    return {"text": Scrooge(repo_path, "pi", pool=pool).ask(request).content}

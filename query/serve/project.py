@@ -23,9 +23,8 @@ def started_for(option: str | None) -> str | None:
 
 def among_roots(roots: Sequence[str]) -> str | None:
     """The first root in a git repository, or else the first that can be indexed as a folder."""
-    found = [(folder, repo) for folder in map(_folder, roots) if (repo := _repository(folder))]
-    found.sort(key=lambda each: not each[1].is_git)
-    return found[0][0] if found else None
+    found = {folder: repo for folder in map(_folder, roots) if (repo := _repository(folder))}
+    return min(found, key=lambda folder: not found[folder].is_git, default=None)
 
 
 def choose_repository(

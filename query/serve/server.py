@@ -36,15 +36,29 @@ CALL_ID = "claudecode/toolUseId"  # in a call's `_meta`; Claude Code gives its h
 _progress: ContextVar[Progress] = ContextVar("progress", default=no_progress)
 
 
-def _ask(
-    pool: SessionPool, call: types.CallToolRequestParams, project: str | None, cancelled: Event
-) -> str:
-    arguments = call.arguments or {}
-    agent_folder = take_folder(call.name, arguments, (call.meta or {}).get(CALL_ID))
-    request, repo_path = parse_request(call.name, arguments)
-    repo, notice = choose_repository(project, agent_folder, repo_path)
-    scrooge = Scrooge(repo.root, "mcp", pool=pool)
-    return scrooge.ask(request, cancelled=cancelled, origin=notice).content
+async def _answer(
+    pool: SessionPool, call: types.CallToolRequestParams, project: str | None
+) -> tuple[str, bool]:
+    """The text, and whether it is an error."""
+    cancelled, arguments = Event(), call.arguments or {}
+
+    def ask() -> str:
+        agent_folder = take_folder(call.name, arguments, (call.meta or {}).get(CALL_ID))
+        request, repo_path = parse_request(call.name, arguments)
+        repo, notice = choose_repository(project, agent_folder, repo_path)
+        scrooge = Scrooge(repo.root, "mcp", pool=pool)
+        return scrooge.ask(request, cancelled=cancelled, origin=notice).content
+
+    try:
+        # On cancellation the thread is not waited for. It stops when it sees the event.
+        return await anyio.to_thread.run_sync(ask, abandon_on_cancel=True), False
+    except ScroogeError as error:
+        return str(error), True
+    except Exception as error:
+        traceback.print_exc()
+        return f"internal error: {error!r:.200}; run `scrooge doctor`", True
+    finally:
+        cancelled.set()
 
 
 class _Heartbeat:
@@ -96,26 +110,9 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
             if isinstance(roots, types.InputRequiredResult):
                 return roots
             project = among_roots(roots)
-        text, failed = await _Heartbeat(context.session).during(answer(params, project))
+        text, failed = await _Heartbeat(context.session).during(_answer(pool, params, project))
         content = types.TextContent(type="text", text=text.encode(errors="replace").decode())
         return types.CallToolResult(content=[content], is_error=failed)
-
-    async def answer(params: types.CallToolRequestParams, project: str | None) -> tuple[str, bool]:
-        """The text, and whether it is an error."""
-        cancelled = Event()
-        try:
-            # On cancellation the thread is not waited for. It stops when it sees the event.
-            text = await anyio.to_thread.run_sync(
-                _ask, pool, params, project, cancelled, abandon_on_cancel=True
-            )
-        except ScroogeError as error:
-            return str(error), True
-        except Exception as error:
-            traceback.print_exc()
-            return f"internal error: {error!r:.200}; run `scrooge doctor`", True
-        finally:
-            cancelled.set()
-        return text, False
 
     return Server(
         "scrooge",

@@ -113,19 +113,17 @@ class Page(Generic[T]):
         return [f"[{left}: offset {self.next_offset}]"]
 
 
+@dataclass(eq=False)
 class Call:
     """One request in progress: the index that it sees, and the budget that it must fit."""
 
-    def __init__(
-        self, session: Session, settings: Settings, budget: int, format: Format, rev: str | None
-    ) -> None:
-        self.session = session
-        self.settings = settings
-        self.budget = budget
-        self.format = format
-        self.rev = rev
-        self.notes: list[str] = []
-        self.opened: Snapshot | None = None
+    session: Session
+    settings: Settings
+    budget: int
+    format: Format
+    rev: str | None
+    notes: list[str] = field(default_factory=list)
+    opened: Snapshot | None = None  # `snapshot`, once it has been asked for
 
     @property
     def repo(self) -> Repository:

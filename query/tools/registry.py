@@ -5,23 +5,11 @@ from typing import Any
 
 from .base import Request
 
-# Each request class lies in the module of the tool's name.
-TOOLS = {
-    "search": "Search",
-    "source": "Source",
-    "lookup": "Lookup",
-    "deps": "Deps",
-    "impact": "Impact",
-    "skeleton": "Skeleton",
-    "context": "Context",
-    "map": "Map",
-    "grep": "Grep",
-    "find": "Find",
-    "tree": "Tree",
-    "status": "Status",
-    "reindex": "Reindex",
-    "statistics": "Statistics",
-}
+# The tool `search` is the request class `Search` in the module `search`, and so on.
+_NAMES = """
+    search source lookup deps impact skeleton context map grep find tree status reindex statistics
+"""
+TOOLS = {tool: tool.capitalize() for tool in _NAMES.split()}
 
 
 def request_class(tool: str) -> type[Request[Any]]:

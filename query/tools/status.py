@@ -75,11 +75,8 @@ class Status(PagedRequest[StatusData]):
 
         def build(page: Page[Encoded | Skipped]) -> Draft[StatusData]:
             data: StatusData = {**totals, "skipped": [], "encodings": [], **page.fields()}
-            for each in page.items:
-                if "reason" in each:
-                    data["skipped"].append(cast(Skipped, each))
-                else:
-                    data["encodings"].append(cast(Encoded, each))
+            data["skipped"] = [cast(Skipped, each) for each in page.items if "reason" in each]
+            data["encodings"] = [cast(Encoded, each) for each in page.items if "encoding" in each]
             lines = _summary(totals, call.settings.vectors)
             if encoded:
                 lines.append(f"not UTF-8: {count_of(len(encoded), 'file')}")

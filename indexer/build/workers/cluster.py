@@ -9,13 +9,13 @@ import pkgutil
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from functools import cache
 from itertools import islice
 from threading import Thread
 from typing import Any
 
 import numpy as np
 
+from ...embedding.embedder import load_embedder
 from ...embedding.model import MODEL_TAG, ModelError, fetch_model
 from ...errors import ScroogeError
 from ...extract.parse import Parsed, ParseJob
@@ -29,6 +29,7 @@ LOST_WORKERS_SECONDS = 60  # time for a supervisor to start them again
 BATCHES_PER_TASK = 4  # scheduling a task takes milliseconds, so each should run far longer
 TASKS_PER_THREAD = 3
 _POLL_SECONDS = 1
+_parsers = Workers()  # child processes, so that a grammar's crash does not end the Dask worker
 
 
 class ClusterExecutor:
@@ -64,7 +65,7 @@ class ClusterExecutor:
 
     def _map(self, work: str, batches: Iterable[Any], *arguments: Any) -> Generator[Any]:
         source = iter(batches)
-        groups = iter(lambda: list(islice(source, BATCHES_PER_TASK)), [])
+        groups = iter(lambda: list(islice(source, BATCHES_PER_TASK)), [])  # until one is empty
         ahead = TASKS_PER_THREAD * self._threads
         tasks = in_order(lambda group: self._submit(work, group, *arguments), groups, ahead)
         with contextlib.closing(tasks):
@@ -158,12 +159,6 @@ def _installation() -> str:
     return f"{engine()}-{MODEL_TAG}"
 
 
-@cache
-def _parsers() -> Workers:
-    """Child processes, so that a grammar's crash or timeout does not end the Dask worker."""
-    return Workers()
-
-
 def run_task(installation: str, payload: bytes) -> bytes:
     """What a Dask worker runs. Each task checks the installation, as workers come and go."""
     if installation != _installation():
@@ -173,13 +168,11 @@ def run_task(installation: str, payload: bytes) -> bytes:
         )
     work, batches, arguments = pickle.loads(payload)
     if work == "parse":
-        return pickle.dumps([_parsers().parse(jobs, *arguments) for jobs in batches])
+        return pickle.dumps([_parsers.parse(jobs, *arguments) for jobs in batches])
     return pickle.dumps(list(map(_embed, batches)))
 
 
 def _embed(texts: Sequence[str]) -> np.ndarray:
-    from ...embedding.embedder import load_embedder
-
     try:
         fetch_model()
         return load_embedder().embed(texts)

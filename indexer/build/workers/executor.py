@@ -1,18 +1,17 @@
 """Where a build's heavy work runs. A cluster can stand in for this machine's cores."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
+import numpy as np
+
+from ...embedding.embedder import load_embedder
+from ...embedding.model import fetch_model
 from ...extract.parse import Parsed, ParseJob
 from .pool import Workers
-
-if TYPE_CHECKING:
-    import numpy as np
 
 T = TypeVar("T")
 R = TypeVar("R", covariant=True)
@@ -52,13 +51,9 @@ class LocalExecutor:
             self._workers.close(keep=1)  # a server's next edit finds one ready
 
     def embed(self, batches: Iterable[Sequence[str]]) -> Generator[np.ndarray]:
-        from ...embedding.embedder import load_embedder
-
         yield from _in_threads(load_embedder().embed, batches, self._cores, 6 * self._cores)
 
     def prepare_model(self) -> None:
-        from ...embedding.model import fetch_model
-
         fetch_model()
 
     def close(self) -> None:

@@ -44,7 +44,7 @@ class Worker:
 
     def parse(self, jobs: Sequence[ParseJob], seconds: float) -> list[Parsed]:
         results: list[Parsed] = []
-        suspect = -1
+        crashed_at = -1
         while len(results) < len(jobs):
             process = self.start()
             assert process.stdin and process.stdout
@@ -55,11 +55,11 @@ class Worker:
             except (EOFError, OSError):
                 timed_out = self.close() == _TIMEOUT_STATUS
                 # A worker may be killed from outside, so a file is blamed on the second crash.
-                if timed_out or suspect == len(results):
+                if timed_out or crashed_at == len(results):
                     problem = f"parsing took over {seconds:g} s" if timed_out else "parser crashed"
                     results.append(parse(jobs[len(results)]._replace(problem=problem)))
                 else:
-                    suspect = len(results)
+                    crashed_at = len(results)
         return results
 
     def close(self) -> int | None:
