@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
-from .catalog import Catalog
 from .outline import Outline
+from .project import Project
 from .values import Module, Named, Type, Value
 
 
@@ -38,11 +38,11 @@ class Evaluator(Protocol):
 class Part:
     """Each part lists the parts below it as further fields."""
 
-    catalog: Catalog
+    project: Project
     evaluator: Evaluator
 
     def __post_init__(self) -> None:
-        self.remember = self.catalog.remember
+        self.remember = self.project.remember
 
     def first_member(self, holders: Iterable[Value], name: str) -> Value:
         found = (self.evaluator.member(holder, name) for holder in holders)

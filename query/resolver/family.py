@@ -22,7 +22,7 @@ Resolve = Callable[[Ref], Value]  # what another reference would mean in the sam
 
 def per_snapshot(find: Callable[[Any], T]) -> "cached_property[T]":
     """Makes a method of a family a property that is worked out once for all requests."""
-    return cached_property(lambda self: self.catalog.snapshot.memo(find, lambda: find(self)))
+    return cached_property(lambda self: self.project.snapshot.memo(find, lambda: find(self)))
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Family(Part, Rules):
     def is_built_in(self, name: str, outline: Outline) -> bool:
         """Whether a name that was not found is known not to be the repository's."""
         is_global = name[0].isupper() or name in self.globals
-        return is_global and not self.catalog.definitions(name, outline.family)
+        return is_global and not self.project.definitions(name, outline.family)
 
     def special(self, name: str, outline: Outline, line: int) -> Value:
         """The definition of a name from a namespace of its own: a macro or a fixture."""
@@ -120,14 +120,14 @@ class Family(Part, Rules):
     # Helpers for the subclasses.
 
     def module_at(self, path: str, stem: str | None = None) -> Module | None:
-        found = self.catalog.outline_at(normpath(path))
+        found = self.project.outline_at(normpath(path))
         return found and Module(found.path if stem is None else stem, found, found.language)
 
     def manifests(self, filename: str, pattern: Pattern[str]) -> Iterator[tuple[str, str]]:
         """Each name that the pattern finds in a file that is called so, and that file's folder."""
-        for path in self.catalog.snapshot.paths:
+        for path in self.project.snapshot.paths:
             is_named = path.endswith(filename) and basename(path) == filename
-            file = self.catalog.snapshot.file(path) if is_named else None
+            file = self.project.snapshot.file(path) if is_named else None
             for name in pattern.findall(file.text) if file and file.has_text else ():
                 yield name, dirname(path)
 

@@ -36,9 +36,9 @@ class Members(Part):
 
         The index does not list fields by name, so those in the files of ancestors are collected.
         """
-        if any(self.catalog.definitions_by(owner_of, name, type.outline.family)):
+        if any(self.project.definitions_by(owner_of, name, type.outline.family)):
             return True
-        fields, read = self.catalog.snapshot.memo("resolver.fields", lambda: (set(), set()))
+        fields, read = self.project.snapshot.memo("resolver.fields", lambda: (set(), set()))
         prefix = type.outline.rules.field_prefix
 
         def collect(ancestor: Type) -> None:
@@ -55,7 +55,7 @@ class Members(Part):
         """Those of a type's own members that a use may mean."""
         (symbols, field), rules = self.declared(owner, name), owner.outline.rules
         if rules.overloads:
-            fit = self.catalog.fitting(symbols, arguments)
+            fit = self.project.fitting(symbols, arguments)
         else:
             alike = (s for s in symbols if bool(rules.static.search(s.chunk.signature)) == on_class)
             fit = tuple(alike) or symbols
@@ -73,7 +73,7 @@ class Members(Part):
         paths = [name, *(f"{holder}.{name}" for holder in rules.holders)]
         symbols = [
             symbol
-            for outline in map(self.catalog.outline, files)
+            for outline in map(self.project.outline, files)
             for path in paths
             for symbol in outline.defined(f"{type.qualified}.{path}")
         ]
@@ -89,7 +89,7 @@ class Members(Part):
     def _added(self, type: Type, name: str) -> list[Symbol]:
         """The members of a name that any file gives to a type."""
         family, owner = type.outline.family, self.types.owner
-        candidates = self.catalog.definitions_by(owner_name, name, family).get(type.name, ())
+        candidates = self.project.definitions_by(owner_name, name, family).get(type.name, ())
         key = "owners", type.name, name, family
         by_owner = self.remember(key, lambda: grouped(candidates, owner)) if candidates else None
         # Finding the owner of one candidate may take this very question about another.
@@ -103,7 +103,7 @@ class Members(Part):
         for symbol in symbols:
             is_function = symbol.chunk.kind in CALLABLE_KINDS
             is_object = is_function or symbol.chunk.kind == "constant"
-            if is_object and self.catalog.rules(symbol).objects_are_types:
+            if is_object and self.project.rules(symbol).objects_are_types:
                 inner, _ = self.declared(self.types.of(symbol), name)
                 if is_function:  # what is defined inside it is local
                     inner = tuple(each for each in inner if each.chunk.parent != symbol.index)

@@ -38,7 +38,7 @@ class Packages(FamilyPart):
     def _defined(self, packages: Sequence[str], name: str, origin: Outline) -> Named | None:
         is_defined = self._by_package(name, origin.family)
         if is_defined and (symbols := self._visible(tuple(dict.fromkeys(packages)), name, origin)):
-            return Named(symbols, variable_in(self.catalog.outline(symbols[0].file), name))
+            return Named(symbols, variable_in(self.project.outline(symbols[0].file), name))
         variable = variable_in(origin, name)
         is_visible = variable and origin.package(model.LAST_LINE) in packages
         return Named((), variable) if is_visible else None
@@ -66,9 +66,9 @@ class Packages(FamilyPart):
     def _by_package(self, name: str, family: str) -> dict[tuple[str, File | None], list[Symbol]]:
         """The top-level definitions of a name: by package and file, and by package alone."""
         found = defaultdict(list)
-        for symbol in self.catalog.definitions(name, family):
+        for symbol in self.project.definitions(name, family):
             if symbol.chunk.qualified == name or is_out_of_line(symbol):
-                package = self.catalog.outline(symbol.file).package(symbol.chunk.line)
+                package = self.project.outline(symbol.file).package(symbol.chunk.line)
                 if symbol.chunk.qualified != name:
                     package = self.family(symbol.file.language).package_of(symbol, package)
                 if package is not None:

@@ -7,20 +7,20 @@ from ...indexer.extract.references import model
 from ...indexer.languages import CALLABLE_KINDS
 from ..index.snapshot import Snapshot, Symbol
 from . import values
-from .catalog import Catalog
 from .languages import family_class
 from .members import Members
 from .memo import memoized
 from .modules import Modules
 from .outline import Outline
 from .packages import Packages
+from .project import Project
 from .rules import TYPE_KINDS, is_property
 from .scopes import ScopeChain
 from .types import Ancestry, Types
 from .values import Container, External, Foreign, Instance, Module, Named, Package, Type, Value
 
 
-class Resolver(Catalog):
+class Resolver(Project):
     """Made for one request. It is the `Evaluator` of its parts, which documents those methods."""
 
     def __init__(self, snapshot: Snapshot) -> None:

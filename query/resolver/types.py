@@ -18,7 +18,7 @@ TypeTest = Callable[[Type], object]
 
 class Types(Part):
     def of(self, symbol: Symbol) -> Type:
-        outline, chunk = self.catalog.outline(symbol.file), symbol.chunk
+        outline, chunk = self.project.outline(symbol.file), symbol.chunk
         if outline.rules.partial_types and chunk.kind in TYPE_KINDS:
             home = f"{outline.family} {outline.package(chunk.line)}"
             return Type(home, chunk.qualified, -1, outline, symbol)
@@ -64,13 +64,13 @@ class Types(Part):
         return None
 
     def is_constructor(self, symbol: Symbol) -> bool:
-        owner, rules = owner_name(symbol), self.catalog.rules(symbol)
+        owner, rules = owner_name(symbol), self.project.rules(symbol)
         name = rules.constructor or (owner if rules.implicit_self else "")
         return bool(owner) and symbol.chunk.name == name
 
     def _named(self, path: str, place: Symbol) -> Type | None:
         """The type that an extension, a receiver or an out-of-line method names."""
-        outline, line = self.catalog.outline(place.file), place.chunk.line
+        outline, line = self.project.outline(place.file), place.chunk.line
         for holder in outline.rules.holders if outline.rules.objects_are_types else ():
             path = path.removesuffix(f".{holder}")
 
@@ -96,12 +96,12 @@ class Types(Part):
 
     @memoized({})
     def _by_type(self, name: str, family: str) -> dict[Type, list[Symbol]]:
-        return grouped(self.catalog.definitions(name, family), self.of)
+        return grouped(self.project.definitions(name, family), self.of)
 
     def bound(self, type: Type, kind: str, name: str = "") -> Iterator[FileBinding]:
         """The bases or the fields that a type's own declarations give it."""
         for symbol in self.parts(type):
-            outline, chunk = self.catalog.outline(symbol.file), symbol.chunk
+            outline, chunk = self.project.outline(symbol.file), symbol.chunk
             for binding in outline.bound(kind, name, type.name):
                 if outline.rules.detached_bases or chunk.first <= binding.line <= chunk.last:
                     yield FileBinding(outline, binding)

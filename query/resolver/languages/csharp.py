@@ -27,11 +27,11 @@ class CSharp(Family):
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         if isinstance(found, Named):
             return None
-        if ref.receiver and any(self.catalog.definitions_by(_extended_type, ref.name, "csharp")):
+        if ref.receiver and any(self.project.definitions_by(_extended_type, ref.name, "csharp")):
             receiver = self.evaluator.evaluate(ref.receiver, outline, ref.line)
             if extension := self._extension(self.evaluator.content(receiver), ref.name):
                 return extension
-        if ref.role == "type" and self.catalog.definitions(ref.name + _ATTRIBUTE, "csharp"):
+        if ref.role == "type" and self.project.definitions(ref.name + _ATTRIBUTE, "csharp"):
             found = resolve(ref._replace(name=ref.name + _ATTRIBUTE))
         return found if isinstance(found, Named) else None
 
@@ -41,7 +41,7 @@ class CSharp(Family):
             types = {t.name for t in (receiver.type, *self.ancestry.ancestors([receiver.type]))}
         else:
             types = {receiver.type} if isinstance(receiver, Foreign) and receiver.type else set()
-        by_type = self.catalog.definitions_by(_extended_type, name, "csharp")
+        by_type = self.project.definitions_by(_extended_type, name, "csharp")
         symbols = [each for type in types for each in by_type.get(type, ())]
         symbols.sort(key=lambda each: (each.file.path, each.index))
         return Named(tuple(symbols)) if symbols else None

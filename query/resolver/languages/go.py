@@ -39,7 +39,7 @@ class Go(Family):
 
     @per_snapshot
     def _folders(self) -> set[str]:
-        return {dirname(path) for path in self.catalog.snapshot.paths if path.endswith(".go")}
+        return {dirname(path) for path in self.project.snapshot.paths if path.endswith(".go")}
 
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
         """A receiver that is a single name may be a package."""

@@ -105,7 +105,7 @@ class JavaScript(Family):
             names = (manifest.get("name") for manifest in self._manifests(dirname(file.path)))
             package = next((name for name in names if isinstance(name, str)), "")
             for stem in map(model.module_stem, (file.path, package, ".")):
-                users = [] if stem in visited else self.catalog.snapshot.users(stem)
+                users = [] if stem in visited else self.project.snapshot.users(stem)
                 visited.add(stem)
                 for user in users:
                     check_deadline()
@@ -117,7 +117,7 @@ class JavaScript(Family):
 
     def _names_for_whole(self, user: File, stem: str) -> Iterator[str]:
         """What a file binds a module, or its default export, to."""
-        for binding in user.bindings if self.catalog.outline(user).family == "javascript" else ():
+        for binding in user.bindings if self.project.outline(user).family == "javascript" else ():
             module, _, member = binding.value.partition(" ")
             is_whole = module.startswith(model.MODULE) and member in ("", model.DEFAULT)
             if is_whole and model.module_stem(module[1:]) == stem:
@@ -181,7 +181,7 @@ class JavaScript(Family):
     @memoized({})
     def _json(self, path: str) -> dict[str, Any]:
         """A file of JSON with comments; empty if it is missing or broken."""
-        file = self.catalog.snapshot.file(path)
+        file = self.project.snapshot.file(path)
         try:
             return _table(jsonc.parse(file.text)) if file and file.has_text else {}
         except (ValueError, RecursionError):
@@ -190,7 +190,7 @@ class JavaScript(Family):
     @per_snapshot
     def _workspaces(self) -> dict[str, str]:
         """The folder of each package in the repository; of two with one name, the shallower."""
-        paths = [path for path in self.catalog.snapshot.paths if basename(path) == "package.json"]
+        paths = [path for path in self.project.snapshot.paths if basename(path) == "package.json"]
         paths.sort(key=lambda path: -path.count("/"))
         named = ((self._json(path).get("name"), dirname(path)) for path in paths)
         return {name: folder for name, folder in named if isinstance(name, str)}

@@ -72,7 +72,7 @@ class Kotlin(Jvm):
         if isinstance(found, Named) and not (field and field.outline.language == "java"):
             return None
         name = self.accessor(ref, outline)
-        if not name or not any(self.catalog.definitions_by(_property_name, name, "jvm")):
+        if not name or not any(self.project.definitions_by(_property_name, name, "jvm")):
             return None
         arguments = 1 if name.startswith("set") else 0
         method = resolve(ref._replace(name=name, role="call", arguments=arguments))
@@ -97,7 +97,7 @@ class Kotlin(Jvm):
             type = found.type if isinstance(found, ForeignMember) else ""
             exact = tuple(each for each in symbols if f".{owner_of(each)}".endswith(f".{type}"))
             return Named(exact or symbols) if symbols else None
-        has_member = True in self.catalog.definitions_by(_is_member, ref.name, "jvm")
+        has_member = True in self.project.definitions_by(_is_member, ref.name, "jvm")
         return None if has_member else visible
 
 

@@ -53,7 +53,7 @@ class Python(Family):
         annotations = (text for symbol in around for text in symbol.chunk.annotations)
         if any("parametrize" in text and re.search(rf"\b{name}\b", text) for text in annotations):
             return None
-        named = (each for each in self.catalog.definitions(name, "python") if each not in around)
+        named = (each for each in self.project.definitions(name, "python") if each not in around)
         fixtures = [each for each in named if any(map(_FIXTURE.match, each.chunk.annotations))]
         homes = [(outline.path, symbol.index) for symbol in around] + [(outline.path, -1)]
         homes += [(join(each, "conftest.py"), -1) for each in folders_above(dirname(outline.path))]
@@ -108,7 +108,7 @@ class Python(Family):
 
     @per_snapshot
     def _files(self) -> list[str]:
-        return [path for path in self.catalog.snapshot.paths if path.endswith((".py", ".pyi"))]
+        return [path for path in self.project.snapshot.paths if path.endswith((".py", ".pyi"))]
 
     @per_snapshot
     def _folders(self) -> set[str]:
@@ -131,7 +131,7 @@ class Python(Family):
         """The root package's name: the one whose imported submodules nearly all lie in the root."""
         seen: dict[str, dict[str, bool]] = defaultdict(dict)
         shallowest = sorted(self._files, key=lambda path: path.count("/"))[:_OWN_NAME_SAMPLE]
-        for file in filter(None, map(self.catalog.snapshot.file, shallowest)):
+        for file in filter(None, map(self.project.snapshot.file, shallowest)):
             for binding in file.bindings:
                 top, _, rest = binding.value.partition(" ")[0][1:].partition(".")
                 if binding.kind == model.IMPORT and top and rest:

@@ -26,7 +26,7 @@ class Rust(Family):
         return symbol.chunk.signature.startswith("macro_rules!")
 
     def special(self, name: str, outline: Outline, line: int) -> Value:
-        macros = tuple(filter(self.is_macro, self.catalog.definitions(name, "rust")))
+        macros = tuple(filter(self.is_macro, self.project.definitions(name, "rust")))
         own = tuple(each for each in macros if each.file is outline.file)
         return Named(own or macros) if macros else None
 
@@ -68,7 +68,7 @@ class Rust(Family):
         owner = self.types.owner(target)
         if holder == owner_name(target) or (owner and owner.kind == "trait"):
             return True
-        return any(s.chunk.kind == "type_alias" for s in self.catalog.definitions(holder, "rust"))
+        return any(s.chunk.kind == "type_alias" for s in self.project.definitions(holder, "rust"))
 
     def _module(self, stem: str) -> Module | None:
         paths = (f"{stem}.rs", *(join(stem, name) for name in ("mod.rs", "lib.rs", "main.rs")))

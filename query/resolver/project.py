@@ -12,7 +12,7 @@ from .rules import Rules, fits
 T = TypeVar("T")
 
 
-class Catalog:
+class Project:
     """Made for one request. What it learns is kept with the snapshot."""
 
     def __init__(self, snapshot: Snapshot, rules_of: Callable[[str], type[Rules]]) -> None:
