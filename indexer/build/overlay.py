@@ -1,6 +1,6 @@
 """Uncommitted work, as private layers over HEAD's. Outside git, the overlay is the whole index.
 
-Every request loads this module, so the code that builds is imported only when it must run.
+Every request loads this module, so what only a change needs is imported when there is one.
 """
 
 from __future__ import annotations
@@ -20,13 +20,12 @@ from ..fingerprint import fingerprint
 from ..git.blobs import algorithm_of
 from ..git.entries import Changes, Content, TreeEntry, index_name
 from ..git.status import WorkTreeStatus
-from ..git.worktree import WorkTree
 from ..settings import Settings
-from ..source.selection import Selection, too_many_files
-from ..source.walk import walk_folder
 from .stats import Stats, make_stats
 
 if TYPE_CHECKING:
+    from ..git.worktree import WorkTree
+    from ..source.selection import Selection
     from .derivation import BuildContext
 
 
@@ -35,7 +34,7 @@ class Overlay:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._disk = WorkTree(store.repo, store.worktree / "hashes.json")
+        self._disk: WorkTree | None = None
         self._rules: tuple[Settings, Selection] | None = None
 
     def changes(self, status: WorkTreeStatus, base: Index | None, settings: Settings) -> Changes:
@@ -43,6 +42,10 @@ class Overlay:
         repo = self._store.repo
         if repo.is_git and not (status.maybe_changed or status.removed or settings.personal_allow):
             return {}
+        from ..git.worktree import WorkTree
+        from ..source.selection import Selection, too_many_files
+        from ..source.walk import walk_folder
+
         if self._rules is None or self._rules[0] != settings:
             self._rules = settings, Selection(settings)
         rules, head = self._rules[1], View(base.layers if base else [])
@@ -55,6 +58,7 @@ class Overlay:
         room = settings.max_files - np.count_nonzero(head.ranks) + len(status.removed)
         if len(paths) > room and sum(not head.file(index_name(path)) for path in paths) > room:
             raise too_many_files(repo.root, settings.max_files)
+        self._disk = self._disk or WorkTree(repo, self._store.worktree / "hashes.json")
         found = dict.fromkeys(map(index_name, status.removed)) | self._disk.scan(
             paths, algorithm_of(status.head), settings.max_file_bytes
         )
@@ -79,6 +83,7 @@ class Overlay:
         as_read = dict(changes)
 
         def read(path: str, entry: TreeEntry, limit: int) -> Content:
+            assert self._disk
             content = self._disk.read(path, entry, limit)
             as_read[path] = TreeEntry(content.blob, content.skipped)  # it may have changed again
             return content

@@ -1,6 +1,6 @@
 """Brings the index up to date for each request, and keeps what is still current between them.
 
-The imports inside functions keep numpy and Arrow off the paths that do not need them.
+The imports inside functions keep numpy, Arrow and the builder off the paths that do not need them.
 """
 
 from __future__ import annotations
@@ -12,8 +12,6 @@ from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...githooks.builder import client
-from ...githooks.builder.queue import BuildJob
 from ...indexer.artifacts.proof import OWNER_FILE
 from ...indexer.artifacts.store import Store
 from ...indexer.base.files import STORE_NAME, signature
@@ -158,8 +156,11 @@ class Session:
             found = self.check(settings, commit, status)
             if found.missing_commit is None:
                 break
+            from ...githooks.builder.client import request_index
+            from ...githooks.builder.queue import BuildJob
+
             job = BuildJob(str(self.repo.root), found.missing_commit, settings.to_dict())
-            if stats := client.request_index(self.store, job, self.progress):
+            if stats := request_index(self.store, job, self.progress):
                 work.append(stats)
         else:
             raise ScroogeError(
