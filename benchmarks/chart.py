@@ -1,4 +1,4 @@
-"""Draws the speed and scale tables of docs/benchmarks.md, as docs/benchmarks.svg.
+"""Draws the comparison with semble in docs/benchmarks.md, as docs/benchmarks.svg.
 
 python benchmarks/chart.py
 """
@@ -7,37 +7,41 @@ from html import escape
 from pathlib import Path
 
 PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
-COLOURS = {"met": "#2a7f62", "MISSED": "#c2410c"}
-LEFT, TOP, ROW = 290, 44, 22
-TARGET_WIDTH = 180  # of a bar that just meets its target
+HEADER = "| Measure | Scrooge | semble | Ratio |"
+CHEAPER, COSTLIER = "#2a7f62", "#c2410c"
+LEFT, TOP, ROW = 250, 60, 22
+PEER_WIDTH = 220  # of a bar whose ratio is 1
+
+
+def ratios(page: str) -> list[tuple[str, float]]:
+    """Each measure in the table under HEADER, with Scrooge's cost divided by semble's."""
+    table = page[page.index(HEADER) :].split("\n\n")[0]
+    rows = (line.strip("|").split("|") for line in table.splitlines()[2:])
+    return [(row[0].strip().replace("`", ""), float(row[-1])) for row in rows]
 
 
 def main() -> None:
-    cells = ([cell.strip() for cell in line.split("|")] for line in PAGE.read_text().splitlines())
-    rows = [
-        (row[1].replace("`", ""), float(row[4]) / float(row[5]), row[6])
-        for row in cells
-        if len(row) == 8 and row[6] in COLOURS
-    ]
-    width = LEFT + round(TARGET_WIDTH * max(1, *(share for _, share, _ in rows))) + 110
-    height, limit = TOP + ROW * len(rows) + 12, LEFT + TARGET_WIDTH
+    rows = ratios(PAGE.read_text(encoding="utf-8"))
+    width = LEFT + round(PEER_WIDTH * max(1, *(ratio for _, ratio in rows))) + 60
+    height, peer = TOP + ROW * len(rows) + 12, LEFT + PEER_WIDTH
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
         'font-family="sans-serif" font-size="13">',
         f'<rect width="{width}" height="{height}" fill="white"/>',
-        '<text x="12" y="22" font-weight="bold">Cost as a share of its target</text>',
-        f'<path d="M{limit} {TOP - 8}V{height - 8}" stroke="#888" stroke-dasharray="4"/>',
-        f'<text x="{limit}" y="{TOP - 14}" text-anchor="middle">target</text>',
+        '<text x="12" y="22" font-weight="bold">'
+        "Scrooge's cost on Django, as a multiple of semble's (shorter is better)</text>",
+        f'<text x="{peer}" y="{TOP - 14}" text-anchor="middle">semble = 1</text>',
     ]
-    for place, (name, share, verdict) in enumerate(rows):
-        y, length = TOP + ROW * place, round(TARGET_WIDTH * share)
-        label = f"{share:.0%}" + ("" if verdict == "met" else " missed")
+    for place, (name, ratio) in enumerate(rows):
+        y, length = TOP + ROW * place, round(PEER_WIDTH * ratio)
+        colour = CHEAPER if ratio <= 1 else COSTLIER
         parts += (
             f'<text x="{LEFT - 8}" y="{y + 12}" text-anchor="end">{escape(name)}</text>',
-            f'<rect x="{LEFT}" y="{y}" width="{length}" height="15" fill="{COLOURS[verdict]}"/>',
-            f'<text x="{max(LEFT + length, limit) + 6}" y="{y + 12}">{label}</text>',
+            f'<rect x="{LEFT}" y="{y}" width="{length}" height="15" fill="{colour}"/>',
+            f'<text x="{max(LEFT + length, peer) + 6}" y="{y + 12}">{ratio:.2f}</text>',
         )
-    PAGE.with_suffix(".svg").write_text("\n".join([*parts, "</svg>\n"]))
+    parts.append(f'<path d="M{peer} {TOP - 8}V{height - 8}" stroke="#555" stroke-dasharray="4"/>')
+    PAGE.with_suffix(".svg").write_text("\n".join([*parts, "</svg>\n"]), encoding="utf-8")
 
 
 if __name__ == "__main__":
