@@ -93,6 +93,8 @@ def _store(session: Session) -> Results:
     store = session.store
     if store.notice:
         yield "warn", store.notice
+    if store.leftover:
+        yield "warn", f"{store.leftover} is left over and not used; delete it to free the space"
     exists = store.path.is_dir()
     folder = next(each for each in (store.path, *store.path.parents) if each.exists())
     if not os.access(folder, os.W_OK):

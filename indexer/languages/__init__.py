@@ -33,7 +33,7 @@ _BY_INTERPRETER = {name: spec for _, spec in _LOADED for name in spec.interprete
 _RULES = [rule for _, spec in _LOADED for rule in spec.tag_rules]
 
 SPECS = dict(_LOADED)  # by dialect; a language's main dialect has the language's name
-LANGUAGES = tuple(sorted({spec.language for spec in SPECS.values()}))
+LANGUAGES = _words(*(spec.language for spec in sorted(SPECS.values(), key=lambda s: s.place)))
 KINDS = _words(
     "class dataclass object interface struct trait enum mixin extension type_alias",
     "function method constant",

@@ -46,6 +46,7 @@ class Spec(NamedTuple):
     sniffs: tuple[Sniff, ...] = ()  # the first that matches wins
     family: str = ""  # shared by languages that see each other's names
     is_code: bool = True  # whether its definitions count for the map and for navigation
+    place: int = 100  # in the lists that users see, where the most asked for come first
 
     grammar: str = ""  # its name in tree-sitter-language-pack
     definitions: str = ""  # the folders whose `definitions.scm` are joined, if not just its own

@@ -14,7 +14,7 @@ from ...indexer.base.wording import megabytes
 from ...indexer.build.stats import describe_stats
 from ...indexer.git.repository import find_repository
 from ..index.session import Session
-from .options import answer, as_json, in_repository, paged, print_notes, reading, repo_path
+from .options import answer, as_json, example, in_repository, paged, print_notes, reading, repo_path
 from .progress import progress_bars
 
 no_vectors = click.option("--no-vectors", is_flag=True, help="Stop after the first stage.")
@@ -30,13 +30,9 @@ def open_session(path: str | None = None) -> Iterator[Session]:
 @click.command()
 @paged
 @reading
+@example("scrooge status --json")
 def status(**arguments: Any) -> None:
-    """Show what the index holds and whether it is fresh.
-
-    \b
-    Example:
-      scrooge status --json
-    """
+    """Show what the index holds and whether it is fresh."""
     from ..tools.status import Status
 
     answer(Status(**arguments))
@@ -49,14 +45,11 @@ def status(**arguments: Any) -> None:
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @as_json
 @in_repository
+@example("scrooge build main --no-vectors")
 def build(**arguments: Any) -> None:
     """Build the index in the foreground, vectors included.
 
     Indexes REV, or else HEAD and the uncommitted work. Only what is new is parsed and embedded.
-
-    \b
-    Example:
-      scrooge build main --no-vectors
     """
     _build(**arguments)
 
@@ -66,13 +59,9 @@ def build(**arguments: Any) -> None:
 @no_vectors
 @as_json
 @in_repository
+@example("scrooge init .")
 def init(**arguments: Any) -> None:
-    """Build the index of the repository at PATH from scratch.
-
-    \b
-    Example:
-      scrooge init .
-    """
+    """Build the index of the repository at PATH from scratch."""
     _build(full=True, **arguments)
 
 
@@ -81,13 +70,9 @@ def init(**arguments: Any) -> None:
 @no_vectors
 @as_json
 @in_repository
+@example("scrooge update")
 def update(**arguments: Any) -> None:
-    """Bring the index of the repository at PATH up to date.
-
-    \b
-    Example:
-      scrooge update
-    """
+    """Bring the index of the repository at PATH up to date."""
     _build(**arguments)
 
 
@@ -116,13 +101,9 @@ def _build(
 @click.command()
 @no_vectors
 @in_repository
+@example("scrooge verify")
 def verify(no_vectors: bool) -> None:
-    """Check every artifact, and rebuild what is damaged.
-
-    \b
-    Example:
-      scrooge verify
-    """
+    """Check every artifact, and rebuild what is damaged."""
     from ..index import upkeep
 
     with open_session() as session:
@@ -138,15 +119,12 @@ def verify(no_vectors: bool) -> None:
 
 @click.command()
 @in_repository
+@example("scrooge gc")
 def gc() -> None:
     """Remove the indexes of commits that are no longer in use.
 
     Every build does this too. It keeps each worktree's HEAD, branch tips in recent use, and the
     commits last used (the keep_branch_days and keep_commits settings).
-
-    \b
-    Example:
-      scrooge gc
     """
     from ..index import upkeep
 

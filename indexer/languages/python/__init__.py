@@ -5,6 +5,7 @@ from ..spec import FUNCTIONS, Spec, TagRule
 SPEC = Spec(
     files=".py .pyi .pyw",
     interpreters="python pypy uv",
+    place=1,
     grammar="python",
     wrappers="decorated_definition",
     tag_rules=(
