@@ -62,6 +62,10 @@ class File:
 
     @cached_property
     def text(self) -> str:
+        return self.read_text()
+
+    def read_text(self) -> str:
+        """For a look at many files, whose texts are not worth keeping."""
         content = self.segment.source(self.row)[0]
         return decode(content, self.encoding) if content else ""
 
@@ -79,6 +83,10 @@ class File:
     @cached_property
     def imports(self) -> tuple[str, ...]:
         return tuple(self.segment.source(self.row)[1])
+
+    @property
+    def regions(self) -> bytes:
+        return self.segment.tables["sources"].columns(self.row, self.row + 1)[2][0]
 
     @cached_property
     def chunks(self) -> list[Chunk]:

@@ -73,13 +73,13 @@ class Segment:
             self.cache[key] = Postings(self.arrays, field)
         return self.cache[key]
 
-    def source(self, row: int) -> tuple[bytes | None, list[str]]:
-        """A file's raw bytes and its import statements."""
-        (content,), (imports,) = self.tables["sources"].columns(row, row + 1)
+    def source(self, row: int) -> tuple[bytes | None, list[str], bytes]:
+        """A file's raw bytes, its import statements and its regions."""
+        (content,), (imports,), (regions,) = self.tables["sources"].columns(row, row + 1)
         if content is not None and not is_blob(content, self.column("blob")[row]):
             reason = f"{self.column('path')[row]} is not the blob that it names"
             raise DamagedError(self.folder / "sources.parquet", reason)
-        return content, imports
+        return content, imports, regions
 
     def columns(self, table: str, row: int) -> list[list[Any]]:
         return self.tables[table].columns(*self.starts(table)[row : row + 2])
@@ -99,8 +99,8 @@ class Segment:
             self.column(name)[row]
             for name in ("path", "blob", "dialect", "size", "language", "content_tags", "skipped")
         )
-        content, imports = self.source(row)
+        content, imports, regions = self.source(row)
         chunks, refs, bindings = (self.columns(table, row) for table in ROW_TYPES)
         encoding = self.column("encoding")[row]
-        parsed = Parsed(language, tags, problem, imports, chunks, refs, bindings, encoding)
+        parsed = Parsed(language, tags, problem, imports, chunks, refs, bindings, encoding, regions)
         return Record(path, blob, dialect, size, content, parsed)

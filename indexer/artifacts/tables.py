@@ -39,7 +39,7 @@ SCHEMAS = {
             **dict.fromkeys(ROW_TYPES, pa.int32()),
         }
     ),
-    "sources": pa.schema({"content": pa.binary(), "imports": _TEXTS}),
+    "sources": pa.schema({"content": pa.binary(), "imports": _TEXTS, "regions": pa.binary()}),
     "names": pa.schema(
         {"file": pa.int32(), "name": pa.uint32(), "scope": pa.uint32(), "weight": pa.int16()}
     ),

@@ -92,7 +92,7 @@ class SegmentWriter:
         identity = record.path, record.blob, record.dialect, parsed.language
         text = record.size, line_count, record.content is not None, parsed.encoding
         tables["files"].append(*identity, *text, parsed.problem, parsed.tags, tags, *counts)
-        tables["sources"].append(record.content, parsed.imports)
+        tables["sources"].append(record.content, parsed.imports, parsed.regions)
         self.source_bytes += len(record.content or b"")
         if self.source_bytes - self._group_started >= GROUP_SOURCE_BYTES:
             tables["sources"].end_group()

@@ -6,7 +6,7 @@ from itertools import islice
 from tree_sitter import Node
 
 from ..languages import Spec, spec_for
-from .definitions.reader import Definitions
+from .definitions.reader import DefinitionMatch, Definitions
 from .definitions.tags import classify
 from .lines import cover, file_tags
 from .model import Chunk, Extraction
@@ -14,6 +14,7 @@ from .queries import TOO_DEEP, is_too_deep, load_grammar, load_query, query_matc
 from .recovery.conditionals import configurations, joined
 from .recovery.reparse import has_wide_error, other_readings, parse
 from .references.reader import extract_references
+from .regions import find_regions
 
 # A file is parsed again for `#if` branches that split a declaration, within these limits.
 _MAX_REPARSES = 31
@@ -31,27 +32,34 @@ def extract(text: str, dialect: str) -> Extraction:
 
     source = text.encode()
     sources = configurations(source, spec)
-    found = _extract_configuration(next(sources), spec, lines)
+    found = _extract_configuration(next(sources), source, spec, lines)
     for other in islice(sources, min(_MAX_REPARSES, _MAX_REPARSED_BYTES // (len(source) + 1))):
-        found = _combined(found, _extract_configuration(other, spec, lines))
+        found = _combined(found, _extract_configuration(other, source, spec, lines))
     problem = found.problem if next(sources, None) is None else _TOO_MANY_BRANCHES
     return found._replace(chunks=cover(found.chunks, lines), tags=file_tags(text), problem=problem)
 
 
-def _extract_configuration(source: bytes, spec: Spec, lines: Sequence[str]) -> Extraction:
+def _extract_configuration(
+    source: bytes, whole: bytes, spec: Spec, lines: Sequence[str]
+) -> Extraction:
+    """`source` is `whole` with some of its `#if` branches blanked."""
     grammar = load_grammar(spec.grammar)
     tree, parsed = parse(grammar, source, spec)
-    chunks, imports = _read([tree.root_node], source, parsed, spec)
+    matches = _matches([tree.root_node], source, spec)
+    chunks, imports = _read(matches, source, parsed, spec)
     has_query = load_query(spec, "definitions") is not None
     if has_query and has_wide_error(tree.root_node):
         for roots in other_readings(grammar, parsed, spec):
-            other = _read(roots, source, parsed, spec)
+            other = _read(_matches(roots, source, spec), source, parsed, spec)
             if _score(other[0], lines) > _score(chunks, lines):
                 chunks, imports = other
     chunks = classify(chunks, spec.tag_rules, imports, lines)
     refs, bindings = extract_references(tree, source, spec, chunks)
     problem = TOO_DEEP if has_query and is_too_deep(tree.root_node) else ""
-    return Extraction(spec.language, chunks, refs, bindings, imports, problem=problem)
+    regions = b""
+    if load_query(spec, "references") and not problem:
+        regions = find_regions(tree.root_node, whole, parsed, (each for _, each in matches))
+    return Extraction(spec.language, chunks, refs, bindings, imports, (), problem, regions)
 
 
 def _combined(first: Extraction, second: Extraction) -> Extraction:
@@ -63,15 +71,19 @@ def _combined(first: Extraction, second: Extraction) -> Extraction:
     )
 
 
-def _read(
-    roots: Iterable[Node], source: bytes, parsed: bytes, spec: Spec
-) -> tuple[list[Chunk], tuple[str, ...]]:
+def _matches(roots: Iterable[Node], source: bytes, spec: Spec) -> list[DefinitionMatch]:
     matches = []
     for root in roots:
         if query := load_query(spec, "definitions"):
             matches += query_matches(query, root)
         elif spec.find_matches:
             matches += spec.find_matches(root, source)
+    return matches
+
+
+def _read(
+    matches: Iterable[DefinitionMatch], source: bytes, parsed: bytes, spec: Spec
+) -> tuple[list[Chunk], tuple[str, ...]]:
     definitions = Definitions(source, parsed, spec, matches)
     chunks = definitions.chunks()
     return spec.join_chunks(chunks) if spec.join_chunks else chunks, definitions.imports()

@@ -43,3 +43,4 @@ class Extraction(NamedTuple):
     imports: tuple[str, ...] = ()  # the import statements, one line each, for display
     tags: tuple[str, ...] = ()  # of the whole file, such as `generated`
     problem: str = ""  # why the file was not parsed, or not all of it; `status` shows it
+    regions: bytes = b""  # as `regions.py` packs them; empty for a file without references

@@ -27,6 +27,7 @@ class Parsed(NamedTuple):
     refs: Columns = ()
     bindings: Columns = ()
     encoding: str = ""  # empty if the file is not a text
+    regions: bytes = b""
 
 
 def skipped(reason: str) -> Parsed:
@@ -57,6 +58,5 @@ def _transposed(found: Extraction, encoding: str) -> Parsed:
     chunks, refs, bindings = (
         tuple(zip(*rows, strict=True)) for rows in (found.chunks, found.refs, found.bindings)
     )
-    return Parsed(
-        found.language, found.tags, found.problem, found.imports, chunks, refs, bindings, encoding
-    )
+    facts = found.language, found.tags, found.problem, found.imports
+    return Parsed(*facts, chunks, refs, bindings, encoding, found.regions)

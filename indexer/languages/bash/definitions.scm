@@ -1,4 +1,5 @@
 (comment) @comment
+[(string) (raw_string) (ansi_c_string) (heredoc_body) (word)] @string
 (command name: (command_name) @_command (#match? @_command "^(source|\\.)$")) @import
 
 ; A Bats case, which a repair has dressed as a function.

@@ -1,6 +1,7 @@
 ; C, and what C++ shares with it.
 
 (comment) @comment
+[(string_literal) (system_lib_string) (preproc_arg)] @string
 (attribute_declaration) @annotation
 (preproc_include) @import
 

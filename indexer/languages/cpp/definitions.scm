@@ -21,3 +21,4 @@
   (storage_class_specifier)
   declarator: (field_identifier) @name
   default_value: (_)) @definition.constant
+(raw_string_literal) @string

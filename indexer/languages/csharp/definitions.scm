@@ -1,4 +1,5 @@
 [(comment) (documentation_comment)] @comment
+[(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)] @string
 (attribute_list) @annotation
 (using_directive) @import
 

@@ -1,4 +1,5 @@
 [(comment) (documentation_comment)] @comment
+[(string_literal) (symbol_literal)] @string
 (annotation) @annotation
 [(import_or_export) (part_directive)] @import
 

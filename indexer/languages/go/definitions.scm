@@ -1,4 +1,5 @@
 (comment) @comment
+[(interpreted_string_literal) (raw_string_literal)] @string
 (import_spec) @import
 
 (type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @definition.struct

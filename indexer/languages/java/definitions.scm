@@ -1,4 +1,5 @@
 [(line_comment) (block_comment)] @comment
+(string_literal) @string
 [(annotation) (marker_annotation)] @annotation
 (import_declaration) @import
 

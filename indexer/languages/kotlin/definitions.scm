@@ -1,4 +1,5 @@
 [(line_comment) (multiline_comment)] @comment
+(string_literal) @string
 (import_header) @import
 (modifiers (annotation) @annotation)
 (parameter_modifiers (annotation) @annotation)

@@ -1,4 +1,5 @@
 (comment) @comment
+[(string) (encapsed_string) (heredoc) (nowdoc) (shell_command_expression) (text)] @string
 (attribute_group) @annotation
 [(namespace_use_declaration)
  (require_expression) (require_once_expression) (include_expression) (include_once_expression)] @import

@@ -1,4 +1,5 @@
 (comment) @comment
+(string) @string
 (decorator) @annotation
 [(import_statement) (import_from_statement)] @import
 

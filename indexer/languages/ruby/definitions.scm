@@ -1,4 +1,6 @@
 (comment) @comment
+[(string) (heredoc_body) (regex) (subshell) (string_array) (symbol_array) (simple_symbol)
+ (delimited_symbol)] @string
 (call !receiver method: (identifier) @_method (#match? @_method "^require(_relative)?$")) @import
 
 (class name: (_) @name superclass: (_) @head) @definition.class

@@ -1,4 +1,5 @@
 [(line_comment) (block_comment)] @comment
+[(string_literal) (raw_string_literal)] @string
 (attribute_item) @annotation
 [(use_declaration) (extern_crate_declaration) (mod_item !body)] @import
 

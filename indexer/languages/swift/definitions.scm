@@ -1,4 +1,5 @@
 [(comment) (multiline_comment)] @comment
+[(line_string_literal) (multi_line_string_literal) (raw_string_literal) (regex_literal)] @string
 (modifiers (attribute) @annotation)
 (class_declaration (attribute) @annotation)
 (function_declaration (attribute) @annotation)

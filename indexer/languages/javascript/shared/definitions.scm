@@ -1,6 +1,7 @@
 ; What JavaScript and TypeScript share.
 
 (comment) @comment
+[(string) (template_string) (regex) (jsx_text)] @string
 (decorator) @annotation
 
 (import_statement) @import

@@ -1,0 +1,82 @@
+"""The lines on which a name stands without being a definition or a usage of it.
+
+Together with those, they are every line that `git grep -w` finds in the indexed files.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from ...indexer.extract import regions
+from ...indexer.extract.terms import terms
+from ..deadline import check_deadline
+from ..index.snapshot import File, Snapshot
+
+# `text` is in a file without references, or where the parser could not read. `other` is code in
+# which the name means something else. Of several kinds on one line, the first here is given.
+MentionKind = Literal["string", "text", "comment", "other"]
+MENTION_KINDS: tuple[MentionKind, ...] = get_args(MentionKind)
+_OF_REGION: dict[int, MentionKind] = {
+    regions.STRING: "string",
+    regions.UNREAD: "text",
+    regions.COMMENT: "comment",
+    regions.CODE: "other",
+}
+
+
+class Occurrence(NamedTuple):
+    """A line that holds a name as a whole word, with the kind that it has if it is a mention."""
+
+    file: File
+    line: int
+    kind: MentionKind
+    size: int  # of the line
+
+
+def occurrences(snapshot: Snapshot, name: str) -> list[Occurrence]:
+    """By path and line."""
+
+    def find() -> list[Occurrence]:
+        # As for git, only ASCII letters, digits and `_` join a word.
+        word = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(name.encode(errors="replace")))
+        files = sorted(_candidates(snapshot, name), key=lambda file: file.path)
+        return [each for file in files for each in _in_file(file, name, word)]
+
+    return snapshot.memo(("occurrences", name), find) if name.strip() and "\n" not in name else []
+
+
+def mentions(
+    found: Collection[Occurrence], explained: Collection[tuple[str, int]]
+) -> list[Occurrence]:
+    """The occurrences on other lines than these, by kind, and with tests last in each kind."""
+    left = (each for each in found if (each.file.path, each.line) not in explained)
+    return sorted(left, key=lambda each: (MENTION_KINDS.index(each.kind), "test" in each.file.tags))
+
+
+def _candidates(snapshot: Snapshot, name: str) -> list[File]:
+    """The files that hold the name's rarest search term, or all of them if it has none."""
+    holders = [snapshot.postings("body", term)[0] for term in terms(name) if name.isascii()]
+    if not holders:
+        return snapshot.files
+    numbers = np.unique(snapshot.chunk_files[min(holders, key=len)])
+    return list(map(snapshot.file_at, numbers.tolist()))
+
+
+def _in_file(file: File, name: str, word: re.Pattern[bytes]) -> Iterator[Occurrence]:
+    check_deadline()
+    text = file.read_text()
+    if name not in text:
+        return
+    source = text.encode()
+    kinds = regions.kinds_by_offset(file.regions, len(source))
+    found: dict[int, set[MentionKind]] = {}
+    line, counted = 1, 0
+    for start in (match.start() for match in word.finditer(source)):
+        line += source.count(b"\n", counted, start)
+        counted = start
+        found.setdefault(line, set()).add(_OF_REGION[kinds[start]])
+    lines = text.split("\n") if found else []
+    for line, each in found.items():
+        yield Occurrence(file, line, min(each, key=MENTION_KINDS.index), len(lines[line - 1]))
