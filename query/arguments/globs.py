@@ -1,13 +1,21 @@
 """The one dialect of path patterns: a substring, or a gitignore glob with braces."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
+from os.path import isabs
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...indexer.base.gitignore import IgnorePatterns, Position
 from ...indexer.errors import ScroogeError
-from .paths import composed
+from .paths import composed, files_at, index_path, why_not_indexed
+
+if TYPE_CHECKING:
+    from ..index.snapshot import Snapshot
 
 MOST_ALTERNATIVES = 100
 _WILDCARD = re.compile(r"[*?\[]")
@@ -108,3 +116,25 @@ def _expand_braces(glob: str) -> list[str]:
         if len(done) + len(waiting) > MOST_ALTERNATIVES:
             raise ScroogeError(f"the glob has over {MOST_ALTERNATIVES} alternatives; use `*`")
     return done
+
+
+def files_matching(snapshot: Snapshot, argument: str, rev: str | None) -> list[int]:
+    """The files at a path, or else those that it matches as a pattern."""
+    if found := files_at(snapshot, index_path(snapshot, argument)):
+        return found
+    sign, text = split_negation(argument)
+    path, paths = index_path(snapshot, text), snapshot.column("path")
+    is_anchored = isabs(text) or text.startswith(("./", "../"))
+    pattern = f"./{path}" if is_anchored else text
+
+    def matching(pattern: str) -> list[int]:
+        accepts = PathFilter((), sign + pattern).accepts
+        return [number for number in snapshot.file_numbers if accepts(paths[number])]
+
+    if (found := matching(pattern)) or sign:
+        return found
+    # If `src/*.py` matches nothing in `src` itself, the folders below it are meant.
+    with suppress(ScroogeError):  # it may have too many stars for that
+        if found := matching(across_folders(path)):
+            return found
+    raise ScroogeError(why_not_indexed(snapshot, path, rev))

@@ -1,21 +1,25 @@
-"""Commands that follow references."""
+"""The commands that list where a name stands."""
 
 from typing import Any, get_args
 
 import click
 
 from ..tools.lookup import Lookup, Refs, Role
-from .options import answer, ask, example, paged, reading
+from .options import answer, example, paged, reading
 
 in_role = click.option(
     "--role", type=click.Choice(get_args(Role)), help="Only usages of this kind."
 )
+in_path = click.option("--path", help="Only in this file or folder, or in what a glob matches.")
+no_tests = click.option("--no-tests", is_flag=True, help="Leave out tests.")
 
 
 @click.command()
 @click.argument("symbol")
 @click.option("--usages/--no-usages", "include_usages", default=True, help="List its usages too.")
 @in_role
+@in_path
+@no_tests
 @paged
 @reading
 @example("scrooge lookup RequestContext.pop")
@@ -30,50 +34,23 @@ def lookup(**arguments: Any) -> None:
 @click.command()
 @click.argument("symbol")
 @in_role
+@in_path
+@no_tests
 @paged
 @reading
 @example("scrooge refs SessionInterface --role inherit")
 def refs(**arguments: Any) -> None:
-    """List the usages of a symbol, by file."""
+    """List every line that a rename must look at, by file."""
     answer(Refs(**arguments))
 
 
 @click.command()
 @click.argument("symbol")
+@in_path
+@no_tests
 @paged
 @reading
 @example("scrooge callers RequestContext.pop")
 def callers(**arguments: Any) -> None:
     """List the calls of a symbol: the resolved, then the possible."""
     answer(Refs(role="call", **arguments))
-
-
-@click.command()
-@click.argument("symbol")
-@click.option(
-    "--direction",
-    type=click.Choice(["forward", "reverse", "both"]),
-    default="both",
-    help="forward: what it uses. reverse: what uses it.  [default: both]",
-)
-@paged
-@reading
-@example("scrooge deps Flask.wsgi_app --direction forward")
-def deps(**arguments: Any) -> None:
-    """Show what a symbol uses and what uses it."""
-    ask("deps", arguments)
-
-
-@click.command()
-@click.argument("base", required=False)
-@click.option("--symbol", help="Start from this symbol, not from the changes.")
-@click.option("--depth", type=int, default=2, help="Steps to follow, 1 to 10.  [default: 2]")
-@paged
-@reading
-@example("scrooge impact main", "scrooge impact --symbol RequestContext.pop")
-def impact(**arguments: Any) -> None:
-    """Show what a change may break, and the tests to run.
-
-    The change is everything since the commit BASE (default HEAD), uncommitted work included.
-    """
-    ask("impact", arguments)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...indexer.extract import regions
 from ...indexer.extract.terms import terms
+from ...indexer.source.roles import is_prose
 from ..deadline import check_deadline
 from ..index.snapshot import File, Snapshot
 
@@ -50,9 +51,21 @@ def occurrences(snapshot: Snapshot, name: str) -> list[Occurrence]:
 def mentions(
     found: Collection[Occurrence], explained: Collection[tuple[str, int]]
 ) -> list[Occurrence]:
-    """The occurrences on other lines than these, by kind, and with tests last in each kind."""
+    """The occurrences on other lines than these, by kind, with tests and then prose last."""
     left = (each for each in found if (each.file.path, each.line) not in explained)
-    return sorted(left, key=lambda each: (MENTION_KINDS.index(each.kind), "test" in each.file.tags))
+
+    def order(each: Occurrence) -> tuple[int, bool, bool]:
+        return MENTION_KINDS.index(each.kind), is_prose(each.file.path), "test" in each.file.tags
+
+    return sorted(left, key=order)
+
+
+def grep_size(found: Collection[Occurrence]) -> int:
+    """The characters that `rg -nw --heading` prints for them."""
+    paths = {each.file.path for each in found}
+    return sum(len(path) + 1 for path in paths) + sum(
+        len(f"{each.line}:") + each.size + 1 for each in found
+    )
 
 
 def _candidates(snapshot: Snapshot, name: str) -> list[File]:

@@ -1,19 +1,16 @@
 """Which chunks a search may return. Filters apply before ranking, so they cost no results."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
-from os.path import isabs
 
 import numpy as np
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.languages import KINDS, LANGUAGES, TAGS
-from ..arguments.globs import PathFilter, across_folders, split_negation
+from ..arguments.globs import files_matching
 from ..arguments.modules import files_by_module, module_files
-from ..arguments.paths import files_at, index_path, why_not_indexed
 from ..index.snapshot import Snapshot
 from .catalog import chunks_with
 
@@ -54,7 +51,7 @@ class Filters:
         if self.module:
             files &= np.isin(numbers, _in_module(snapshot, self.module))
         if self.path:
-            files &= np.isin(numbers, _under_path(snapshot, self.path, rev))
+            files &= np.isin(numbers, files_matching(snapshot, self.path, rev))
         chunks = files[snapshot.chunk_files]
         for field, value in (("kind", self.kind), *(("tag", tag) for tag in self.tags)):
             if value:
@@ -68,28 +65,6 @@ def _in_module(snapshot: Snapshot, module: str) -> list[int]:
     if known := sorted(files_by_module(snapshot)):
         raise _unknown("module", module, known)
     raise ScroogeError("this repository has no modules; filter by path instead")
-
-
-def _under_path(snapshot: Snapshot, argument: str, rev: str | None) -> list[int]:
-    """The files at a path, or else those that it matches as a pattern."""
-    if found := files_at(snapshot, index_path(snapshot, argument)):
-        return found
-    sign, text = split_negation(argument)
-    path, paths = index_path(snapshot, text), snapshot.column("path")
-    is_anchored = isabs(text) or text.startswith(("./", "../"))
-    pattern = f"./{path}" if is_anchored else text
-
-    def matching(pattern: str) -> list[int]:
-        accepts = PathFilter((), sign + pattern).accepts
-        return [number for number in snapshot.file_numbers if accepts(paths[number])]
-
-    if (found := matching(pattern)) or sign:
-        return found
-    # If `src/*.py` matches nothing in `src` itself, the folders below it are meant.
-    with suppress(ScroogeError):  # it may have too many stars for that
-        if found := matching(across_folders(path)):
-            return found
-    raise ScroogeError(why_not_indexed(snapshot, path, rev))
 
 
 def _unknown(name: str, value: str, known: Collection[str]) -> ScroogeError:

@@ -1,21 +1,25 @@
-"""Where a symbol is defined, and where it is used."""
+"""Where a symbol is defined, used and mentioned."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from math import ceil
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
-from ...indexer.base.tokens import count_tokens
-from ...indexer.base.wording import count_of, show_path
+from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
+from ...indexer.base.wording import show_path
 from ...indexer.display.sketch import sketch
-from ...indexer.languages import CALLABLE_KINDS, is_code
+from ...indexer.languages import is_code
+from ..arguments.globs import files_matching
 from ..arguments.symbols import without_constructors
-from ..index.snapshot import Symbol
+from ..deadline import until_deadline
+from ..index.snapshot import File, Symbol
+from ..resolver.mentions import MentionKind, Occurrence, grep_size, mentions, occurrences
+from ..resolver.related import usages_to_rename
 from ..resolver.resolver import Resolver
-from ..resolver.usages import Certainty, Usage, Usages, usages_of, usages_of_name
+from ..resolver.usages import Certainty, Usage, usages_of, usages_of_name
 from .base import Call, Draft, Page, PagedRequest, PageFields
-from .listing import by_file, excerpt, more_definitions
+from .listing import excerpt
+from .lookup_text import Findings, LookupText
 from .source import Described, describe
 from .subject import Subject, find_subject, no_definition
 
@@ -23,7 +27,7 @@ Role = Literal["call", "import", "inherit", "type", "other"]
 
 MAX_SKETCHES = 3  # any more definitions get their signatures only
 MIN_SKETCH = 30  # tokens
-MAX_HEADINGS = 5  # definitions named above a list of usages alone
+_JSON_COPIES_OF_ID = 6  # about what a definition's other fields cost, in lengths of its id
 
 
 class Definition(Described):
@@ -37,7 +41,13 @@ class UsageFields(TypedDict):
     within: str
     role: str
     certainty: Certainty
-    target: NotRequired[str]  # which definition, if the symbol has several
+    target: NotRequired[str]  # which definition, if there are several
+
+
+class MentionFields(TypedDict):
+    path: str
+    line: int
+    kind: MentionKind
 
 
 class LookupData(PageFields):
@@ -45,37 +55,126 @@ class LookupData(PageFields):
     definitions: list[Definition]
     totalDefinitions: int
     usages: list[UsageFields]
+    totalUsages: int
+    mentions: list[MentionFields]
     otherUses: int  # lines with the name in another role, or with another meaning
 
 
 Found = LookupData  # an older public name
-_Shown = list[tuple[Symbol, Definition]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lookup(PagedRequest[LookupData]):
-    """A symbol's definitions and usages, each resolved or possible. role=call lists its callers."""
+    """Every line with a name: definitions, overrides, usages (resolved or possible), strings,
+    comments. Enough for a rename; no grep needed. role=call lists callers."""
 
     tool = "lookup"
-    describes: ClassVar[bool] = True  # False keeps the text to the usages
+    describes: ClassVar[bool] = True  # False leaves the definitions' sketches out of the text
 
     symbol: str
     include_usages: bool = True
     role: Role | None = None
+    path: str | None = None
+    no_tests: bool = False
 
     def run(self, call: Call) -> Draft[LookupData]:
         resolver = Resolver(call.snapshot)
         subject = find_subject(call, resolver, self.symbol)
-        if not self.include_usages:
-            report = _LookupReport(self, call, subject, Usages([], 0), is_complete=True)
-            with call.wrapping_up():
-                return call.page(report.symbols, self.offset, report.definitions_only)
-        if any(is_code(each.file.language) for each in subject.symbols):
-            usages = usages_of(resolver, subject.symbols)
-        else:
+        is_wanted = self._filter(call, resolver)
+        symbols = without_constructors(subject.symbols)
+        # Usages in one folder are of little use without a definition that lies in another.
+        shown = [each for each in symbols if is_wanted(each.file, each.chunk.line)] or symbols
+        findings = Findings(self.symbol, self.role, shown)
+        if not symbols:
+            findings.no_definition = no_definition(call, self.symbol)
+        if self.include_usages:
+            self._find_lines(resolver, subject, findings, is_wanted)
+        with call.wrapping_up() as findings.is_complete:
+            if not self.include_usages:
+                return call.page(
+                    shown, self.offset, lambda page: _definitions(call, findings, page)
+                )
+            return self._fitted(call, findings)
+
+    def _filter(self, call: Call, resolver: Resolver) -> Callable[[File, int], bool]:
+        inside = self.path and set(files_matching(call.snapshot, self.path, call.rev))
+
+        def is_test(file: File, line: int) -> bool:
+            within = resolver.outline(file).within(line)
+            return "test" in file.tags or (within is not None and "test" in within.chunk.tags)
+
+        return lambda file, line: (
+            (not self.path or file.number in (inside or ()))
+            and not (self.no_tests and is_test(file, line))
+        )
+
+    def _find_lines(
+        self,
+        resolver: Resolver,
+        subject: Subject,
+        findings: Findings,
+        is_wanted: Callable[[File, int], bool],
+    ) -> None:
+        symbols = subject.symbols
+        if not any(is_code(each.file.language) for each in symbols):
             usages = usages_of_name(resolver, subject.name, subject.field)
-        with call.wrapping_up() as is_complete:
-            return _LookupReport(self, call, subject, usages, is_complete).fitted()
+        elif self.role == "call":  # a call of an override is no call of what it overrides
+            usages = usages_of(resolver, symbols)
+        else:
+            usages = usages_to_rename(resolver, symbols)
+        names = dict.fromkeys(each.chunk.name for each in symbols) or [subject.name]
+        found = (each for name in names for each in occurrences(resolver.snapshot, name))
+        lines = list({each[:2]: each for each in until_deadline("mentions", found)}.values())
+        explained = {(each.outline.path, each.line) for each in usages.found}
+        explained |= {(each.file.path, each.chunk.line) for each in symbols}
+        left = mentions(lines, explained)
+        if self.role:  # a string or a template may hide a call, but a comment cannot
+            left = [each for each in left if each.kind in ("string", "text")]
+
+        in_role = [each for each in usages.found if self.role in (None, each.role)]
+        findings.usages = [each for each in in_role if is_wanted(each.outline.file, each.line)]
+        findings.mentions = [each for each in left if is_wanted(each.file, each.line)]
+        findings.other_roles = [each for each in usages.found if self.role not in (None, each.role)]
+        findings.unrelated = usages.unrelated
+        findings.filtered = len(in_role) - len(findings.usages)
+        findings.filtered += sum(each.kind != "other" for each in left)
+        findings.filtered -= sum(each.kind != "other" for each in findings.mentions)
+        findings.grep_size = grep_size([each for each in lines if is_wanted(each.file, each.line)])
+
+    def _fitted(self, call: Call, findings: Findings) -> Draft[LookupData]:
+        """Definitions get half of the budget, and what the other lines leave of the other half."""
+        text = LookupText(findings, call.budget, self.describes and self.role is None)
+        items = [*findings.usages, *findings.mentions]
+        # Text gives the last of the mentions as a count, unless the offset asks for them.
+        is_summed_up = call.format == "text" and self.offset < max(1, text.listed)
+        limit = text.listed - self.offset if is_summed_up else None
+
+        def page_with(room: int) -> Draft[LookupData]:
+            definitions = _within(call, findings.symbols, room)
+
+            def build(page: Page[Usage | Occurrence]) -> Draft[LookupData]:
+                content = text.of(page, len(definitions), call.settings.sketch_max_tokens)
+                if len(page.items) == limit:
+                    page = Page(items[page.offset :], page.offset, page.total)
+                data = _data(findings, definitions, page.items, page)
+                places = [*data["definitions"], *data["usages"]]
+                is_found = bool(findings.usages or (text.has_sketches and findings.symbols))
+                return Draft(
+                    data,
+                    content,
+                    is_found or not findings.is_complete,
+                    paths=[each["path"] for each in places],
+                    baseline=_baseline(findings, page),
+                )
+
+            return call.page(items, self.offset, build, limit)
+
+        draft = page_with(call.budget // 2)
+        if draft.data["truncated"] or len(draft.data["definitions"]) == len(findings.symbols):
+            return draft
+        spare = call.budget - count_tokens(call.render(draft))
+        fuller = page_with(_cost(call, draft.data["definitions"]) + spare - 2)
+        return fuller if call.fits(fuller) and not fuller.data["truncated"] else draft
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,173 +182,82 @@ class Refs(Lookup):
     describes = False
 
 
-class _LookupReport:
-    def __init__(
-        self, request: Lookup, call: Call, subject: Subject, usages: Usages, is_complete: bool
-    ) -> None:
-        self.is_complete = is_complete
-        self.request = request
-        self.call = call
-        self.symbols = without_constructors(subject.symbols)
-        self.field = None if subject.symbols else subject.field
-        self.usages = [each for each in usages.found if request.role in (None, each.role)]
-        self.other_roles = len(usages.found) - len(self.usages)
-        # A function that is passed as a value is called somewhere that we do not see.
-        is_function = any(each.chunk.kind in CALLABLE_KINDS for each in self.symbols)
-        passed = usages.found if request.role == "call" and is_function else ()
-        self._as_value = sum(u.role == "other" and u.certainty == "resolved" for u in passed)
-        self.unrelated = usages.unrelated
-        self.describes = request.describes and (request.role is None or not request.include_usages)
-        self._resolved = sum(each.certainty == "resolved" for each in self.usages)
-        self._paths: dict[str, set[str]] = defaultdict(set)  # the files that define each name
-        for each in self.symbols:
-            if "declaration" not in each.chunk.tags:
-                self._paths[each.chunk.qualified].add(each.file.path)
-        self.noun = "call" if request.role == "call" else "usage"
-        self.is_abridged = False
-        self.used = 0  # the tokens that the definitions take
-
-    def fitted(self) -> Draft[LookupData]:
-        """Definitions get half of the budget, and what the usages leave of the other half."""
-        call, draft = self.call, self._page(self.call.budget // 2)
-        if not self.is_abridged or draft.data["truncated"]:
-            return draft
-        fuller = self._page(self.used + call.budget - count_tokens(call.render(draft)) - 2)
-        return fuller if call.fits(fuller) and not fuller.data["truncated"] else draft
-
-    def _page(self, room: int) -> Draft[LookupData]:
-        shown = self._definitions(room)
-        return self.call.page(self.usages, self.request.offset, partial(self._draft, shown))
-
-    def definitions_only(self, page: Page[Symbol]) -> Draft[LookupData]:
-        room = self.call.budget // 2
-        shown = [(each, self._fields(each, room)) for each in page.items]
-        lines = [self._describe(*each) for each in shown] + page.footer("definition")
-        text = "\n".join(lines) or no_definition(self.call, self.request.symbol)
-        return self._finish(shown, [], page, text)
-
-    def _definitions(self, room: int) -> _Shown:
-        """As many as fit the room, and at least one."""
-        shown: _Shown = []
-        self.used = 0
-        is_json = self.call.format == "json"
-        most = len(self.symbols) if self.describes or is_json else MAX_HEADINGS
-        for symbol in self.symbols[:most]:
-            left = room - self.used - count_tokens(symbol.id) * (6 if is_json else 1)
-            fields = self._fields(symbol, left if len(shown) < MAX_SKETCHES else 0)
-            cost = count_tokens(repr(fields) if is_json else self._describe(symbol, fields)) + 1
-            if shown and self.used + cost > room:
-                break
-            self.used += cost
-            shown.append((symbol, fields))
-        self.is_abridged = len(shown) < len(self.symbols[:most])
-        return shown
-
-    def _fields(self, symbol: Symbol, room: int) -> Definition:
-        file, chunk = symbol.file, symbol.chunk
-        least = min(count_tokens(chunk.signature), MIN_SKETCH)
-        limit = max(least, min(room, self.call.settings.sketch_max_tokens))
-        text = sketch(file.chunks, symbol.index, file.language, limit).text
-        return {**describe(symbol), "sketch": text}
-
-    def _describe(self, symbol: Symbol, fields: Definition) -> str:
-        path = show_path(fields["path"])
-        if not self.describes:
-            return f"{fields['symbol']} {path}:{symbol.chunk.line}"
-        return f"{path}:{fields['lines']} {fields['kind']} {fields['symbol']}\n{fields['sketch']}"
-
-    def _draft(self, shown: _Shown, page: Page[Usage]) -> Draft[LookupData]:
-        usages, lines = [self._usage(each) for each in page.items], []
-        if not page.offset:
-            lines += [self._describe(*each) for each in shown]
-            if left := len(self.symbols) - len(shown):
-                lines.append(more_definitions(left))
-            lines.append(self._summary())
-        lines += [*by_file(self._rows(usages)), *page.footer(self.noun)]
-        return self._finish(shown, usages, page, "\n".join(lines))
-
-    def _finish(
-        self, shown: _Shown, usages: list[UsageFields], page: Page, text: str
-    ) -> Draft[LookupData]:
-        data: LookupData = {
-            "symbol": self.request.symbol,
-            "definitions": [fields for _, fields in shown],
-            "totalDefinitions": len(self.symbols),
-            "usages": usages,
-            "otherUses": self.other_roles + self.unrelated,
-            **page.fields(),
-        }
-        described = [symbol for symbol, _ in shown] if self.describes else []
-        spans = [(each.file.path, each.chunk.first, each.chunk.last) for each in described]
-        spans += map(_span, page.items if usages else ())
-        found = bool(self.usages or described) or not self.is_complete
-        return Draft(data, text, found, spans=spans)
-
-    def _usage(self, usage: Usage) -> UsageFields:
-        fields: UsageFields = {
-            "path": usage.outline.path,
-            "line": usage.line,
-            "text": excerpt(usage.outline.file.lines[usage.line - 1], usage.name),
-            "within": usage.outline.name_at(usage.line),
-            "role": usage.role,
-            "certainty": usage.certainty,
-        }
-        if usage.target and (paths := self._paths.get(usage.target.chunk.qualified)):
-            if len(paths) > 1:
-                fields["target"] = f"{show_path(usage.target.file.path)}:{usage.target.chunk.line}"
-            elif len(self._paths) > 1:
-                fields["target"] = usage.target.chunk.qualified
-        return fields
-
-    def _rows(self, usages: Sequence[UsageFields]) -> Iterator[tuple[str, str, str]]:
-        """A further line of the same definition is indented under the first."""
-        is_announced = not self.request.offset and self._resolved == 0
-        previous = None
-        for usage in usages:
-            heading = "possible" if usage["certainty"] == "possible" and not is_announced else ""
-            place = heading, usage["path"], usage["within"]
-            label = f"{usage['line']} {usage['within']}".rstrip()
-            if place == previous and usage["within"]:
-                label = f"  {usage['line']}"
-            target = f"  -> {usage['target']}" if "target" in usage else ""
-            yield heading, usage["path"], f"{label}: {usage['text']}{target}"
-            previous = place
-
-    def _summary(self) -> str:
-        """An empty list never claims that nothing uses the symbol, only that nothing was found."""
-        if self.field:
-            place = f"{show_path(self.field.outline.path)}:{self.field.binding.line}"
-            opening = f"Field of {self.field.binding.owner}, {place}. "
-        else:
-            opening = "" if self.symbols else f"{no_definition(self.call, self.request.symbol)} "
-        if self.usages:
-            passed = f" (refs has {count_of(self._as_value, 'use')} as a value)"
-            so_far = "" if self.is_complete else " so far"
-            return f"{opening}{self._count()}{so_far}{passed if self._as_value else ''}:"
-        if not self.is_complete:
-            return f"{opening}The search for {self.noun}s did not finish. Try grep."
-        if self.other_roles:
-            rest = f"It has {count_of(self.other_roles, 'other use')}: see refs."
-        elif self.unrelated:
-            rest = f"The name means something else on {count_of(self.unrelated, 'line')}."
-        elif opening:
-            return f"{opening}Try search or grep."
-        else:
-            rest = "grep also sees strings."
-        role = self.request.role
-        what = self.noun if role in (None, "call") else f"{role} use"
-        return f"{opening}No {what} traced to it. {rest}"
-
-    def _count(self) -> str:
-        possible = len(self.usages) - self._resolved
-        if not self._resolved:
-            return count_of(possible, f"possible {self.noun}")
-        resolved = count_of(self._resolved, f"resolved {self.noun}")
-        return f"{resolved}, {possible:,} possible" if possible else resolved
+def _baseline(findings: Findings, page: Page[Usage | Occurrence]) -> int:
+    """What `rg -nw` would print, shared out among the pages."""
+    share = len(page.items) / page.total if page.total else 1
+    return ceil(findings.grep_size * share / CHARACTERS_PER_TOKEN)
 
 
-def _span(usage: Usage) -> tuple[str, int, int]:
-    """What a usage stands for: the function around it, or else its own line."""
-    if usage.within and (chunk := usage.within.chunk).kind in CALLABLE_KINDS:
-        return usage.outline.path, chunk.first, chunk.last
-    return usage.outline.path, usage.line, usage.line
+def _definitions(call: Call, findings: Findings, page: Page[Symbol]) -> Draft[LookupData]:
+    shown = [_definition(call, each, call.budget // 2) for each in page.items]
+    lines = [*map(_described, shown), *page.footer("definition")]
+    text = "\n".join(lines) or findings.no_definition
+    paths = [each["path"] for each in shown]
+    return Draft(_data(findings, shown, [], page), text, bool(shown), paths=paths)
+
+
+def _within(call: Call, symbols: Sequence[Symbol], room: int) -> list[Definition]:
+    """As many definitions as fit in `room` tokens, and at least one."""
+    shown: list[Definition] = []
+    for symbol in symbols:
+        copies = _JSON_COPIES_OF_ID if call.format == "json" else 1
+        left = room - count_tokens(symbol.id) * copies
+        definition = _definition(call, symbol, left if len(shown) < MAX_SKETCHES else 0)
+        room -= _cost(call, [definition])
+        if shown and room < 0:
+            break
+        shown.append(definition)
+    return shown
+
+
+def _cost(call: Call, definitions: Sequence[Definition]) -> int:
+    show = repr if call.format == "json" else _described
+    return sum(count_tokens(show(each)) + 1 for each in definitions)
+
+
+def _definition(call: Call, symbol: Symbol, room: int) -> Definition:
+    least = min(count_tokens(symbol.chunk.signature), MIN_SKETCH)
+    limit = max(least, min(room, call.settings.sketch_max_tokens))
+    text = sketch(symbol.file.chunks, symbol.index, symbol.file.language, limit).text
+    return {**describe(symbol), "sketch": text}
+
+
+def _described(each: Definition) -> str:
+    place = f"{show_path(each['path'])}:{each['lines']}"
+    return f"{place} {each['kind']} {each['symbol']}\n{each['sketch']}"
+
+
+def _data(
+    findings: Findings,
+    definitions: list[Definition],
+    items: Sequence[Usage | Occurrence],
+    page: Page,
+) -> LookupData:
+    return {
+        "symbol": findings.argument,
+        "definitions": definitions,
+        "totalDefinitions": len(findings.symbols),
+        "usages": [_usage(findings, each) for each in items if isinstance(each, Usage)],
+        "totalUsages": len(findings.usages),
+        "mentions": [
+            {"path": each.file.path, "line": each.line, "kind": each.kind}
+            for each in items
+            if isinstance(each, Occurrence)
+        ],
+        "otherUses": len(findings.other_roles) + findings.unrelated,
+        **page.fields(),
+    }
+
+
+def _usage(findings: Findings, usage: Usage) -> UsageFields:
+    fields: UsageFields = {
+        "path": usage.outline.path,
+        "line": usage.line,
+        "text": excerpt(usage.outline.file.lines[usage.line - 1], usage.name),
+        "within": usage.outline.name_at(usage.line),
+        "role": usage.role,
+        "certainty": usage.certainty,
+    }
+    if target := findings.target_of(usage) or findings.relative_of(usage):
+        fields["target"] = target
+    return fields
