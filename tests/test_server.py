@@ -61,13 +61,12 @@ def test_the_tool_list_is_whole_and_small(repo):
         sent = listed.model_dump_json(by_alias=True, exclude_none=True)
         assert count_tokens(sent) <= 2200
         for tool in listed.tools:
-            assert tool.annotations.model_dump(by_alias=True, exclude_none=True) == {
-                "readOnlyHint": tool.name != "scrooge_reindex",
-                "destructiveHint": False,
-                "idempotentHint": True,
-                "openWorldHint": False,
-            }
-            assert "worktree" in tool.input_schema["properties"]["repo_path"]["description"]
+            hints = {"readOnlyHint": True, "openWorldHint": False}
+            if tool.name == "scrooge_reindex":
+                hints |= {"readOnlyHint": False, "destructiveHint": False, "idempotentHint": True}
+            assert tool.annotations.model_dump(by_alias=True, exclude_none=True) == hints
+            assert "repo_path" in tool.input_schema["properties"]
+        assert "`repo_path`, your worktree" in client.instructions
 
     talk(repo.root, conversation)
 

@@ -16,23 +16,25 @@ from ..tools.registry import TOOLS, request_class
 PREFIX = "scrooge_"
 _JSON_TYPES = {str: "string", int: "integer", bool: "boolean"}
 _COMMON = ("offset", "token_budget", "format", "rev")
-_REPO_PATH = {"type": "string", "description": "your worktree or repo folder"}
 _ADDED_BY_HOSTS = ("wait_for_previous",)  # Gemini CLI orders its calls by this, and sends it on
-# True of every tool. Hosts assume the opposite of each hint that is left out.
-_HARMLESS = {"destructiveHint": False, "idempotentHint": True, "openWorldHint": False}
+# Hosts assume the worst of each hint that is left out. MCP has them ask whether a tool destroys
+# or may be repeated only if it writes.
+_READS = {"readOnlyHint": True, "openWorldHint": False}
+_REBUILDS = _READS | {"readOnlyHint": False, "destructiveHint": False, "idempotentHint": True}
 
 
 def tool_schemas() -> list[dict[str, Any]]:
     """Every tool's name, description, input schema and annotations. They stay in an agent's
-    context for a whole conversation, so they hold no titles and no defaults."""
+    context for a whole conversation, so they hold no titles and no defaults. The arguments that
+    all tools share are described once, in the server's instructions."""
     schemas = []
     for tool in TOOLS:
         request = request_class(tool)
         schema = _schema(request)
-        schema["properties"]["repo_path"] = _REPO_PATH
+        schema["properties"]["repo_path"] = _schema(str)
         description = " ".join(inspect.cleandoc(request.__doc__ or "").split())
         # The index is a cache, so a tool that keeps it fresh on the way still only reads.
-        hints = {"readOnlyHint": tool != "reindex", **_HARMLESS}
+        hints = _REBUILDS if tool == "reindex" else _READS
         schemas.append(
             {
                 "name": PREFIX + tool,
