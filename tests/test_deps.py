@@ -1,6 +1,5 @@
 """The answers of `deps`."""
 
-
 import pytest
 from navigation_support import FILES, pairs
 

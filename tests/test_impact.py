@@ -1,6 +1,5 @@
 """What `impact` says of a change."""
 
-
 import pytest
 from navigation_support import APP, FILES, STACK, pairs
 

@@ -37,6 +37,14 @@ class Sniff(NamedTuple):
     within: int = sys.maxsize
 
 
+class Runner(NamedTuple):
+    """What the language's test runners collect. A block that is tagged `test` is a case too."""
+
+    cases: str = ""  # matches a test case, from its doc comment down to its name's line
+    files: str = ""  # a file with a case, its own or inherited, counts only if its path matches
+    always: str = ""  # a file whose path matches needs no case
+
+
 class Spec(NamedTuple):
     """One dialect of a language. A string that lists several things separates them by spaces."""
 
@@ -56,6 +64,7 @@ class Spec(NamedTuple):
     whole_names: str = ""  # node types that are a name as a whole, though they hold another
     import_prefix: str = ""  # shown before an import that is one of a group
     tag_rules: tuple[TagRule, ...] = ()
+    runner: Runner = Runner()
     kinds: str = ""  # new kinds and tags, other than those that the rules give
     tags: str = ""
 

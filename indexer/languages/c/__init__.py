@@ -1,8 +1,9 @@
-from ..spec import Repair, Sniff, Spec, TagRule, deferred
+from ..spec import Repair, Runner, Sniff, Spec, TagRule, deferred
 
 SPEC = Spec(
     files=".c",
     grammar="c",
+    runner=Runner(r"^(?:[A-Z]+_)*TEST(?:_[A-Z]+)*\(|\bmain\("),
     wrappers="pointer_declarator attributed_declarator init_declarator parenthesized_declarator"
     " function_declarator function_definition declaration field_declaration",
     tag_rules=(TagRule(r"^(?:[A-Z]+_)*TEST(?:_[A-Z]+)*\(", "test"),),

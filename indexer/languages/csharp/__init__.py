@@ -1,8 +1,9 @@
-from ..spec import ASYNC, HIDE_DIRECTIVES, Spec, TagRule
+from ..spec import ASYNC, HIDE_DIRECTIVES, Runner, Spec, TagRule
 
 SPEC = Spec(
     files=".cs .csx",
     grammar="csharp",
+    runner=Runner(r"[\[,] ?(?:Test(?:Case(?:Source)?)?|\w*TestMethod|\w*Fact|\w*Theory)\b"),
     tag_rules=(ASYNC, TagRule(r"\[(?:Test(?:Case|Fixture|Method|Class)?|Fact|Theory)\b", "test")),
     repairs=(HIDE_DIRECTIVES,),
     conditionals="punctuation",

@@ -1,9 +1,10 @@
-from ..spec import FUNCTIONS, Repair, Spec, TagRule
+from ..spec import FUNCTIONS, Repair, Runner, Spec, TagRule
 
 SPEC = Spec(
     files=".dart",
     interpreters="dart",
     grammar="dart",
+    runner=Runner(files=r"_test\.dart$", always=r"_test\.dart$"),
     tag_rules=(
         TagRule(r"", "async", of=FUNCTIONS, body=r"(?s)\A(?:(?!\) \{\n).)*?\) async\b"),
         TagRule(r"extends (?:\w*Widget\b|\w*State<)|^(?:@\w+ )*Widget \w+\(", "flutter widget"),

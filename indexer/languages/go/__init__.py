@@ -1,8 +1,9 @@
-from ..spec import Spec, TagRule
+from ..spec import Runner, Spec, TagRule
 
 SPEC = Spec(
     files=".go",
     grammar="go",
+    runner=Runner(r"^func (?:\(.*\) )?(?:Test(?!Main\()|Fuzz|Example|Benchmark)", r"_test\.go$"),
     wrappers="type_declaration const_declaration var_declaration",
     import_prefix="import ",
     tag_rules=(

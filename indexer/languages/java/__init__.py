@@ -1,9 +1,13 @@
-from ..spec import FUNCTIONS, Spec, TagRule
+from ..spec import FUNCTIONS, Runner, Spec, TagRule
 
 SPEC = Spec(
     files=".java",
     family="jvm",
     grammar="java",
+    runner=Runner(
+        r"@(?:[\w.]*Test|TestFactory|TestTemplate)\b|\b(?:void|fun) test\w*\(\)"
+        r"|\bclass .*: \w+Spec\("
+    ),
     tag_rules=(
         TagRule(r"@(?:\w*Test|TestFactory|RunWith)\b", "test"),
         TagRule(r"@(?:Hilt\w+|AndroidEntryPoint|InstallIn|EntryPoint)\b", "hilt di"),

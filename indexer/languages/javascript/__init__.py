@@ -1,10 +1,14 @@
-from ..spec import FUNCTIONS, Repair, Sniff, Spec, TagRule
+from ..spec import FUNCTIONS, Repair, Runner, Sniff, Spec, TagRule
 
 SPEC = Spec(
     files=".js .jsx .mjs .cjs",
     interpreters="node nodejs bun",
     sniffs=(Sniff("flow", r"@(?:no)?flow\b|^(?:import|export) type(?:of)? ", within=4000),),
     grammar="javascript",
+    runner=Runner(
+        files=r"(?:^|/)(?:__tests__|tests?|specs?|e2e)/|(?:^|[/._-])(?:test|spec|cy)\b[^/]*$",
+        always=r"\.(?:test|spec)\.\w+$",
+    ),
     definitions="javascript/shared javascript",
     references="javascript/shared javascript javascript/jsx",
     wrappers="export_statement lexical_declaration variable_declaration expression_statement"

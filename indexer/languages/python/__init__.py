@@ -1,12 +1,13 @@
 import sys
 
-from ..spec import FUNCTIONS, Spec, TagRule
+from ..spec import FUNCTIONS, Runner, Spec, TagRule
 
 SPEC = Spec(
     files=".py .pyi .pyw",
     interpreters="python pypy uv",
     place=1,
     grammar="python",
+    runner=Runner(r"\bdef test", r"(?:^|/)(?:test_[^/]*|tests?|[^/]*_test)\.py$"),
     wrappers="decorated_definition",
     tag_rules=(
         TagRule(r"async def ", "async"),

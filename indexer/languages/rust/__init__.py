@@ -1,8 +1,9 @@
-from ..spec import ASYNC, Repair, Spec, TagRule
+from ..spec import ASYNC, Repair, Runner, Spec, TagRule
 
 SPEC = Spec(
     files=".rs",
     grammar="rust",
+    runner=Runner(r"#\[(?:\w+::)*(?:test|rstest|test_case)\b|\bmod tests? \{|^\w*test\w*! ?[({]"),
     tag_rules=(
         ASYNC,
         TagRule(r"#\[(?:\w+::)*(?:test|rstest|bench)\b|#\[cfg\((?:all\()?test\b", "test"),

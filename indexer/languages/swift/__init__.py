@@ -1,9 +1,10 @@
-from ..spec import ASYNC, HIDE_DIRECTIVES, Repair, Spec, TagRule
+from ..spec import ASYNC, HIDE_DIRECTIVES, Repair, Runner, Spec, TagRule
 
 SPEC = Spec(
     files=".swift",
     interpreters="swift",
     grammar="swift",
+    runner=Runner(r"\bfunc test\w*\(\)|@Test\b|\bfunc spec\(\)"),
     tag_rules=(ASYNC, TagRule(r"\bXCTestCase\b|@(?:Test|Suite)\b", "test")),
     repairs=(
         HIDE_DIRECTIVES,
