@@ -85,6 +85,37 @@ def test_one_word_lists_exact_definitions_then_partial_ones(shop):
     assert paths(shop, "Cart::pop")[0] == "shop/cart.py"
 
 
+def test_a_name_may_be_punctuation(shop):
+    shop.commit(
+        {
+            "a.js": "function $(q) { return q }\nfunction _(q) { return $(q) }\n",
+            "v.rb": "class Age\n  def <=>(o) 1 end\nend\nclass Size\n  def <=>(o) 2 end\nend\n",
+            "v.cpp": "struct Money { bool operator==(Money other) { return true; } };\n",
+            "V.hs": "(<+>) :: Int -> Int -> Int\n(<+>) a b = a\n",
+        }
+    )
+    for query, name in {
+        "$": "$",
+        "$()": "$",
+        "_": "_",
+        "`<=>`": "<=>",
+        "==": "operator==",
+        "operator ==": "operator==",
+        "Money::operator==": "operator==",
+        "<+>": "(<+>)",
+        "where is `$` defined": "$",
+    }.items():
+        assert names(shop, query)[0] == name, query
+    assert results(shop, "Size#<=>")[0]["lines"].startswith("5")
+    assert "no definition of this name" in shop.ask(Search(query="%%")).content
+
+
+def test_a_word_of_one_character_is_found_in_unspaced_text(shop):
+    shop.commit({"a.py": "def take():\n    # 获取锁之后返回\n    pass\n", "b.py": "# 猫が好き\n"})
+    assert paths(shop, "锁") == ["a.py"]
+    assert paths(shop, "猫") == ["b.py"]
+
+
 def test_a_file_name_is_not_taken_for_a_member(shop):
     shop.commit({"codec.py": "def toml():\n    pass\n"})
     assert paths(shop, "pyproject.toml")[0] == "shop/pyproject.toml"

@@ -49,8 +49,9 @@ def word_terms(word: bytes) -> list[str]:
     for unspaced, spaced in _RUN.findall(word.decode(errors="ignore")):
         if spaced:
             found += _identifier_terms(spaced)
-        else:  # with no spaces to go by, each pair of characters stands for a word
-            found += (unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1)))
+        else:  # with no spaces to go by, any character or pair of them may be a word
+            found += unspaced
+            found += (unspaced[at : at + 2] for at in range(len(unspaced) - 1))
     return found
 
 

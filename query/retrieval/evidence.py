@@ -78,7 +78,7 @@ class Evidence:
             yield EXACT, self._defining(name.simple)
             yield CONSTRUCTOR, self._constructors(self.definitions(name))
         wanted = self.plan.names[-1]
-        if wanted.owner or len(wanted.simple) < SHORTEST_PART:
+        if wanted.owner or not self.plan.words or len(wanted.simple) < SHORTEST_PART:
             return
         has_exact, left = len(self._defining(wanted.simple)), MOST_PARTIAL_NAMES
         for other in sorted(self.view.names_containing(wanted.simple), key=len):

@@ -53,6 +53,8 @@ def why_nothing(evidence: Evidence, filters: Filters) -> str:
         return "Nothing is indexed here; status says what was skipped."
     if not evidence.allowed.any():
         return f"Everything is filtered out by {filters}; drop a filter."
+    if evidence.plan.is_wordless:
+        return "No words to search for, and no definition of this name; grep finds punctuation."
     if within := str(filters):
         return f"No matches within {within}; drop a filter, or try other words."
     return "No matches; try other words, or grep."

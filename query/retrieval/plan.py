@@ -16,6 +16,9 @@ EXPANSION_WEIGHT = 0.6  # of a term that spells out a word of the query
 
 _NAME = re.compile(rf"[^\W\d]\w*(?:(?:{SEPARATOR})[^\W\d]\w*)*")
 _LONE_NAME = re.compile(rf"[`'\"]*([@$#~]?({_NAME.pattern})(?:-\w+)*[!?=]?)(?:\(\))?[`'\"]*")
+_SIGNS = r"(?:[^\w\s`'\"]|_){1,8}"
+# As in `$`, `_`, `Version#<=>` and `operator ==`.
+_SIGN_NAME = re.compile(rf"[`'\"]*(?:(\w+)(?:{SEPARATOR}))?(?:operator ?)?({_SIGNS})[`'\"]*")
 _QUOTED = re.compile(r"`([^`]+)`")
 _CODE_LIKE = re.compile(r"_|\w[A-Z][a-z]|[a-z][A-Z]|\w(?:\.|::|#|->)\w\w")
 # As in `parser: accept tabs`, `[cli] ...`, `fix(io): ...` and `ValueError: ...`.
@@ -46,9 +49,17 @@ class QueryPlan(NamedTuple):
     names: list[Name]  # the identifiers in it
     places: list[tuple[str, int]]  # paths and lines, the likeliest cause of an error first
 
+    @property
+    def is_wordless(self) -> bool:
+        return not any(map(str.isalnum, self.text))
+
 
 def plan_query(text: str) -> QueryPlan:
     text = text.strip()
+    if names := _sign_names(text):
+        # No chunk holds the name as a term, so only its definitions and its owner can match.
+        weights = dict.fromkeys([names[0].simple, *terms(names[0].owner)], 1.0)
+        return QueryPlan(text, "name", weights, [], [], names, [])
     if lone := _LONE_NAME.fullmatch(text):
         # Signs such as `$` and `?` may or may not be stored with the name, so both forms are tried.
         names = [_name(lone[1])] if "-" in lone[1] else [_name(lone[1]), _name(lone[2])]
@@ -109,6 +120,16 @@ def _name(written: str) -> Name:
     return Name(simple, owners[-1] if owners else "")
 
 
+def _sign_names(text: str) -> list[Name]:
+    """For a name without letters or digits: each way in which a language may spell it."""
+    if not (found := _SIGN_NAME.fullmatch(text)):
+        return []
+    signs = found[2].removesuffix("()") or found[2]
+    if len(signs) > 2 and signs.startswith("(") and signs.endswith(")"):
+        signs = signs[1:-1]
+    return [Name(form, found[1] or "") for form in (signs, f"({signs})", f"operator{signs}")]
+
+
 def _names(text: str) -> list[Name]:
     """Words that are quoted as code, called, or spelt as no English word is."""
     found = [name for quoted in _QUOTED.findall(text) for name in _NAME.findall(quoted)]
@@ -117,7 +138,8 @@ def _names(text: str) -> list[Name]:
         for match in _NAME.finditer(text)
         if _CODE_LIKE.search(match[0]) or text.startswith("()", match.end())
     )
-    return list(dict.fromkeys(map(_name, found)))[:MOST_NAMES]
+    signs = (name for quoted in _QUOTED.findall(text) for name in _sign_names(quoted))
+    return list(dict.fromkeys([*map(_name, found), *signs]))[:MOST_NAMES]
 
 
 def _places(text: str) -> list[tuple[str, int]]:

@@ -83,11 +83,12 @@ class Search(Request[SearchData]):
         plan = plan_query(self.query)
         if not plan.terms:
             return None
-        if self.mode != "lexical":
+        needs_vector = self.mode != "lexical" and not plan.is_wordless
+        if needs_vector:
             preload_model(call.session, call.settings)
-        snapshot, is_vector_only = call.snapshot, self.mode == "vector"
+        snapshot, is_vector_only = call.snapshot, needs_vector and self.mode == "vector"
         allowed, vector = self.filters.allowed(snapshot, call.rev), None
-        if self.mode != "lexical" and allowed.any():
+        if needs_vector and allowed.any():
             vector = query_vector(call.session, snapshot, plan.text, call.notes, is_vector_only)
         return Evidence(snapshot, plan, allowed, vector, with_lexical=not is_vector_only)
 
