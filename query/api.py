@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .retrieval.filters import Filters
     from .tools.context import Context
     from .tools.deps import Deps
+    from .tools.explore import Explore
     from .tools.find import Find
     from .tools.grep import Grep
     from .tools.impact import Impact
@@ -56,8 +57,8 @@ else:
 
 __all__ = [  # noqa: RUF022  (grouped by kind)
     "Scrooge", "Request", "Answer", "Filters", "Settings", "load_settings",
-    "Search", "Source", "Lookup", "Deps", "Impact", "Skeleton", "Context", "Map", "Grep", "Find",
-    "Tree", "Status", "Reindex", "Statistics",
+    "Explore", "Search", "Source", "Lookup", "Deps", "Impact", "Skeleton", "Context", "Map",
+    "Grep", "Find", "Tree", "Status", "Reindex", "Statistics",
     "ScroogeError", "CancelledError", "TimeLimitError", "DamagedError", "GitError", "SettingError",
 ]  # fmt: skip
 

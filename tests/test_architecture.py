@@ -17,7 +17,8 @@ ORDER = """
     indexer/rank indexer/display indexer/build indexer/bundle
     githooks/ci githooks/builder githooks/scripts githooks/install githooks/trigger
     query/deadline query/config query/index query/arguments query/render query/resolver
-    query/impact query/retrieval query/browse query/usage query/tools query/api
+    query/impact query/flows query/retrieval query/explore query/browse
+    query/usage query/tools query/api
     query/evaluation query/agents query/serve query/doctor query/cli
 """
 
@@ -69,6 +70,7 @@ def test_only_the_server_knows_mcp():
     "command",
     [
         ["query", "add two numbers"],
+        ["explore", "add two numbers"],
         ["source", "add"],
         ["lookup", "add"],
         ["skeleton"],

@@ -18,6 +18,7 @@ DEEP = "/".join(["a_rather_long_folder_name"] * 18)
 SYMBOLS = st.sampled_from(["handle", "Service3.handle", "Base", "Service1", LONG, "absent" * 200])
 PATHS = st.sampled_from([None, "app", "app/service_1.py", DEEP, f"{DEEP}/wide.py"])
 ARGUMENTS = {
+    "explore": {"query": SYMBOLS | st.sampled_from(["handle the request", "!!!", "step_1 handle"])},
     "search": {
         "query": st.sampled_from(["handle the request", "Base", LONG, "zebra", "!!!", "語 " * 99]),
         "view": st.sampled_from(["sketch", "implementation", "raw"]),

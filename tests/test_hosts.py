@@ -10,6 +10,7 @@ from scrooge.query.agents.hook.events import POLICY_VARIABLE, reply
 from scrooge.query.tools.registry import TOOLS
 
 CALLS = {
+    "scrooge_explore": ({"query": "total_price"}, "return sum(cart)"),
     "scrooge_search": ({"query": "place order"}, "place_order"),
     "scrooge_source": ({"symbol": "total_price"}, "return sum(cart)"),
     "scrooge_lookup": ({"symbol": "total_price"}, LONG),

@@ -14,6 +14,7 @@ from .options import example
 # `--help` loads all of these modules, so a command imports slow libraries only when it runs.
 SECTIONS = {
     "Read": {
+        "explore": "explore:explore",
         "query": "query:query",
         "source": "browse:source",
         "lookup": "navigate:lookup",

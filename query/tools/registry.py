@@ -7,7 +7,8 @@ from .base import Request
 
 # The tool `search` is the request class `Search` in the module `search`, and so on.
 _NAMES = """
-    search source lookup deps impact skeleton context map grep find tree status reindex statistics
+    explore search source lookup deps impact skeleton context map grep find tree
+    status reindex statistics
 """
 TOOLS = {tool: tool.capitalize() for tool in _NAMES.split()}
 

@@ -24,7 +24,7 @@ _EARLIER_MATCHERS = {
 # Not `statistics` or `export`: the first can write a file, the second list other repositories.
 READING_COMMANDS = (
     *("query", "search", "source", "impl", "lookup", "refs", "callers", "deps", "impact"),
-    *("skeleton", "context", "map", "grep", "find", "tree", "status", "stats"),
+    *("explore", "skeleton", "context", "map", "grep", "find", "tree", "status", "stats"),
 )
 _TOOLS_RULE = f"mcp__{NAME}__*"
 _ALLOWED = ("permissions", "allow")

@@ -1,6 +1,6 @@
 """Compares `grep` in a warm MCP server with ripgrep, for its lines and its speed, and times `map`.
 
-    python benchmarks/explore.py CORPUS PATTERN... [--rounds 15]
+    python benchmarks/browse.py CORPUS PATTERN... [--rounds 15]
 
 Every request starts with a freshness check, which ripgrep has no need of. `tree` of a single file
 costs that check and the protocol and nothing else, so `net` is grep's time less that.

@@ -1,0 +1,127 @@
+"""Which lines of a definition to show, when not all of them are worth their tokens."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from ...indexer.extract.terms import terms
+from ..deadline import check_deadline
+from ..flows.code import code_only
+from .leads import Lead
+
+LONGEST_LINE = 200  # characters; the rest of a line is cut
+MOST_SCORED_LINES = 3000
+LONGEST_HEADING = 6  # lines of a signature that are always shown
+LONGEST_PROSE = 10  # a longer comment or docstring is folded
+SHORTEST_GAP = 3  # lines; marking a shorter gap would save next to nothing
+FADE = 0.8  # how much of a line's score passes to the next one, so that runs are chosen
+PROSE_SHARE = 0.2  # of its score, that a line of a folded comment keeps
+
+
+class Excerpt:
+    """A definition's lines in order of worth. `worth` is that of each term of the query."""
+
+    def __init__(self, lead: Lead, worth: Mapping[str, float]) -> None:
+        self.lead, self.symbol = lead, lead.symbol
+        self._worth = worth
+        self._text = lead.symbol.file.lines
+        chunk = lead.symbol.chunk
+        self._numbers = range(chunk.first, min(chunk.last, len(self._text)) + 1)
+
+    def lines(self, most: int) -> list[int]:
+        """About `most` line numbers, in order."""
+        if len(self._numbers) <= most and not self._folded:
+            return list(self._numbers)
+        chosen = {*self._heading[:most], *self.lead.focus}
+        for number in self._by_worth:
+            if len(chosen) >= most:
+                break
+            chosen.update([number, *self._openers(number)])
+        return _without_short_gaps(sorted(chosen))
+
+    @cached_property
+    def _code(self) -> list[str]:
+        return code_only(self.symbol.file).split("\n")
+
+    @cached_property
+    def _heading(self) -> list[int]:
+        """The line of the name, and the rest of the signature."""
+        heading, depth = [], 0
+        for number in range(self.symbol.chunk.line, self._numbers.stop)[:LONGEST_HEADING]:
+            heading.append(number)
+            depth += self._code[number - 1].count("(") - self._code[number - 1].count(")")
+            if depth <= 0:
+                break
+        return heading
+
+    @cached_property
+    def _folded(self) -> set[int]:
+        """The lines of long comments, past their opening."""
+        folded: set[int] = set()
+        run: list[int] = []
+        for number in [*self._numbers, None]:
+            if number and not self._code[number - 1].strip():
+                run.append(number)
+                continue
+            if len(run) > LONGEST_PROSE:
+                folded.update(run[2:])
+            run = []
+        return folded
+
+    @cached_property
+    def _by_worth(self) -> list[int]:
+        """Folded lines come last."""
+        check_deadline()
+        numbers = self._numbers[:MOST_SCORED_LINES]
+        own = [self._score(number) for number in numbers]
+        for line in self.lead.focus:
+            if line in numbers:
+                own[line - numbers.start] += 2 * max(own) + 1
+        scores = dict(zip(numbers, _spread(own), strict=True))
+        return sorted(numbers, key=lambda number: (number in self._folded, -scores[number]))
+
+    def _score(self, number: int) -> float:
+        found = dict.fromkeys(terms(self._text[number - 1][:LONGEST_LINE]))
+        score = sum(self._worth.get(term, 0) for term in found)
+        return score * PROSE_SHARE if number in self._folded else score
+
+    def _openers(self, number: int) -> list[int]:
+        """The lines that open the blocks around one, without which it would be misread."""
+        openers = []
+        while number := self._opener.get(number, 0):
+            openers.append(number)
+        return openers
+
+    @cached_property
+    def _opener(self) -> dict[int, int]:
+        """For each line of code, the nearest above it that is indented less."""
+        found: dict[int, int] = {}
+        stack: list[tuple[int, int]] = []
+        for number in self._numbers[:MOST_SCORED_LINES]:
+            line = self._text[number - 1]
+            if not self._code[number - 1].strip(" \t\r{"):
+                continue
+            indent = len(line) - len(line.lstrip())
+            while stack and stack[-1][0] >= indent:
+                stack.pop()
+            found[number] = stack[-1][1] if stack else 0
+            stack.append((indent, number))
+        return found
+
+
+def _spread(scores: Sequence[float]) -> list[float]:
+    """Each score, with a fading share of those before and after it."""
+    spread = list(scores)
+    for order in (range(len(scores)), reversed(range(len(scores)))):
+        carried = 0.0
+        for at in order:
+            spread[at] += carried
+            carried = (carried + scores[at]) * FADE
+    return spread
+
+
+def _without_short_gaps(numbers: Sequence[int]) -> list[int]:
+    filled: list[int] = []
+    for number in numbers:
+        is_near = filled and number - filled[-1] <= SHORTEST_GAP
+        filled += range(filled[-1] + 1, number + 1) if is_near else [number]
+    return filled

@@ -1,0 +1,62 @@
+"""Shares the room for source among the leads."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..index.snapshot import Symbol
+from .excerpts import LONGEST_LINE, Excerpt
+
+WHOLE_LINES = 50  # a definition up to this long is not cut, if there is room
+EXCERPT_LINES = 40
+FEWEST_LINES = 8
+LEAST_ODDS = 0.02  # a lead with less is only named
+MOST_SHOWN = 8
+_HEADING_SIZE = 12  # characters of a heading, besides the path and the name
+
+
+class Shown(NamedTuple):
+    symbol: Symbol
+    lines: Sequence[int]
+
+    @property
+    def size(self) -> int:
+        """In characters, near enough."""
+        file, chunk = self.symbol.file, self.symbol.chunk
+        texts = (min(len(file.lines[n - 1]), LONGEST_LINE) + len(str(n)) + 2 for n in self.lines)
+        return len(file.path) + len(chunk.qualified) + _HEADING_SIZE + sum(texts)
+
+
+def select(excerpts: Sequence[Excerpt], room: int) -> list[Shown]:
+    """The best lead, then those that are likeliest for their size, within `room` characters."""
+    likely = [each for each in excerpts if each.lead.odds >= LEAST_ODDS]
+    if not likely:
+        return []
+    usual = {each: _usual(each) for each in likely}
+    best, *others = likely
+    others.sort(key=lambda each: -each.lead.odds / usual[each].size ** 0.5)
+    chosen = {best: _within(best, usual[best], room)}
+    room -= chosen[best].size
+    for each in others:
+        is_new = not any(_overlap(usual[each], other) for other in chosen.values())
+        if is_new and usual[each].size <= room and len(chosen) < MOST_SHOWN:
+            chosen[each] = usual[each]
+            room -= usual[each].size
+    return [chosen[each] for each in likely if each in chosen]
+
+
+def _usual(excerpt: Excerpt) -> Shown:
+    chunk = excerpt.symbol.chunk
+    is_short = chunk.last - chunk.first < WHOLE_LINES
+    return Shown(excerpt.symbol, excerpt.lines(WHOLE_LINES if is_short else EXCERPT_LINES))
+
+
+def _within(excerpt: Excerpt, shown: Shown, room: int) -> Shown:
+    most = len(shown.lines)
+    while shown.size > room and most > 1:
+        most = most * 3 // 4
+        shown = Shown(excerpt.symbol, excerpt.lines(most))
+    return shown
+
+
+def _overlap(one: Shown, other: Shown) -> bool:
+    return one.symbol.file is other.symbol.file and not set(one.lines).isdisjoint(other.lines)

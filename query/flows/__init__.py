@@ -1,0 +1,1 @@
+"""Call paths: how control gets from one definition to another."""
