@@ -5,10 +5,16 @@ import os
 import re
 import shutil
 import sys
+import tarfile
+from pathlib import Path
 
 import pytest
 
 from scrooge.githooks.install import install_hooks
+from scrooge.indexer.artifacts.manifest import Manifest, Member, write_manifest
+from scrooge.indexer.artifacts.mapped import checksum
+from scrooge.indexer.artifacts.segment import Segment
+from scrooge.indexer.artifacts.store import Store
 from scrooge.indexer.git.repository import find_repository
 from scrooge.query.api import Scrooge
 from scrooge.query.doctor import examine
@@ -101,3 +107,17 @@ def test_an_old_git_gets_a_warning(project, tmp_path, monkeypatch, version, is_o
     finding = faults(project).get("git")
     assert bool(finding) == is_old
     assert not finding or (finding.level == "warn" and "older than 2.30" in finding.detail)
+
+
+def test_a_segment_of_the_first_release_is_sound(project):
+    """Its tables have other columns, and it stays in the store for a while after an upgrade."""
+    with tarfile.open(Path(__file__).parent / "data/format-1/bundle.scrooge") as bundle:
+        members = [each for each in bundle if each.name.startswith("segments/0/")]
+        files = {Path(each.name).name: bundle.extractfile(each).read() for each in members}
+    store = Store(find_repository(project.root))
+    checksums = {name: checksum(data) for name, data in files.items()}
+    segment = Segment(store.publish_segment(files, checksums, is_private=False), checksums)
+    member, commit = Member(segment.name, checksums, b"\1" * len(segment)), "0" * 40
+    write_manifest(store.manifest_path(commit, "old"), Manifest(commit, "old", [member], 0))
+    assert "store" not in faults(project)
+    assert project.run("verify").stdout == "The index is sound.\n"

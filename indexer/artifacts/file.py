@@ -66,7 +66,7 @@ class File:
 
     def read_text(self) -> str:
         """For a look at many files, whose texts are not worth keeping."""
-        content = self.segment.source(self.row)[0]
+        content = self.segment.content(self.row)
         return decode(content, self.encoding) if content else ""
 
     @cached_property
@@ -86,7 +86,7 @@ class File:
 
     @property
     def regions(self) -> bytes:
-        return self.segment.tables["sources"].columns(self.row, self.row + 1)[2][0]
+        return self.segment.source(self.row)[2]
 
     @cached_property
     def chunks(self) -> list[Chunk]:

@@ -41,7 +41,7 @@ class Segment:
         for file in self.mapped.values():
             _ = file.data
         for row in range(len(self)):
-            self.source(row)
+            self.content(row)
 
     def column(self, name: str) -> list[Any]:
         """A column of the `files` table."""
@@ -73,13 +73,17 @@ class Segment:
             self.cache[key] = Postings(self.arrays, field)
         return self.cache[key]
 
-    def source(self, row: int) -> tuple[bytes | None, list[str], bytes]:
-        """A file's raw bytes, its import statements and its regions."""
-        (content,), (imports,), (regions,) = self.tables["sources"].columns(row, row + 1)
+    def content(self, row: int) -> bytes | None:
+        """A file's raw bytes. Every release stores them first, so `verify` can read any segment."""
+        content = self.source(row)[0]
         if content is not None and not is_blob(content, self.column("blob")[row]):
             reason = f"{self.column('path')[row]} is not the blob that it names"
             raise DamagedError(self.folder / "sources.parquet", reason)
-        return content, imports, regions
+        return content
+
+    def source(self, row: int) -> list[Any]:
+        """A file's row of the `sources` table: its unchecked bytes, imports and regions."""
+        return [values[0] for values in self.tables["sources"].columns(row, row + 1)]
 
     def columns(self, table: str, row: int) -> list[list[Any]]:
         return self.tables[table].columns(*self.starts(table)[row : row + 2])
@@ -99,8 +103,8 @@ class Segment:
             self.column(name)[row]
             for name in ("path", "blob", "dialect", "size", "language", "content_tags", "skipped")
         )
-        content, imports, regions = self.source(row)
+        _, imports, regions = self.source(row)
         chunks, refs, bindings = (self.columns(table, row) for table in ROW_TYPES)
         encoding = self.column("encoding")[row]
         parsed = Parsed(language, tags, problem, imports, chunks, refs, bindings, encoding, regions)
-        return Record(path, blob, dialect, size, content, parsed)
+        return Record(path, blob, dialect, size, self.content(row), parsed)
