@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import time
-from collections import defaultdict
-from math import ceil
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, Self
 
 from ..indexer.base.progress import Progress, no_progress
-from ..indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
+from ..indexer.base.tokens import count_tokens
 from ..indexer.errors import DamagedError, ScroogeError, storage_errors
 from ..indexer.git.command import GitError
 from ..indexer.git.repository import find_repository
@@ -23,7 +21,8 @@ from .index.session import Session
 from .render.budget import choose_budget, within_budget
 from .tools.base import Answer, Call, D, Draft, Request
 from .tools.registry import TOOLS, request_class
-from .usage.records import record_call
+from .usage.baseline import estimate
+from .usage.records import UPKEEP_TOOLS, record_call
 
 if TYPE_CHECKING:
     from .retrieval.filters import Filters
@@ -129,7 +128,7 @@ class Scrooge:
         self, request: Request[Any], call: Call, draft: Draft[Any], content: str, started: float
     ) -> None:
         try:
-            raw = _raw_tokens(call, draft) if call.opened and draft.spans else None
+            raw = _baseline(request, call, draft)
         except DamagedError:
             raw = None
         record_call(
@@ -163,16 +162,12 @@ def _run(
         return session.store.repairing(run)
 
 
-def _raw_tokens(call: Call, draft: Draft[Any]) -> int:
-    """The size of the source that an answer stands for, each line counted once."""
-    spans: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-    for path, first, last in draft.spans:
-        spans[path].append((first, last))
-    characters = 0
-    for path, ranges in spans.items():
-        file, counted = call.snapshot.file(path), 0
-        for first, last in sorted(ranges):
-            lines = file.lines[max(first - 1, counted) : last] if file else []
-            characters += sum(map(len, lines)) + len(lines)
-            counted = max(counted, last)
-    return ceil(characters / CHARACTERS_PER_TOKEN)
+def _baseline(request: Request[Any], call: Call, draft: Draft[Any]) -> int | None:
+    """The tokens that `rg` and ranged reads would have cost. None if they cannot do the job."""
+    if draft.baseline is not None:
+        return draft.baseline
+    if request.tool in UPKEEP_TOOLS or not draft.found:
+        return 0  # an agent without Scrooge has no index to keep, and a vain `rg` prints nothing
+    if call.opened is None:
+        return None
+    return estimate(call.opened, request.tool, vars(request), draft.data, draft.spans)

@@ -43,7 +43,7 @@ def test_real_calls_are_counted_by_channel_and_model(repo, monkeypatch):
     assert [row["channel"] for row in data["channels"]] == ["api", "cli"]
     assert data["channels"][1]["tokensSent"] == pytest.approx(len(sent) / 4, abs=1)
     assert [row["model"] for row in data["models"]] == ["model-a", "unknown"]
-    assert [(row["tool"], row["tokensSaved"]) for row in data["usageByTool"]] == [("grep", 0)]
+    assert [(row["tool"], row["callCount"]) for row in data["usageByTool"]] == [("grep", 2)]
 
 
 @pytest.mark.parametrize(("period", "calls"), [("today", 1), ("week", 2), ("month", 3), ("all", 4)])

@@ -114,9 +114,10 @@ def test_records_of_format_1_open_whole(home):
     assert (len(calls), len(seen)) == (4, 5)
     assert calls[0] == (
         *(1797400000, "/projects/shop", "search", "mcp", "model-a", 12.5, 400, 4000),
-        *("où est le panier", 8, {"lexical": 2, "vector": 1, "both": 5}),
+        *("où est le panier", 8, {"lexical": 2, "vector": 1, "both": 5}, "source"),
     )
     summary = summarize(SHOP, ALL, calls, seen)
+    assert (summary["measure"], summary["earlier"]) == ("source", None)
     assert summary["totals"] == {
         "totalCalls": 4,
         "tokensDelivered": 1050,

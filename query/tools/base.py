@@ -40,7 +40,8 @@ class Draft(Generic[D]):
     notes: Sequence[str] = ()
     spans: Sequence[tuple[str, int, int]] = ()  # path, first, last: the source that it stands for
     paths: Sequence[str] = ()  # other files that it names
-    baseline: int | None = None  # the tokens of the `rg` output that would have done its job
+    # The tokens of the `rg` output that would have done its job. None: `usage.baseline` estimates.
+    baseline: int | None = None
     details: Mapping[str, Any] = field(default_factory=dict)  # for the usage record
 
 

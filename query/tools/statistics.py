@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from ...indexer.base.wording import count_of
 from ..usage.history import Period, PeriodKey, read_calls, read_observations
-from ..usage.summary import CallSummary, Coverage, Savings, summarize
+from ..usage.summary import COMPARED_WITH, CallSummary, Coverage, Savings, caveats, summarize
 from .base import Call, Draft, Request
 
 
 @dataclass(frozen=True, kw_only=True)
 class Statistics(Request[CallSummary]):
-    """Tokens that Scrooge saved in this repository."""
+    """Tokens saved here, against rg and ranged reads."""
 
     tool = "statistics"
 
@@ -41,8 +41,10 @@ def _lines(summary: CallSummary) -> Iterator[str]:
         yield f"{title} (first call {period['firstCallAt'][:10]})"
         yield (
             f"Saved {totals['tokensSaved']:,} tokens ({totals['savingsPct']}%): "
-            f"sent {totals['tokensDelivered']:,} in place of {totals['rawEquivalent']:,}"
+            f"sent {totals['tokensDelivered']:,} in place of {totals['rawEquivalent']:,} "
+            f"for {COMPARED_WITH[summary['measure']]}"
         )
+        yield from caveats(summary)
         yield from _table(
             [
                 ("tool", [(row["tool"], row) for row in summary["usageByTool"]]),
@@ -63,7 +65,7 @@ def _lines(summary: CallSummary) -> Iterator[str]:
 def _table(sections: Sequence[tuple[str, Sequence[tuple[str, Savings]]]]) -> Iterator[str]:
     rows: list[Sequence[str]] = []
     for heading, groups in sections:
-        rows += [[""] * 6, [heading, "calls", "sent", "raw", "saved", "%"]]
+        rows += [[""] * 6, [heading, "calls", "sent", "baseline", "saved", "%"]]
         for name, each in groups:
             counts = each["callCount"], each["tokensSent"], each["tokensRaw"], each["tokensSaved"]
             rows.append([name, *(f"{count:,}" for count in counts), str(each["savingsPct"])])

@@ -10,7 +10,7 @@ from .history import SOURCES, CallRecord
 
 COLUMNS = (
     *("time", "repo", "tool", "channel", "model", "durationMs"),
-    *("tokensSent", "tokensRaw", "tokensSaved", "query", "results", *SOURCES),
+    *("tokensSent", "tokensRaw", "tokensSaved", "query", "results", *SOURCES, "measure"),
 )
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -29,6 +29,7 @@ def export_rows(calls: Sequence[CallRecord], anonymize: bool) -> Iterator[dict[s
             None if anonymize else call.query,
             call.results,
             *map(call.sources.get, SOURCES),
+            call.measure,
         )
         yield dict(zip(COLUMNS, values, strict=True))
 

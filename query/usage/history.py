@@ -19,6 +19,9 @@ PERIODS: dict[str, tuple[str, int | None]] = {
     "all": ("all time", None),
 }
 SOURCES = ("lexical", "vector", "both")
+# What an answer is compared with: `rg` and ranged reads, or, in the records of the first release,
+# the whole files and definitions that it stood for.
+Measure = Literal["rg", "source"]
 
 
 class Period(NamedTuple):
@@ -45,10 +48,11 @@ class CallRecord(NamedTuple):
     model: str | None
     duration_ms: float
     sent: int
-    raw: int  # equal to `sent` for a tool that claims no saving
+    raw: int  # equal to `sent` if there is no `measure`
     query: str | None
     results: int | None
     sources: dict[str, int]
+    measure: Measure | None
 
 
 class Observation(NamedTuple):
@@ -65,7 +69,7 @@ def read_calls(repo: Repository | None, period: Period) -> list[CallRecord]:
         tool, sent = _get(record, "tool", str), _get(record, "tokensSent", int)
         if tool is None or sent is None:
             continue
-        raw = _get(record, "tokensRaw", int)
+        raw, measure = _compared(record)
         details = _get(record, "details", dict) or {}
         sources = _get(details, "sources", dict) or {}
         calls.append(
@@ -81,6 +85,7 @@ def read_calls(repo: Repository | None, period: Period) -> list[CallRecord]:
                 query=_get(details, "query", str),
                 results=_get(details, "results", int),
                 sources={name: _get(sources, name, int) or 0 for name in SOURCES if sources},
+                measure=measure,
             )
         )
     return sorted(calls, key=lambda call: call.time)
@@ -101,6 +106,13 @@ def read_observations(repo: Repository, period: Period) -> list[Observation]:
 def timestamp(time: float) -> str:
     """ISO 8601 in the local time zone."""
     return datetime.fromtimestamp(time).astimezone().isoformat(timespec="seconds")
+
+
+def _compared(record: Mapping[str, Any]) -> tuple[int | None, Measure | None]:
+    if (raw := _get(record, "tokensBaseline", int)) is not None:
+        return raw, "rg"
+    raw = _get(record, "tokensRaw", int)
+    return raw, None if raw is None else "source"
 
 
 def _records(log: Log, repo: Repository | None, period: Period) -> Iterator[dict[str, Any]]:

@@ -9,6 +9,7 @@ from ...indexer.git.repository import Repository
 from .log import Log
 
 MODEL_VARIABLE = "SCROOGE_MODEL"
+UPKEEP_TOOLS = ("status", "reindex")  # they replace no read or search
 MEGABYTE = 2**20
 LONGEST_TEXT = 1000  # of a query or a pattern in a record
 GUIDED_SECONDS = 30 * 60  # a read counts as guided if an answer named the file this recently
@@ -30,7 +31,7 @@ def record_call(
 ) -> None:
     """Record an answer and the files that it named. Never raises.
 
-    `tokens_raw` is None for a tool that claims no saving.
+    `tokens_raw` is what `rg` and ranged reads would have cost, or None if they cannot do the job.
     """
     if tool == "statistics":  # looking at the figures should not change them
         return
@@ -41,7 +42,7 @@ def record_call(
         "model": os.environ.get(MODEL_VARIABLE) or None,
         "durationMs": round(duration_ms, 1),
         "tokensSent": tokens_sent,
-        "tokensRaw": tokens_raw,
+        "tokensBaseline": tokens_raw,  # not `tokensRaw`, which holds the earlier measure
         "details": _clipped(details) or None,
     }
     CALLS.append(_clipped(record))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...indexer.git.repository import Repository
 from ...templates import render
 from .history import CallRecord, Period, read_calls, read_observations
-from .summary import Savings, savings_by, summarize
+from .summary import COMPARED_WITH, Savings, caveats, on_one_measure, savings_by, summarize
 
 FEWEST_DAYS = 7
 DAY_LABELS = 6
@@ -65,10 +65,12 @@ class Calendar(NamedTuple):
 def html_report(repo: Repository, period: Period) -> str:
     calls = read_calls(repo, period)
     summary = summarize(repo, period, calls, read_observations(repo, period))
-    days = _by_day(calls)
+    days = _by_day(on_one_measure(calls)[1])
     return render(
         "statistics.html.j2",
         **summary,
+        compared_with=COMPARED_WITH[summary["measure"]],
+        caveats=caveats(summary),
         days=days,
         calendar=_calendar(period, [each["day"] for each in days]),
         day_scale=Scale.covering([each["tokensSaved"] for each in days]),

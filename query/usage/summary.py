@@ -4,10 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import TypedDict
 
+from ...indexer.base.wording import count_of
 from ...indexer.git.repository import Repository
-from .history import SOURCES, CallRecord, Observation, Period, timestamp
+from .history import SOURCES, CallRecord, Measure, Observation, Period, timestamp
+from .records import UPKEEP_TOOLS
 
-UPKEEP_TOOLS = ("status", "reindex")  # left out of coverage: they replace no read or search
+COMPARED_WITH: dict[Measure, str] = {
+    "rg": "rg and ranged reads",
+    "source": "whole files and definitions, as an earlier version measured",
+}
 MOST_BYPASSES = 10
 LONGEST_LABEL = 80
 
@@ -87,7 +92,10 @@ class Coverage(TypedDict):
 class CallSummary(TypedDict):
     repo: RepoFields
     period: PeriodFields
+    measure: Measure  # of every saving here but `earlier`
     totals: CallTotals
+    uncomparedCalls: int  # they count as neither a saving nor a loss
+    earlier: Savings | None  # those of them that were recorded with the `source` measure
     usageByTool: list[ToolSavings]
     channels: list[ChannelSavings]
     models: list[ModelSavings]
@@ -98,6 +106,8 @@ class CallSummary(TypedDict):
 def summarize(
     repo: Repository, period: Period, calls: Sequence[CallRecord], seen: Sequence[Observation]
 ) -> CallSummary:
+    earlier = [call for call in calls if call.measure == "source"]
+    measure, calls = on_one_measure(calls)
     total = _savings(calls)
     return {
         "repo": {"path": str(repo.main_root), "name": repo.main_root.name},
@@ -107,6 +117,7 @@ def summarize(
             "since": None if period.since is None else timestamp(period.since),
             "firstCallAt": timestamp(calls[0].time) if calls else None,
         },
+        "measure": measure,
         "totals": {
             "totalCalls": total["callCount"],
             "tokensDelivered": total["tokensSent"],
@@ -114,6 +125,8 @@ def summarize(
             "tokensSaved": total["tokensSaved"],
             "savingsPct": total["savingsPct"],
         },
+        "uncomparedCalls": sum(call.measure is None for call in calls),
+        "earlier": _savings(earlier) if earlier and measure == "rg" else None,
         "usageByTool": [
             {"tool": name, **each} for name, each in savings_by(calls, lambda call: call.tool)
         ],
@@ -127,6 +140,29 @@ def summarize(
         "searchInsights": _search_insights([call for call in calls if call.tool == "search"]),
         "coverage": _coverage(calls, seen),
     }
+
+
+def on_one_measure(calls: Sequence[CallRecord]) -> tuple[Measure, list[CallRecord]]:
+    """Savings by two measures do not add up, so beside today's the earlier one claims none."""
+    if {call.measure for call in calls} - {None} == {"source"}:
+        return "source", list(calls)
+    return "rg", [
+        call._replace(raw=call.sent, measure=None) if call.measure == "source" else call
+        for call in calls
+    ]
+
+
+def caveats(summary: CallSummary) -> list[str]:
+    """What the savings leave out, as sentences."""
+    found = []
+    if count := summary["uncomparedCalls"]:
+        found.append(f"Not compared, so neither a saving nor a loss: {count_of(count, 'call')}")
+    if earlier := summary["earlier"]:
+        found.append(
+            f"Of those, {earlier['callCount']:,} saved {earlier['tokensSaved']:,} tokens "
+            f"({earlier['savingsPct']}%) against {COMPARED_WITH['source']}"
+        )
+    return found
 
 
 def savings_by(
