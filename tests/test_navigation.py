@@ -21,17 +21,15 @@ def shop(repo):
     return repo
 
 
-def test_callers_are_grouped_with_the_possible_last(shop):
+def test_callers_are_grouped_by_file_with_the_possible_last(shop):
     assert shop.run("callers", "Stack.pop").stdout.splitlines() == [
-        "Stack.pop stack.py:7",
-        "3 resolved calls, 2 possible:",
+        "Stack.pop: 3 calls, 2 possible (?)",
+        "stack.py def 7",
+        "16 Bounded.pop: return super().pop()",
+        "8? Stack.pop: return check(self.items).pop()",
         "app.py",
-        " 5 drain: stack.pop()",
-        "   6: stack.pop()",
-        "stack.py:16 Bounded.pop: return super().pop()",
-        "possible:",
-        "app.py:15 guess: thing.pop()",
-        "stack.py:8 Stack.pop: return check(self.items).pop()",
+        "5,6 drain: stack.pop()",
+        "15? guess: thing.pop()",
     ]
 
 
@@ -67,7 +65,7 @@ def test_an_empty_answer_says_what_is_known_of_the_name(shop):
     shop.write({"more.py": "def run(): ...\ndef get(): ...\nregister(run)\n{}.get(1)\n"})
     assert "1 other use: see refs" in callers("run")
     assert "means something else on 1 line" in callers("get")
-    assert "grep also sees strings" in callers("peek")
+    assert "no call traced" in callers("peek")
     assert "No definition of drai is indexed. Similar: drain." in callers("drai")
     with pytest.raises(ScroogeError, match="lies in no definition"):
         callers("app.py:1")
@@ -101,7 +99,7 @@ def test_pages_fit_the_budget_and_miss_nothing(shop, format, budget):
 def test_callers_say_when_the_function_is_also_passed_as_a_value(repo):
     repo.commit({"a.py": "def tidy(): ...\ntidy()\non_exit(tidy)\n"})
     answer = repo.ask(Lookup(symbol="tidy", role="call")).content
-    assert "1 resolved call (refs has 1 use as a value):" in answer
+    assert "1 call; refs has 1 use as a value" in answer
 
 
 def test_naming_a_callable_instance_does_not_use_its_method(repo):

@@ -8,7 +8,7 @@ _BINARY_SUFFIXES = """
     mp3 mp4 m4a mov avi mkv wav ogg flac webm ttf otf woff woff2 eot
     pdf doc docx xls xlsx ppt pptx zip gz tgz bz2 xz zst 7z rar tar jar war aar apk aab ipa whl
     exe dll so dylib a o pdb class dex wasm pyc pyo mo
-    sqlite sqlite3 parquet npy npz pkl onnx safetensors tflite
+    hprof sqlite sqlite3 parquet npy npz pkl onnx safetensors tflite
 """
 _IGNORED = {
     "dependency folder": """

@@ -6,46 +6,121 @@ from functools import cached_property
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline, until_deadline
 from ..index.snapshot import Symbol
-from .outline import owner_of
+from .outline import grouped, owner_of
+from .references import resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS, is_file_private
 from .usages import Certainty, Usage, Usages, listing_order, subtypes, usages_of
-from .values import Instance, Type
+from .values import Instance, Named, Type
 
-DECLARATION = "declaration"  # the role of a usage that is such a declaration
+# The roles of usages that only a rename cares about.
+DECLARATION = "declaration"  # of an override or the like
+LINKED = "linked"  # a namesake that wraps the definition or is wrapped by it, or a use of one
+# A name with more definitions than this is a common word, and to share it says nothing.
+MOST_NAMESAKES = 20
+
+_Related = dict[Symbol, Certainty]
 
 
 def usages_to_rename(resolver: Resolver, symbols: Sequence[Symbol]) -> Usages:
     """The usages of these definitions, the related declarations, and the usages of those."""
     related = dict(until_deadline("overrides", _related(resolver, symbols)))
-    usages = usages_of(resolver, [*symbols, *(each for each in related if each not in symbols)])
+    family = list(dict.fromkeys([*symbols, *related]))
+    usages = usages_of(resolver, family)
     by_line: dict[tuple[str, int], Usage] = {}
     for usage in usages.found:
         if usage.target and related.get(usage.target) == "possible":
             usage = usage._replace(certainty="possible", target=None)
         by_line[usage.outline.path, usage.line] = usage
     for symbol, certainty in related.items():
-        outline, chunk = resolver.outline(symbol.file), symbol.chunk
-        declaration = Usage(outline, chunk.line, chunk.name, DECLARATION, certainty)
-        by_line.setdefault((outline.path, chunk.line), declaration)
-    found = sorted(
-        by_line.values(), key=lambda u: listing_order(u.certainty, u.outline.file, u.line)
-    )
-    return Usages(found, usages.unrelated)
+        by_line.setdefault(_place_of(symbol), _declaration(resolver, symbol, certainty))
+
+    linked = until_deadline("wrappers", _linked(resolver, family))
+    declarations = [_declaration(resolver, each, "possible") for each in linked]
+    uses = usages_of(resolver, linked).found if linked else []
+    own_lines, before = set(map(_place_of, symbols)), len(by_line)
+    for usage in (*uses, *declarations):
+        if (line := (usage.outline.path, usage.line)) not in own_lines:
+            by_line.setdefault(line, usage._replace(role=LINKED, certainty="possible"))
+
+    def order(usage: Usage) -> tuple[object, ...]:
+        return usage.role == LINKED, listing_order(usage.certainty, usage.outline.file, usage.line)
+
+    unrelated = max(0, usages.unrelated - (len(by_line) - before))
+    return Usages(sorted(by_line.values(), key=order), unrelated)
+
+
+def _place_of(symbol: Symbol) -> tuple[str, int]:
+    return symbol.file.path, symbol.chunk.line
+
+
+def _declaration(resolver: Resolver, symbol: Symbol, certainty: Certainty) -> Usage:
+    chunk = symbol.chunk
+    return Usage(resolver.outline(symbol.file), chunk.line, chunk.name, DECLARATION, certainty)
+
+
+def _by_name(
+    resolver: Resolver, symbols: Iterable[Symbol]
+) -> Iterator[tuple[list[Symbol], Sequence[Symbol]]]:
+    """The symbols of each name and family of languages, with all the definitions of that name."""
+    groups = grouped(symbols, lambda each: (each.chunk.name, resolver.outline(each.file).family))
+    return ((own, list(resolver.definitions(*key))) for key, own in groups.items())
 
 
 def _related(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[tuple[Symbol, Certainty]]:
     """Those of `symbols` that are constructors of another are among them."""
-    by_name: dict[tuple[str, str], list[Symbol]] = {}
-    for symbol in symbols:
-        key = symbol.chunk.name, resolver.outline(symbol.file).family
-        by_name.setdefault(key, []).append(symbol)
-    for (name, family), own in by_name.items():
-        namesakes = _Namesakes(resolver, own, resolver.definitions(name, family))
-        found: dict[Symbol, Certainty] = dict.fromkeys(namesakes.certain(), "resolved")
-        for each in namesakes.possible():
-            found.setdefault(each, "possible")
+    for own, named in _by_name(resolver, symbols):
+        found: _Related = {}
+        doubtful: list[Symbol] = []
+        known, waiting = set(own), own
+        while waiting:  # an override may have a twin for another platform, with bases of its own
+            namesakes = _Namesakes(resolver, waiting, named)
+            certain: _Related = dict.fromkeys(namesakes.certain(), "resolved")
+            doubtful += namesakes.possible()
+            found |= certain
+            waiting = [each for each in certain if each not in known]
+            known.update(waiting)
+        for each in doubtful:
+            if each not in known:
+                found[each] = "possible"
+        for each in own:
+            if not resolver.types.is_constructor(each):
+                found.pop(each, None)
         yield from found.items()
+
+
+def _linked(resolver: Resolver, family: Sequence[Symbol]) -> Iterator[Symbol]:
+    """The namesakes that are joined to these by wrapping, however many steps away.
+
+    An accessor wraps its field, and a method may hand its work on to one of the same name. The
+    code still compiles if only one of them is renamed, but people nearly always rename both.
+    """
+    for own, named in _by_name(resolver, family):
+        if len(named) > MOST_NAMESAKES:
+            continue
+        pairs = [{each, inner} for each in named for inner in _wrapped(resolver, each)]
+        known = set(own)
+        while met := [each for each in named if _is_paired(each, known, pairs)]:
+            met += (each for each, how in _related(resolver, met) if how == "resolved")
+            yield from (each for each in dict.fromkeys(met) if each not in known)
+            known.update(met)
+
+
+def _is_paired(symbol: Symbol, known: set[Symbol], pairs: Iterable[set[Symbol]]) -> bool:
+    return symbol not in known and any(symbol in pair and pair & known for pair in pairs)
+
+
+def _wrapped(resolver: Resolver, symbol: Symbol) -> Iterator[Symbol]:
+    """What a function uses under its own name. To make an `Other::new()` is not to wrap it."""
+    outline, chunk = resolver.outline(symbol.file), symbol.chunk
+    if chunk.kind not in CALLABLE_KINDS or resolver.types.is_constructor(symbol):
+        return
+    for ref in outline.refs(chunk.name):
+        check_deadline()
+        if chunk.first <= ref.line <= chunk.last:
+            value = resolve(resolver, ref, outline)
+            if isinstance(value, Named) and not isinstance(value.receiver, Type):
+                yield from (each for each in value.symbols if each.chunk.kind not in TYPE_KINDS)
 
 
 class _Namesakes:

@@ -22,7 +22,7 @@ from ...indexer.source.roles import is_prose, title_path
 from ..index.snapshot import File, Symbol
 from ..render.folders import under_folders
 from ..resolver.mentions import MENTION_KINDS, Occurrence
-from ..resolver.related import DECLARATION
+from ..resolver.related import DECLARATION, LINKED
 from ..resolver.usages import Usage
 from .base import Page
 from .listing import excerpt, more_definitions
@@ -105,6 +105,7 @@ class LookupText:
         self._findings = findings
         self.has_sketches = has_sketches
         self._noun = "call" if findings.role == "call" else "usage"
+        self._linked = sum(each.role == LINKED for each in findings.usages)
         self._resolved = sum(each.certainty == "resolved" for each in findings.usages)
         # How many of the usages and mentions are worth listing unasked.
         worthwhile = list(takewhile(self._is_worth_listing, findings.mentions))
@@ -156,6 +157,8 @@ class LookupText:
     def _add_usage(self, text: _FileText, usage: Usage) -> None:
         file, is_possible = usage.outline.file, usage.certainty == "possible"
         target = self._findings.target_of(usage)
+        if usage.role == LINKED:
+            return text.numbers[LINKED].append(usage.line)
         quote = f": {excerpt(file.lines[usage.line - 1], usage.name)}"
         quote += f" -> {target}" if target else ""
         if self._findings.role == "call":
@@ -199,11 +202,15 @@ class LookupText:
         return "; ".join([f"{opening}no {what} traced", *asides])
 
     def _counts(self) -> str:
-        possible = len(self._findings.usages) - self._resolved
-        if not self._resolved:
-            return f"{count_of(possible, f'possible {self._noun}')} (?)"
-        resolved = count_of(self._resolved, self._noun)
-        return f"{resolved}, {possible:,} possible (?)" if possible else resolved
+        possible = len(self._findings.usages) - self._resolved - self._linked
+        if possible and not self._resolved:
+            parts = [f"{count_of(possible, f'possible {self._noun}')} (?)"]
+        else:
+            parts = [count_of(self._resolved, self._noun)]
+            parts += [f"{possible:,} possible (?)"] if possible else []
+        if self._linked:
+            parts.append(f"{self._linked:,} linked (namesakes that wrap it, or that it wraps)")
+        return ", ".join(parts)
 
     def _footer(self, page: Page[Usage | Occurrence]) -> list[str]:
         """What follows the page, by kind, and the offset at which it starts."""
