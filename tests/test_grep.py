@@ -168,7 +168,7 @@ def test_a_file_too_large_to_search_is_announced(repo, home):
         ({"pattern": r"a\nb"}, "one line at a time"),
         ({"pattern": ""}, "empty"),
         ({"pattern": "\udce9"}, "UTF-8"),
-        ({"pattern": "a" * 10_001}, "max_query_chars"),
+        ({"pattern": "a" * 100_001}, "max_query_chars"),
         ({"pattern": "a", "max_results": 0}, "1 or more"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from index_support import set_personal
@@ -165,6 +166,30 @@ def test_a_stack_trace_finds_its_innermost_frame(shop):
     assert paths(shop, trace)[:2] == ["shop/queue.py", "shop/card.py"]
 
 
+ISSUE = """Checkout charges the wrong total
+
+Reported by Zbigniew and Xiomara, who met it in the tests, and found no example in the docs.
+We put some items in a cart, and paid with a card that has no limit. The sales tax was right.
+"""
+
+
+def test_an_issue_finds_the_function_that_its_title_is_about(shop):
+    assert names(shop, ISSUE)[0] == "checkout"
+    assert shop.run("query", "-", "-n", "1", input=ISSUE).stdout.startswith("shop/cart.py:")
+
+
+def test_a_long_query_is_read_to_its_end(shop):
+    noise = " ".join(map("".join, product("bcdfghj", repeat=5)))[:99_000]
+    answer = shop.ask(Search(query=f"{noise}\ndrain the stack"))
+    assert answer.data["results"][0]["symbolName"] == "drain"
+
+
+def test_an_answer_says_when_it_leaves_words_out(shop):
+    many = " ".join(map("".join, product("bcdfghjk", repeat=3)))
+    shop.commit({"words.txt": many})
+    assert "400 best words, without 112 others" in shop.ask(Search(query=many)).content
+
+
 def test_explain_accounts_for_the_whole_score(shop):
     found = results(shop, "levy the sales tax", explain=True, max_results=6)
     for each in found:
@@ -204,7 +229,7 @@ def test_neither_a_filter_nor_the_file_cap_starves_the_result(shop):
     ("arguments", "message"),
     [
         ({"query": " "}, "the query is empty"),
-        ({"query": "a" * 10_001}, "max_query_chars"),
+        ({"query": "a" * 100_001}, "max_query_chars"),
         ({"max_results": 0}, "give 1 or more"),
         ({"filters": Filters(language="cobol")}, "unknown language 'cobol'; give one of python"),
         ({"filters": Filters(kind="klass")}, "unknown kind"),

@@ -55,7 +55,7 @@ class Settings:
     parse_seconds: float = 5
     request_seconds: float = 20
     max_files: int = 1_000_000
-    max_query_chars: int = 10_000
+    max_query_chars: int = 100_000
     min_token_budget: int = 100
     max_token_budget: int = 50_000
     max_bundle_bytes: int = 20_000_000_000

@@ -1,13 +1,28 @@
 """The search command."""
 
+import sys
 from typing import Any, get_args
 
 import click
 
+from ...indexer.base.decode import decode
+from ...indexer.errors import ScroogeError
 from ..retrieval.filters import Filters
 from ..retrieval.views import ViewName
 from ..tools.search import Mode, Search
 from .options import answer, example, reading
+
+MOST_PIPED_BYTES = 10_000_000  # so that endless input is refused too
+
+
+def query_from(arguments: tuple[str, ...]) -> str:
+    """The arguments as one text, or standard input if they are `-` and it is no terminal."""
+    if arguments != ("-",) or not sys.stdin or sys.stdin.isatty():
+        return " ".join(arguments)
+    piped = sys.stdin.buffer.read(MOST_PIPED_BYTES + 1)
+    if len(piped) > MOST_PIPED_BYTES:
+        raise ScroogeError(f"standard input has over {MOST_PIPED_BYTES:,} bytes; shorten the query")
+    return decode(piped)
 
 
 @click.command()
@@ -30,8 +45,12 @@ from .options import answer, example, reading
 @example(
     'scrooge query "where are sessions signed"',
     "scrooge query retry --kind function --path src --view implementation",
+    "scrooge query - < issue.txt",
 )
 def query(text: tuple[str, ...], **arguments: Any) -> None:
-    """Find code by meaning, name or error text."""
+    """Find code by meaning, name, error or issue.
+
+    With - for TEXT, the query is read from standard input.
+    """
     filters = Filters(**{name: arguments.pop(name) for name in vars(Filters())})
-    answer(Search(query=" ".join(text), filters=filters, **arguments))
+    answer(Search(query=query_from(text), filters=filters, **arguments))

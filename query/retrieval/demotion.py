@@ -23,6 +23,8 @@ _MENTIONING_TESTS = r"\b(?:tests?|testing|mocks?)\b"
 
 def demotion(plan: QueryPlan, sort: str) -> float:
     """How much of its demotion a sort of file keeps for this query: 1 is all of it."""
+    if plan.shape == "issue":
+        return 1  # a long text mentions tests, docs and examples in passing
     if re.search(_ASKING[sort], plan.text, re.IGNORECASE):
         if sort == "legacy":
             return 0  # the path says which version is meant

@@ -8,11 +8,12 @@ import numpy as np
 from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.artifacts.view import View
 from ...indexer.extract.terms import terms
+from ..deadline import check_deadline
 from .catalog import Catalog
 from .lexical import PostingList, counts_at, field
 from .plan import Name, QueryPlan
 
-MOST_TERMS = 24  # a longer query keeps its rarest terms
+MOST_TERMS = 400  # a longer query keeps those that are worth most, and the answer says so
 MOST_PARTIAL_NAMES = 20  # of the names that contain the queried one, the shortest are kept
 SHORTEST_PART = 3  # characters
 CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize", "init")
@@ -39,13 +40,16 @@ class Evidence:
         self._postings: dict[tuple[str, str], PostingList] = {}
         self._scores: dict[str, np.ndarray] = {}
         frequency = {term: len(self.postings("body", term)[0]) for term in plan.terms}
-        rarest = sorted(plan.terms, key=lambda term: frequency[term] or np.inf)[:MOST_TERMS]
-        body = field(view, "body")
+        body, title = field(view, "body"), set(plan.title)
+        worth = {term: plan.terms[term] * body.idf(frequency[term]) for term in plan.terms}
+        kept = sorted(worth, key=lambda t: (not frequency[t], t not in title, -worth[t]))
         # What each term is worth: its weight in the plan, times its rarity.
-        self.worth = {term: plan.terms[term] * body.idf(frequency[term]) for term in rarest}
+        self.worth = {term: worth[term] for term in kept[:MOST_TERMS]}
+        self.terms_left_out = sum(frequency[term] > 0 for term in kept[MOST_TERMS:])
 
     def postings(self, name: str, term: str) -> PostingList:
         if (name, term) not in self._postings:
+            check_deadline()
             self._postings[name, term] = self.view.postings(name, term)
         return self._postings[name, term]
 

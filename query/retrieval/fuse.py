@@ -9,6 +9,7 @@ from .evidence import Evidence
 NAME_SHARE = 0.3  # a name's terms count in the body, and this much again as a name
 # Tests, examples and docs keep this much of their scores, so they cannot crowd out the source.
 SECONDARY_SHARE = np.float32(0.7)
+ISSUE_SECONDARY_SHARE = np.float32(0.4)  # they read much like an issue, and match it too well
 SAMPLE_STEP = 16  # every 16th score gives a quick lower bound for the best ones
 
 
@@ -44,7 +45,8 @@ def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
 def _shares(evidence: Evidence) -> np.ndarray:
     """By chunk number: how much of its score counts in the lists."""
     view, is_secondary = evidence.view, evidence.catalog.is_secondary
-    live = view.memo(_shares, lambda: np.where(is_secondary, SECONDARY_SHARE, 1) * view.live_chunks)
+    share = ISSUE_SECONDARY_SHARE if evidence.plan.shape == "issue" else SECONDARY_SHARE
+    live = view.memo((_shares, share), lambda: np.where(is_secondary, share, 1) * view.live_chunks)
     return live if evidence.allowed is view.live_chunks else live * evidence.allowed
 
 

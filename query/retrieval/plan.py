@@ -1,16 +1,20 @@
 """What a query asks for: its terms, the names and places that it mentions, and its shape."""
 
 import re
+from collections import Counter
+from math import log
 from typing import Literal, NamedTuple
 
 from ...indexer.extract.terms import split_identifier, stem, terms, words
 from ..arguments.syntax import SEPARATOR, name_parts
 from .vocabulary import ACTIONS, ALIASES, ASKING, FILLERS, STOP_WORDS
 
-# A name wants its definition, a topic the files about it, and a task one function.
-Shape = Literal["name", "topic", "task"]
+# A name wants its definition, a topic the files about it, and a task one function. An issue is a
+# task told at length, in which most words are beside the point.
+Shape = Literal["name", "topic", "task", "issue"]
 
-MOST_NAMES = 16
+ISSUE_WORDS = 30  # half as many will do if they stand on several lines
+TITLE_CHARACTERS = 200
 MINOR_WEIGHT = 0.3  # of a term that says little, or that only shortens a word of the query
 EXPANSION_WEIGHT = 0.6  # of a term that spells out a word of the query
 
@@ -33,6 +37,7 @@ _TROUBLE = re.compile(
 )
 # A frame of a stack trace, or a compiler's message: `a/b.py", line 7`, `b.js:7`, `B.cs:line 7`.
 _PLACE = re.compile(r"(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]\w*)(?:\", line |:line |[:(])(\d{1,7})")
+_FRAME = re.compile(r'\s*(?:File "|at \S.{0,300}\d\)?\s*$|from \S+:\d|#\d+ |\S+\.\w+:\d)')
 
 
 class Name(NamedTuple):
@@ -46,6 +51,7 @@ class QueryPlan(NamedTuple):
     terms: dict[str, float]  # with their weights, in the order of the query
     words: list[str]  # the parts of its words, in lower case, unstemmed, without stop words
     label: list[str]  # the terms of its opening label, such as `parser` in `parser: accept tabs`
+    title: list[str]  # the terms of an issue's first line
     names: list[Name]  # the identifiers in it
     places: list[tuple[str, int]]  # paths and lines, the likeliest cause of an error first
 
@@ -59,12 +65,15 @@ def plan_query(text: str) -> QueryPlan:
     if names := _sign_names(text):
         # No chunk holds the name as a term, so only its definitions and its owner can match.
         weights = dict.fromkeys([names[0].simple, *terms(names[0].owner)], 1.0)
-        return QueryPlan(text, "name", weights, [], [], names, [])
+        return QueryPlan(text, "name", weights, [], [], [], names, [])
     if lone := _LONE_NAME.fullmatch(text):
         # Signs such as `$` and `?` may or may not be stored with the name, so both forms are tried.
         names = [_name(lone[1])] if "-" in lone[1] else [_name(lone[1]), _name(lone[2])]
         weights = _with_aliases(dict.fromkeys(terms(text), 1.0))
-        return QueryPlan(text, "name", weights, _parts(text), [], list(dict.fromkeys(names)), [])
+        names = list(dict.fromkeys(names))
+        return QueryPlan(text, "name", weights, _parts(text), [], [], names, [])
+    if _is_issue(text):
+        return _plan_issue(text)
 
     rest = _TICKET.sub("", text).strip() or text
     label = found[0] if (found := _LABEL.match(rest)) else ""
@@ -81,9 +90,26 @@ def plan_query(text: str) -> QueryPlan:
         _with_aliases(weights),
         _parts(" ".join([label, *kept])),
         [term for term in terms(label) if term not in _ACTION_STEMS],
+        [],
         _names(text),
         places,
     )
+
+
+def _is_issue(text: str) -> bool:
+    """Whether it is long, not counting the frames of a stack trace."""
+    lines = text.split("\n")
+    # Python prints a frame's line of source below it.
+    framed = {at + step for at, line in enumerate(lines) if _FRAME.match(line) for step in (0, 1)}
+    count = sum(len(line.split()) for at, line in enumerate(lines) if at not in framed)
+    return count >= (ISSUE_WORDS // 2 if len(lines) > 1 and not framed else ISSUE_WORDS)
+
+
+def _plan_issue(text: str) -> QueryPlan:
+    kept = " ".join(_without_stop_words(text))
+    weights = {term: 1 + log(count) for term, count in Counter(terms(kept)).items()}
+    title = terms(" ".join(_without_stop_words(text.partition("\n")[0][:TITLE_CHARACTERS])))
+    return QueryPlan(text, "issue", weights, _parts(kept), [], title, _names(text), _places(text))
 
 
 def _opening_verb(text: str) -> str:
@@ -139,11 +165,11 @@ def _names(text: str) -> list[Name]:
         if _CODE_LIKE.search(match[0]) or text.startswith("()", match.end())
     )
     signs = (name for quoted in _QUOTED.findall(text) for name in _sign_names(quoted))
-    return list(dict.fromkeys([*map(_name, found), *signs]))[:MOST_NAMES]
+    return list(dict.fromkeys([*map(_name, found), *signs]))
 
 
 def _places(text: str) -> list[tuple[str, int]]:
     found = [(path.replace("\\", "/"), int(line)) for path, line in _PLACE.findall(text)]
     if '", line ' in text:  # Python alone prints the innermost frame last
         found.reverse()
-    return list(dict.fromkeys(found))[:MOST_NAMES]
+    return list(dict.fromkeys(found))

@@ -30,6 +30,7 @@ class Signals:
         # The distinct files, and each candidate's place among them.
         self._distinct, self.file_of = np.unique(self._files, return_inverse=True)
         self._worth = np.array(list(evidence.worth.values()))[:, None]
+        self._is_in_title = np.array([term in self._plan.title for term in evidence.worth])
         self._values: dict[str, np.ndarray] = {}
 
     def __getitem__(self, name: str) -> np.ndarray:
@@ -42,10 +43,11 @@ class Signals:
 
     def text(self) -> np.ndarray:
         """BM25F: a term counts wherever it stands, in the body, the owner's name or the path."""
-        lengths = field(self._view, "body").relative_lengths[self.numbers]
-        counts = self._in_body / (1 - LENGTH_SHARE + LENGTH_SHARE * lengths)
-        counts += self._in_owner + PATH_COUNT * self._in_path
-        return _scaled((self._worth * counts / (counts + K1)).sum(axis=0))
+        return _scaled(self._matches.sum(axis=0))
+
+    def title(self) -> np.ndarray:
+        """The same, for an issue's first line alone."""
+        return _scaled(self._matches[self._is_in_title].sum(axis=0))
 
     def meaning(self) -> np.ndarray:
         cosines = self.evidence.cosines
@@ -73,11 +75,11 @@ class Signals:
 
     def definition(self) -> np.ndarray:
         """It defines an identifier in the query. One with many definitions says less."""
-        found = np.zeros(len(self.numbers))
+        found = np.zeros(len(self.evidence.allowed))
         for numbers in map(self.evidence.definitions, self._plan.names):
             if len(numbers):
-                found += np.isin(self.numbers, numbers) / len(numbers) ** 0.5
-        return np.minimum(found, 1)
+                found[numbers] += len(numbers) ** -0.5
+        return np.minimum(found[self.numbers], 1)
 
     def exact_name(self) -> np.ndarray:
         return self.evidence.tiers[self.numbers]
@@ -181,9 +183,13 @@ class Signals:
     # Not signals
 
     def coverage(self) -> np.ndarray:
-        """The share of the query that a chunk or its path holds, counting terms that none does."""
+        """The share of the query that a chunk or its path holds, counting terms that none does.
+
+        No chunk holds much of an issue, so its title stands for it.
+        """
         matched = (self._in_body + self._in_owner + self._in_path) > 0
-        return (self._worth * matched).sum(axis=0) / self._worth.sum()
+        worth = self._worth * self._is_in_title[:, None] if self._is_in_title.any() else self._worth
+        return (worth * matched).sum(axis=0) / worth.sum()
 
     def best_in_file(self, values: np.ndarray) -> np.ndarray:
         best = np.full(len(self._distinct), -np.inf)
@@ -209,6 +215,14 @@ class Signals:
             counts_at(self.evidence.postings(name, term), numbers) for term in self.evidence.worth
         ]
         return np.array(rows, float)
+
+    @cached_property
+    def _matches(self) -> np.ndarray:
+        """Each term's part in BM25F."""
+        lengths = field(self._view, "body").relative_lengths[self.numbers]
+        counts = self._in_body / (1 - LENGTH_SHARE + LENGTH_SHARE * lengths)
+        counts += self._in_owner + PATH_COUNT * self._in_path
+        return self._worth * counts / (counts + K1)
 
     @cached_property
     def _in_body(self) -> np.ndarray:

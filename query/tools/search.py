@@ -9,7 +9,7 @@ from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
 from ..arguments.limits import check_count, check_length
 from ..index.vectors import preload_model, query_vector
-from ..retrieval.evidence import Evidence
+from ..retrieval.evidence import MOST_TERMS, Evidence
 from ..retrieval.filters import Filters
 from ..retrieval.fuse import Retriever
 from ..retrieval.pack import PackedResult, Packer
@@ -90,7 +90,11 @@ class Search(Request[SearchData]):
         allowed, vector = self.filters.allowed(snapshot, call.rev), None
         if needs_vector and allowed.any():
             vector = query_vector(call.session, snapshot, plan.text, call.notes, is_vector_only)
-        return Evidence(snapshot, plan, allowed, vector, with_lexical=not is_vector_only)
+        evidence = Evidence(snapshot, plan, allowed, vector, with_lexical=not is_vector_only)
+        if evidence.terms_left_out:
+            left_out = count_of(evidence.terms_left_out, "other")
+            call.notes.append(f"ranked by the query's {MOST_TERMS} best words, without {left_out}")
+        return evidence
 
     def _nothing(self, call: Call, reason: str) -> Draft[SearchData]:
         notes = [reason] if call.format == "json" else []
