@@ -48,7 +48,7 @@ def test_impact_of_uncommitted_work(shop):
 
 def test_impact_keeps_calls_that_no_longer_fit_a_signature(repo):
     source = "class A {\n  void put(int a) {}\n  void run() {\n    put(1);\n  }\n}\n"
-    repo.commit({"A.java": source, "test/ATest.java": "class ATest {}\n"})
+    repo.commit({"A.java": source, "test/ATest.java": "class ATest {\n  @Test void runs() {}\n}\n"})
     repo.write({"A.java": source.replace("int a", "int a, int b")})
     found = repo.ask(Impact()).data
     assert pairs(found["affected"], "symbol", "line", "certainty") == {("A.run", 4, "resolved")}
@@ -90,7 +90,7 @@ def test_impact_reaches_tests_through_an_interface(repo):
             "Store.java": "interface Store {\n  void put();\n}\n",
             "Disk.java": "class Disk implements Store {\n  public void put() {}\n}\n",
             "Shop.java": "class Shop {\n  void buy(Store store) { store.put(); }\n}\n",
-            "test/BuyTest.java": "class BuyTest {\n  void buys() { new Shop().buy(null); }\n}\n",
+            "test/BuyTest.java": "class BuyTest {\n@Test void buys() { new Shop().buy(s); }\n}",
         }
     )
     found = repo.ask(Impact(symbol="Disk.put")).data

@@ -1,22 +1,71 @@
 """The `impact` command."""
 
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 
-from .options import ask, example, paged, reading
+from ...indexer.base.wording import count_of
+from ..tools.registry import request_class
+from .options import ask, example, paged, print_notes, reading, repo_path
+from .progress import progress_bars
 
 
 @click.command()
 @click.argument("base", required=False)
 @click.option("--symbol", help="Start from this symbol, not from the changes.")
 @click.option("--depth", type=int, default=2, help="Steps to follow, 1 to 10.  [default: 2]")
+@click.option("--tests", is_flag=True, help="Print only the test files, nearest first.")
 @paged
 @reading
-@example("scrooge impact main", "scrooge impact --symbol RequestContext.pop")
+@example(
+    "scrooge impact main",
+    "scrooge impact --symbol RequestContext.pop",
+    "pytest $(scrooge impact --tests)",
+)
 def impact(**arguments: Any) -> None:
-    """Show what a change may break, and the tests to run.
+    """Show what a change broke or may affect, and the tests to run.
 
     The change is everything since the commit BASE (default HEAD), uncommitted work included.
     """
-    ask("impact", arguments)
+    if arguments["tests"] and arguments["format"] != "json":
+        _print_tests(arguments | {"format": "text"})
+    else:
+        ask("impact", arguments)
+
+
+def _print_tests(arguments: dict[str, Any]) -> None:
+    """For a shell to pass on: all the paths, whatever the budget, and nothing else on stdout."""
+    from ..api import Scrooge  # slow to import, and `--help` does without
+    from ..arguments.worktrees import locate
+
+    request = request_class("impact")(**arguments)
+    with progress_bars() as progress:
+        scrooge = Scrooge(repo_path(), channel="cli", progress=progress)
+        pages = [scrooge.ask(request)]
+        while (offset := pages[-1].data["nextOffset"]) is not None:
+            pages.append(scrooge.ask(replace(request, offset=offset)))
+    root = locate(scrooge.session.repo, request)[0].root
+    paths = [_from_here(root / path) for page in pages for path in page.data["tests"]]
+    notes = list(dict.fromkeys(note for page in pages for note in page.notes))
+    if not paths:
+        reason = pages[0].content.splitlines()[-1]
+        notes.append(f"{reason} Given no paths, a test runner runs everything.")
+    if missing := sum(not os.path.exists(path) for path in paths):
+        notes.append(f"the work tree lacks {count_of(missing, 'listed file')}")
+    if any(character.isspace() for path in paths for character in path):
+        notes.append("a path has a blank, at which $(...) splits it; pass the lines to xargs")
+    print_notes(notes)
+    for path in paths:
+        click.echo(path)
+    click.get_current_context().exit(0 if paths else 1)
+
+
+def _from_here(path: Path) -> str:
+    with suppress(OSError, ValueError):  # the folder was deleted, or is on another drive
+        path = Path(os.path.relpath(path))
+    text = path.as_posix()
+    return f"./{text}" if text.startswith(("-", "@")) else text  # not an option

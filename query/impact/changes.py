@@ -1,22 +1,35 @@
 """Which definitions differ between two snapshots, and how."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
+from ...indexer.extract import regions
 from ...indexer.extract.model import DEFINITION
 from ...indexer.languages import CALLABLE_KINDS, is_code
 from ..deadline import check_deadline
 from ..index.snapshot import File, Snapshot, Symbol
-from ..resolver.outline import grouped
+from ..resolver.outline import dotted, grouped, owner_of
 
 Kind = Literal["added", "removed", "signature", "body"]
 KINDS: tuple[Kind, ...] = ("removed", "signature", "body", "added")  # the riskiest first
+LEAST_LIKENESS = 0.7  # the share of its words and signs that a renamed definition has kept
+MAX_CANDIDATES = 50  # among more new definitions than this, only an exact copy is a rename
+
+_Key = tuple[str, str]  # a path and a qualified name
+_Definitions = dict[_Key, list[Symbol]]
 
 
-class DefinitionChange(NamedTuple):
+@dataclass(eq=False)
+class DefinitionChange:
     kind: Kind
     before: list[Symbol]  # the overloads of one name
     after: list[Symbol]
+    counterpart: Symbol | None = None  # the other side of a rename or a move
+    members: int = 0  # added or removed along with it
+    is_cosmetic: bool = False  # only comments differ
 
     @property
     def symbol(self) -> Symbol:
@@ -29,29 +42,154 @@ def changed_paths(old: Snapshot, new: Snapshot) -> list[str]:
     return sorted(path for path in before | after if before.get(path) != after.get(path))
 
 
-def changes_in(path: str, old: Snapshot, new: Snapshot) -> Iterator[DefinitionChange]:
-    check_deadline()
-    before, after = _definitions(old.file(path)), _definitions(new.file(path))
-    for name in before | after:
-        was, now = before.get(name, []), after.get(name, [])
-        if not was or not now:
-            yield DefinitionChange("added" if now else "removed", was, now)
-            continue
-        old_texts = {_own_text(each) for each in was}
-        edited = [each for each in now if _own_text(each) not in old_texts]
-        if _headers(was) != _headers(now):
-            yield DefinitionChange("signature", was, edited or now)
-        elif edited or len(was) != len(now):
-            yield DefinitionChange("body", was, edited or now)
+def changes_in(paths: Sequence[str], old: Snapshot, new: Snapshot) -> Iterator[DefinitionChange]:
+    """Owners come before their members, which are compared wherever the owner has gone."""
+    before, after = _definitions(map(old.file, paths)), _definitions(map(new.file, paths))
+    became: dict[_Key, _Key] = {}
+    gone: dict[_Key, DefinitionChange] = {}  # for a member, the change of its owner
+    come: dict[_Key, DefinitionChange] = {}
+    old_levels, new_levels = grouped(before, _level), grouped(after, _level)
+    for level in sorted(old_levels | new_levels):
+        homes = {key: _home(key, before, became) for key in old_levels.get(level, ())}
+        kept = {key: home for key, home in homes.items() if home in after}
+        taken = set(kept.values())
+        removed = _unfolded([key for key in homes if key not in kept], before, gone)
+        added = _unfolded(
+            [key for key in new_levels.get(level, ()) if key not in taken], after, come
+        )
+        pairs = _pairs({key: homes[key] for key in removed}, added, before, after)
+        sources = {target: key for key, target in pairs.items()}
+        became |= kept | pairs
+        for key in removed:
+            other = after[pairs[key]][0] if key in pairs else None
+            yield (change := DefinitionChange("removed", before[key], [], other))
+            gone |= {} if other else {key: change}
+        for key in added:
+            other = before[sources[key]][0] if key in sources else None
+            yield (change := DefinitionChange("added", [], after[key], other))
+            come |= {} if other else {key: change}
+        for key, home in (kept | pairs).items():
+            check_deadline()
+            if change := _edit(before[key], after[home], old, new):
+                yield change
 
 
-def _definitions(file: File | None) -> dict[str, list[Symbol]]:
-    """By qualified name. What is local to a function counts as part of its body."""
-    if file is None or not is_code(file.language):
-        return {}
-    indexes = (index for index, chunk in enumerate(file.chunks) if chunk.role == DEFINITION)
-    symbols = (Symbol(file, index) for index in indexes if not _is_local(file, index))
-    return grouped(symbols, lambda symbol: symbol.chunk.qualified)
+def headers(symbols: Sequence[Symbol]) -> dict[str, str]:
+    """What a caller sees of each overload, under a key that ignores its name and its layout."""
+    chunks = (each.chunk for each in symbols if each.chunk.kind != "constant")  # that is a value
+    texts = ((chunk.name, " ".join((*chunk.annotations, chunk.signature))) for chunk in chunks)
+    return {"".join(_nameless(text, name).split()).replace(",)", ")"): text for name, text in texts}
+
+
+def _edit(
+    was: list[Symbol], now: list[Symbol], old: Snapshot, new: Snapshot
+) -> DefinitionChange | None:
+    old_texts = {_own_text(each) for each in was}
+    edited = [each for each in now if _own_text(each) not in old_texts]
+    if headers(was).keys() != headers(now).keys():
+        return DefinitionChange("signature", was, edited or now)
+    if not edited and len(was) == len(now):
+        return None
+    old_code, new_code = _without_comments(was, old), _without_comments(now, new)
+    return DefinitionChange("body", was, edited or now, is_cosmetic=old_code == new_code)
+
+
+def _level(key: _Key) -> int:
+    return key[1].count(".")
+
+
+def _home(key: _Key, before: _Definitions, became: dict[_Key, _Key]) -> _Key:
+    """Where a definition would be now, had it only followed its owner."""
+    symbol = before[key][0]
+    owner = became.get((key[0], owner_of(symbol)))
+    return (owner[0], dotted(owner[1], symbol.chunk.name)) if owner else key
+
+
+def _unfolded(
+    keys: Iterable[_Key], definitions: _Definitions, whole: dict[_Key, DefinitionChange]
+) -> list[_Key]:
+    """Those whose owner did not come or go with them. The others are counted in its change."""
+    left = []
+    for key in keys:
+        if owner := whole.get((key[0], owner_of(definitions[key][0]))):
+            whole[key] = owner
+            owner.members += 1
+        else:
+            left.append(key)
+    return left
+
+
+def _pairs(
+    removed: dict[_Key, _Key], added: list[_Key], before: _Definitions, after: _Definitions
+) -> dict[_Key, _Key]:
+    """The new definitions that are old ones in another file, or under another name.
+
+    `removed` also gives the place at which each was looked for.
+    """
+    pairs: dict[_Key, _Key] = {}
+    by_name = grouped(added, lambda key: key[1])
+    for name, keys in grouped(removed, lambda key: key[1]).items():
+        if len(keys) == len(by_name.get(name, ())) == 1:
+            pairs[keys[0]] = by_name[name][0]
+    taken = set(pairs.values())
+    # A file that is renamed along with its class leaves nothing behind, and starts from nothing.
+    staying = {path for path, _ in before.keys() & after.keys()}
+
+    def place(key: _Key, symbol: Symbol) -> tuple[str, str, bool]:
+        is_callable = symbol.chunk.kind in CALLABLE_KINDS
+        owner = key[1].removesuffix(symbol.chunk.name)
+        return key[0] if owner or key[0] in staying else "", owner, is_callable
+
+    rivals = grouped((k for k in added if k not in taken), lambda k: place(k, after[k][0]))
+    left = grouped(
+        (k for k in removed if k not in pairs), lambda k: place(removed[k], before[k][0])
+    )
+    for at, keys in left.items():
+        old = {key: _words(before[key]) for key in keys if at in rivals}
+        new = {key: _words(after[key]) for key in rivals.get(at, ())}
+        for key, other in _most_alike(old, new):
+            if key not in pairs and other not in taken:
+                pairs[key] = other
+                taken.add(other)
+    return pairs
+
+
+def _most_alike(
+    old: dict[_Key, Counter[str]], new: dict[_Key, Counter[str]]
+) -> list[tuple[_Key, _Key]]:
+    if len(new) > MAX_CANDIDATES:
+        copies = {frozenset(words.items()): key for key, words in new.items()}
+        found = ((key, copies.get(frozenset(words.items()))) for key, words in old.items())
+        return [(key, other) for key, other in found if other]
+    scored = []
+    for key, was in old.items():
+        check_deadline()
+        for other, now in new.items():
+            likeness = 2 * (was & now).total() / max(1, was.total() + now.total())
+            # Short definitions look alike by chance, so they must be the same.
+            if likeness >= (LEAST_LIKENESS if was.total() > 20 else 1):
+                scored.append((-likeness, key, other))
+    return [(key, other) for _, key, other in sorted(scored)]
+
+
+def _words(symbols: Sequence[Symbol]) -> Counter[str]:
+    texts = (_nameless("\n".join(each.source), each.chunk.name) for each in symbols)
+    return Counter(re.findall(r"\w+|[^\w\s(),;]", "\n".join(texts)))
+
+
+def _nameless(text: str, name: str) -> str:
+    return re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "_", text) if name in text else text
+
+
+def _definitions(files: Iterable[File | None]) -> _Definitions:
+    """What is local to a function counts as part of its body."""
+    symbols = []
+    for file in files:
+        check_deadline()
+        if file and is_code(file.language):
+            indexes = (i for i, chunk in enumerate(file.chunks) if chunk.role == DEFINITION)
+            symbols += (Symbol(file, index) for index in indexes if not _is_local(file, index))
+    return grouped(symbols, lambda symbol: (symbol.file.path, symbol.chunk.qualified))
 
 
 def _is_local(file: File, index: int) -> bool:
@@ -61,15 +199,8 @@ def _is_local(file: File, index: int) -> bool:
     return False
 
 
-def _headers(symbols: list[Symbol]) -> set[tuple[str, ...]]:
-    """What a caller sees, whatever the layout. A constant's signature is its value."""
-    chunks = (each.chunk for each in symbols if each.chunk.kind != "constant")
-    texts = ((chunk.signature, *chunk.annotations) for chunk in chunks)
-    return {tuple("".join(text.split()).replace(",)", ")") for text in each) for each in texts}
-
-
-def _own_text(symbol: Symbol) -> tuple[str, ...]:
-    """The lines of a definition that are not blank, without those of its members."""
+def _own_text(symbol: Symbol, lines: Sequence[str] = ()) -> tuple[str, ...]:
+    """The lines of a definition that are not blank, without its name or its members."""
     file, chunk = symbol.file, symbol.chunk
     numbers = set(range(chunk.first, chunk.last + 1))
     for index in range(symbol.index + 1, len(file.chunks)):
@@ -78,5 +209,20 @@ def _own_text(symbol: Symbol) -> tuple[str, ...]:
             break
         if member.role == DEFINITION:
             numbers.difference_update(range(member.first, member.last + 1))
-    lines = (file.lines[number - 1].rstrip() for number in sorted(numbers))
-    return tuple(line for line in lines if line)
+    own = ((lines or file.lines)[number - 1].rstrip() for number in sorted(numbers))
+    return tuple(_nameless(line, chunk.name) for line in own if line)
+
+
+def _without_comments(symbols: Sequence[Symbol], snapshot: Snapshot) -> list[tuple[str, ...]]:
+    file = symbols[0].file
+    lines = snapshot.memo(("code lines", file), lambda: _code_lines(file))
+    return [_own_text(each, lines) for each in symbols]
+
+
+def _code_lines(file: File) -> list[str]:
+    source = bytearray(file.text.encode())
+    kinds = regions.kinds_by_offset(file.regions, len(source))
+    for comment in re.finditer(b"%c+" % regions.COMMENT, kinds):
+        span = slice(*comment.span())
+        source[span] = re.sub(rb"[^\n]", b" ", source[span])
+    return source.decode(errors="replace").split("\n")

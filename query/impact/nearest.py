@@ -1,0 +1,230 @@
+"""Ranks the test files by how surely they run some code.
+
+A search walks from the code to its users, and on to theirs. Each step multiplies a weight, which
+starts at 1, by how much that kind of step can be trusted. The heaviest path is always taken next.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from heapq import heappop, heappush
+from itertools import count
+from math import log
+from posixpath import basename, dirname
+
+from ...indexer.extract.terms import terms
+from ...indexer.languages import CALLABLE_KINDS, family_of, is_code
+from ...indexer.source.roles import is_example, tested_name, title_path
+from ..deadline import check_deadline
+from ..index.snapshot import File, Symbol
+from ..resolver.graph import Edge, dependents
+from ..resolver.mentions import occurrences
+from ..resolver.outline import closeness, grouped
+from ..resolver.resolver import Resolver
+from .spread import implicit_owner
+from .suite import Suite, is_test_code
+
+# The weights of steps.
+CALLER = 0.6  # the caller may take another branch
+HELPER = 0.9  # a fixture or a helper exists to be run
+BY_RELATION = {"type": 0.3, "import": 0.3, "override": 0.3, "subtype": 0.6}
+DISPATCHED = 0.6  # through a base type
+UNTRACED = 0.6  # only the name matches; shared among the definitions that have it
+IMPLICIT = 0.5  # from a method that the language or a framework calls, to its type
+MEMBER = 0.05  # from any other member to its type
+NAMED_AFTER = 0.3  # a test file that has the name of the changed file or class
+IN_A_STRING = 0.2  # a test that spells the name out, as to patch it
+
+DIRECT = 0.7  # a file with so much weight is always listed
+FILES_PER_DEPTH = 3  # of the others, for each change
+LEAST_WEIGHT = 0.002
+STEPS_PER_CHANGE = 80
+MAX_STEPS = 400  # symbols whose users are looked up, besides the changed ones
+
+Step = tuple[Edge, float]
+Scores = dict[File, float]
+
+
+class NearestTests:
+    """Each `add` picks the files for one change, so that a well-tested one crowds out no other."""
+
+    def __init__(self, resolver: Resolver, suite: Suite, depth: int) -> None:
+        self._resolver, self._suite, self._depth = resolver, suite, depth
+        self._share = CALLER ** (2 * depth)  # of the best file's score, which another must have
+        self._steps: dict[tuple[Symbol, ...], list[Step]] = {}
+        self._steps_left = MAX_STEPS
+        self._picked: Scores = defaultdict(float)
+        self._seen: set[File] = set()
+        self.edited: set[File] = set()  # the test files whose own test code changed
+        self.is_cut_short = False
+
+    def ranked(self) -> list[File]:
+        files = self.edited | self._picked.keys()
+        return sorted(files, key=lambda f: (f not in self.edited, -self._picked[f], f.path))
+
+    @property
+    def farther(self) -> int:
+        """How many more files were met, and found too far away to list."""
+        return len(self._seen - self._picked.keys() - self.edited)
+
+    def add_symbols(self, symbols: Sequence[Symbol]) -> None:
+        first = symbols[0]
+        if is_test_code(first.file, first):
+            self.edited.update(self._suite.running(first.file, first.chunk.line))
+            if self._suite.case_at(first.file, first.chunk.line):
+                return
+        scores = self._search(self._steps_from(tuple(symbols)), symbols)
+        if not is_test_code(first.file, first):
+            self._add_hints(scores, first)
+        self._pick(scores, first.file)
+
+    def add_users(self, edges: Sequence[Edge], origin: File) -> None:
+        """For code that a change reaches without a definition to start from."""
+        self._pick(self._search([(edge, self._trust(edge)) for edge in edges]), origin)
+
+    def add_file(self, file: File) -> None:
+        """For a change outside every definition."""
+        if "test" in file.tags and self._suite.is_collected(file):
+            self.edited.add(file)
+        elif is_code(file.language):
+            self._pick(dict.fromkeys(self._named_after(file), NAMED_AFTER), file)
+        else:
+            self._pick(dict.fromkeys(self._spelling(basename(file.path)), IN_A_STRING), file)
+
+    def _pick(self, scores: Scores, origin: File) -> None:
+        def order(file: File) -> tuple[float, int, str]:
+            return -scores[file], -closeness(file.path, origin.path), file.path
+
+        # An example's tests have a set-up of their own, and seldom run along with the project's.
+        own = [each for each in scores if is_example(origin.path) or not is_example(each.path)]
+        files = sorted(own or scores, key=order)
+        self._seen.update(scores)
+        for place, file in enumerate(files):
+            score = scores[file]
+            is_near = score >= scores[files[0]] * self._share
+            if score >= DIRECT or (is_near and place < FILES_PER_DEPTH * self._depth):
+                self._picked[file] += score
+
+    def _search(self, first: Iterable[Step], origins: Sequence[Symbol] = ()) -> Scores:
+        hits: dict[File, dict[object, float]] = defaultdict(dict)  # by file, then by case
+        waiting: list[tuple[float, int, Symbol]] = []
+        done, ticket, best = set(origins), count(), 0.0
+
+        def take(steps: Iterable[Step], weight: float) -> None:
+            nonlocal best
+            for edge, trust in steps:
+                check_deadline()
+                reach, case = weight * trust, None
+                is_test = self._suite.is_test_line(edge.file, edge.line)
+                if is_test:
+                    case = self._suite.case_at(edge.file, edge.line)
+                    here, key = reach if case else reach * HELPER, case or edge.symbol
+                    for file in self._suite.running(edge.file, edge.line):
+                        hits[file][key] = max(here, hits[file].get(key, 0))
+                        best = max(best, here)
+                if edge.symbol and not case:
+                    onward = reach * (HELPER if is_test else CALLER)
+                    heappush(waiting, (-onward, next(ticket), edge.symbol))
+
+        take(first, 1)
+        most = len(done) + STEPS_PER_CHANGE
+        while waiting and len(done) < most:
+            negated, _, symbol = heappop(waiting)
+            if -negated < max(LEAST_WEIGHT, best * self._share):
+                break
+            if symbol in done:
+                continue
+            if (symbol,) not in self._steps:
+                self._steps_left -= 1
+                if self._steps_left < 0:
+                    self.is_cut_short = True
+                    continue
+            done.add(symbol)
+            # What overrides or only imports a user of the change does not run its code.
+            steps = self._steps_from((symbol,))
+            take((s for s in steps if s[0].relation not in ("import", "override")), -negated)
+        return {file: _combined(list(cases.values())) for file, cases in hits.items()}
+
+    def _steps_from(self, symbols: tuple[Symbol, ...]) -> list[Step]:
+        if symbols not in self._steps:
+            edges = dependents(self._resolver, symbols)
+            first = symbols[0]
+            family = family_of(first.file.language)
+            rivals = max(1, len(self._resolver.definitions(first.chunk.name, family)))
+            steps = [(edge, self._trust(edge, rivals)) for edge in edges]
+            self._steps[symbols] = [*steps, *self._outwards(first, edges)]
+        return self._steps[symbols]
+
+    def _outwards(self, symbol: Symbol, users: Sequence[Edge]) -> Iterator[Step]:
+        """To the function or the type around a symbol, whose users may run it unseen."""
+        owner = self._resolver.types.owner(symbol)
+        if owner and owner.symbol:
+            # A class that is never called by its name is passed to what makes its instances.
+            is_passed = self._resolver.types.is_constructor(symbol) and not users
+            is_implicit = is_passed or implicit_owner(self._resolver, symbol, users)
+            yield _member_of(owner.symbol), IMPLICIT if is_implicit else MEMBER
+        elif symbol.chunk.parent >= 0:
+            outer = Symbol(symbol.file, symbol.chunk.parent)
+            if outer.chunk.kind in CALLABLE_KINDS:
+                yield _member_of(outer), 1
+
+    def _trust(self, edge: Edge, rivals: int = 1) -> float:
+        trust = BY_RELATION.get(edge.relation, 1)
+        if edge.certainty == "resolved":
+            return trust
+        return trust * (DISPATCHED if edge.is_dispatched else UNTRACED / rivals)
+
+    def _add_hints(self, scores: Scores, symbol: Symbol) -> None:
+        """What names say. They decide where calls cannot be traced, and break near ties."""
+        chunk, best = symbol.chunk, max(scores.values(), default=0)
+        hints: Scores = defaultdict(float)
+        for file in self._named_after(symbol.file, chunk.qualified.partition(".")[0]):
+            hints[file] += NAMED_AFTER
+        if best < DIRECT and self._is_distinctive(symbol):
+            for file in self._spelling(chunk.name):
+                hints[file] += IN_A_STRING
+        for file, hint in hints.items():
+            scores[file] = scores.get(file, 0) * (1 + hint) + hint * min(1, max(best, 0.1))
+
+    def _is_distinctive(self, symbol: Symbol) -> bool:
+        name = symbol.chunk.name
+        return len(terms(name)) > 1 and len(self._resolver.snapshot.definitions(name)) == 1
+
+    def _named_after(self, file: File, *names: str) -> list[File]:
+        """Of several with one name, those in the nearest folder."""
+        found = [file] if self._suite.is_collected(file) else []
+        for name in dict.fromkeys(map(_plain, (title_path(file.path)[-1], *names))):
+            named = self._by_subject.get((name, family_of(file.language)), ())
+            near = grouped(filter(self._suite.is_collected, named), lambda f: _kinship(f, file))
+            found += near[max(near)] if near else ()
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def _by_subject(self) -> dict[tuple[str, str], list[File]]:
+        tests = (each for each in self._resolver.snapshot.files if "test" in each.tags)
+        return grouped(tests, lambda f: (_plain(tested_name(f.path)), family_of(f.language)))
+
+    def _spelling(self, name: str) -> list[File]:
+        found = occurrences(self._resolver.snapshot, name)
+        strings = (each for each in found if each.kind == "string" and "test" in each.file.tags)
+        files = (file for each in strings for file in self._suite.running(each.file, each.line))
+        return list(dict.fromkeys(files))
+
+
+def _member_of(outer: Symbol) -> Edge:
+    return Edge(outer.file, outer.chunk.line, outer, "other", "possible")
+
+
+def _combined(weights: Sequence[float]) -> float:
+    """A file's score: that of its nearest case, and a little more for having many."""
+    best = max(weights)
+    return best * (1 + 0.1 * log(sum(weights) / best))
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")
+
+
+def _kinship(file: File, other: File) -> int:
+    """How many folder names two paths share, wherever they stand."""
+    return len(set(dirname(file.path).split("/")) & set(dirname(other.path).split("/")))

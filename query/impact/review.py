@@ -1,0 +1,159 @@
+"""All that `impact` finds out about a symbol or a change, before it is cut into pages."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from ...indexer.source.roles import is_prose
+from ..deadline import until_deadline
+from ..index.snapshot import File, Symbol
+from ..resolver.graph import Edge
+from ..resolver.mentions import Occurrence, mentions, occurrences
+from ..resolver.resolver import Resolver
+from .breakage import Breakage, broken_by, taken_over
+from .changes import KINDS, DefinitionChange, changes_in
+from .nearest import MAX_STEPS, NearestTests
+from .rewiring import rewired
+from .spread import AFFECTED, MAX_FOLLOWED, Spread
+from .suite import Suite, is_test_code
+
+MAX_CHANGES_FOLLOWED = 500
+
+
+class Review:
+    """Filled by one call of `of_symbols` or `of_changes`."""
+
+    def __init__(self, resolver: Resolver, depth: int, only_tests: bool) -> None:
+        self._new, self._depth, self._only_tests = resolver, depth, only_tests
+        self.suite = Suite(resolver)
+        self.spread = Spread(resolver, self.suite)
+        self.tests = NearestTests(resolver, self.suite, depth)
+        self.names: list[str] = []  # what one would have to search for instead
+        self.changes: list[DefinitionChange] = []
+        self.broken: list[Breakage] = []
+        self.other_files: list[str] = []  # changed, but in no definition
+        self.mentions: list[tuple[str, Occurrence]] = []  # with the name
+
+    def of_symbols(self, symbols: Sequence[Symbol]) -> None:
+        self.names = list(dict.fromkeys(each.chunk.name for each in symbols))
+        self._follow([symbols], [])
+        self._find_tests([partial(self.tests.add_symbols, symbols)])
+        self._find_mentions(symbols)
+
+    def of_changes(self, old: Resolver, paths: Sequence[str]) -> None:
+        new = self._new
+        self.changes = until_deadline("changes", changes_in(paths, old.snapshot, new.snapshot))
+        self.changes.sort(key=_risk)
+        touched = {each.file.path for edit in self.changes for each in (*edit.before, *edit.after)}
+        self.other_files = [path for path in paths if path not in touched]
+        followed = [each for each in self.changes[:MAX_CHANGES_FOLLOWED] if not each.is_cosmetic]
+        self.names = list(dict.fromkeys(edit.symbol.chunk.name for edit in followed if edit.before))
+        removed = [change.before for change in followed if change.kind == "removed"]
+        breakages = (each for change in followed for each in broken_by(change, old, new))
+        self.broken = until_deadline("what is broken", breakages)
+        users = [each.edge for each in self.broken]
+        users += until_deadline(AFFECTED, self._redirected(old, removed, paths))
+        # Code that uses a new name has changed too, but a new method may override an old one.
+        origins = (
+            edit.after for edit in followed if edit.before or edit.symbol.chunk.kind == "method"
+        )
+        self._follow(list(filter(None, origins)), users)
+        self._find_tests(self._test_searches(followed, users, paths))
+        self._find_mentions([each[0] for each in removed], are_gone=True)
+        self._find_mentions(self.spread.unused)
+
+    def overloads_of(self, symbol: Symbol) -> list[Symbol]:
+        return self._new.outline(symbol.file).defined(symbol.chunk.qualified)
+
+    def is_in_a_test(self, edge: Edge) -> bool:
+        """Whether the list of test files stands for this user."""
+        return self.suite.is_test_line(edge.file, edge.line) and bool(
+            self.suite.running(edge.file, edge.line)
+        )
+
+    def limits_met(self) -> Iterator[str]:
+        if len(self.changes) > MAX_CHANGES_FOLLOWED:
+            yield f"only the first {MAX_CHANGES_FOLLOWED} changes were followed"
+        if self.spread.is_cut_short:
+            yield f"only {MAX_FOLLOWED} affected symbols were followed further"
+        if self.tests.is_cut_short:
+            yield f"the search for indirect tests stopped after {MAX_STEPS} symbols"
+
+    def _redirected(
+        self, old: Resolver, removed: Iterable[Sequence[Symbol]], paths: Sequence[str]
+    ) -> Iterator[Edge]:
+        """The code whose text is the same, but which now means something else."""
+        edited = {
+            (each.file.path, each.chunk.qualified) for edit in self.changes for each in edit.after
+        }
+        edited -= {
+            (edit.symbol.file.path, edit.symbol.chunk.qualified)
+            for edit in self.changes
+            if edit.is_cosmetic
+        }
+        searches = [taken_over(symbols, old, self._new) for symbols in removed]
+        searches += [rewired(path, old, self._new) for path in paths[:MAX_CHANGES_FOLLOWED]]
+        for edges in searches:
+            yield from (edge for edge in edges if (edge.file.path, edge.name) not in edited)
+
+    def _follow(self, origins: Sequence[Sequence[Symbol]], users: Sequence[Edge]) -> None:
+        if not self._only_tests:
+            cases = (self.suite.case_at(each[0].file, each[0].chunk.line) for each in origins)
+            used = [each for each, case in zip(origins, cases, strict=True) if not case]
+            self.spread.follow(used, users, self._depth)
+
+    def _test_searches(
+        self, changes: Sequence[DefinitionChange], users: Sequence[Edge], paths: Sequence[str]
+    ) -> Iterator[Callable[[], None]]:
+        searched: set[File] = set()
+        for change in changes:
+            if change.after:
+                searched.add(change.symbol.file)
+                yield partial(self.tests.add_symbols, change.after)
+        if users:
+            yield partial(self.tests.add_users, users, users[0].file)
+        cosmetic = {each.symbol.file for each in self.changes if each.is_cosmetic}
+        for file in filter(None, map(self._new.snapshot.file, paths)):
+            if "test" in file.tags or not (
+                file in searched or file in cosmetic or is_prose(file.path)
+            ):
+                yield partial(self.tests.add_file, file)
+
+    def _find_tests(self, searches: Iterable[Callable[[], None]]) -> None:
+        until_deadline("tests", (search() for search in searches))
+
+    def _find_mentions(self, symbols: Sequence[Symbol], are_gone: bool = False) -> None:
+        """Where a name stands in a string or in text that has no references, which may use it."""
+        if not self._only_tests:
+            self.mentions += until_deadline("mentions", self._mentions(symbols, are_gone))
+
+    def _mentions(
+        self, symbols: Sequence[Symbol], are_gone: bool
+    ) -> Iterator[tuple[str, Occurrence]]:
+        snapshot, is_unused = self._new.snapshot, not self.spread.reached
+        explained = {(edge.file.path, edge.line) for _, edge in self.spread.reached.values()}
+        explained |= {(each.edge.file.path, each.edge.line) for each in self.broken}
+        done = {name for name, _ in self.mentions}
+        for symbol in symbols:
+            name, defined = symbol.chunk.name, snapshot.definitions(symbol.chunk.name)
+            # The mentions of a name that other definitions share say little, unless they are all.
+            is_shared = any(each not in symbols for each in defined)
+            if name in done or (is_shared and not is_unused):
+                continue
+            done.add(name)
+            own = {(each.file.path, each.chunk.line) for each in defined}
+            for each in mentions(occurrences(snapshot, name), explained | own):
+                is_relevant = are_gone or is_unused or not is_prose(each.file.path)
+                if each.kind in ("string", "text") and is_relevant:
+                    yield name, each
+
+
+def _risk(change: DefinitionChange) -> tuple[bool, bool, int, str, int]:
+    symbol = change.symbol
+    is_test = is_test_code(symbol.file, symbol)
+    return (
+        is_test,
+        change.is_cosmetic,
+        KINDS.index(change.kind),
+        symbol.file.path,
+        symbol.chunk.line,
+    )

@@ -1,0 +1,69 @@
+"""Whether a call still fits a signature. Both are read from their text, and doubt means yes."""
+
+import re
+from math import inf
+from typing import NamedTuple
+
+from ..index.snapshot import File, Symbol
+from ..resolver.rules import Rules
+
+LONGEST_CALL = 60  # lines
+_TOKEN = re.compile(
+    r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\\n])*'|//.*|# .*|[-=]>|\w<|.""", re.MULTILINE
+)
+_RECEIVER = re.compile(r"(?:&(?:'\w+ )?)?(?:mut )?(?:self|cls)\b|this:")
+_REPEATED = re.compile(r"^[*{\[]|\.\.\.")  # a group in brackets may hold optional ones
+_OPTIONAL = re.compile(r"=(?!>)|^\w+\?|^&\w+$|^\w+: [^A-Za-z(\[{&*]")
+_LABEL = re.compile(r"\$?(\w+) ?(?:=(?![=>])|:(?!:))")
+
+
+class Parameters(NamedTuple):
+    fewest: int
+    most: float
+    words: frozenset[str]  # among them are the names
+
+    def accepts(self, arguments: list[str], count: int) -> bool:
+        labels = {found[1] for each in arguments if (found := _LABEL.match(each))}
+        return self.fewest <= count <= self.most and (self.most == inf or labels <= self.words)
+
+
+def parameters(symbol: Symbol, rules: type[Rules]) -> Parameters | None:
+    listed = _listed_after(symbol.chunk.name, symbol.chunk.signature)
+    if listed is None or any("…" in each for each in listed):
+        return None
+    listed = [p for p in listed if p not in ("*", "/", "void") and not _RECEIVER.match(p)]
+    repeated = [p for p in listed if _REPEATED.search(p) or p.startswith(rules.variadic)]
+    optional = [p for p in listed if _OPTIONAL.search(p) or p.startswith(rules.optional)]
+    fewest = sum(each not in repeated and each not in optional for each in listed)
+    words = frozenset(re.findall(r"\w+", " ".join(listed)))
+    return Parameters(fewest, inf if repeated else len(listed), words)
+
+
+def arguments_at(file: File, line: int, name: str) -> list[str] | None:
+    """Of the first call of `name` on a line, unless it spreads a list of unknown length."""
+    listed = _listed_after(name, "\n".join(file.lines[line - 1 : line + LONGEST_CALL]), True)
+    is_spread = any(re.search(r"^\*|^\.\.\.|\.\.\.$", each) for each in listed or ())
+    return None if is_spread else listed
+
+
+def _listed_after(name: str, text: str, is_call: bool = False) -> list[str] | None:
+    """What the brackets after a name hold, split at the commas that belong to them."""
+    between = r"(?:(?:::)?<[^()]*>|\[[^()]*\])? ?" + ("" if is_call else r"(?:= (?:async )?)?")
+    opening = re.match(rf".*?(?<!\w){re.escape(name)}{between}\(", text)
+    if opening is None:
+        return None
+    items, closers = [""], [")"]
+    for token in _TOKEN.findall(text, opening.end()):
+        if token == closers[-1]:
+            closers.pop()
+        elif token in ("(", "[", "{"):
+            closers.append(")]}"["([{".index(token)])
+        elif len(token) == 2 and token[1] == "<":
+            closers.append(">")
+        if not closers:
+            return [each.strip() for each in items if each.strip()]
+        if token == "," and len(closers) == 1:
+            items.append("")
+        elif not token.startswith(("//", "# ")):
+            items[-1] += token
+    return None
