@@ -27,7 +27,7 @@ ARGUMENTS = {
     },
     "source": {"symbol": SYMBOLS, "after": st.sampled_from([0, 200])},
     "lookup": {"symbol": SYMBOLS, "role": st.sampled_from([None, "call"])},
-    "deps": {"symbol": SYMBOLS},
+    "deps": {"symbol": SYMBOLS, "depth": st.sampled_from([1, 3]), "to": st.none() | SYMBOLS},
     "impact": {"symbol": st.none() | SYMBOLS},
     "skeleton": {"path": PATHS},
     "context": {"kind": st.sampled_from(["class", "method", "function"])},

@@ -32,3 +32,39 @@ def test_deps_in_both_directions(shop):
     )
     forward = shop.ask(Deps(symbol="Bounded.pop", direction="forward")).data["forward"]
     assert pairs(forward, "symbol", "relation") == {("Stack.pop", "override")}
+
+
+def test_the_text_has_a_line_for_each_file(shop):
+    assert shop.ask(Deps(symbol="Stack.pop", direction="reverse")).content.splitlines() == [
+        "Stack.pop stack.py:7-8",
+        "used by 3 symbols; ? is possible",
+        "used by:",
+        "app.py:5 drain, 15? guess",
+        "stack.py:15 Bounded.pop (override)",
+    ]
+
+
+def test_depth_goes_further_and_names_the_way(shop):
+    def further(**arguments):
+        data = shop.ask(Deps(**arguments)).data
+        nodes = [each for each in data["forward"] + data["reverse"] if "via" in each]
+        return pairs(nodes, "symbol", "distance", "via")
+
+    assert further(symbol="check", direction="reverse") == set()
+    found = further(symbol="check", direction="reverse", depth=2)
+    assert {("drain", 2, "Stack.pop"), ("test_pop", 2, "main")} <= found
+    assert further(symbol="drain", direction="forward", depth=3) == {
+        ("check", 2, "Stack.pop"),
+        ("Bounded.pop", 2, "Stack.pop"),
+    }
+
+
+def test_no_users_never_stands_alone_while_a_string_or_template_has_the_name(shop):
+    assert "named in" not in shop.ask(Deps(symbol="peek")).content
+    shop.commit({"page.html": "<p>{{ stack.peek() }}</p>\n", "run.py": "getattr(s, 'peek')\n"})
+    answer = shop.ask(Deps(symbol="peek", direction="reverse"))
+    assert answer.content.endswith("on 2 lines:\nrun.py:1\npage.html:1")
+    assert pairs(answer.data["mentions"], "path", "kind") == {
+        ("run.py", "string"),
+        ("page.html", "text"),
+    }

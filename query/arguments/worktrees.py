@@ -29,7 +29,7 @@ R = TypeVar("R", bound=ToolArguments)
 _HAS_SLASH = r"[^/\\]*[/\\]"
 _PATH_ARGUMENTS = {
     **dict.fromkeys(("path", "module", "focus"), r"(?s)."),
-    **dict.fromkeys(("symbol", "chunk_id", "file_pattern", "find.pattern"), _HAS_SLASH),
+    **dict.fromkeys(("symbol", "to", "chunk_id", "file_pattern", "find.pattern"), _HAS_SLASH),
     "impact.base": _HAS_SLASH + ".*:",
 }
 

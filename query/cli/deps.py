@@ -15,9 +15,14 @@ from .options import ask, example, paged, reading
     default="both",
     help="forward: what it uses. reverse: what uses it.  [default: both]",
 )
+@click.option("--depth", type=int, default=1, help="Go this many steps, up to 10.  [default: 1]")
+@click.option("--to", metavar="SYMBOL", help="Show the shortest call paths to this symbol.")
 @paged
 @reading
-@example("scrooge deps Flask.wsgi_app --direction forward")
+@example(
+    "scrooge deps Flask.wsgi_app --direction forward --depth 2",
+    "scrooge deps Flask.wsgi_app --to save_session",
+)
 def deps(**arguments: Any) -> None:
-    """Show what a symbol uses and what uses it."""
+    """Show what a symbol uses and what uses it, or how it reaches another."""
     ask("deps", arguments)

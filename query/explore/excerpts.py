@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...indexer.extract.terms import terms
 from ..deadline import check_deadline
-from ..flows.code import code_only
+from ..flows.code import Code
 from .leads import Lead
 
 LONGEST_LINE = 200  # characters; the rest of a line is cut
@@ -40,7 +40,7 @@ class Excerpt:
 
     @cached_property
     def _code(self) -> list[str]:
-        return code_only(self.symbol.file).split("\n")
+        return Code(self.symbol.file).lines
 
     @cached_property
     def _heading(self) -> list[int]:

@@ -71,11 +71,16 @@ def _meanings(resolver: Resolver, ref: Ref, outline: Outline, value: Value) -> I
         bodies = [each for each in value.symbols if "declaration" not in each.chunk.tags]
         for symbol in bodies or value.symbols:
             yield _to(symbol, ref.role, "resolved" if is_certain else "possible")
-    elif value is None and ref.role == "call" and ref.receiver:
-        guesses = resolver.definitions(ref.name, outline.family)
-        for symbol in guesses if len(guesses) <= MAX_GUESSES else ():
-            if owner_of(symbol):
-                yield _to(symbol, ref.role, "possible")
+    elif value is None:
+        yield from (_to(each, ref.role, "possible") for each in guesses(resolver, ref, outline))
+
+
+def guesses(resolver: Resolver, ref: Ref, outline: Outline) -> list[Symbol]:
+    """The methods that a call on an unknown receiver may mean, if they are few."""
+    if ref.role != "call" or not ref.receiver:
+        return []
+    named = resolver.definitions(ref.name, outline.family)
+    return list(filter(owner_of, named)) if len(named) <= MAX_GUESSES else []
 
 
 def dependents(
