@@ -775,3 +775,80 @@ CASES["a member that a syntax error cut off"] = {
         }
     """,
 }
+CASES["zig"] = {
+    "shop/cart.zig": """
+        pub const Cart = struct {
+            next: ?*Cart,
+            const Self = @This();
+            pub fn init() !Self {
+                return .{ .next = null };
+            }
+            pub fn add(self: *Self) void {
+                self.next.?.add(); // R:Cart.add
+                if (self.next) |next| next.add(); // R:Cart.add
+            }
+            fn twice(self: *@This()) void {
+                self.add(); // R:Cart.add
+                add(self); // R:Cart.add
+            }
+        };
+        pub fn Stack(comptime T: type) type {
+            return struct {
+                const Self = @This();
+                pub fn init() Self {}
+                pub fn add(self: *Self, item: T) void {
+                    self.add(item); // R:Stack.add
+                }
+            };
+        }
+        pub fn total() u32 {}
+    """,
+    "shop/Till.zig": """
+        const Till = @This();
+        cart: @import("cart.zig").Cart,
+        pub fn open() !Till {}
+        fn close(self: *@This()) void {
+            self.ring(); // R:ring
+        }
+        pub fn ring(self: *Till) void {
+            self.ring(); // R:ring
+            self.cart.add(); // P:Cart.add P:Stack.add
+        }
+    """,
+    "shop/all.zig": """
+        pub const Basket = @import("cart.zig").Cart;
+        pub usingnamespace @import("cart.zig");
+    """,
+    "main.zig": """
+        const std = @import("std");
+        const shop = @import("shop/cart.zig");
+        const all = @import("shop/all.zig");
+        const Cart = @import("shop/cart.zig").Cart;
+        const Till = @import("shop/Till.zig");
+        const Bytes = shop.Stack(u8);
+        fn run(given: *const Cart, carts: []Cart, till: Till, unknown: anytype) !void {
+            given.add(); // R:Cart.add
+            for (carts) |*each| each.add(); // R:Cart.add
+            var made = try Cart.init(); // R:Cart.init
+            made.add(); // R:Cart.add
+            var caught = all.Basket.init() catch return; // R:Cart.init
+            caught.add(); // R:Cart.add
+            var literal = Cart{ .next = null };
+            literal.add(); // R:Cart.add
+            var stack = shop.Stack(u8).init(); // R:Stack.init
+            stack.add(1); // R:Stack.add
+            var bytes: Bytes = undefined;
+            bytes.add(1); // R:Stack.add
+            till.ring(); // R:ring
+            const opened = try Till.open();
+            opened.ring(); // P:ring
+            unknown.add(); // P:Cart.add P:Stack.add
+            _ = std.math.add(u8, 1, 2);
+        }
+        test "total" {
+            _ = shop.total(); // R:total
+            _ = all.total(); // R:total
+            _ = @import("shop/cart.zig").total(); // R:total
+        }
+    """,
+}
