@@ -1,6 +1,8 @@
 """`grep`: the same lines as ripgrep, by file rank, within a budget."""
 
 import json
+import random
+import shutil
 import subprocess
 
 import pytest
@@ -8,11 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import program
 
+from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.api import Scrooge
 from scrooge.query.browse import scan
 from scrooge.query.browse.pattern import LinePattern, text_array
+from scrooge.query.serve.schema import parse_request
+from scrooge.query.tools.find import Find
 from scrooge.query.tools.grep import Grep
+from scrooge.query.tools.tree import Tree
 
 NO_VECTORS = {".scrooge.toml": "vectors = false\n"}
 
@@ -63,12 +69,12 @@ regexes = st.recursive(
 
 
 @settings(max_examples=300)
-@given(regexes, st.text("abA1. \t\v\n\néÉ語㩀", max_size=30), st.booleans(), st.booleans())
-def test_any_pattern_matches_the_lines_that_ripgrep_does(regex, text, ignore_case, fixed):
+@given(regexes, st.text("abA1. \t\v\n\néÉ語㩀", max_size=30), *[st.booleans()] * 3)
+def test_any_pattern_matches_the_lines_that_ripgrep_does(regex, text, ignore_case, fixed, word):
     text += regex * fixed
-    arguments = ["-i"] * ignore_case + ["-e", in_bytes(regex, fixed), "-"]
+    arguments = ["-i"] * ignore_case + ["-w"] * word + ["-e", in_bytes(regex, fixed), "-"]
     expected = [line for _, line in ripgrep(*arguments, input=text.encode())]
-    pattern = LinePattern(regex, fixed=fixed, ignore_case=ignore_case)
+    pattern = LinePattern(regex, fixed=fixed, ignore_case=ignore_case, word=word)
     texts = text_array([text.encode()])
     assert (pattern.line_indexes(texts) + 1).tolist() == expected
     assert pattern.count_lines(texts).tolist() == [len(expected)]
@@ -130,7 +136,7 @@ def test_order_filters_and_empty_answers(repo):
     assert paths(file_pattern="tests/*") == ["tests/unit/t.py"]
     assert paths(file_pattern="!*.py") == ["a.md"]
     first = index.ask(Grep(pattern="needle", max_results=1)).content
-    assert first == "app/zcore.py\n1: def needle(): pass\n[5 more matches: offset 1]"
+    assert first == "app/zcore.py\n1:def needle(): pass\n[5 more matches: offset 1]"
     last_but_one = repo.ask(Grep(pattern="needle", max_results=1, offset=4)).content
     assert last_but_one.endswith("[1 more match: offset 5]")
     for arguments, reason in [
@@ -152,12 +158,131 @@ def test_a_huge_line_is_searched_in_linear_time_and_shown_around_the_match(repo)
     assert content.count("…") == 2
 
 
-def test_a_file_too_large_to_search_is_announced(repo, home):
+@pytest.mark.parametrize("place", ["committed", "untracked", "revision", "no git"])
+def test_files_that_were_not_searched_are_announced_within_the_paths(repo, home, place):
     (home / ".scrooge").mkdir()
     (home / ".scrooge/config.toml").write_text("vectors = false\nmax_file_bytes = 2000\n")
-    repo.commit({"big.txt": "needle\n" * 1000, "small.py": ""})
-    assert "1 skipped file not searched" in repo.ask(Grep(pattern="needle")).content
-    assert "skipped" not in repo.ask(Grep(pattern="needle", ext=["py"])).content
+    files = {"a/big.txt": "needle\n" * 1000, "a/x.py": "needle\n", "a/logo.png": b"\0"}
+    files |= {"b/blob": b"\0needle", "b/.env": "needle", "c/y.py": "needle\n", "uv.lock": "needle"}
+    files |= {"vendor/p/q.go": "needle", "vendor/r.go": "", ".gitignore": "out/", "out/z": "needle"}
+    (repo.commit if place in ("committed", "revision") else repo.write)(files)
+    if place == "no git":
+        shutil.move(repo.root / ".git", home / "moved")
+    index, rev = Scrooge(repo.root), "HEAD" if place == "revision" else None
+
+    def unsearched(pattern="needle", **arguments):
+        notes = index.ask(Grep(pattern=pattern, rev=rev, **arguments)).notes
+        return "".join(each.partition("not searched: ")[2] for each in notes)
+
+    assert unsearched() == (
+        "a/big.txt (too large), 1 file (secret), b/blob (binary), uv.lock (lock file), "
+        "vendor/ (dependency folder)"
+    )
+    assert unsearched(path=["a"]) == "a/big.txt (too large)"
+    assert unsearched("absent", path=["a"]) == "a/big.txt (too large), a/logo.png (binary)"
+    assert unsearched(path=["c", "vendor"]) == "vendor/ (dependency folder)"
+    assert unsearched(path=["c"]) == unsearched(ext=["py"]) == ""
+    if rev is None:
+        assert unsearched(path=["c", "out"]) == "out (not indexed)"
+        (repo.root / "uv.lock").unlink()
+        assert "lock" not in unsearched()
+
+
+def test_words_context_counts_and_paths_agree_with_ripgrep_and_git(repo):
+    chance = random.Random(14)
+    words = ["cart", "carts", "_cart", "Cart", "cart.add(", "-", "$x", "é", "1", "", ""]
+
+    def line():
+        return "  " * chance.randrange(3) + chance.choice(" .").join(chance.choices(words, k=2))
+
+    folders = ["app/src/main/java/shop", "app/src/main/java/shop/tax", "apple", "lib"]
+    texts = ("\n".join(line() for _ in range(chance.randrange(1, 25))) for _ in range(12))
+    files = {f"{folders[n % 4]}/f{n}.txt": text.encode() for n, text in enumerate(texts)}
+    repo.commit(NO_VECTORS | files)
+    index = Scrooge(repo.root)
+
+    def run(*command):
+        options = {"cwd": repo.root, "capture_output": True, "encoding": "utf-8"}
+        return subprocess.run(command, **options).stdout.replace("\\", "/")
+
+    index.ask(Grep(pattern="cart"))
+    for _ in range(30):
+        pattern = chance.choice(["cart", "cart|carts", r"\$x", "c.rt", r"add\(", "^cart", "1$"])
+        paths = chance.sample(["app", *folders[2:], "lib/f3.txt"], chance.randrange(1, 3))
+        paths = ["lib"] if {"lib", "lib/f3.txt"} == set(paths) else paths
+        word, ignore_case, context = (
+            chance.random() < 0.6,
+            chance.random() < 0.3,
+            chance.randrange(4),
+        )
+        flags = ["-w"] * word + ["-i"] * ignore_case + ["-e", pattern, "--", *paths]
+        asked = {"pattern": pattern, "path": paths, "word": word, "ignore_case": ignore_case}
+        rg = [program("rg"), "--no-unicode", "--no-config", "-H"]
+        lines, offset = set(), 0
+        while offset is not None:
+            data = index.ask(Grep(**asked, context=context, offset=offset, max_results=9)).data
+            for file in data["files"]:
+                for key, mark in (("matches", ":"), ("context", "-")):
+                    rows = ((file["path"], str(n["line"]), n["text"]) for n in file.get(key, ()))
+                    lines.update(map(mark.join, rows))
+            offset = data["nextOffset"]
+        assert lines == set(run(*rg, f"-nC{context}", *flags).splitlines()) - {"--"}
+        counted = index.ask(Grep(**asked, output="count")).data["files"]
+        expected = run("git", "grep", "-Ec", *flags).split()
+        assert sorted(f"{each['path']}:{each['count']}" for each in counted) == sorted(expected)
+        for more, options in [
+            ({"context": context}, ["-n", "--heading", f"-C{context}", "--no-context-separator"]),
+            ({"output": "files"}, ["-l"]),
+            ({"output": "count"}, ["-c"]),
+        ]:
+            answer = index.ask(Grep(**asked, **more))
+            assert not answer.found or len(answer.content) < len(run(*rg, *options, *flags))
+
+
+def test_the_flags_and_their_mcp_arguments(repo):
+    text = "class A:\n    def f():\n        needle\n    needles\n"
+    repo.commit(NO_VECTORS | {"a/x.py": text, "a/t/z.py": "needle\n", "b/y.py": "needle\n"})
+    repo.ask(Grep(pattern="needle"))
+    for flags, arguments, expected in [
+        (
+            "-w --context 1 a/x.py",
+            {"word": True, "context": 1, "path": "a/x.py"},
+            "a/x.py\n2-def f():\n3:    needle\n4-needles",
+        ),
+        ("-l b a/t", {"output": "files", "path": ["b", "a/t"]}, "a/t/z.py\nb/y.py"),
+        ("-c a !a/t", {"output": "count", "path": ["a", "!a/t"]}, "a/x.py:2"),
+        ("-c y.*", {"output": "count", "path": ["y.*"]}, "b/y.py:1"),
+    ]:
+        assert repo.run("grep", "needle", *flags.split()).stdout == expected + "\n"
+        request, _ = parse_request("scrooge_grep", {"pattern": "needle", **arguments})
+        assert repo.ask(request).content == expected
+    assert repo.run("grep", "-l", "needle", ".", cwd=repo.root / "b").stdout == "b/y.py\n"
+
+
+def test_context_gives_way_to_the_match(repo):
+    repo.commit(NO_VECTORS | {"a.txt": "hay and more hay\n" * 200 + "needle\n"})
+    answer = repo.ask(Grep(pattern="needle", context=200, token_budget=100))
+    assert answer.content.endswith("201:needle") and "context cut to" in answer.content
+
+
+def test_the_baseline_is_what_ripgrep_prints(repo, monkeypatch):
+    baselines = []
+
+    def record(self, request, call, draft, *_):
+        baselines.append(draft.baseline)
+
+    monkeypatch.setattr(Scrooge, "_record", record)
+    files = {f"some/long/shared/folder/f{n}.py": "if x:\n    needle\n" for n in range(9)}
+    repo.commit(NO_VECTORS | files)
+    for request, arguments in [
+        (Grep(pattern="needle"), ["-n", "--heading", "needle"]),
+        (Grep(pattern="needle", output="count"), ["-c", "needle"]),
+        (Find(pattern="*.py"), ["--files"]),
+        (Tree(path="some"), ["--files"]),
+    ]:
+        content = repo.ask(request).content.rpartition("s]\n")[2]
+        printed = subprocess.check_output([program("rg"), *arguments, "some"], cwd=repo.root)
+        assert count_tokens(content) < baselines[-1] == count_tokens(printed.decode())
 
 
 @pytest.mark.parametrize(
@@ -169,6 +294,9 @@ def test_a_file_too_large_to_search_is_announced(repo, home):
         ({"pattern": ""}, "empty"),
         ({"pattern": "\udce9"}, "UTF-8"),
         ({"pattern": "a" * 100_001}, "max_query_chars"),
+        ({"pattern": "a", "context": 201}, "0 to 200"),
+        ({"pattern": "a", "path": ["gone"]}, "No such file or folder: gone"),
+        ({"pattern": "a", "path": ["/etc"]}, "outside"),
         ({"pattern": "a", "max_results": 0}, "1 or more"),
     ],
 )
@@ -179,7 +307,7 @@ def test_bad_arguments(repo, arguments, message):
 
 def test_exit_statuses(repo):
     repo.commit(NO_VECTORS | {"a.py": "f(-1)\n"})
-    assert repo.run("grep", "-F", "--", "-1)").stdout.endswith("a.py\n1: f(-1)\n")
+    assert repo.run("grep", "-F", "--", "-1)").stdout.endswith("a.py\n1:f(-1)\n")
     assert [repo.run("grep", pattern).returncode for pattern in ("zzz", "(")] == [1, 2]
 
 

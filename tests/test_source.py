@@ -1,10 +1,14 @@
 """`source`, and the forms that a symbol argument takes."""
 
+import random
+
 import pytest
 from support import Repo
 
+from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.api import Scrooge
+from scrooge.query.serve.schema import parse_request
 from scrooge.query.tools.source import Source
 
 STACK = """
@@ -81,7 +85,7 @@ def test_pages_join_into_the_whole_of_a_long_function(repo):
     repo.commit({"long.py": "\n".join(lines)})
     scrooge, offset, seen = Scrooge(repo.root), 0, []
     while offset is not None:
-        data = scrooge.ask(Source(symbol="long.py:2000", offset=offset, format="json")).data
+        data = scrooge.ask(Source(symbol="long.py:1", offset=offset, format="json")).data
         seen.append(data["chunks"][0]["source"])
         offset = data["nextOffset"]
     assert len(seen) > 1
@@ -101,6 +105,8 @@ def test_bad_arguments(ask):
         ({"symbol": " "}, "empty"),
         ({"symbol": "pop", "before": 201}, "0 to 200"),
         ({"symbol": "src/lib/stack.py:99"}, "lines 1 to 14"),
+        ({"symbol": "src/lib/stack.py:9-8"}, "backwards"),
+        ({"symbols": [f"name{n}" for n in range(51)]}, "too many"),
         ({"symbol": "src/gone.py:3"}, "No such file"),
         ({"symbol": "/etc/hosts:1"}, "outside"),
         ({"chunk_id": "pop"}, "no chunk id"),
@@ -230,3 +236,79 @@ def test_a_line_too_long_for_the_budget_is_cut_around_the_definition(
         assert definition in shown[:80] and shown in answer.content
         assert shown[0] == shown[-1] == "…"
         assert answer.data["truncated"] and "is cut" in answer.content
+
+
+LONG = ["def long():", *(f"    value_{n} = compute({n})" for n in range(2, 601))]
+
+
+def numbered(answer):
+    """The lines that a text answer shows, by number."""
+    parts = (line.partition(" ") for line in answer.content.split("\n"))
+    return {int(number): text for number, _, text in parts if number.isdigit()}
+
+
+def test_the_lines_asked_for_are_shown_under_any_budget(ask, repo):
+    lines = ["import os", "", "", *LONG, "", "", "class Short:", "    a = 1", "", "b = 2", ""]
+    repo.commit({"big.py": "\n".join(lines) + "\n"})
+    chance = random.Random(3)
+    starts = [*range(1, 7), *range(602, len(lines) + 1), *chance.sample(range(7, 602), 15)]
+    for first in starts:
+        last = first + chance.choice([0, 0, 1, 4])
+        symbol = f"big.py:{first}" + f"-{last}" * (last > first)
+        budget, context = chance.choice([100, 150, 3000]), chance.choice([0, 0, 200])
+        answer = ask(symbol, token_budget=budget, before=context, after=context)
+        shown = numbered(answer)
+        assert count_tokens(answer.content) <= budget
+        assert shown.keys() >= set(range(first, min(last, len(lines)) + 1)), symbol
+        assert all(text == lines[number - 1] for number, text in shown.items())
+
+
+def test_a_line_of_a_long_function_comes_with_its_neighbours_and_then_the_rest(ask, repo):
+    repo.commit({"big.py": "\n".join(LONG)})
+    assert list(numbered(ask("big.py:300"))) == list(range(270, 331))
+    assert list(numbered(ask("big.py:300", token_budget=50_000))) == list(range(1, 601))
+    offset, seen = 0, []
+    while offset is not None:
+        data = ask("big.py:300", offset=offset, format="json").data
+        for chunk in data["chunks"]:
+            seen += enumerate(chunk["source"].split("\n"), chunk["firstLine"])
+        offset = data["nextOffset"]
+    assert sorted(seen) == list(enumerate(LONG, 1))
+
+
+def test_a_range_is_shown_alone_unless_a_short_definition_holds_it(ask, repo):
+    repo.commit({"big.py": "\n".join(LONG)})
+    ask("long")
+    assert ask("big.py:590-591").content == f"big.py:590-591 long\n590 {LONG[589]}\n591 {LONG[590]}"
+    assert list(numbered(ask("big.py:599-9999"))) == [599, 600]
+    assert list(numbered(ask("stack.py:5-8"))) == list(range(4, 10))
+    across = ask("stack.py:9-12")
+    assert list(numbered(across)) == [9, 10, 11, 12]
+    assert across.content.startswith("src/lib/stack.py:9-12\n")
+
+
+def test_several_symbols_share_the_budget_and_the_unknown_are_reported(ask, repo):
+    repo.commit({"big.py": "\n".join(LONG)})
+    names = ["long", "Queue.push", "push", "pop", "gone/a.py:3", "Queue.pop"]
+    answer = ask(symbols=names, token_budget=400)
+    assert answer.found and count_tokens(answer.content) <= 400
+    assert [each["symbol"] for each in answer.data["chunks"]] == ["long", "Stack.push", "Queue.pop"]
+    assert [each["symbol"] for each in answer.data["missing"]] == names[1:2] + names[3:5]
+    for text in ("append(item)", "pop(0)", "Similar: Stack.push", "stack.py:13", "No such file"):
+        assert text in answer.content
+    small = ask(symbols=names, token_budget=100).content
+    assert "Queue.push, pop, gone/a.py:3]" in small and "def push" in small
+    assert not ask(symbols=["nothing", "naught"]).found
+
+
+def test_a_line_that_several_symbols_share_is_shown_once(ask):
+    content = ask("push", symbols=["Stack", "stack.py:6"]).content
+    assert content.count("def push") == content.count("def pop") == 1
+
+
+def test_several_symbols_from_the_command_line_and_over_mcp(ask, repo):
+    assert repo.json("source", "push")["symbol"] == "push"
+    done = repo.run("source", "push", "nothing", "Queue")
+    request, _ = parse_request("scrooge_source", {"symbols": ["push", "nothing", "Queue"]})
+    assert (done.returncode, done.stdout) == (0, repo.ask(request).content + "\n")
+    assert "class Queue" in done.stdout and "No definition of nothing" in done.stdout

@@ -105,6 +105,15 @@ class Selection:
         folder, _, name = path.rpartition("/")
         return self._folder(folder).judge(name, is_folder=False).reason
 
+    def left_out(self, path: str) -> tuple[str, str]:
+        """What is left out, and why: the outermost such folder, with a slash, or else the file."""
+        folder, outermost = path.rpartition("/")[0], None
+        while folder and self.prunes(folder):
+            folder, outermost = folder.rpartition("/")[0], folder
+        if outermost is None:
+            return path, self.excluded(path)
+        return f"{outermost}/", self._folder(outermost).verdict.reason
+
     def prunes(self, folder: str) -> bool:
         """Whether nothing below this folder can be in."""
         found = self._folder(folder)

@@ -10,11 +10,15 @@ from .selection import Selection, list_folder, too_many_files
 MAX_GITIGNORE_BYTES = 256_000
 
 
-def walk_folder(root: Path, rules: Selection, limit: int) -> list[str]:
+def walk_folder(
+    root: Path, rules: Selection, limit: int, left_out: list[str] | None = None
+) -> list[str]:
     """The sorted paths that are in, by `rules` and by the `.gitignore` files on the way.
 
     Links are listed, not followed. Repositories inside the folder are left out, as git does.
+    `left_out` is given the files that `rules` exclude, and such folders, each with a slash.
     """
+    left_out = [] if left_out is None else left_out
     found = set(rules.allowed_ignored(root))
     pending: list[tuple[str, list[Position]]] = [("", [])]
     while pending:
@@ -27,9 +31,13 @@ def walk_folder(root: Path, rules: Selection, limit: int) -> list[str]:
             if _is_git_ignored(positions, entry.name, is_folder):
                 continue
             if is_folder:
-                if not rules.prunes(path):
+                if rules.prunes(path):
+                    left_out.append(f"{path}/")
+                else:
                     pending.append((f"{path}/", [each.enter(entry.name) for each in positions]))
-            elif (entry.is_symlink() or entry.is_file()) and not rules.excluded(path):
+            elif rules.excluded(path):
+                left_out.append(path)
+            elif entry.is_symlink() or entry.is_file():
                 found.add(path)
             if len(found) > limit:
                 raise too_many_files(root, limit)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from os.path import isabs
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...indexer.base.gitignore import IgnorePatterns, Position
 from ...indexer.errors import ScroogeError
-from .paths import composed, files_at, index_path, why_not_indexed
+from .paths import composed, index_path, why_not_indexed
 
 if TYPE_CHECKING:
     from ..index.snapshot import Snapshot
@@ -120,21 +121,34 @@ def _expand_braces(glob: str) -> list[str]:
 
 def files_matching(snapshot: Snapshot, argument: str, rev: str | None) -> list[int]:
     """The files at a path, or else those that it matches as a pattern."""
-    if found := files_at(snapshot, index_path(snapshot, argument)):
-        return found
+    accepts, paths = path_test(snapshot, argument, rev), snapshot.column("path")
+    return [number for number in snapshot.file_numbers if accepts(paths[number])]
+
+
+def path_test(
+    snapshot: Snapshot, argument: str, rev: str | None, unindexed: Sequence[str] = ()
+) -> Callable[[str], bool]:
+    """Whether a path lies at the argument or, if none does, matches it as a pattern.
+
+    It is an error if nothing passes, neither in the index nor among `unindexed`.
+    """
     sign, text = split_negation(argument)
-    path, paths = index_path(snapshot, text), snapshot.column("path")
-    is_anchored = isabs(text) or text.startswith(("./", "../"))
-    pattern = f"./{path}" if is_anchored else text
 
-    def matching(pattern: str) -> list[int]:
-        accepts = PathFilter((), sign + pattern).accepts
-        return [number for number in snapshot.file_numbers if accepts(paths[number])]
+    def tests() -> Iterator[Callable[[str], bool]]:
+        yield _lies_at(index_path(snapshot, argument))
+        path = index_path(snapshot, text)
+        is_anchored = isabs(text) or text.startswith(("./", "../"))
+        yield PathFilter((), sign + (f"./{path}" if is_anchored else text)).accepts
+        # If `src/*.py` matches nothing in `src` itself, the folders below it are meant.
+        with suppress(ScroogeError):  # it may have too many stars for that
+            yield PathFilter((), across_folders(path)).accepts
 
-    if (found := matching(pattern)) or sign:
-        return found
-    # If `src/*.py` matches nothing in `src` itself, the folders below it are meant.
-    with suppress(ScroogeError):  # it may have too many stars for that
-        if found := matching(across_folders(path)):
-            return found
-    raise ScroogeError(why_not_indexed(snapshot, path, rev))
+    for place, accepts in enumerate(tests()):
+        if (sign and place) or any(map(accepts, chain(snapshot.paths, unindexed))):
+            return accepts
+    raise ScroogeError(why_not_indexed(snapshot, index_path(snapshot, text), rev))
+
+
+def _lies_at(place: str) -> Callable[[str], bool]:
+    folder = f"{place}/" if place else ""
+    return lambda path: path == place or path.startswith(folder)

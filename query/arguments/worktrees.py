@@ -30,6 +30,7 @@ _HAS_SLASH = r"[^/\\]*[/\\]"
 _PATH_ARGUMENTS = {
     **dict.fromkeys(("path", "module", "focus"), r"(?s)."),
     **dict.fromkeys(("symbol", "to", "chunk_id", "file_pattern", "find.pattern"), _HAS_SLASH),
+    "symbols": _HAS_SLASH,
     "impact.base": _HAS_SLASH + ".*:",
 }
 

@@ -90,7 +90,7 @@ class FolderListing:
         return len(self._parents)
 
     def show(self, size: int) -> tuple[list[str], list[str]]:
-        """The lines for the first `size` entries, and the paths of the files among them."""
+        """The lines for the first `size` entries, and the paths of those that stay unopened."""
         shown = Counter(self._parents[:size])
         lines: list[str] = []
         paths: list[str] = []
@@ -105,7 +105,7 @@ class FolderListing:
             if len(entries) < len(children):
                 names.append(f"+{len(children) - len(entries)} more")
             lines.append(f"{indent}{label} {', '.join(names)}".rstrip())
-            paths += (each.path for each in beside if isinstance(each, Leaf))
+            paths += (each.path + "/" * isinstance(each, Folder) for each in beside)
             waiting += ((each, _label(each, folder.path), indent + INDENT) for each in below[::-1])
         return lines, paths
 

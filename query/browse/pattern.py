@@ -27,7 +27,9 @@ _OPERATORS = frozenset(".^$*+?()[]{}|\\")
 class LinePattern:
     """Matches bytes, unless it has a Unicode class, which only characters can match."""
 
-    def __init__(self, text: str, *, fixed: bool = False, ignore_case: bool = False) -> None:
+    def __init__(
+        self, text: str, *, fixed: bool = False, ignore_case: bool = False, word: bool = False
+    ) -> None:
         if not text:
             raise ScroogeError("the pattern is empty; give the text or regex to look for")
         try:
@@ -37,14 +39,17 @@ class LinePattern:
         tokens = list(map(_quote, text)) if fixed else _tokens(text)
         if {"\n", r"\n", "\\\n"}.intersection(tokens):
             raise ScroogeError("grep matches one line at a time; search for one line of the text")
-        self._is_literal = all(map(_is_literal, tokens))
+        self._is_literal = not word and all(map(_is_literal, tokens))
         self._by_character = any(map(_needs_characters, tokens))
         # Matching bytes ignores the case of ASCII letters only. `unfolded` is the first other one.
         cased = (each for each in text if not each.isascii() and each != each.swapcase())
         self.unfolded = next(cased, "") if ignore_case and not self._by_character else ""
         self._check("".join(tokens))  # as it was typed, so that the error quotes the user's text
         flags = "(?mi)" if ignore_case else "(?m)"
-        self._regex = flags + "".join(map(self._translate, tokens))
+        regex = "".join(map(self._translate, tokens))
+        self._anywhere = flags + regex  # quicker to look for than a whole word
+        # Unlike `\b`, these edges also hold for a match that starts or ends with punctuation.
+        self._regex = rf"{flags}(?:^|\W)(?:{regex})(?:\W|$)" if word else self._anywhere
         self._check(self._regex)
 
     def count_lines(self, texts: pa.Array) -> np.ndarray:
@@ -56,7 +61,7 @@ class LinePattern:
         if _TEXT_ANCHOR.search(self._regex):
             candidates = range(len(texts))
         else:  # a text in which a line matches also matches as a whole
-            candidates = _true(pc.match_substring_regex(texts, self._regex)).tolist()
+            candidates = _true(pc.match_substring_regex(texts, self._anywhere)).tolist()
         counts = np.zeros(len(texts), np.int64)
         for index in candidates:
             counts[index] = len(self.line_indexes(texts.slice(index, 1)))

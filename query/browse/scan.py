@@ -5,7 +5,7 @@ from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,7 +39,8 @@ class Matches(Sequence[MatchedLine]):
         self._pattern = pattern
         counts = _count(view, pattern, wanted)
         self.numbers = by_rank(view, np.flatnonzero(counts).tolist())
-        self._starts = [0, *np.cumsum(counts[self.numbers]).tolist()]
+        self.counts: list[int] = counts[self.numbers].tolist()  # of each of those files
+        self._starts = [0, *accumulate(self.counts)]
         self._lines: dict[int, list[int]] = {}
 
     def __len__(self) -> int:
@@ -51,10 +52,13 @@ class Matches(Sequence[MatchedLine]):
             return [self[each] for each in index]
         place = bisect_right(self._starts, index) - 1
         file = self._view.file_at(self.numbers[place])
-        if place not in self._lines:
+        return MatchedLine(file, self.lines_in(file)[index - self._starts[place]])
+
+    def lines_in(self, file: File) -> list[int]:
+        if file.number not in self._lines:
             found = self._pattern.line_indexes(text_array([file.text.encode()]))
-            self._lines[place] = found.tolist()
-        return MatchedLine(file, self._lines[place][index - self._starts[place]] + 1)
+            self._lines[file.number] = (found + 1).tolist()
+        return self._lines[file.number]
 
 
 def _count(view: View, pattern: LinePattern, wanted: np.ndarray) -> np.ndarray:

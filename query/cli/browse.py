@@ -25,6 +25,11 @@ def map_(**arguments: Any) -> None:
 
 @click.command()
 @click.argument("pattern")
+@click.argument("path", nargs=-1)
+@click.option("-w", "--word", is_flag=True, help="Only matches that are whole words.")
+@click.option("-l", "--files-with-matches", "files", is_flag=True, help="Only the files' paths.")
+@click.option("-c", "--count", is_flag=True, help="Each file's number of matching lines.")
+@click.option("--context", type=int, default=0, metavar="N", help="Lines around each, up to 200.")
 @click.option("--ext", multiple=True, metavar=".a,.b", help="Only files with these extensions.")
 @click.option("-i", "--ignore-case", is_flag=True, help="Ignore the case of ASCII letters.")
 @click.option("-F", "--fixed", is_flag=True, help="PATTERN is plain text, not a regex.")
@@ -33,11 +38,16 @@ def map_(**arguments: Any) -> None:
 @paged
 @reading
 @example(
-    "scrooge grep 'TODO|FIXME' --ext .py,.ts", "scrooge grep -F 'items[0]' --file-pattern '!tests/'"
+    "scrooge grep -w --context 2 timeout src tests",
+    "scrooge grep 'TODO|FIXME' --ext .py,.ts",
+    "scrooge grep -F 'items[0]' --file-pattern '!tests/'",
 )
-def grep(**arguments: Any) -> None:
-    """List the lines that match an RE2 pattern, by file rank."""
-    ask("grep", arguments)
+def grep(files: bool, count: bool, **arguments: Any) -> None:
+    """List the lines that match an RE2 pattern, by file rank.
+
+    Each PATH is a file, a folder or a glob; with ! first, it is left out.
+    """
+    ask("grep", arguments | {"output": "count" if count else "files" if files else None})
 
 
 @click.command()
@@ -82,15 +92,16 @@ def context(**arguments: Any) -> None:
 
 
 @click.command()
-@click.argument("symbol")
+@click.argument("symbols", metavar="SYMBOL...", nargs=-1, required=True)
 @click.option("--before", "-B", type=int, default=0, help="Lines of context above, up to 200.")
 @click.option("--after", "-A", type=int, default=0, help="Lines of context below, up to 200.")
 @paged
 @reading
-@example("scrooge source Flask.wsgi_app --after 5")
-def source(**arguments: Any) -> None:
-    """Print the exact source of a symbol.
+@example("scrooge source Flask.wsgi_app --after 5", "scrooge source push pop app.py:90-120")
+def source(symbols: tuple[str, ...], **arguments: Any) -> None:
+    """Print the exact source of symbols, or of lines.
 
-    SYMBOL is a name, Class.method, path:name, path:line or a chunk id.
+    SYMBOL is a name, Class.method, path:name, path:line, path:first-last or a chunk id.
     """
-    ask("source", arguments)
+    named = {"symbol": symbols[0]} if len(symbols) == 1 else {"symbols": symbols}
+    ask("source", arguments | named)

@@ -8,7 +8,9 @@ from ...indexer.errors import ScroogeError
 from ..arguments.globs import PathPattern, from_root
 from ..arguments.limits import check_length
 from ..browse.order import by_rank
+from ..render.folders import under_folders
 from .base import Call, Draft, Page, PagedRequest, PageFields
+from .listing import listing_tokens
 
 
 class FindData(PageFields):
@@ -17,7 +19,7 @@ class FindData(PageFields):
 
 @dataclass(frozen=True, kw_only=True)
 class Find(PagedRequest[FindData]):
-    """Files (f) and folders (d) by path substring or glob, most important first."""
+    """Indexed files (f) and folders (d) by path substring or glob, most important first."""
 
     tool = "find"
 
@@ -40,12 +42,18 @@ class Find(PagedRequest[FindData]):
                 else f"No match among {len(paths)} indexed files. Ignored files are not indexed."
             )
             data: FindData = {"paths": [], **Page([], 0, 0).fields()}
-            return Draft(data, reason, found=False, notes=[reason] if call.format == "json" else [])
+            notes = [reason] if call.format == "json" else []
+            return Draft(data, reason, found=False, notes=notes, baseline=0)
 
         def build(page: Page[str]) -> Draft[FindData]:
-            lines = [show_path(path) + ("" if snapshot.file(path) else "/") for path in page.items]
-            text = "\n".join(lines + page.footer("path"))
-            return Draft({"paths": list(page.items), **page.fields()}, text, paths=page.items)
+            lines = list(under_folders({path: "" for path in page.items if snapshot.file(path)}))
+            lines += [f"{show_path(path)}/" for path in page.items if not snapshot.file(path)]
+            return Draft(
+                {"paths": list(page.items), **page.fields()},
+                "\n".join(lines + page.footer("path")),
+                paths=page.items,
+                baseline=listing_tokens(page.items),
+            )
 
         return call.page(found, self.offset, build)
 

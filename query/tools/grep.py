@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
-from ...indexer.base.wording import around, count_of, show_path
-from ...indexer.git.entries import ABSENT
-from ..arguments.globs import PathFilter, from_root
+from ...indexer.base.wording import around, count_of
+from ...indexer.errors import ScroogeError
+from ..arguments.globs import PathFilter, from_root, path_test
 from ..arguments.limits import check_count, check_length
+from ..arguments.paths import index_path, is_folder
+from ..browse.hits import Hit, hit_lines, ripgrep_tokens, with_context
+from ..browse.unsearched import Unsearched, notice_of, unsearched_files
+from ..deadline import check_deadline
+from ..render.folders import under_folders
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
+from .listing import check_context, listing_tokens
 
-# Arrow's compute module is slow to import, so `browse` is imported only when a grep runs.
+# Arrow's compute module is slow to import, so the scan is imported only when a grep runs.
 if TYPE_CHECKING:
     import numpy as np
 
     from ..browse.pattern import LinePattern
-    from ..browse.scan import MatchedLine
-    from ..index.snapshot import Snapshot
+    from ..browse.scan import MatchedLine, Matches
+    from ..index.snapshot import File, Snapshot
 
 LONGEST_LINE = 240
+MOST_PATHS = 1000
 _POSIX_OPERATOR = re.compile(r"\\[|<>]")
 
 
@@ -36,6 +44,8 @@ class FileMatches(TypedDict):
     path: str
     rank: float
     matches: list[Line]
+    context: NotRequired[list[Line]]
+    count: NotRequired[int]
 
 
 class GrepData(PageFields):
@@ -44,14 +54,18 @@ class GrepData(PageFields):
 
 @dataclass(frozen=True, kw_only=True)
 class Grep(PagedRequest[GrepData]):
-    """Lines matching an RE2 regex in all text files, most important files first."""
+    """Every line matching an RE2 regex, most important files first. Says what it skipped."""
 
     tool = "grep"
 
     pattern: str
+    path: Sequence[str] = ()
     ext: Sequence[str] = ()
     ignore_case: bool = False
     fixed: bool = False
+    word: bool = False
+    context: int = 0
+    output: Literal["files", "count"] | None = None
     file_pattern: str | None = about("glob or path part; ! negates")
     max_results: int | None = None
 
@@ -62,11 +76,15 @@ class Grep(PagedRequest[GrepData]):
         check_length("pattern", self.pattern, call.settings)
         check_length("file pattern", self.file_pattern or "", call.settings)
         check_count("max_results", self.max_results)
-        pattern = LinePattern(self.pattern, fixed=self.fixed, ignore_case=self.ignore_case)
+        check_context("context", self.context)
+        pattern = LinePattern(
+            self.pattern, fixed=self.fixed, ignore_case=self.ignore_case, word=self.word
+        )
         snapshot = call.snapshot
-        wanted = self._wanted(snapshot)
+        wanted, unsearched = self._scope(call)
         matches = Matches(snapshot, pattern, wanted)
-        notes = _unsearched(snapshot, wanted)
+        # Images and links are worth a word only where they might explain an empty answer.
+        notes = notice_of([each for each in unsearched if each.may_hold_text or not matches])
         if letter := pattern.unfolded:
             both = f"[{letter}{letter.swapcase()}]"
             notes.append(
@@ -77,60 +95,139 @@ class Grep(PagedRequest[GrepData]):
             reason = self._why_none(snapshot, pattern, wanted)
             if call.format == "json":
                 notes.append(reason)
-            return Draft(data, reason, found=False, notes=notes)
+            return Draft(data, reason, found=False, notes=notes, baseline=0)
+        if self.output:
+            return self._files(call, matches, notes)
+        return self._lines(call, pattern, matches, notes)
+
+    def _scope(self, call: Call) -> tuple[np.ndarray, list[Unsearched]]:
+        """By file number, which files to search; and those that were asked for but cannot be."""
+        snapshot = call.snapshot
+        wanted, unsearched = snapshot.ranks > 0, unsearched_files(snapshot, call.rev)
+        paths = [self.path] if isinstance(self.path, str) else list(filter(None, self.path))
+        if len(paths) > MOST_PATHS:
+            raise ScroogeError(f"{len(paths):,} paths are over {MOST_PATHS:,}; quote the glob")
+        for each in paths:
+            check_length("path", each, call.settings)
+        unsearched += _ignored_by_git(call, paths, unsearched)
+        tests = _path_tests(call, paths, [each.path for each in unsearched])
+        if self.ext or self.file_pattern:
+            pattern = from_root(snapshot.repo.root, self.file_pattern or "")
+            tests.append(PathFilter(self.ext, pattern).accepts)
+        for accepts in tests:
+            if wanted.any():
+                wanted &= list(map(accepts, snapshot.column("path")))
+            unsearched = [each for each in unsearched if accepts(each.path)]
+        return wanted, unsearched
+
+    def _lines(
+        self, call: Call, pattern: LinePattern, matches: Matches, notes: list[str]
+    ) -> Draft[GrepData]:
         width = min(LONGEST_LINE, call.budget)  # in characters, so about a quarter of the budget
 
         @cache
-        def line_of(match: MatchedLine) -> Line:
-            text = match.file.lines[match.line - 1]
+        def hit(file: File, line: int, is_match: bool) -> Hit:
+            text = file.lines[line - 1]
             if len(text) > width:  # finding the column runs the pattern again
-                text = around(text, pattern.column(text), width)
-            return {"line": match.line, "text": text}
+                text = around(text, pattern.column(text) if is_match else 0, width)
+            return Hit(line, text, is_match)
 
-        def build(page: Page[MatchedLine]) -> Draft[GrepData]:
+        def build(page: Page[MatchedLine], context: int = self.context) -> Draft[GrepData]:
+            files: list[FileMatches] = []
+            by_path: dict[str, list[Hit]] = {}
+            for file, group in groupby(page.items, lambda match: match.file):
+                found = dict.fromkeys(match.line for match in group)
+                lines = with_context([*found], matches.lines_in(file), context, file.line_count)
+                hits = by_path[file.path] = [hit(file, line, line in found) for line in lines]
+                files.append(_described(file, hits, has_context=self.context > 0))
+            cut = [f"context cut to {context} for the budget"] if context < self.context else []
+            return Draft(
+                {"files": files, **page.fields()},
+                "\n".join([*hit_lines(by_path, self.context > 0), *page.footer("match")]),
+                notes=notes + cut,
+                paths=list(by_path),
+                baseline=ripgrep_tokens(by_path),
+            )
+
+        draft = call.page(matches, self.offset, build, self.max_results)
+        if call.fits(draft):
+            return draft
+        page = Page(matches[self.offset : self.offset + 1], self.offset, len(matches))
+        return call.fit(self.context, lambda context: build(page, context), least=0)
+
+    def _files(self, call: Call, matches: Matches, notes: list[str]) -> Draft[GrepData]:
+        def build(page: Page[tuple[int, int]]) -> Draft[GrepData]:
             files: list[FileMatches] = [
-                {"path": file.path, "rank": round(file.rank, 2), "matches": [*map(line_of, found)]}
-                for file, found in groupby(page.items, lambda match: match.file)
+                {**_described(call.snapshot.file_at(number), []), "count": count}
+                for number, count in page.items
             ]
-            lines = []
-            for file in files:
-                lines.append(show_path(file["path"]))
-                lines += [f"{each['line']}: {each['text'].strip()}" for each in file["matches"]]
-            text = "\n".join(lines + page.footer("match"))
-            paths = [file["path"] for file in files]
-            return Draft({"files": files, **page.fields()}, text, notes=notes, paths=paths)
+            is_counted = self.output == "count"
+            endings = {each["path"]: f":{each.get('count')}" * is_counted for each in files}
+            return Draft(
+                {"files": files, **page.fields()},
+                "\n".join([*under_folders(endings), *page.footer("file")]),
+                notes=notes,
+                paths=list(endings),
+                baseline=listing_tokens(path + ending for path, ending in endings.items()),
+            )
 
-        return call.page(matches, self.offset, build, self.max_results)
-
-    def _wanted(self, snapshot: Snapshot) -> np.ndarray:
-        wanted = snapshot.ranks > 0
-        if wanted.any() and (self.ext or self.file_pattern):
-            pattern = from_root(snapshot.repo.root, self.file_pattern or "")
-            wanted &= list(map(PathFilter(self.ext, pattern).accepts, snapshot.column("path")))
-        return wanted
+        counted = list(zip(matches.numbers, matches.counts, strict=True))
+        return call.page(counted, self.offset, build, self.max_results)
 
     def _why_none(self, snapshot: Snapshot, pattern: LinePattern, wanted: np.ndarray) -> str:
         from ..browse.scan import Matches
 
+        given = {"path": self.path, "ext": self.ext, "file_pattern": self.file_pattern}
+        filters = " and ".join(name for name, value in given.items() if value)
         filtered = (snapshot.ranks > 0) & ~wanted
         if not wanted.any() and filtered.any():
-            return "No indexed file passes ext and file_pattern; `find` lists the paths."
+            return f"No indexed file passes {filters}; `find` lists the paths."
         if filtered.any() and (others := Matches(snapshot, pattern, filtered)):
-            return f"No matches within ext and file_pattern; {len(others)} in other files."
+            return f"No matches within {filters}; {len(others)} in other files."
         reason = f"No matches in {count_of(int(wanted.sum()), 'indexed file')}."
         if not self.fixed and (operator := _POSIX_OPERATOR.search(self.pattern)):
             reason += rf" In RE2, {operator[0]} is plain text: | means or, \b a word's edge."
         return reason
 
 
-def _unsearched(snapshot: Snapshot, wanted: np.ndarray) -> list[str]:
-    """A notice of files that may hold text, but whose text the index lacks."""
+def _described(file: File, hits: Sequence[Hit], has_context: bool = False) -> FileMatches:
+    def lines(is_match: bool) -> list[Line]:
+        return [{"line": hit.line, "text": hit.text} for hit in hits if hit.is_match == is_match]
 
-    def find_unread() -> list[int]:
-        files = enumerate(zip(snapshot.column("skipped"), snapshot.column("size"), strict=True))
-        limit = snapshot.settings.max_file_bytes
-        return [number for number, (skipped, size) in files if skipped == ABSENT or size > limit]
+    described: FileMatches = {
+        "path": file.path,
+        "rank": round(file.rank, 2),
+        "matches": lines(True),
+    }
+    if has_context:
+        described["context"] = lines(False)
+    return described
 
-    unread = snapshot.memo("unread", find_unread)
-    count = int(wanted[unread].sum())
-    return [f"{count_of(count, 'skipped file')} not searched; see status"] if count else []
+
+def _path_tests(
+    call: Call, arguments: Sequence[str], unindexed: Sequence[str]
+) -> list[Callable[[str], bool]]:
+    """A path must pass one of the plain arguments, and every one that starts with `!`."""
+    any_of, all_of = [], []
+    for argument in arguments:
+        check_deadline()
+        test = path_test(call.snapshot, argument, call.rev, unindexed)
+        (all_of if argument.startswith("!") else any_of).append(test)
+    if any_of:
+        all_of.append(lambda path: any(accepts(path) for accepts in any_of))
+    return all_of
+
+
+def _ignored_by_git(
+    call: Call, arguments: Sequence[str], known: Sequence[Unsearched]
+) -> list[Unsearched]:
+    """The arguments that are on disk but in no listing. A shell's `*` often gives some."""
+    snapshot, found = call.snapshot, []
+    for argument in arguments if call.rev is None else ():
+        path = index_path(snapshot, argument)
+        if not path or snapshot.file(path) or is_folder(snapshot, path):
+            continue
+        is_known = any(f"{each.path}/".startswith(f"{path}/") for each in known)
+        if not is_known and os.path.lexists(snapshot.repo.root / path):
+            found.append(Unsearched(path, "not indexed", path))
+    return found

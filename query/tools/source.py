@@ -1,15 +1,15 @@
-"""The exact source of one symbol."""
+"""The exact source of symbols, or of lines."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NotRequired, TypedDict
 
-from ...indexer.base.wording import show_path
+from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
-from ..arguments.fields import Declaration, find_fields
+from ..arguments.fields import find_fields
 from ..arguments.paths import index_path
 from ..arguments.symbols import (
     by_chunk_id,
@@ -18,16 +18,21 @@ from ..arguments.symbols import (
     whole,
     without_constructors,
 )
+from ..arguments.syntax import CHUNK_ID, PATH_AND_LINES
+from ..browse.passages import Passage, Row, Wanted, at_lines, in_order
+from ..deadline import check_deadline
 from ..index.snapshot import Symbol
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
+from .listing import check_context
 
-MOST_CONTEXT = 200
+MOST_SYMBOLS = 50
 MOST_OVERLOADS = 8
+MOST_CANDIDATES = 3  # for an ambiguous name among several
 LEAD = 20  # characters shown before a definition, on a line that must be cut
 SHORTEST_CUT = 80
 CUT = "the line is too long for the budget, and is cut at …"
-
-_SourceLine = tuple[Declaration, int]  # a line's number, and what it is shown with
+GAP = "…"
+UNSHOWN = "unknown or ambiguous, so ask for it alone"
 
 
 class Described(TypedDict):
@@ -43,8 +48,14 @@ class Described(TypedDict):
 
 class SourceChunk(Described):
     source: str
+    firstLine: int  # of what is shown, context included
     beforeContext: NotRequired[str]
     afterContext: NotRequired[str]
+
+
+class Missing(TypedDict):
+    symbol: str
+    reason: str
 
 
 class SourceData(PageFields):
@@ -54,6 +65,7 @@ class SourceData(PageFields):
     after: int
     chunks: list[SourceChunk]
     candidates: NotRequired[list[Described]]
+    missing: NotRequired[list[Missing]]
 
 
 def describe(symbol: Symbol) -> Described:
@@ -72,90 +84,138 @@ def describe(symbol: Symbol) -> Described:
 
 @dataclass(frozen=True, kw_only=True)
 class Source(PagedRequest[SourceData]):
-    """Exact source of one symbol, with line numbers. Use instead of reading the file."""
+    """Exact source of symbols or lines, numbered. Use instead of reading the file."""
 
     tool = "source"
 
-    symbol: str | None = about("name, Class.method, path:name or path:line")
+    symbol: str | None = about("name, Class.method, path:name, path:line or path:a-b")
+    symbols: Sequence[str] = ()
     chunk_id: str | None = None
     before: int = about("context lines", 0)
     after: int = 0
 
     def run(self, call: Call) -> Draft[SourceData]:
-        for name, value in (("before", self.before), ("after", self.after)):
-            if not 0 <= value <= MOST_CONTEXT:
-                raise ScroogeError(f"{name} is {value}; give 0 to {MOST_CONTEXT} lines")
-        if self.chunk_id:
-            symbols = [by_chunk_id(call.snapshot, self.chunk_id, call.notes)]
-        elif self.symbol is not None:
-            symbols = find_symbols(call.snapshot, self.symbol, call.notes, call.rev)
-        else:
+        check_context("before", self.before)
+        check_context("after", self.after)
+        more = [self.symbols] if isinstance(self.symbols, str) else self.symbols
+        given = [self.chunk_id or self.symbol, *more]
+        arguments = list(dict.fromkeys(each for each in given if each is not None))
+        if not arguments:
             raise ScroogeError("give a symbol or a chunk_id")
+        if len(arguments) > MOST_SYMBOLS:
+            raise ScroogeError(f"{len(arguments):,} symbols are too many; give {MOST_SYMBOLS}")
+        if len(arguments) > 1:
+            return self._several(call, arguments)
+        wanted, candidates = self._find(call, arguments[0])
+        if candidates:
+            return call.page(candidates, self.offset, self._candidates)
+        if not wanted.passages:
+            reason = _why_none(call, arguments[0])
+            return Draft(self._data(Page([], 0, 0), []), reason, found=False)
+        return self._show(call, [wanted], [])
+
+    def _find(self, call: Call, argument: str) -> tuple[Wanted, list[Symbol]]:
+        """What to show, or else the definitions to choose from."""
+        notes: list[str] = []
+        if argument == self.chunk_id:
+            symbols = [by_chunk_id(call.snapshot, argument, notes)]
+        else:
+            symbols = find_symbols(call.snapshot, argument, notes, call.rev)
         symbols = without_constructors([whole(each) for each in symbols])
         if symbols and not _is_one_thing(symbols):
-            return call.page(symbols, self.offset, self._candidates)
-        found = [Declaration(each, each.chunk.first, each.chunk.last) for each in symbols]
-        found = found or find_fields(call.snapshot, self.symbol or "", call.notes, call.rev)
-        if not found:
-            return Draft(self._data(Page([], 0, 0), []), self._why_none(call), found=False)
-        rows = self._rows(found)
-        draft = call.page(rows, self.offset, self._lines)
+            return Wanted([]), symbols
+        argument = argument.strip()
+        lines = None if CHUNK_ID.fullmatch(argument) else PATH_AND_LINES.fullmatch(argument)
+        if lines and symbols:
+            wanted = at_lines(symbols[0], int(lines[2]), int(lines[3] or lines[2]))
+        elif symbols:
+            wanted = Wanted([Passage.of(each) for each in symbols])
+        else:
+            fields = find_fields(call.snapshot, argument, notes, call.rev)
+            wanted = Wanted([Passage.of_field(each) for each in fields])
+        if len(wanted.lines) < 2:  # a range takes no chunk in place of a blank line
+            call.notes += notes
+        return wanted, []
+
+    def _several(self, call: Call, arguments: Sequence[str]) -> Draft[SourceData]:
+        found: list[Wanted] = []
+        missing: list[Missing] = []
+        for argument in arguments:
+            check_deadline()
+            try:
+                wanted, candidates = self._find(call, argument)
+            except ScroogeError as error:
+                if type(error) is not ScroogeError:  # such as a time limit, which ends them all
+                    raise
+                missing.append({"symbol": argument, "reason": str(error)})
+                continue
+            if wanted.passages:
+                found.append(wanted)
+            else:
+                reason = _choice(argument, candidates) if candidates else _why_none(call, argument)
+                missing.append({"symbol": argument, "reason": reason})
+        # The reasons may take about a quarter of the budget, which is in tokens.
+        if sum(len(each["reason"]) for each in missing) > call.budget and found:
+            missing = [{"symbol": each["symbol"], "reason": UNSHOWN} for each in missing]
+        return replace(self._show(call, found, missing), found=bool(found))
+
+    def _show(
+        self, call: Call, wanted: Sequence[Wanted], missing: list[Missing]
+    ) -> Draft[SourceData]:
+        rows, needed = in_order(wanted, self.before, self.after)
+        order = [passage for each in wanted for passage in each.passages]
+
+        def build(page: Page[Row], cut: slice | None = None) -> Draft[SourceData]:
+            draft = self._lines(page, cut, order)
+            if not missing or self.offset:
+                return draft
+            draft.data["missing"] = missing
+            # It leads, since a text that is too long loses its end.
+            return replace(draft, text="\n".join(filter(None, [*_unshown(missing), draft.text])))
+
+        draft = call.page(rows, self.offset, build)
+        if self.offset < needed < len(rows) and draft.data["truncated"]:
+            draft = call.page(rows, self.offset, build, needed - self.offset)
         if call.fits(draft) or self.offset >= len(rows):
             return draft
         # A page holds at least one line, and this one is too long for the budget.
-        piece, number = rows[self.offset]
-        length = len(piece.symbol.file.lines[number - 1])
+        passage, number = rows[self.offset]
+        length = len(passage.symbol.file.lines[number - 1])
         if length <= SHORTEST_CUT:
             return draft
-        page = Page([(piece, number)], self.offset, len(rows))
-        start = max(0, _column(piece, number) - LEAD)
-        return call.fit(length, lambda n: self._lines(page, slice(start, start + n)), SHORTEST_CUT)
+        page = Page([rows[self.offset]], self.offset, len(rows))
+        start = max(0, _column(passage, number) - LEAD)
+        return call.fit(length, lambda n: build(page, slice(start, start + n)), SHORTEST_CUT)
 
-    def _why_none(self, call: Call) -> str:
-        argument = (self.symbol or "").strip()
-        with suppress(ScroogeError):  # it need not be a path at all
-            if file := call.snapshot.file(index_path(call.snapshot, argument)):
-                shown = show_path(file.path)
-                return f"{shown} is a file: try skeleton, or give path:name or path:line."
-        near = ", ".join(similar_names(call.snapshot, argument))
-        return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
-
-    def _rows(self, pieces: Sequence[Declaration]) -> list[_SourceLine]:
-        """Each line to show, once, even where the context of two declarations overlaps."""
-        rows: list[_SourceLine] = []
-        for _, group in groupby(pieces, lambda each: each.symbol.file):
-            in_file, last = list(group), 0
-            for piece, following in zip(in_file, [*in_file[1:], None], strict=True):
-                first = max(piece.first - self.before, last + 1)
-                end = following.first - 1 if following else piece.symbol.file.line_count
-                last = max(piece.last, min(piece.last + self.after, end))
-                rows += [(piece, line) for line in range(first, last + 1)]
-        return rows
-
-    def _lines(self, page: Page[_SourceLine], cut: slice | None = None) -> Draft[SourceData]:
+    def _lines(
+        self, page: Page[Row], cut: slice | None, order: Sequence[Passage]
+    ) -> Draft[SourceData]:
         """`cut` is the part to show of the page's only line."""
-        shown: dict[Declaration, list[int]] = {}
-        for piece, line in page.items:
-            shown.setdefault(piece, []).append(line)
+        shown: dict[Passage, list[int]] = {}
+        for passage, line in sorted(page.items, key=lambda row: order.index(row.passage)):
+            shown.setdefault(passage, []).append(line)
         chunks, text, spans = [], [], []
-        for piece, numbers in shown.items():
-            file, about_it = piece.symbol.file, describe(piece.symbol)
-            if piece.field:  # the id and the signature remain its owner's
-                about_it["lines"], about_it["kind"] = f"{piece.first}-{piece.last}", "field"
-                about_it["symbol"] += f".{piece.field}"
-            parts: dict[str, list[str]] = {"source": []}
+        for passage, numbers in shown.items():
+            file, about_it = passage.symbol.file, _describe_passage(passage)
             text.append(f"{show_path(file.path)}:{about_it['lines']} {about_it['symbol']}".rstrip())
-            for number in numbers:
-                part = "afterContext" if number > piece.last else "source"
-                part = "beforeContext" if number < piece.first else part
-                line = file.lines[number - 1]
-                if cut:
-                    ending = "…" if cut.stop < len(line) else ""
-                    line = ("…" if cut.start else "") + line[cut] + ending
-                parts.setdefault(part, []).append(line)
-                text.append(f"{number} {line}".rstrip())
-            chunks.append(about_it | {key: "\n".join(each) for key, each in parts.items()})
-            spans.append((file.path, numbers[0], numbers[-1]))
+            for place, run in enumerate(_runs(numbers)):
+                if place or run[0] > passage.first:
+                    text.append(GAP)
+                parts: dict[str, list[str]] = {"source": []}
+                for number in run:
+                    part = "afterContext" if number > passage.last else "source"
+                    part = "beforeContext" if number < passage.first else part
+                    line = file.lines[number - 1]
+                    if cut:
+                        ending = "…" if cut.stop < len(line) else ""
+                        line = ("…" if cut.start else "") + line[cut] + ending
+                    parts.setdefault(part, []).append(line)
+                    text.append(f"{number} {line}".rstrip())
+                texts = {key: "\n".join(each) for key, each in parts.items()}
+                chunks.append(about_it | {"firstLine": run[0]} | texts)
+                spans.append((file.path, run[0], run[-1]))
+            if len(shown) > 1 and max(numbers) < passage.last:  # alone, it has the footer
+                text.append(GAP)
         data = self._data(page, chunks)
         data["truncated"] |= bool(cut)
         notes = [CUT] if cut else []
@@ -172,9 +232,7 @@ class Source(PagedRequest[SourceData]):
         paths = [each.file.path for each in page.items]
         return Draft(data, "\n".join(text + page.footer("definition")), paths=paths)
 
-    def _data(
-        self, page: Page[Symbol] | Page[_SourceLine], chunks: list[SourceChunk]
-    ) -> SourceData:
+    def _data(self, page: Page[Symbol] | Page[Row], chunks: list[SourceChunk]) -> SourceData:
         data = SourceData(before=self.before, after=self.after, chunks=chunks, **page.fields())
         if self.chunk_id:
             data["chunkId"] = self.chunk_id
@@ -183,10 +241,56 @@ class Source(PagedRequest[SourceData]):
         return data
 
 
-def _column(piece: Declaration, number: int) -> int:
+def _describe_passage(passage: Passage) -> Described:
+    """For a field or a range, the id and the signature remain those of its definition."""
+    about_it = describe(passage.symbol)
+    about_it["lines"] = f"{passage.first}-{passage.last}"
+    if passage.field:
+        about_it["kind"] = "field"
+        about_it["symbol"] += f".{passage.field}"
+    elif passage.is_range:
+        about_it["kind"] = "lines"
+        if not Passage.of(passage.symbol).holds(passage.first, passage.last):
+            about_it["symbol"] = ""
+    return about_it
+
+
+def _runs(numbers: Sequence[int]) -> list[list[int]]:
+    """The numbers in order, split wherever some are left out."""
+    groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
+    return [[number for _, number in run] for _, run in groups]
+
+
+def _why_none(call: Call, argument: str) -> str:
+    argument = argument.strip()
+    with suppress(ScroogeError):  # it need not be a path at all
+        if file := call.snapshot.file(index_path(call.snapshot, argument)):
+            shown = show_path(file.path)
+            return f"{shown} is a file: try skeleton, or give path:name or path:line."
+    near = ", ".join(similar_names(call.snapshot, argument))
+    return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
+
+
+def _choice(argument: str, candidates: Sequence[Symbol]) -> str:
+    places = [
+        f"{show_path(each.file.path)}:{each.chunk.line} {each.chunk.qualified}".rstrip()
+        for each in candidates[:MOST_CANDIDATES]
+    ]
+    places += [GAP] * (len(candidates) > MOST_CANDIDATES)
+    return f"{argument} has {count_of(len(candidates), 'definition')}: {', '.join(places)}"
+
+
+def _unshown(missing: Sequence[Missing]) -> list[str]:
+    if all(each["reason"] != UNSHOWN for each in missing):
+        return [f"[{each['reason']}]" for each in missing]
+    names = ", ".join(show_path(each["symbol"]) for each in missing)
+    return [f"[{UNSHOWN}: {names}]"]
+
+
+def _column(passage: Passage, number: int) -> int:
     """Where on a line it starts. The index keeps no columns, so its text is looked for."""
-    file, index = piece.symbol
-    line, texts, column = file.lines[number - 1], [[piece.field]], 0
+    file, index = passage.symbol
+    line, texts, column = file.lines[number - 1], [[passage.field]], 0
     # Its owners are found first, since minified code may use one name in many of them.
     while index >= 0 and (chunk := file.chunks[index]).line == number:
         texts.insert(0, [chunk.signature, chunk.name])

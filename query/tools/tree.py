@@ -9,6 +9,7 @@ from ..arguments.limits import check_count
 from ..arguments.paths import index_path, why_not_indexed
 from ..browse.folders import FolderListing, root_folder
 from .base import Call, Draft, Request
+from .listing import listing_tokens
 
 
 class TreeData(TypedDict):
@@ -43,4 +44,9 @@ def _draft(lines: list[str], paths: list[str], left_out: int = 0) -> Draft[TreeD
     if left_out:
         lines.append(f"[{count_of(left_out, 'more entry')}: give a path or a larger budget]")
     content = "\n".join(lines)
-    return Draft({"content": content, "truncated": left_out > 0}, content, paths=paths)
+    return Draft(
+        {"content": content, "truncated": left_out > 0},
+        content,
+        paths=[path for path in paths if not path.endswith("/")],
+        baseline=listing_tokens(paths),
+    )

@@ -1,0 +1,105 @@
+"""The files whose text the index lacks, so that no search of it can speak for them."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...indexer.base.wording import count_of, show_path
+from ...indexer.git.command import git
+from ...indexer.git.entries import SYMLINK, index_name
+from ...indexer.source.selection import INTERNAL, SECRET, Selection
+from ...indexer.source.walk import walk_folder
+from ..deadline import check_deadline
+
+if TYPE_CHECKING:
+    from ..index.snapshot import Snapshot
+
+LONGEST_NAMES = 48  # characters for each reason, beyond which its files are only counted
+# Reasons that are too long for a notice, by how they start.
+_BRIEFLY = {"over max_file_bytes": "too large", "ignored by": "ignore setting", SECRET: "secret"}
+
+
+class Unsearched(NamedTuple):
+    path: str
+    reason: str
+    name: str  # the path, or the folder that is left out with all that it holds
+    may_hold_text: bool = True  # false of a link, and of an image or the like by its extension
+
+
+def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
+    """By path. What git ignores is not among them, since `rg` would not search it either."""
+    found = [*snapshot.memo(_without_text, lambda: _without_text(snapshot))]
+    rules = snapshot.memo(Selection, lambda: Selection(snapshot.settings))
+    indexed = snapshot.memo("indexed paths", lambda: frozenset(snapshot.paths))
+    for path in _listed(snapshot, rules, rev):
+        if path in indexed:
+            continue
+        check_deadline()
+        name, reason = rules.left_out(path)
+        if reason not in ("", INTERNAL) and (rev is not None or _exists(snapshot, name)):
+            found.append(Unsearched(path, _brief(reason), name, reason != "binary"))
+    return sorted(found)
+
+
+def unsearched_notice(
+    snapshot: Snapshot, rev: str | None, accepts: Callable[[str], bool] | None = None
+) -> list[str]:
+    """A notice, if need be, of the unsearched files that may hold text and whose paths pass."""
+    files = (each for each in unsearched_files(snapshot, rev) if each.may_hold_text)
+    return notice_of([each for each in files if accepts is None or accepts(each.path)])
+
+
+def notice_of(files: Sequence[Unsearched]) -> list[str]:
+    """Such as `not searched: uv.lock (lock file), 3 files (binary)`. No secret is named."""
+    by_reason: defaultdict[str, list[Unsearched]] = defaultdict(list)
+    for each in files:
+        by_reason[each.reason].append(each)
+    parts = []
+    for reason, group in by_reason.items():
+        names = " ".join(show_path(name) for name, _ in groupby(each.name for each in group))
+        if reason == _BRIEFLY[SECRET] or len(names) > LONGEST_NAMES:
+            names = count_of(len(group), "file")
+        parts.append(f"{names} ({reason})")
+    return [f"not searched: {', '.join(parts)}"] if parts else []
+
+
+def _without_text(snapshot: Snapshot) -> list[Unsearched]:
+    paths, has_text, reasons = map(snapshot.column, ("path", "has_text", "skipped"))
+    return [
+        Unsearched(paths[n], _brief(reasons[n]), paths[n], reasons[n] != SYMLINK)
+        for n in snapshot.file_numbers
+        if reasons[n] and not has_text[n]
+    ]
+
+
+def _listed(snapshot: Snapshot, rules: Selection, rev: str | None) -> Iterable[str]:
+    """Paths that take in all those that `rules` kept out of the index."""
+    repo = snapshot.repo
+    if not repo.is_git:
+        left_out: list[str] = []
+        walk_folder(repo.root, rules, snapshot.settings.max_files, left_out)
+        return [index_name(os.fsencode(path)) for path in left_out]
+    if rev is None and not repo.is_bare:
+        options = "-z", "--cached", "--others", "--exclude-standard"
+        listing = git(repo, "ls-files", *options, env={"GIT_WORK_TREE": str(repo.root)})
+        return dict.fromkeys(_paths(listing))  # a file in conflict is listed for each side
+    if snapshot.commit is None:
+        return ()
+    return _paths(git(repo, "ls-tree", "-rz", "--full-tree", "--name-only", snapshot.commit))
+
+
+def _paths(listing: bytes) -> Iterator[str]:
+    return filter(None, index_name(listing).split("\0"))
+
+
+def _exists(snapshot: Snapshot, path: str) -> bool:
+    """Git lists a file until its removal is staged."""
+    return snapshot.repo.is_bare or os.path.lexists(os.path.join(snapshot.repo.root, path))
+
+
+def _brief(reason: str) -> str:
+    return next((brief for start, brief in _BRIEFLY.items() if reason.startswith(start)), reason)
