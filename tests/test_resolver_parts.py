@@ -77,6 +77,6 @@ def test_a_request_loads_only_the_families_that_it_needs(repo):
     )
     command = [sys.executable, "-P", "-c", script]
     done = subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
-    assert "1 resolved call" in done.stdout, done.stderr
+    assert "add: 1 call\n" in done.stdout, done.stderr
     loaded = [name for name in done.stderr.split() if ".resolver.languages." in name]
     assert loaded == ["scrooge.query.resolver.languages.python"]

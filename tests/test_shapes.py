@@ -33,7 +33,7 @@ def test_every_call_is_found_and_work_grows_linearly(repo, name):
 @pytest.mark.parametrize("name", ["python-inherited", "python-import-chain"])
 def test_no_chain_is_too_deep(repo, name):
     repo.write(SHAPES[name].files(500))
-    assert "\n500 resolved calls:" in repo.ask(TOOLS["callers"](SHAPES[name].symbol)).content
+    assert ": 500 calls\n" in repo.ask(TOOLS["callers"](SHAPES[name].symbol)).content
 
 
 @pytest.mark.parametrize("tool", ["lookup", "callers", "deps", "impact"])

@@ -24,7 +24,7 @@ def find_regions(
     root: Node, source: bytes, parsed: bytes, captures: Iterable[Mapping[str, Sequence[Node]]]
 ) -> bytes:
     """The regions, packed. Where two overlap, the later one counts."""
-    regions = [(0, len(source), CODE), *_errors(root)]
+    regions = [(0, len(source.rstrip()), CODE), *_errors(root)]
     regions += [
         (node.start_byte, node.end_byte, _KINDS[label])
         for match in captures

@@ -196,7 +196,8 @@ class _Namesakes:
     def _has_members_of(self, type: Type, interface: Type) -> bool:
         assert interface.symbol
         chunks, index = interface.symbol.file.chunks, interface.symbol.index
-        required = (c.name for c in chunks if c.parent == index and f"{c.name}?" not in c.signature)
+        members = (chunk for chunk in chunks if chunk.parent == index)
+        required = (each.name for each in members if f"{each.name}?" not in each.signature)
         return all(self._resolver.members.find(Instance(type), name) for name in required)
 
     def _may_name_an_owner(self, symbol: Symbol) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 from ..spec import HIDE_DIRECTIVES, Repair, Spec, deferred
 
 SPEC = Spec(is_code=False)
-_NAMED_AFTER_EXTENSION = "d elm gleam lua nim odin proto r thrift zig"
+_NAMED_AFTER_EXTENSION = "d elm gleam lua nim odin proto r thrift"
 _FILES_BY_GRAMMAR = {
     **{name: f".{name}" for name in _NAMED_AFTER_EXTENSION.split()},
     "ada": ".adb .ads",

@@ -72,8 +72,6 @@ def _identify(node: Node, source: bytes) -> tuple[str, Node | None]:
     value = node.child_by_field_name("rhs")
     if value and _kind(value.type) == "function":  # R's `name <- function(...)`
         return "function", node.child_by_field_name("lhs")
-    if node.type == "Decl" and (head := node.named_child(0)):  # Zig
-        return "function" if head.type == "FnProto" else "constant", _name(head)
     kind = _kind(node.type)
     return kind, _name(node) if kind else None
 
