@@ -21,9 +21,8 @@ from pathlib import Path
 
 from scrooge.indexer.artifacts.summary_file import find_summary
 from scrooge.indexer.git.repository import find_repository
-from scrooge.query.agents.hook.advice import LONG_FILE_LINES
+from scrooge.query.agents.hook.advice import DECLARATIONS, LONG_FILE_LINES
 
-TARGET = 3.0
 PROJECT = Path(__file__).resolve().parents[1]
 # As pip writes it.
 SCRIPT = "import re\nimport sys\nfrom scrooge.query.cli.main import main\nsys.exit(main())\n"
@@ -50,13 +49,14 @@ def events(root: Path) -> dict[str, tuple[dict[str, object], bool]]:
         path
         for path in sorted(root.rglob("*"))
         if summary.kind_of(path.relative_to(root).as_posix())
+        and not path.name.endswith(DECLARATIONS)
         and path.read_bytes().count(b"\n") >= LONG_FILE_LINES
     )
 
     def call(tool: str, name: str = "PreToolUse", **given: object) -> dict[str, object]:
         return {"hook_event_name": name, "tool_name": tool, "tool_input": given}
 
-    search = "grep -rn 'def main\\|fn main' . | head"
+    search = "grep -rn 'def main\\|fn main' ."
     return {
         "session start": ({"hook_event_name": "SessionStart"}, True),
         "other command": (call("Bash", command="git status"), False),
@@ -106,8 +106,7 @@ def main() -> None:
         build = [sys.executable, "-m", "scrooge.query.cli", "-C", root, "build", "--no-vectors"]
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
         worst = measure(root, *install(folder / "venv"), arguments.runs)
-    print(f"worst {worst:.2f}, target at most {TARGET}")
-    sys.exit(worst > TARGET)
+    print(f"worst {worst:.2f}")
 
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ def event(repo, name, tool=None, given=None, **fields):
     call = {"tool_name": tool, "tool_input": given, "tool_use_id": "t"}
     extra = {
         "SessionStart": {"source": "startup"},
+        "SubagentStart": {"agent_id": "a", "agent_type": "Explore"},
         "PreToolUse": call,
         "PostToolUse": call | {"tool_response": {}},
     }

@@ -11,7 +11,7 @@ import pytest
 from agent_support import FILES, LONG, ODD, SHORT, event, project  # noqa: F401
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import Repo
+from support import Repo, program
 
 from scrooge.indexer.artifacts.summary_file import HookSummary, save_summary
 from scrooge.query.agents.hook.events import POLICY_VARIABLE, reply
@@ -43,34 +43,36 @@ def commands(text):
 
 
 POSITION = {"filePath": LONG, "line": 5, "character": 14}
+LINES = {"output_mode": "content"}
 # The call, the first suggestion, and something in that command's output.
 REDIRECTED = [
     ("Read", {"file_path": LONG}, f"skeleton {LONG}", "place_order"),
     ("Read", {"file_path": ODD}, "skeleton 'src/odd $dir/it'\"'\"'s here; x.py'", "odd_7"),
-    ("Grep", {"pattern": "def total_price"}, "lookup total_price", SHORT),
-    ("Grep", {"pattern": r"\btotal_price\("}, "callers total_price", "place_order"),
-    ("Grep", {"pattern": "TODO", "type": "py"}, "grep --file-pattern '*.py' TODO", LONG),
-    ("Grep", {"pattern": r"it's `\$x`;"}, r"""grep 'it'"'"'s \x60\$x\x60;'""", LONG),
+    ("Grep", {"pattern": "def total_price"}, "grep -l 'def total_price'", SHORT),
+    ("Grep", {"pattern": r"\btotal_price\b", **LINES}, "refs total_price", "place_order"),
+    ("grep", {"pattern": "total_", "context": 1}, "grep --context 1 total_", "place_order"),
+    ("Grep", {"pattern": "TODO", "type": "py"}, "grep -l --file-pattern '*.py' TODO", LONG),
+    ("Grep", {"pattern": r"it's `\$x`;", **LINES}, r"""grep 'it'"'"'s \x60\$x\x60;'""", LONG),
     (
         "Grep",
-        {"pattern": "TODO", "glob": "*.kt,*.{py,js} !*.md"},
-        "grep --file-pattern '{*.kt,*.py,*.js}' TODO",
+        {"pattern": "TODO", "glob": "*.kt,*.py", "output_mode": "count"},
+        "grep -c --file-pattern '{*.kt,*.py}' TODO",
         LONG,
     ),
     ("Glob", {"pattern": "src/**/*.{py,kt}"}, "find './src/**/{*.py,*.kt}'", SHORT),
-    ("LSP", {"operation": "findReferences", **POSITION}, "refs total_price", LONG),
     ("Bash", "grep -rn -e -v .", "grep -- -v", LONG),
     (
         "Bash",
-        "cd src && grep -rin 'SUM(\\|nothing' --include=*.py shop 2>/dev/null | head -5",
-        r"grep --ignore-case --file-pattern './src/shop/**/*.py' 'SUM\(|nothing'",
+        "cd src && grep -rin 'SUM(\\|nothing' --include=*.py shop 2>/dev/null",
+        r"grep --ignore-case --file-pattern '*.py' 'SUM\(|nothing' src/shop",
         SHORT,
     ),
-    ("Bash", 'rg -w "CartViewModel" app', "lookup CartViewModel", "@HiltViewModel"),
-    ("Bash", "find . -type f -name '*.kt' -not -path '*/build/*'", "find '*.kt'", "Money.kt"),
-    ("Bash", "find app -iname 'MONEY*'", "find './app/**/money*'", "Money.kt"),
-    ("Bash", "grep -r import app src", "grep import", "orders.py"),
-    ("Bash", "ls -laR src", "tree src", "shop"),
+    ("Bash", 'rg -w "CartViewModel" app', "refs --path app CartViewModel", "CartViewModel.kt"),
+    ("Bash", "rg -wl total_price", "grep --word -l total_price", LONG),
+    ("Bash", "find . -type f -name '*.kt'", "find '*.kt'", "Money.kt"),
+    ("Bash", "find . -name Money.kt", "find '**/Money.kt'", "Money.kt"),
+    ("Bash", "find app -iname 'MONEY*.kt'", "find './app/**/money*.kt'", "Money.kt"),
+    ("Bash", "grep -r import app src", "grep import app src", "orders.py"),
     ("Bash", f"cat {SHORT} {LONG}", f"skeleton {LONG}", "step_3"),
 ]
 
@@ -81,6 +83,63 @@ def test_a_denial_names_a_command_that_works(hook, strict, tool, call, suggested
     assert first == f"scrooge {suggested}"
     done = subprocess.run(["sh", "-c", first], cwd=hook.repo.root, capture_output=True, text=True)
     assert expected in done.stdout, done.stderr
+
+
+SEARCHES = [
+    *("total_price", "-w total_price", "-w step", "-i VIEWMODEL app", "-S viewmodel", "-l def"),
+    *("-c return src", "-C1 step_7", "-F 'sum(' src app", "-t py 'x . 1$'", "-w fun -g '*.kt'"),
+]
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_the_advice_for_a_search_is_complete_and_no_larger(hook, strict, search):
+    def output(command):
+        # The fixture commits a dependency folder, which projects have git ignore.
+        command = command.replace("rg", f"{program('rg')} -g '!node_modules'", command[0] == "r")
+        done = subprocess.run(
+            ["sh", "-c", command],
+            cwd=hook.repo.root,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        return done.stdout
+
+    (advised,) = commands(hook("Bash", f"rg -n {search}"))
+    theirs, data = output(f"rg -n {search}"), json.loads(output(f"{advised} --json"))
+    expected = set(re.findall(r"(?m)^([^:\n]+\.\w+)(?::(\d+):|:\d+$|$)", theirs))
+    if "files" in data:
+        found = {
+            (file["path"], str(each.get("line", "")))
+            for file in data["files"]
+            for each in file["matches"] or [{}]
+        }
+    else:
+        places = [*data["definitions"], *data["usages"], *data["mentions"]]
+        found = {(each["path"], str(each["line"])) for each in places}
+    assert found == expected
+    # Where `rg` prints next to nothing, Scrooge still says what it searched.
+    assert len(output(advised)) <= max(len(theirs), 200)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"vendor/lib.py": "step = 1\n"},
+        {".gitmodules": '[submodule "lib"]\n\tpath = libs/lib\n'},
+        {".scrooge.toml": 'vectors = false\nignore = [\n  "old/",\n]\n'},
+    ],
+    ids=["vendored", "submodule", "ignored"],
+)
+def test_a_search_passes_where_the_index_lacks_files(repo, strict, files):
+    def advice(session):
+        return reply(event(repo, "PreToolUse", "Grep", {"pattern": "step"}, session_id=session))
+
+    repo.commit({SHORT: FILES[SHORT]})
+    repo.run("build", "--no-vectors")
+    assert advice("before")
+    repo.write(files)
+    assert not advice("after")
 
 
 def test_suggestions_work_from_other_folders(hook, strict, tmp_path):
@@ -107,6 +166,25 @@ def test_suggestions_work_from_other_folders(hook, strict, tmp_path):
         ("Glob", {"pattern": "node_modules/**/*.py"}),
         ("Glob", {"pattern": "**/package.json"}),
         ("LSP", {"operation": "hover", **POSITION}),
+        ("LSP", {"operation": "findReferences", **POSITION}),
+        ("Grep", {"pattern": "step", "head_limit": 5}),
+        ("Grep", {"pattern": "step", "glob": "!test*"}),
+        ("Grep", {"pattern": "step", "-A": 3, **LINES}),
+        ("Grep", {"pattern": "step", "glob": "*.{py,lock}"}),
+        ("Grep", {"pattern": "É", "-i": True}),
+        ("Glob", {"pattern": "**/*order*"}),
+        ("Bash", "rg -n step | head -5"),
+        ("Bash", "rg -n step src node_modules"),
+        ("Bash", "rg -n step src ../elsewhere"),
+        ("Bash", "rg -no 'step_.'"),
+        ("Bash", "rg -m1 step"),
+        ("Bash", "rg step -g '!orders.py'"),
+        ("Bash", "grep -rh step ."),
+        ("Bash", "grep -rn step --exclude-dir=shop ."),
+        ("Bash", "grep -n step src/*.py"),
+        ("Bash", "find . -name '*.kt' -not -path './app/*'"),
+        ("Bash", "find . -name '*.py' -name 'o*.py'"),
+        ("Bash", "ls -laR src"),
         ("WebFetch", {"url": "x"}),
         ("Bash", "git log | grep step"),
         ("Bash", f"cat {LONG} | grep step"),
@@ -177,6 +255,22 @@ def test_guided_reads_pass_and_calls_are_observed(hook, strict, monkeypatch):
 def test_a_session_starts_with_the_summary_and_the_tools(hook):
     text = hook(None, None, "SessionStart")
     assert "kotlin 3, python 3" in text and "scrooge_search" in text and "{" not in text
+
+
+def test_a_subagent_gets_the_note_once_even_with_the_first_releases_hooks(hook):
+    note = hook(None, None, "SessionStart")
+    assert "Start here" in next(line for line in note.splitlines() if "scrooge_explore" in line)
+    assert hook(None, None, "SubagentStart") == note
+    assert hook("Bash", "git status", "PostToolUse", agent_id="a") == ""
+    assert [hook("Bash", "pwd", "PostToolUse", agent_id="b") for _ in range(2)] == [note, ""]
+
+
+def test_a_new_test_file_gets_the_patterns_of_tests(repo):
+    test = "import pytest\n\n\ndef test_it():\n    pass\n"
+    repo.commit({SHORT: FILES[SHORT], "tests/test_a.py": test})
+    repo.run("build", "--no-vectors")
+    for path, kind in (("tests/test_b.py", "python test"), ("src/new.py", "python function")):
+        assert kind in str(reply(event(repo, "PreToolUse", "Write", {"file_path": path})))
 
 
 def test_patterns_come_once_for_each_kind(hook):

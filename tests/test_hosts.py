@@ -52,6 +52,7 @@ def test_replies_and_settings_have_the_published_types(node, home, tmp_path, mon
     set_up(repo, "pi", home)
     calls = [
         event(repo, "SessionStart"),
+        event(repo, "SubagentStart"),
         event(repo, "PreToolUse", "Edit", {"file_path": "app/Money.kt"}),
         event(repo, "PostToolUse", "Read", {"file_path": "app/CartViewModel.kt"}),
         event(repo, "PreToolUse", "Grep", {"pattern": "total_price"}),

@@ -27,18 +27,17 @@ def denial(project, monkeypatch):  # noqa: F811
             r"type 'src\odd $dir\it''s here; x.py'",
             "skeleton 'src/odd $dir/it''s here; x.py'",
         ),
-        ("Get-ChildItem src -Recurse -ea SilentlyContinue", "tree src"),
-        ("gci -r -Filter *.kt | Select-Object FullName", "find '*.kt'"),
+        ("gci -r -Filter *.kt -ea SilentlyContinue", "find '*.kt'"),
         ("dir -Recurse -Include *.kt, *.py 2>$null", "find '{*.kt,*.py}'"),
         (
-            "Get-ChildItem -Recurse -Filter *.py | Select-String -Pattern 'TODO' | select -First 5",
+            "Get-ChildItem -Recurse -Filter *.py | Select-String -Pattern 'TODO'",
             "grep --ignore-case --file-pattern '*.py' TODO",
         ),
         (
-            r'Select-String -Path src\shop\*.py -Pattern "sum(" -SimpleMatch -CaseSensitive',
-            r"grep --file-pattern './src/shop/**/*.py' 'sum\('",
+            r'gci src\shop -r | Select-String -Pattern "sum(" -SimpleMatch -CaseSensitive',
+            r"grep 'sum\(' src/shop",
         ),
-        ("rg.exe -n 'def total_price' src", "lookup total_price"),
+        ("rg.exe -nw total_price src", "refs --path src total_price"),
     ],
 )
 def test_a_search_is_redirected(denial, command, suggested):
@@ -60,6 +59,9 @@ def test_a_search_is_redirected(denial, command, suggested):
         "Get-Content 'unclosed",
         "Get-Content -Path",
         "Get-ChildItem src",
+        "Get-ChildItem src -Recurse",
+        "gci -r -Filter *.py | Select-String TODO | select -First 5",
+        r"Select-String -Path src\*.py -Pattern TODO",
         "Get-ChildItem -Recurse -Filter *.py | Remove-Item",
         "Get-ChildItem -Recurse | Where-Object { $_.Length -gt 9 }",
         "Get-ChildItem -Recurse -Filter *.md",

@@ -41,11 +41,15 @@ def write_summary(folder: Path, view: View) -> None:
     code = [each for each in live if is_code(languages[each]) and not skipped[each]]
 
     groups: defaultdict[str, list[int]] = defaultdict(list)
+    traits: dict[str, dict[str, object]] = {}
     kinds = _file_kinds(view)
     for each in code:
         if kinds[each] and "generated" not in tags[each]:
-            noun = "test" if "test" in tags[each] else kinds[each]
-            groups[f"{languages[each]} {noun}"].append(each)
+            is_test = "test" in tags[each]
+            noun = "test" if is_test else kinds[each]
+            name = f"{languages[each]} {noun}"
+            groups[name].append(each)
+            traits[name] = {"noun": noun, "is_test": is_test}
     names = sorted(groups, key=lambda name: (-len(groups[name]), name))[:MOST_KINDS]
     place = {each: number for number, name in enumerate(names) for each in groups[name]}
 
@@ -54,7 +58,9 @@ def write_summary(folder: Path, view: View) -> None:
     header: dict[str, object] = {
         "overview": _overview(view, code),
         "extensions": sorted({splitext(paths[each])[1] for each in code} - {""}),
-        "kinds": [_describe(view, name, groups[name], kinds, known) for name in names],
+        "kinds": [
+            _describe(view, name, groups[name], kinds, known) | traits[name] for name in names
+        ],
     }
     save_summary(folder, header, ((paths[each], place.get(each, -1)) for each in code))
 

@@ -17,6 +17,10 @@ SettingsScope = Literal["global", "repository", "local"]
 MAX_PATTERNS = 1000
 MAX_PATTERN_CHARS = 1000
 MAX_WILDCARDS = 500  # in one list; the time to test a path grows with them
+TOOL_NAMES = (
+    *("explore", "search", "source", "lookup", "deps", "impact", "skeleton", "context", "map"),
+    *("grep", "find", "tree", "status", "reindex", "statistics"),
+)
 PATTERN_KEYS = ("ignore", "allow", "personal_allow")
 # A repository's file may lower these, or turn them off, but not the reverse.
 LIMITS = (
@@ -49,6 +53,7 @@ class Settings:
     sketch_max_tokens: int = 200
     rrf_k: int = 60
     vectors: bool = True
+    tools: tuple[str, ...] = TOOL_NAMES  # those that agents are offered
 
     max_parse_bytes: int = 1_000_000
     max_file_bytes: int = 10_000_000
@@ -69,7 +74,7 @@ class Settings:
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON data, which `apply_overrides` turns back into these settings."""
         values = {key: getattr(self, key) for key in KEYS}
-        return values | {key: list(values[key]) for key in PATTERN_KEYS}
+        return values | {key: list(values[key]) for key in (*PATTERN_KEYS, "tools")}
 
 
 KEYS = tuple(each.name for each in fields(Settings) if each.compare)
@@ -110,6 +115,14 @@ def load_settings(repo: Repository | None) -> Settings:
     return apply_layers(settings_files(repo))
 
 
+def listed_tools(repo: Repository | None) -> tuple[str, ...]:
+    """The `tools` setting. A faulty file lists all, since each request then names the fault."""
+    try:
+        return load_settings(repo).tools
+    except ScroogeError:
+        return TOOL_NAMES
+
+
 def apply_layers(files: Iterable[SettingsFile]) -> Settings:
     settings = Settings()
     for layer in files:
@@ -138,6 +151,8 @@ def checked(key: str, value: Any) -> Any:
     check_key(key)
     if key in PATTERN_KEYS:
         return _checked_patterns(key, value)
+    if key == "tools":
+        return _checked_tools(value)
     if key == "format":
         is_good, wanted = value in ("text", "json"), '"text" or "json"'
     elif key == "vectors":
@@ -182,6 +197,18 @@ def _checked_patterns(key: str, value: Any) -> tuple[str, ...]:
             "name whole folders",
         )
     return tuple(value)
+
+
+def _checked_tools(value: Any) -> tuple[str, ...]:
+    """A list, or names with commas between them, as they are typed on a command line."""
+    names = value.replace(",", " ").split() if isinstance(value, str) else value
+    if not isinstance(names, list | tuple) or not names:
+        raise _bad_value("tools", value, 'a list of one or more, such as ["explore", "lookup"]')
+    for name in names:
+        if not isinstance(name, str) or name.removeprefix("scrooge_") not in TOOL_NAMES:
+            known = ", ".join(TOOL_NAMES)
+            raise SettingError("tools", f"tools holds {_brief(name)}; the tools are {known}")
+    return tuple(name.removeprefix("scrooge_") for name in names)
 
 
 def _is_text(letter: str) -> bool:

@@ -128,7 +128,9 @@ def plugin_bridge() -> None:
 @example("scrooge instructions >> AGENTS.md")
 def instructions() -> None:
     """Print the text for a CLAUDE.md or AGENTS.md."""
-    click.echo(instructions_text(), nl=False)
+    from ..serve.project import tools_for
+
+    click.echo(instructions_text(tools_for(repo_path() or ".")), nl=False)
 
 
 # A usage error would exit 2, which blocks the agent's tool call.

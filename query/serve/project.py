@@ -7,6 +7,7 @@ from urllib.request import url2pathname
 
 from ...indexer.errors import ScroogeError
 from ...indexer.git.repository import Repository, find_repository
+from ...indexer.settings.values import listed_tools
 from ..arguments.worktrees import answered_from, has_other_worktrees, worktree_around
 
 
@@ -19,6 +20,11 @@ def started_for(option: str | None) -> str | None:
         return "."
     folder = os.environ.get("CLAUDE_PROJECT_DIR")
     return folder if folder and _repository(folder) else None
+
+
+def tools_for(project: str | None) -> Sequence[str]:
+    """The tools to list in this folder."""
+    return listed_tools(_repository(project) if project else None)
 
 
 def among_roots(roots: Sequence[str]) -> str | None:

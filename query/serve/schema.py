@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from types import NoneType, UnionType
@@ -23,12 +23,12 @@ _READS = {"readOnlyHint": True, "openWorldHint": False}
 _REBUILDS = _READS | {"readOnlyHint": False, "destructiveHint": False, "idempotentHint": True}
 
 
-def tool_schemas() -> list[dict[str, Any]]:
-    """Every tool's name, description, input schema and annotations. They stay in an agent's
+def tool_schemas(tools: Collection[str] = TOOLS) -> list[dict[str, Any]]:
+    """Each tool's name, description, input schema and annotations. They stay in an agent's
     context for a whole conversation, so they hold no titles and no defaults. The arguments that
     all tools share are described once, in the server's instructions."""
     schemas = []
-    for tool in TOOLS:
+    for tool in (each for each in TOOLS if each in tools):
         request = request_class(tool)
         schema = _schema(request)
         schema["properties"]["repo_path"] = _schema(str)

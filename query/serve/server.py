@@ -24,7 +24,7 @@ from ..agents.hook.call_folders import take_folder
 from ..agents.instructions import server_instructions
 from ..api import Scrooge
 from ..index.pool import SessionPool
-from .project import among_roots, choose_repository, started_for
+from .project import among_roots, choose_repository, started_for, tools_for
 from .schema import parse_request, tool_schemas
 
 T = TypeVar("T")
@@ -95,8 +95,9 @@ class _Roots(types.Result):
 
 def make_server(repo_path: str | None = None) -> Server[Any]:
     pool = SessionPool(lambda stage, done, total: _progress.get()(stage, done, total))
+    listed = tools_for(started_for(repo_path))
     # Importing the tools now, rather than in a worker thread, also avoids a stall on Windows.
-    tools = [types.Tool.model_validate(schema) for schema in tool_schemas()]
+    tools = [types.Tool.model_validate(schema) for schema in tool_schemas(listed)]
 
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools)
@@ -117,7 +118,7 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
     return Server(
         "scrooge",
         version=version("scrooge-index"),
-        instructions=server_instructions(),
+        instructions=server_instructions(listed),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

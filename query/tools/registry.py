@@ -3,14 +3,11 @@
 from importlib import import_module
 from typing import Any
 
+from ...indexer.settings.values import TOOL_NAMES
 from .base import Request
 
 # The tool `search` is the request class `Search` in the module `search`, and so on.
-_NAMES = """
-    explore search source lookup deps impact skeleton context map grep find tree
-    status reindex statistics
-"""
-TOOLS = {tool: tool.capitalize() for tool in _NAMES.split()}
+TOOLS = {tool: tool.capitalize() for tool in TOOL_NAMES}
 
 
 def request_class(tool: str) -> type[Request[Any]]:

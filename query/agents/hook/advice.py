@@ -1,19 +1,26 @@
-"""The Scrooge calls that do the job of an exploration, and how to write them for an agent."""
+"""The Scrooge calls that do the job of an exploration, and how to write them for an agent.
+
+A call is suggested only if it finds all that the agent's own would, and asks for nothing more.
+"""
 
 import json
 import os
 import re
-from posixpath import commonpath
 
 from ....indexer.artifacts.summary_file import HookSummary, find_summary
 from ....indexer.errors import ScroogeError
 from ....indexer.git.repository import Repository, find_repository
 from ..install.program import short_program
 from .exploration import Exploration
-from .regexes import suits_re2, symbol_in
+from .preferences import small_text
+from .regexes import suits_re2, whole_word
 
 LONG_FILE_LINES = 200
 LONGEST_PATTERN = 500
+# Files that hold little but signatures, so that an outline is about as long.
+DECLARATIONS = (".h", ".hh", ".hpp", ".pyi", ".d.ts", ".d.mts", ".d.cts")
+# Dependencies that projects commit: `rg` searches them, and the index leaves them out.
+_VENDORED = ("vendor", "Pods")
 
 
 class IndexedPath:
@@ -30,6 +37,29 @@ class IndexedPath:
             return True
         is_matched = not globs or any(map(self._may_be_code, globs))
         return is_matched and self.summary.has_folder(self.path)
+
+    def holds_all(self, globs: tuple[str, ...]) -> bool:
+        """Whether it is a folder in which the index has the files that `globs` match, or any."""
+        folder = os.path.join(self.repo.root, self.path)
+        return (
+            self.summary.has_folder(self.path)
+            and all(map(self._is_only_code, globs))
+            and not any(os.path.isdir(os.path.join(folder, name)) for name in _VENDORED)
+            and not any(f"/{each}/".startswith(self._prefix) for each in self._submodules())
+        )
+
+    @property
+    def _prefix(self) -> str:
+        return f"/{self.path}/" if self.path else "/"
+
+    def _submodules(self) -> list[str]:
+        return re.findall(r"(?m)^\s*path\s*=\s*\"?(.*)", small_text(self.repo.root / ".gitmodules"))
+
+    def _is_only_code(self, glob: str) -> bool:
+        """A glob with a folder in it is left alone, as each tool anchors one in its own way."""
+        name = glob.removeprefix("**/")
+        is_code = os.path.splitext(name)[1] in self.summary.extensions
+        return is_code and "/" not in name and not re.search(r"[.-]min\.", name)
 
     def _may_be_code(self, glob: str) -> bool:
         name = glob.rpartition("/")[2]
@@ -54,37 +84,34 @@ def find_target(path: str) -> IndexedPath | None:
 
 
 class Suggestion:
-    """A Scrooge command with one argument, `value`. The MCP tool calls that argument `field`."""
+    """A Scrooge command. `arguments` are the MCP tool's, and the first is the command's own."""
 
-    def __init__(self, command: str, field: str, value: str, **options: str | bool) -> None:
+    def __init__(self, command: str, **arguments: str | int | list[str]) -> None:
         self.command = command
-        self.field = field
-        self.value = value
-        self.options = {name: each for name, each in options.items() if each}
-
-    @property
-    def tool(self) -> str:
-        names = {"query": "search", "refs": "lookup", "callers": "lookup"}
-        return f"scrooge_{names.get(self.command, self.command)}"
+        self.tool = "lookup" if command == "refs" else command
+        self.arguments = {name: each for name, each in arguments.items() if each}
 
     def for_shell(self, elsewhere: str | None, is_powershell: bool = False) -> str:
         """`elsewhere` is the repository's root, if the agent is working outside it."""
         from shlex import join  # imported late, as most calls get no suggestion
 
         words = [short_program(), self.command, *(["-C", elsewhere] if elsewhere else [])]
-        for name, value in self.options.items():
+        (_, first), *options = self.arguments.items()
+        values = [str(first)]
+        for name, value in options:
             option = f"--{name.replace('_', '-')}"
-            words += [option, value] if isinstance(value, str) else [option]
-        words += ["--", self.value] if self.value.startswith("-") else [self.value]
-        return f"`{_for_powershell(words) if is_powershell else join(words)}` ({self.tool})"
+            if isinstance(value, list):
+                values += value
+            elif name == "output":
+                words.append("-l" if value == "files" else "-c")
+            else:
+                words += [option] if value is True else [option, str(value)]
+        words += ["--", *values] if any(each.startswith("-") for each in values) else values
+        return f"`{_for_powershell(words) if is_powershell else join(words)}` (scrooge_{self.tool})"
 
     def for_tool(self, elsewhere: str | None) -> str:
-        arguments = {self.field: self.value, **self.options}
-        if self.command == "callers":
-            arguments["role"] = "call"
-        if elsewhere:
-            arguments["repo_path"] = elsewhere
-        return f"{self.tool} {json.dumps(arguments, ensure_ascii=False)}"
+        arguments = self.arguments | ({"repo_path": elsewhere} if elsewhere else {})
+        return f"scrooge_{self.tool} {json.dumps(arguments, ensure_ascii=False)}"
 
 
 def _for_powershell(words: list[str]) -> str:
@@ -98,50 +125,54 @@ def _for_powershell(words: list[str]) -> str:
     return " ".join(["&", *quoted] if quoted[0].startswith("'") else quoted)
 
 
-def suggestions(
-    look: Exploration, target: IndexedPath, cwd: str, others: list[IndexedPath]
-) -> list[Suggestion]:
-    """The calls that could replace `look`. Empty where the agent's own tool does as well.
-
-    `others` are all the places that the same call looks at; a search must cover them too.
-    """
-    is_file = target.summary.has_file(target.path)
-    folder = commonpath([each.path for each in others if each.repo == target.repo])
-    is_at_root = os.path.realpath(cwd) == str(target.repo.root)
-    path = (target.path or ".") if is_at_root else (target.repo.root / target.path).as_posix()
-    if look.is_exempt or not (path + look.text + "".join(look.globs)).isprintable():
+def suggestions(look: Exploration, targets: list[IndexedPath], cwd: str) -> list[Suggestion]:
+    """The calls that could each replace `look`, the best first. It looks at all of `targets`."""
+    target = targets[0]
+    root = target.repo.root
+    is_at_root = os.path.realpath(cwd) == str(root)
+    paths = [each.path if is_at_root else (root / each.path).as_posix() for each in targets]
+    if look.is_exempt or not "".join((*paths, look.text, *look.globs)).isprintable():
         return []
-    match look.command:
-        case "read" if is_file and _is_long(look.path):
-            return [Suggestion("skeleton", "path", path)]
-        case "skeleton" if is_file:
-            return [Suggestion("skeleton", "path", path)]
-        case "tree" if not is_file:
-            return [Suggestion("tree", "path", path)]
-        case "find" if not is_file:
-            glob = _glob(folder, look.globs)  # `find` ignores case if the glob has no capitals
-            return [Suggestion("find", "pattern", glob.lower() if look.ignore_case else glob)]
-        case "grep" if not is_file:
-            return _for_grep(look, folder)
-        case "lookup" | "refs" | "callers" | "deps":
-            return [Suggestion(look.command, "symbol", look.text)]
-        case "query":
-            return [Suggestion("query", "query", look.text)]
-    return []
-
-
-def _for_grep(look: Exploration, folder: str) -> list[Suggestion]:
-    if len(look.text) > LONGEST_PATTERN or not suits_re2(look.text):
+    if look.command == "read":
+        has_outline = target.summary.kind_of(target.path) and not look.path.endswith(DECLARATIONS)
+        is_due = has_outline and _is_long(look.path)
+        return [Suggestion("skeleton", path=paths[0])] if is_due else []
+    if not all(each.repo == target.repo and each.holds_all(look.globs) for each in targets):
         return []
-    within = _glob(folder, look.globs) if folder or look.globs else ""
-    pattern = look.text.replace("\\`", "`").replace("`", "\\x60")  # backticks enclose the command
-    grep = Suggestion("grep", "pattern", pattern, ignore_case=look.ignore_case, file_pattern=within)
-    symbol = None if look.ignore_case else symbol_in(look.text)
-    if symbol is None:
-        return [grep]
-    # A word that looks like a name may only ever stand in strings, where grep alone finds it.
-    name, is_call = symbol
-    return [Suggestion("callers" if is_call else "lookup", "symbol", name), grep]
+    if look.command == "find" and len(targets) == 1:
+        glob = _glob(target.path, look.globs)  # `find` ignores case if the glob has no capitals
+        return [Suggestion("find", pattern=glob.lower() if look.ignore_case else glob)]
+    # A tree leaves out binary files, and a language server answers exactly and in a few lines.
+    if look.command != "grep":
+        return []
+    is_everywhere = not all(each.path for each in targets)
+    return _for_grep(look, [] if is_everywhere else paths)
+
+
+def _for_grep(look: Exploration, paths: list[str]) -> list[Suggestion]:
+    text = look.text
+    # RE2's idea of case and of a word's letters ends with ASCII.
+    is_unicode = not text.isascii() and (look.ignore_case or look.is_word or "\\" in text)
+    if len(text) > LONGEST_PATTERN or is_unicode or not suits_re2(text):
+        return []
+    if re.search(r"[!*?\[{]", "".join(paths)):  # Scrooge would take the folder for a glob
+        return []
+    grep = Suggestion(
+        "grep",
+        pattern=text.replace("\\`", "`").replace("`", "\\x60"),  # backticks enclose the command
+        path=paths,
+        ignore_case=look.ignore_case,
+        word=look.is_word,
+        output=look.output,
+        context=0 if look.output else look.context,
+        file_pattern=_glob("", look.globs) if look.globs else "",
+    )
+    # `refs` accounts for the lines of `grep -nw`, and for no others.
+    name = whole_word(text, look.is_word)
+    is_plain = not (look.ignore_case or look.output or look.context or look.globs or paths[1:])
+    if name and is_plain:
+        return [Suggestion("refs", symbol=name, path="".join(paths)), grep]
+    return [grep]
 
 
 def _glob(folder: str, globs: tuple[str, ...]) -> str:
@@ -149,7 +180,9 @@ def _glob(folder: str, globs: tuple[str, ...]) -> str:
     globs = tuple(each.removeprefix("**/") for each in globs) or ("*",)
     names = globs[0] if len(globs) == 1 else f"{{{','.join(globs)}}}"
     escaped = "".join(f"\\{each}" if each in "*?[\\" else each for each in folder)
-    return f"./{escaped}/**/{names}" if folder else names
+    if folder:
+        return f"./{escaped}/**/{names}"
+    return names if "*" in names else f"**/{names}"  # without a wildcard it would be a substring
 
 
 def _is_long(path: str) -> bool:

@@ -19,13 +19,14 @@ def kind_being_written(target: IndexedPath, content: str) -> dict | None:
     kinds = [
         kind
         for kind in summary.kinds
-        if extension in kind["extensions"] and kind["name"].endswith(" test") == is_test
+        # A summary that an earlier version wrote does not say, and so gives no guess.
+        if extension in kind["extensions"] and kind.get("is_test") == is_test
     ]
     nearby = summary.kinds_below(target.path.rpartition("/")[0], NEIGHBOURS)
 
     def likeness(kind: dict) -> tuple[bool, int, bool, bool, int]:
         """The signs that the file is of this kind, the strongest first."""
-        noun = kind["name"].partition(" ")[2]
+        noun = kind["noun"]
         return (
             stem.lower().replace("_", "").endswith(noun),
             sum(annotation in content for annotation in kind["annotations"]),

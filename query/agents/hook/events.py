@@ -5,18 +5,25 @@ The hook starts anew for every tool call, so a module that only some events need
 
 import os
 
-from .... import templates
 from ..install.program import NAME
-from .advice import IndexedPath, find_target, suggestions
+from ..instructions import tool_guide
+from .advice import IndexedPath, Suggestion, find_target, suggestions
 from .exploration import OVERRIDE_VARIABLE, Exploration
 from .memory import Memory, forget_old_sessions
 from .native import explorations, target
+from .preferences import Preferences
 
 MCP_PREFIX = f"mcp__{NAME}__"  # before the names of our tools in Claude Code
 POLICY_VARIABLE = "SCROOGE_NATIVE_EXPLORATION_POLICY"
 OVERRIDE_REASONS = ("known_raw_content", "known_path_regex", "non_code_file", "final_verification")
 MOST_WARNINGS = 3
 REPEAT_SECONDS = 10 * 60  # for how long a denied call passes when it is made again
+_ADVICE = {
+    "skeleton": "This file is long. {} lists its definitions with their lines, for a ranged read",
+    "refs": "{} accounts for the same lines, and tells usages from strings and comments",
+    "grep": "{} runs this search on the project's own files, the most important first",
+    "find": "{} lists these among the project's own files, the most important first",
+}
 
 Reply = dict[str, dict[str, str]]
 
@@ -29,6 +36,7 @@ class Event:
         self.input: dict[str, object] = fields.get("tool_input") or {}
         self.host: str = fields.get("host", "claude")
         self.call_id: str | None = fields.get("tool_use_id")
+        self.is_subagent = bool(fields.get("agent_id"))
         # A subagent has seen nothing of what its parent was told.
         self.memory = Memory(f"{fields.get('session_id')} {fields.get('agent_id')}")
 
@@ -52,6 +60,8 @@ def reply(fields: dict) -> Reply:
     match event.name:
         case "SessionStart":
             return _onboard(event)
+        case "SubagentStart":
+            return _onboard_subagent(event)
         case "PreToolUse" if event.tool.startswith(MCP_PREFIX):
             return _before_our_tool(event)
         case "PreToolUse" if event.tool.lower() in ("write", "edit"):
@@ -59,7 +69,8 @@ def reply(fields: dict) -> Reply:
         case "PreToolUse":
             return _guard(event)
         case "PostToolUse":
-            return _observe(event)
+            # Settings that an earlier version installed have no `SubagentStart`.
+            return _observe(event) or (_onboard_subagent(event) if event.is_subagent else {})
     return {}
 
 
@@ -68,12 +79,13 @@ def _onboard(event: Event) -> Reply:
     if place is None:
         return {}
     forget_old_sessions()
-    # The guide is plain text, so the hook need not import Jinja.
-    path = os.path.join(os.path.dirname(templates.__file__), "tool_guide.md.j2")
-    with open(path, encoding="utf-8") as file:
-        guide = file.read().strip()
-    lead = "Its answers include uncommitted edits, and cost far fewer tokens than whole files:"
+    lead = "Its answers include uncommitted edits, and say what they leave out:"
+    guide = tool_guide(Preferences(place.repo).tools)
     return event.context(f"{place.summary.overview}\n{lead}\n{guide}")
+
+
+def _onboard_subagent(event: Event) -> Reply:
+    return _onboard(event) if find_target(event.cwd) and event.memory.claim("onboarded") else {}
 
 
 def _before_our_tool(event: Event) -> Reply:
@@ -100,28 +112,22 @@ def _patterns(event: Event, place: IndexedPath, kind: dict | None) -> Reply:
 
 
 def _guard(event: Event) -> Reply:
-    """Warn about a call that Scrooge would answer better, or under `strict` deny it once."""
+    """Warn about a call that Scrooge can replace, or under `strict` deny it once."""
     policy = os.environ.get(POLICY_VARIABLE, "").strip().lower()
     if policy == "off":
         return {}
-    looks = event.explorations()
-    for look, place in looks:
-        if _override(look) or not place.is_code(look.globs):
-            continue
-        others = [each for other, each in looks if other.text == look.text]
-        calls = suggestions(look, place, event.cwd, others)
-        if not calls or (look.action == "read" and _is_guided(place)):
+    looks = explorations(event.tool, event.input, event.cwd)
+    for look in looks:
+        call, place = _replacement(look, looks, event.cwd)
+        if not (call and place):
             continue
         here = find_target(event.cwd)
         elsewhere = None if here and here.repo == place.repo else place.repo.root.as_posix()
-        is_pi, is_powershell = event.host == "pi", event.tool == "PowerShell"
-        shown = [
-            each.for_tool(elsewhere) if is_pi else each.for_shell(elsewhere, is_powershell)
-            for each in calls
-        ]
-        text = f"Scrooge answers this in fewer tokens: {', or for every mention '.join(shown)}"
-        if calls[0].command == "skeleton":
-            text += " outlines the file, and scrooge_source prints any one definition"
+        if event.host == "pi":
+            shown = call.for_tool(elsewhere)
+        else:
+            shown = call.for_shell(elsewhere, event.tool == "PowerShell")
+        text = _ADVICE[call.command].format(shown)
         if policy != "strict":
             is_due = any(event.memory.claim(f"warning {each}") for each in range(MOST_WARNINGS))
             return event.context(f"{text}.") if is_due else {}
@@ -129,6 +135,23 @@ def _guard(event: Event) -> Reply:
             return event.denial(f"{text}. If that does not serve, this call passes when repeated.")
         break  # the agent has repeated a denied call, so its other paths pass too
     return {}
+
+
+def _replacement(
+    look: Exploration, looks: list[Exploration], cwd: str
+) -> tuple[Suggestion, IndexedPath] | tuple[None, None]:
+    """The listed tool that does as well as `look`, which is one of the same call's `looks`."""
+    # One search may cover several paths, and Scrooge must then know them all.
+    together = [look] if look.action == "read" else [e for e in looks if e.is_like(look)]
+    if _override(look) or any(each.is_exempt or each.globs != look.globs for each in together):
+        return None, None
+    places = [place for each in together if (place := find_target(each.path))]
+    if len(places) < len(together) or not (calls := suggestions(look, places, cwd)):
+        return None, None
+    wishes = Preferences(places[0].repo)
+    is_left_alone = _is_guided(places[0]) if look.action == "read" else wishes.ignores_files
+    listed = [each for each in calls if wishes.tools is None or each.tool in wishes.tools]
+    return (listed[0], places[0]) if listed and not is_left_alone else (None, None)
 
 
 def _observe(event: Event) -> Reply:

@@ -17,6 +17,9 @@ class Exploration:
         *,
         globs: tuple[str, ...] = (),
         ignore_case: bool = False,
+        is_word: bool = False,
+        context: int = 0,
+        output: str = "",
         is_exempt: bool = False,
     ) -> None:
         self.command = command  # or `read`, for a file's text
@@ -24,7 +27,10 @@ class Exploration:
         self.text = text  # a regular expression for `grep`, else a symbol or a query
         self.globs = globs  # below `path`; one without a slash matches names at any depth
         self.ignore_case = ignore_case
-        self.is_exempt = is_exempt  # Scrooge has nothing better, as for a read of a few lines
+        self.is_word = is_word
+        self.context = context  # lines around each match
+        self.output = output  # `files` or `count`, if not the matching lines
+        self.is_exempt = is_exempt  # Scrooge's answer may be larger, as for a read of a few lines
         self.reason = ""  # the override reason, when the shell command itself sets one
 
     @property
@@ -32,12 +38,26 @@ class Exploration:
         """Its name in `observed.jsonl`."""
         return {"read": "read", "find": "list", "tree": "list"}.get(self.command, "grep")
 
+    def is_like(self, other: "Exploration") -> bool:
+        """Whether the two ask the same of their paths."""
+        return (self.command, self.text) == (other.command, other.text)
+
     def __str__(self) -> str:
         return repr((self.command, self.path, self.text, self.globs))
 
 
-def listing(folder: str, globs: tuple[str, ...], ignore_case: bool = False) -> Exploration:
-    return Exploration("find" if globs else "tree", folder, globs=globs, ignore_case=ignore_case)
+def listing(
+    folder: str, globs: tuple[str, ...], ignore_case: bool = False, is_exempt: bool = False
+) -> Exploration:
+    command = "find" if globs else "tree"
+    return Exploration(command, folder, globs=globs, ignore_case=ignore_case, is_exempt=is_exempt)
+
+
+def context_lines(before: object, after: object, both: object) -> int | None:
+    """None unless the same number is asked for on each side, as Scrooge's `grep` needs."""
+    counts = {str(both or 0) if each is None else str(each) for each in (before, after)}
+    count = counts.pop()
+    return int(count) if not counts and count.isdecimal() and len(count) < 3 else None
 
 
 def resolve(cwd: str, path: object) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from .exploration import Exploration, alternatives, resolve, split_glob, type_globs
+from .exploration import Exploration, alternatives, context_lines, resolve, split_glob, type_globs
 from .regexes import from_fixed
 
 _LSP_COMMANDS = {
@@ -26,10 +26,13 @@ def explorations(tool: str, given: dict[str, object], cwd: str) -> list[Explorat
             is_ranged = bool(given.get("limit")) or given.get("offset") not in (None, 0, 1)
             return [Exploration("read", path, is_exempt=is_ranged)]
         case "grep" if pattern:
-            return [_grep(from_fixed(pattern) if given.get("literal") else pattern, path, given)]
+            pattern = from_fixed(pattern) if given.get("literal") else pattern
+            # Unless told otherwise, Claude Code's `Grep` lists files, and pi's `grep` lines.
+            mode = given.get("output_mode") or ("content" if tool == "grep" else "files")
+            return [_grep(pattern, path, str(mode), given)]
         case "glob" | "find" if pattern:
             folder, rest = split_glob(path, pattern)
-            return [Exploration("find", folder, globs=alternatives(rest))]
+            return [Exploration("find", folder, globs=alternatives(rest), is_exempt=_is_cut(given))]
         case "lsp" if given.get("operation") in _LSP_COMMANDS:
             return _lsp(_LSP_COMMANDS[str(given["operation"])], path, given)
         case "bash":
@@ -50,21 +53,30 @@ def target(given: dict[str, object], cwd: str) -> str:
     return resolve(cwd, given.get("file_path") or given.get("filePath") or given.get("path"))
 
 
-def _grep(pattern: str, path: str, given: dict[str, object]) -> Exploration:
+def _is_cut(given: dict[str, object]) -> bool:
+    return any(map(given.get, ("head_limit", "limit", "offset")))
+
+
+def _grep(pattern: str, path: str, mode: str, given: dict[str, object]) -> Exploration:
     globs = type_globs(str(given.get("type") or ""))
     # The field may list several globs, parted by blanks or by commas outside braces.
     listed = re.findall(r"(?:\{[^{}]*\}|[^\s,])+", str(given.get("glob") or ""))
+    is_narrowed = any(each.startswith("!") for each in listed) or bool(globs and listed)
     listed = [each for each in listed if not each.startswith("!")]
     if len(listed) == 1:
         path, listed[0] = split_glob(path, listed[0])
     globs = tuple(each for glob in listed for each in alternatives(glob)) or globs
+    context = context_lines(given.get("-B"), given.get("-A"), given.get("-C", given.get("context")))
+    is_unlike = context is None or any(map(given.get, ("multiline", "-o")))
     return Exploration(
         "grep",
         path,
         pattern,
         globs=globs,
         ignore_case=bool(given.get("-i") or given.get("ignoreCase")),
-        is_exempt=bool(given.get("multiline")) or given.get("output_mode") == "count",
+        context=context or 0,
+        output={"content": "", "count": "count"}.get(mode, "files"),
+        is_exempt=is_unlike or is_narrowed or _is_cut(given),
     )
 
 

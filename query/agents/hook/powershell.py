@@ -51,7 +51,11 @@ def powershell_explorations(command: str, cwd: str) -> list[Exploration]:
             if _name(words) == "set-location":
                 cwd = resolve(cwd, _paths(_options(words))[0])
             elif words and _name(words) not in _HARMLESS:
-                found += _explore(words, followers, cwd)
+                for each in _explore(words, followers, cwd):
+                    # The pipe may keep only a part, unless it is the search of the listed files.
+                    is_search = each.command == "grep" and _name(words) == "get-childitem"
+                    each.is_exempt |= len(followers) > is_search
+                    found.append(each)
     except (UnknownCommandError, StopIteration):  # the latter: an option lacks its value
         return []
     for each in found:
@@ -106,24 +110,23 @@ def _explore(words: list[Word], followers: list[list[Word]], cwd: str) -> list[E
     name = _name(words)
     if name in ("rg", "grep"):
         arguments = [",".join(word) for word in words[1:]]
-        return program_explorations(name, arguments, cwd, bool(followers))
+        return program_explorations(name, arguments, cwd)
     if name not in _PARAMETERS:
         raise UnknownCommandError
     options = _options(words)
     if name == "get-content":
-        is_part = bool(followers) or any(each in options for each in _RANGES)
+        is_part = any(each in options for each in _RANGES)
         return [Exploration("read", resolve(cwd, p), is_exempt=is_part) for p in _paths(options)]
     places = [_place(cwd, path, options) for path in _paths(options)]
     if name == "select-string":
         # It does not look into a folder, only into the files that a wildcard names.
-        return _search(
-            options, [(at, globs) for at, globs in places if globs or os.path.isfile(at)]
-        )
+        places = [(at, globs) for at, globs in places if globs or os.path.isfile(at)]
+        return _search(options, places, is_narrowed=True)
     if "recurse" not in options:  # a shallow listing is short as it is
         return []
     if followers and _name(followers[0]) == "select-string":
-        return _search(_options(followers[0]), places)
-    return [listing(path, globs, ignore_case=True) for path, globs in places]
+        return _search(_options(followers[0]), places, "exclude" in options)
+    return [listing(path, globs, True, "exclude" in options) for path, globs in places]
 
 
 def _place(cwd: str, path: str, options: Options) -> tuple[str, tuple[str, ...]]:
@@ -135,13 +138,18 @@ def _place(cwd: str, path: str, options: Options) -> tuple[str, tuple[str, ...]]
     return folder, globs or alternatives(rest)
 
 
-def _search(options: Options, places: list[tuple[str, tuple[str, ...]]]) -> list[Exploration]:
+def _search(
+    options: Options, places: list[tuple[str, tuple[str, ...]]], is_narrowed: bool
+) -> list[Exploration]:
     patterns = options.get("pattern", [""])
     if not all(patterns):
         raise UnknownCommandError
     pattern = "|".join(map(from_fixed, patterns) if "simplematch" in options else patterns)
     ignore_case = "casesensitive" not in options
+    is_narrowed |= any(each in options for each in ("include", "exclude", "context", "list"))
     return [
-        Exploration("grep", path, pattern, globs=globs, ignore_case=ignore_case)
-        for path, globs in places
+        Exploration(
+            "grep", at, pattern, globs=globs, ignore_case=ignore_case, is_exempt=is_narrowed
+        )
+        for at, globs in places
     ]

@@ -1,15 +1,9 @@
-"""Patterns in grep's dialects, as the RE2 that Scrooge reads, and the symbols that they name."""
+"""Patterns in grep's dialects, as the RE2 that Scrooge reads."""
 
 import re
-from keyword import iskeyword
 
 _SPECIAL = "\\.^$*+?()[]{}|"
 _ESCAPED_IN_BASIC = "+?(){}|"
-_KEYWORDS = (
-    *("def", "class", "function", "func", "fun", "fn", "interface", "struct", "enum", "trait"),
-    *("type", "object", "const", "async", "export", "pub", "public", "data"),
-)
-_MARKERS = ("TODO", "FIXME", "HACK", "XXX", "NOTE", "BUG")
 
 
 def from_fixed(text: str) -> str:
@@ -42,18 +36,7 @@ def suits_re2(pattern: str) -> bool:
     return True
 
 
-def symbol_in(pattern: str) -> tuple[str, bool] | None:
-    """The name in a pattern such as `def name` or `\\.name\\(`, and whether it asks for calls."""
-    text = pattern.replace("\\b", "").replace("\\s+", " ").replace("\\s*", " ").replace("\\.", ".")
-    text = text.lstrip("^ ").rstrip()
-    *keywords, name = text.removesuffix("\\(").split() or [""]
-    name = name.removeprefix(".")
-    is_name = all(part.isidentifier() for part in name.replace("::", ".").split("."))
-    is_word = name in _MARKERS or name in _KEYWORDS or iskeyword(name)
-    if not is_name or is_word or any(each not in _KEYWORDS for each in keywords):
-        return None
-    is_call = text.endswith("\\(") and not keywords
-    if "." not in name or name[0].isupper():
-        return name, is_call
-    # Unlike `User.save`, `user.save` starts with a variable, which the index cannot look up.
-    return (name.rpartition(".")[2], True) if is_call else None
+def whole_word(pattern: str, is_word: bool) -> str | None:
+    """The name that a pattern finds as a whole word, if that is all that it finds."""
+    found = re.fullmatch(r"(\\b)?([A-Za-z_]\w*)(\\b)?", pattern, re.ASCII)
+    return found[2] if found and (is_word or (found[1] and found[3])) else None

@@ -8,6 +8,7 @@ from .exploration import (
     OVERRIDE_VARIABLE,
     Exploration,
     alternatives,
+    context_lines,
     listing,
     resolve,
     split_glob,
@@ -25,15 +26,17 @@ _HARMLESS = ("echo", "pwd", "true")
 _PAGERS = ("head", "tail", "sort", "uniq", "grep", "cat")  # what output may be piped to
 
 # The options that we understand: the letters that take a value, then those that take none.
-_GREP_LETTERS = "eABCm", "rRnilwFEGPIHhso"
-_RG_LETTERS = "eABCmgt", "nNilwFSsHIo"
-# Each long option's letter. Those that change only the output count as `-C` or `-n`.
+_GREP_LETTERS = "eABCm", "rRnilcwFEGPIHhso"
+_RG_LETTERS = "eABCmgt", "nNilcwFSsHIo"
+# Each long option's letter. Those that only leave results out count as `-m`, and those that only
+# change the layout as `-n`.
 _LONG_OPTIONS = {
     **{"regexp": "e", "include": "g", "glob": "g", "type": "t", "ignore-case": "i"},
     **{"recursive": "r", "word-regexp": "w", "fixed-strings": "F", "extended-regexp": "E"},
-    **dict.fromkeys(("exclude", "exclude-dir", "context", "max-count"), "C"),
-    **dict.fromkeys(("line-number", "files-with-matches", "no-heading", "smart-case"), "n"),
-    **{"color": "n", "files": "files"},
+    **{"context": "C", "files-with-matches": "l", "count": "c", "smart-case": "S"},
+    **dict.fromkeys(("exclude", "exclude-dir", "max-count"), "m"),
+    **dict.fromkeys(("line-number", "no-heading", "color"), "n"),
+    "files": "files",
 }
 
 
@@ -58,7 +61,8 @@ def shell_explorations(command: str, cwd: str) -> list[Exploration]:
                 cwd = resolve(cwd, arguments[0])
             elif program not in _HARMLESS:
                 program = os.path.basename(program)
-                for each in program_explorations(program, arguments, cwd, bool(followers)):
+                for each in program_explorations(program, arguments, cwd):
+                    each.is_exempt |= bool(followers)  # they may keep only a part
                     each.reason = variables.get(OVERRIDE_VARIABLE, "")
                     found.append(each)
     except (UnknownCommandError, StopIteration):  # the latter: an option lacks its value
@@ -95,9 +99,7 @@ def _unquoted(piece: str) -> str:
     return piece[1:-1] if piece[0] == "'" else piece[1:]
 
 
-def program_explorations(
-    program: str, arguments: list[str], cwd: str, is_piped: bool
-) -> list[Exploration]:
+def program_explorations(program: str, arguments: list[str], cwd: str) -> list[Exploration]:
     """What one run of a POSIX program looks for."""
     names = [each for each in arguments if not each.startswith("-")]
     options = [each for each in arguments if each.startswith("-")]
@@ -111,7 +113,7 @@ def program_explorations(
                 return []
             return [Exploration("tree", resolve(cwd, each)) for each in names or ["."]]
         case "cat" if options in ([], ["-n"]):
-            return [Exploration("read", resolve(cwd, each), is_exempt=is_piped) for each in names]
+            return [Exploration("read", resolve(cwd, each)) for each in names]
     raise UnknownCommandError
 
 
@@ -120,8 +122,16 @@ def _grep(program: str, arguments: list[str], cwd: str) -> list[Exploration]:
     included = [glob for glob in options.get("g", ()) if not glob.startswith("!")]
     globs = tuple(each for glob in included for each in alternatives(glob))
     globs += tuple(glob for name in options.get("t", ()) for glob in type_globs(name))
+    context = context_lines(*(options.get(letter, [None])[-1] for letter in "BAC"))
+    # What Scrooge cannot leave out: excluded files, later matches, the rest of a line, or paths.
+    is_narrowed = (
+        len(included) < len(options.get("g", ()))
+        or {"g", "t"} <= options.keys()
+        or any(letter in options for letter in ("moI" if program == "rg" else "moh"))
+        or context is None
+    )
     if "files" in options:
-        return [listing(resolve(cwd, names[0] if names else "."), globs)]
+        return [listing(resolve(cwd, each), globs, is_exempt=is_narrowed) for each in names or "."]
     patterns = options.get("e") or [names.pop(0) if names else ""]
     is_deep = program == "rg" or "r" in options or "R" in options
     if not all(patterns) or not (names or is_deep):
@@ -132,18 +142,28 @@ def _grep(program: str, arguments: list[str], cwd: str) -> list[Exploration]:
     elif program != "rg" and "P" not in options:
         patterns = [from_posix(each, program == "grep" and "E" not in options) for each in patterns]
     pattern = "|".join(patterns)
-    if "w" in options:
-        pattern = f"\\b{pattern}\\b" if "|" not in pattern else f"\\b(?:{pattern})\\b"
+    is_smart = "S" in options and pattern == pattern.lower()
 
     found = []
     for name in names or ["."]:
         path, below = resolve(cwd, name), globs
-        if not os.path.exists(path):  # the shell will expand it
+        if is_expanded := not os.path.exists(path):  # by the shell, which looks in fewer folders
             path, rest = split_glob(cwd, name)
             below = alternatives(rest)
         elif os.path.isdir(path) and not is_deep:
             continue
-        found.append(Exploration("grep", path, pattern, globs=below, ignore_case="i" in options))
+        look = Exploration(
+            "grep",
+            path,
+            pattern,
+            globs=below,
+            ignore_case="i" in options or is_smart,
+            is_word="w" in options,
+            context=context or 0,
+            output="files" if "l" in options else "count" if "c" in options else "",
+            is_exempt=is_narrowed or is_expanded,
+        )
+        found.append(look)
     return found
 
 
@@ -178,19 +198,25 @@ def _options(
 
 
 def _find(arguments: list[str], cwd: str) -> list[Exploration]:
-    folders, globs = [], []
+    folders, globs, is_narrowed = [], [], False
     rest = iter(arguments)
     for word in rest:
         if word in ("-name", "-iname"):
             globs.append(next(rest))
         elif word in ("-not", "!") and next(rest) in ("-path", "-name"):
-            next(rest)  # these usually exclude what the index leaves out anyway
+            next(rest)
+            is_narrowed = True
         elif word in ("-maxdepth", "-type"):
-            if next(rest) in ("0", "1", "2", "l"):  # a shallow listing is short as it is
+            value = next(rest)
+            if value in ("0", "1", "2", "l"):  # a shallow listing is short as it is
                 raise UnknownCommandError
+            is_narrowed |= value != "f"
         elif word[:1] not in "-!()":
             folders.append(word)
         elif word not in ("-o", "-or", "-print", "(", ")"):
             raise UnknownCommandError
     ignore_case = "-iname" in arguments
-    return [listing(resolve(cwd, each), tuple(globs), ignore_case) for each in folders or ["."]]
+    # Without `-o` between them, a file must have all of the names.
+    is_narrowed |= len(globs) > 1 + arguments.count("-o") + arguments.count("-or")
+    paths = [resolve(cwd, each) for each in folders or ["."]]
+    return [listing(path, tuple(globs), ignore_case, is_narrowed) for path in paths]

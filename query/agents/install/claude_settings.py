@@ -12,6 +12,7 @@ from .program import NAME, is_scrooge
 HOOK_SECONDS = 3
 HOOK_MATCHERS = {
     "SessionStart": "",
+    "SubagentStart": "",
     # With a wildcard the matcher is a regex, which unanchored would take in `TodoWrite` too.
     "PreToolUse": f"^(Read|Grep|Glob|LSP|Bash|PowerShell|Write|Edit|mcp__{NAME}__.*)$",
     "PostToolUse": "Read|Grep|Glob|LSP|Bash|PowerShell",

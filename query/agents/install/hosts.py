@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....indexer.git.repository import Repository
+from ....indexer.settings.values import listed_tools
 from .claude_settings import ClaudeSettings
 from .entries import ConfigEntry
 from .environment import VARIABLES
@@ -91,9 +92,10 @@ def _claude(place: AgentFolder) -> list[ConfigEntry]:
 
 
 def _pi(place: AgentFolder) -> list[ConfigEntry]:
+    tools = listed_tools(place.repo)
     return [
         PiExtension(place.folder / "extensions" / "scrooge.ts", place.program),
-        *map(Instructions, place.choose(PI_CONTEXT_FILES, "AGENTS.md")),
+        *(Instructions(path, tools) for path in place.choose(PI_CONTEXT_FILES, "AGENTS.md")),
     ]
 
 

@@ -25,8 +25,10 @@ class _Paragraph(ConfigEntry):
         return without_paragraph(text, *span) if span else text
 
 
+@dataclass(frozen=True)
 class Instructions(_Paragraph):
     what = "instructions"
+    tools: tuple[str, ...]
 
     def span(self, text: str) -> tuple[int, int] | None:
         markers = list(re.finditer(rf"(?m)^({_START}|{_END})[ \t]*(?:\r?\n|\Z)", text))
@@ -38,7 +40,7 @@ class Instructions(_Paragraph):
         return self.added(text) != text
 
     def added(self, text: str) -> str:
-        block = f"{_START}\n{instructions()}{_END}\n"
+        block = f"{_START}\n{instructions(self.tools)}{_END}\n"
         if span := self.span(text):
             return text[: span[0]] + block.replace("\n", newline_of(text)) + text[span[1] :]
         return with_paragraph(text, block)
