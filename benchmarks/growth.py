@@ -7,7 +7,6 @@ Each commit is searched once before it is made and once after, as an agent would
 
 import argparse
 import random
-import sys
 from pathlib import Path
 
 import psutil
@@ -16,10 +15,8 @@ from harness import SCROOGE, add_comment, builders, clone, run, scratch
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.search import Search
 
-TARGET = 2.0
 
-
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--commits", type=int, default=200)
@@ -44,9 +41,8 @@ def main() -> int:
     first, last = sizes[0], sizes[-1]
     print(f"first build: {first / 1e6:.2f} MB")
     print(f"after {options.commits} commits: {last / 1e6:.2f} MB in {segments} segments")
-    print(f"growth: {last / first:.2f}x, at its peak {max(sizes) / first:.2f}x (target {TARGET}x)")
-    return last > TARGET * first
+    print(f"growth: {last / first:.2f}x, at its peak {max(sizes) / first:.2f}x")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

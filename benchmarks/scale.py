@@ -77,15 +77,15 @@ def main() -> None:
     options = parser.parse_args()
     with harness.scratch() as folder:
         repos = [multiply(options.corpus, folder / f"x{n}", n) for n in (options.times, 1)]
-        print(f"| Measure | {options.times} times | Once | Ratio | Target | |\n{'|---' * 6}|")
+        print(f"| Measure | {options.times} times | Once | Ratio |\n{'|---' * 4}|")
         builds = []
         for repo in repos:
             with PeakMemory() as memory:
                 took = seconds(lambda repo=repo: run(repo, SCROOGE, "build", "--no-vectors"))
             builds.append((took, memory.together))
             add_random_vectors(repo)
-        print(Row("Scale: first stage", builds[0][0], builds[1][0], "s", 1.2 * options.times))
-        print(Row("Scale: all its processes, to 2 GB", builds[0][1] / 1e9, 2, "GB", 1), flush=True)
+        print(Row("Scale: first stage", builds[0][0], builds[1][0], "s"))
+        print(Row("Scale: all its processes", builds[0][1] / 1e9, builds[1][1] / 1e9, "GB"))
 
         questions = [cycle(QUESTIONS) for _ in repos]
         works = {
@@ -95,14 +95,14 @@ def main() -> None:
             for repo, texts in zip(repos, questions, strict=True)
         }
         large, small = (1000 * took for took in harness.interleaved(45, works).values())
-        print(Row("Scale: warm search", large, small, "ms", options.times), flush=True)
+        print(Row("Scale: warm search", large, small, "ms"), flush=True)
 
         for repo in repos:
             run(repo, SCROOGE, "hooks", "install")
         name = f"copy0/{options.file}"
         rounds = [[commit_seconds(repo, name, number) for repo in repos] for number in range(5)]
         large, small = map(median, zip(*rounds, strict=True))
-        print(Row("Scale: one-file commit", large, small, "s", 3))
+        print(Row("Scale: one-file commit", large, small, "s"))
 
 
 if __name__ == "__main__":

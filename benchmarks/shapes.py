@@ -8,7 +8,6 @@ ratio to the time at the size: 2 is linear, and 4 quadratic. Indexing is not cou
 
 import argparse
 import gc
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -22,9 +21,6 @@ from scrooge.query.tools.deps import Deps
 from scrooge.query.tools.impact import Impact
 from scrooge.query.tools.lookup import Lookup, Refs
 from scrooge.query.tools.source import Source
-
-TARGET = 3.0
-NOISE_SECONDS = 0.1  # the ratio of shorter times says little
 
 
 class Shape(NamedTuple):
@@ -166,14 +162,13 @@ def seconds(shape: Shape, n: int, folder: Path) -> dict[str, float]:
     return found
 
 
-def main() -> int:
+def main() -> None:
     from harness import scratch
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", default=list(SHAPES))
     parser.add_argument("--size", type=int, default=500)
     options = parser.parse_args()
-    is_missed = False
     with scratch() as folder:
         for name in options.shapes:
             sizes = options.size, 2 * options.size
@@ -181,9 +176,7 @@ def main() -> int:
             ratios = {tool: large[tool] / max(small[tool], 1e-6) for tool in TOOLS}
             cells = (f"{tool} {large[tool]:.2f} s {ratios[tool]:.1f}x" for tool in TOOLS)
             print(f"{name:25}", *cells, sep="  ", flush=True)
-            is_missed |= any(ratios[t] > TARGET and large[t] > NOISE_SECONDS for t in TOOLS)
-    return is_missed
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

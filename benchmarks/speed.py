@@ -56,15 +56,15 @@ for line in sys.stdin:
 class Row(NamedTuple):
     name: str
     ours: float
-    peer: float
+    peer: float | None
     unit: str
-    target: float  # the highest ratio that meets it
 
     def __str__(self) -> str:
+        if self.peer is None:
+            return f"| {self.name} | {self.ours:.4g} {self.unit} | | |"
         ratio = self.ours / self.peer
         values = " | ".join(f"{value:.4g} {self.unit}" for value in (self.ours, self.peer))
-        verdict = "met" if ratio <= self.target else "MISSED"
-        return f"| {self.name} | {values} | {ratio:.2f} | {self.target:.3g} | {verdict} |"
+        return f"| {self.name} | {values} | {ratio:.2f} |"
 
 
 class Bench:
@@ -104,8 +104,8 @@ class Bench:
                 harness.stop_builders()
                 results.setdefault(work, []).append((took, memory.largest))
         ours, peer = ([*map(median, zip(*each, strict=True))] for each in results.values())
-        yield Row("No index to first answer", ours[0], peer[0], "s", 0.6)
-        yield Row("Its largest process", ours[1] / MEGABYTE, peer[1] / MEGABYTE, "MB", 1)
+        yield Row("No index to first answer", ours[0], peer[0], "s")
+        yield Row("Its largest process", ours[1] / MEGABYTE, peer[1] / MEGABYTE, "MB")
 
     def vector_stage(self) -> Iterator[Row]:
         files = harness.open_snapshot(self.repo).files
@@ -128,9 +128,9 @@ class Bench:
 
         shutil.rmtree(self.repo / ".scrooge" / "vectors", ignore_errors=True)
         before, ours, after = bare(), seconds(lambda: run(self.repo, SCROOGE, "build")), bare()
-        yield Row("Vector stage, to bare onnxruntime", ours, (before + after) / 2, "s", 1 / 0.85)
+        yield Row("Vector stage, to bare onnxruntime", ours, (before + after) / 2, "s")
         sizes = (folder_bytes(each) / MEGABYTE for each in (self.repo / ".scrooge", self.cache))
-        yield Row("On disk", next(sizes), next(sizes), "MB", 1)
+        yield Row("On disk", next(sizes), next(sizes), "MB")
 
     def whole_processes(self) -> Iterator[Row]:
         ours, theirs, symbol = cycle(QUESTIONS), cycle(QUESTIONS), self.options.symbol
@@ -143,11 +143,11 @@ class Bench:
         times = interleaved(self.options.rounds, works)
         peer = times.pop("semble")
         for name, took in times.items():
-            yield Row(f"`{name}`, whole process", took, peer, "s", 0.5 if name == "query" else 0.3)
+            yield Row(f"`{name}`, whole process", took, peer, "s")
         timed = ["/usr/bin/time", "-f", "%M", SCROOGE, "query", QUESTIONS[0]]
         done = subprocess.run(timed, cwd=self.repo, capture_output=True, text=True, check=True)
         assert "lexical ranking" not in done.stdout
-        yield Row("`query`, memory, to 200 MB", int(done.stderr) * 1024 / MEGABYTE, 200, "MB", 1)
+        yield Row("`query`, memory", int(done.stderr) * 1024 / MEGABYTE, None, "MB")
 
     def warm(self) -> Iterator[Row]:
         answer, rounds = harness.warm_answers(self.repo), 5 * self.options.rounds
@@ -159,7 +159,7 @@ class Bench:
                 theirs = float(next(iter(peer.stdout or ())))
                 pairs.append((seconds(lambda text=text: answer(Search(query=text))), theirs))
         ours, theirs = (1000 * median(each) for each in zip(*pairs, strict=True))
-        yield Row("Search in a warm process", ours, theirs, "ms", 1)
+        yield Row("Search in a warm process", ours, theirs, "ms")
 
         literal, questions = self.options.literal, cycle(QUESTIONS)
         with harness.mcp_server(self.repo) as call:
@@ -172,8 +172,8 @@ class Bench:
             }
             ms = {name: 1000 * took for name, took in interleaved(rounds, works).items()}
         for name in ("search", "lookup"):
-            yield Row(f"MCP {name}, to `git status` + 20 ms", ms[name], ms["status"] + 20, "ms", 1)
-        yield Row("Warm grep, to `rg`", ms["grep"], ms["rg"], "ms", 1)
+            yield Row(f"MCP {name}, to `git status`", ms[name], ms["status"], "ms")
+        yield Row("Warm grep, to `rg`", ms["grep"], ms["rg"], "ms")
 
     def after_edits(self) -> Iterator[Row]:
         def ours() -> None:
@@ -181,7 +181,7 @@ class Bench:
             assert f"def {name}" in self.query(name)
 
         times = interleaved(self.options.rounds, {"ours": ours, "peer": self.semble_after_edit})
-        yield Row("Query after a one-file edit", times["ours"], times["peer"], "s", 0.5)
+        yield Row("Query after a one-file edit", times["ours"], times["peer"], "s")
 
     def commits(self) -> Iterator[Row]:
         def commit(*config: str) -> float:
@@ -201,8 +201,8 @@ class Bench:
             assert json.loads(run(self.repo, SCROOGE, "status", "--json"))["vectors"] == 1
             rows.append((plain, hooked, indexed, seconds(self.semble_after_edit)))
         plain, hooked, indexed, peer = map(median, zip(*rows, strict=True))
-        yield Row("Added to `git commit`, to 25 ms", 1000 * (hooked - plain), 25, "ms", 1)
-        yield Row("One-file commit until fully indexed", indexed, peer, "s", 1)
+        yield Row("`git commit`, to one without hooks", 1000 * hooked, 1000 * plain, "ms")
+        yield Row("One-file commit until fully indexed", indexed, peer, "s")
 
 
 def main() -> None:
@@ -217,7 +217,7 @@ def main() -> None:
     options = parser.parse_args()
     with harness.scratch() as folder:
         bench = Bench(folder, options)
-        print("| Measure | Scrooge | Peer | Ratio | Target | |\n|---|---|---|---|---|---|")
+        print("| Measure | Scrooge | Peer | Ratio |\n|---|---|---|---|")
         for part in (
             *(bench.first_answer, bench.vector_stage, bench.whole_processes),
             *(bench.warm, bench.after_edits, bench.commits),

@@ -231,7 +231,7 @@ def test_a_moved_installation_is_noticed_and_mended(scrooge, repo, home):
     scrooge("setup", "--yes", *EVERY_AGENT)
     assert registration_problems(find_repository(repo.root)) == []
     assert load(cursor)["mcpServers"]["scrooge"]["env"] == {"A": "1"}
-    assert (home / ".claude/settings.json").read_text().count("agent-hook") == 3
+    assert (home / ".claude/settings.json").read_text().count("agent-hook") == 4
 
 
 def test_git_hooks_go_with_the_last_agent(scrooge, repo):
