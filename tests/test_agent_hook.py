@@ -49,7 +49,7 @@ REDIRECTED = [
     ("Read", {"file_path": LONG}, f"skeleton {LONG}", "place_order"),
     ("Read", {"file_path": ODD}, "skeleton 'src/odd $dir/it'\"'\"'s here; x.py'", "odd_7"),
     ("Grep", {"pattern": "def total_price"}, "grep -l 'def total_price'", SHORT),
-    ("Grep", {"pattern": r"\btotal_price\b", **LINES}, "refs total_price", "place_order"),
+    ("Grep", {"pattern": r"\btotal_price\b", **LINES}, "refs total_price", LONG),
     ("grep", {"pattern": "total_", "context": 1}, "grep --context 1 total_", "place_order"),
     ("Grep", {"pattern": "TODO", "type": "py"}, "grep -l --file-pattern '*.py' TODO", LONG),
     ("Grep", {"pattern": r"it's `\$x`;", **LINES}, r"""grep 'it'"'"'s \x60\$x\x60;'""", LONG),
@@ -94,8 +94,6 @@ SEARCHES = [
 @pytest.mark.parametrize("search", SEARCHES)
 def test_the_advice_for_a_search_is_complete_and_no_larger(hook, strict, search):
     def output(command):
-        # The fixture commits a dependency folder, which projects have git ignore.
-        command = command.replace("rg", f"{program('rg')} -g '!node_modules'", command[0] == "r")
         done = subprocess.run(
             ["sh", "-c", command],
             cwd=hook.repo.root,
@@ -106,7 +104,9 @@ def test_the_advice_for_a_search_is_complete_and_no_larger(hook, strict, search)
         return done.stdout
 
     (advised,) = commands(hook("Bash", f"rg -n {search}"))
-    theirs, data = output(f"rg -n {search}"), json.loads(output(f"{advised} --json"))
+    # The fixture commits a dependency folder, which projects have git ignore.
+    theirs = output(f"{program('rg')} -n {search} -g '!node_modules'")
+    data = json.loads(output(f"{advised} --json"))
     expected = set(re.findall(r"(?m)^([^:\n]+\.\w+)(?::(\d+):|:\d+$|$)", theirs))
     if "files" in data:
         found = {
@@ -115,8 +115,8 @@ def test_the_advice_for_a_search_is_complete_and_no_larger(hook, strict, search)
             for each in file["matches"] or [{}]
         }
     else:
-        places = [*data["definitions"], *data["usages"], *data["mentions"]]
-        found = {(each["path"], str(each["line"])) for each in places}
+        found = {(each["path"], str(each["line"])) for each in data["usages"] + data["mentions"]}
+        found |= {(each["path"], each["lines"].partition("-")[0]) for each in data["definitions"]}
     assert found == expected
     # Where `rg` prints next to nothing, Scrooge still says what it searched.
     assert len(output(advised)) <= max(len(theirs), 200)
