@@ -164,7 +164,8 @@ def _run(
 
 def _baseline(request: Request[Any], call: Call, draft: Draft[Any]) -> int | None:
     """The tokens that `rg` and ranged reads would have cost. None if they cannot do the job."""
-    if draft.baseline is not None:
+    # `lookup` counts every line with the name, but one role has a narrower pattern: `name\(`.
+    if draft.baseline is not None and not getattr(request, "role", None):
         return draft.baseline
     if request.tool in UPKEEP_TOOLS or not draft.found:
         return 0  # an agent without Scrooge has no index to keep, and a vain `rg` prints nothing

@@ -8,7 +8,17 @@ import pytest
 from support import program
 
 from scrooge.indexer.base.tokens import count_tokens
-from scrooge.query.api import Deps, Map, Search, Skeleton, Source, Statistics, Status
+from scrooge.query.api import (
+    Deps,
+    Explore,
+    Lookup,
+    Map,
+    Search,
+    Skeleton,
+    Source,
+    Statistics,
+    Status,
+)
 from scrooge.query.usage.records import CALLS
 
 PADDING = "".join(f"    # Remark {each}, which no answer shows.\n" for each in range(200))
@@ -51,10 +61,20 @@ def test_source_costs_a_ranged_read_and_the_search_that_finds_it(shop):
         (Skeleton(path="shop/cart.py"), "class |def "),
         (Search(query="pennies", mode="lexical"), "pennies"),
         (Deps(symbol="round_price", direction="reverse"), "round_price"),
+        (Lookup(symbol="round_price", role="call"), r"round_price\("),
     ],
 )
 def test_a_listing_costs_what_rg_prints_and_not_the_file(shop, request_, pattern):
     assert baseline(shop, request_) == count_tokens(rg(shop, pattern, "shop"))
+
+
+def test_explore_costs_the_matches_and_a_read(shop):
+    read = rg(shop, "-A1", "def total", "shop/cart.py")
+    found = rg(shop, "def total", "shop")
+    assert [each["symbol"] for each in shop.ask(Explore(query="total")).data["definitions"]] == [
+        "Cart.total"
+    ]
+    assert baseline(shop, Explore(query="total")) == count_tokens(found + read)
 
 
 def test_calls_that_gave_nothing_are_losses_and_a_map_is_not_compared(shop):

@@ -147,9 +147,9 @@ def test_pi_runs_tools_and_blocks_a_blind_read(pi, node, monkeypatch):
 
 
 def test_pi_adds_a_warning_to_the_result(pi):
-    _, [(is_error, text)] = pi(("bash", {"command": "grep -rnw total_price src"}))
+    _, [(is_error, text)] = pi(("bash", {"command": "grep -rn total_price src"}))
     assert not is_error and "def total_price" in text
-    assert 'scrooge_lookup {"symbol": "total_price", "path": "src"}' in text
+    assert 'scrooge_grep {"pattern": "total_price", "path": ["src"]}' in text
 
 
 def test_pi_works_once_scrooge_is_gone(pi, home, monkeypatch):

@@ -34,13 +34,16 @@ def estimate(
         size = _printed(snapshot, _outlined(snapshot, data["files"]))
     elif tool == "search":
         size = _printed(snapshot, _matches(snapshot, spans, arguments["query"]))
+    elif tool == "lookup":
+        size = _printed(snapshot, _places([data["definitions"], data["usages"]]))
+    elif tool == "explore" and spans:
+        # The first file that the agent opens may be all that it needs.
+        read = [span for span in spans if span[0] == spans[0][0]]
+        size = _printed(snapshot, _matches(snapshot, spans, arguments["query"]))
+        size += _read(snapshot, read)
     elif spans:
-        if query := arguments.get("query"):
-            found = _matches(snapshot, spans, query)
-        else:
-            found = _named(snapshot, spans, _words(str(list(arguments.values()))))
-        lines = ((path, n) for path, first, last in spans for n in range(first, last + 1))
-        size = _printed(snapshot, found) + _printed(snapshot, lines, with_paths=False)
+        names = _words(str(list(arguments.values())))
+        size = _printed(snapshot, _named(snapshot, spans, names)) + _read(snapshot, spans)
     elif places := list(_places(data)):
         size = _printed(snapshot, places)
     else:
@@ -59,6 +62,11 @@ def _printed(snapshot: Snapshot, places: Iterable[Place], with_paths: bool = Tru
         size += len(path) + 1 if with_paths else 0
         size += sum(len(f"{n}:{lines[n - 1]}\n") for n in wanted if 0 < n <= len(lines))
     return size
+
+
+def _read(snapshot: Snapshot, spans: Sequence[Span]) -> int:
+    lines = ((path, n) for path, first, last in spans for n in range(first, last + 1))
+    return _printed(snapshot, lines, with_paths=False)
 
 
 def _outlined(snapshot: Snapshot, files: Iterable[Mapping[str, str]]) -> Iterator[Place]:

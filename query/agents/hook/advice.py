@@ -89,6 +89,8 @@ class Suggestion:
     def __init__(self, command: str, **arguments: str | int | list[str]) -> None:
         self.command = command
         self.tool = "lookup" if command == "refs" else command
+        # The tool `lookup` adds a sketch to what `refs` prints, and may then be longer than `rg`.
+        self.is_shell_only = command != self.tool
         self.arguments = {name: each for name, each in arguments.items() if each}
 
     def for_shell(self, elsewhere: str | None, is_powershell: bool = False) -> str:
@@ -107,7 +109,8 @@ class Suggestion:
             else:
                 words += [option] if value is True else [option, str(value)]
         words += ["--", *values] if any(each.startswith("-") for each in values) else values
-        return f"`{_for_powershell(words) if is_powershell else join(words)}` (scrooge_{self.tool})"
+        shown = f"`{_for_powershell(words) if is_powershell else join(words)}`"
+        return shown if self.is_shell_only else f"{shown} (scrooge_{self.tool})"
 
     def for_tool(self, elsewhere: str | None) -> str:
         arguments = self.arguments | ({"repo_path": elsewhere} if elsewhere else {})

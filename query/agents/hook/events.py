@@ -123,7 +123,7 @@ def _guard(event: Event) -> Reply:
             continue
         here = find_target(event.cwd)
         elsewhere = None if here and here.repo == place.repo else place.repo.root.as_posix()
-        if event.host == "pi":
+        if event.host == "pi" and not call.is_shell_only:
             shown = call.for_tool(elsewhere)
         else:
             shown = call.for_shell(elsewhere, event.tool == "PowerShell")
