@@ -39,6 +39,7 @@ def test_locals_are_replaced_by_what_they_hold():
         ("query", "call", "Db !"),
         ("all", "other", "Db ! query ()"),
         ("save", "call", "Db ! query () all []"),
+        ("key", "other", "Db ! query () all [] save () ="),
     }
 
 

@@ -21,7 +21,7 @@ from .segment import Segment
 from .store import Store
 
 T = TypeVar("T")
-FILE_FIELDS = ("path", "uses")  # their postings list files; the others' list chunks
+FILE_FIELDS = ("path", "uses", "fields")  # their postings list files; the others' list chunks
 
 
 class Layer(NamedTuple):

@@ -1,14 +1,18 @@
 """From a symbol argument, in any of its forms, to chunks."""
 
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION, PART
+from ..index.fields import fields_in
 from ..index.snapshot import File, Snapshot, Symbol
 from .limits import check_length
 from .paths import composed, files_ending, index_path, why_not_indexed
 from .syntax import CHUNK_ID, PATH_AND_LINES, PATH_AND_NAME, name_parts, split_member
+
+Definitions = Callable[[str], Sequence[Symbol]]  # those that have a simple name
 
 
 def find_symbols(
@@ -28,11 +32,18 @@ def find_symbols(
     if match := PATH_AND_LINES.fullmatch(argument):
         first, last = int(match[2]), int(match[3] or match[2])
         return [_at_lines(file, first, last, notes) for file in _files(snapshot, match[1], rev)]
-    found = _by_name(snapshot, argument)
+    return named_symbols(snapshot, argument, rev, snapshot.definitions)
+
+
+def named_symbols(
+    snapshot: Snapshot, argument: str, rev: str | None, definitions: Definitions
+) -> list[Symbol]:
+    """Those that a name, `Class.method` or `path:name` stands for."""
+    found = _by_name(definitions, argument)
     if not found and (match := PATH_AND_NAME.fullmatch(argument)):
         is_path = "/" in match[1] and " " not in argument  # otherwise it may be a mistyped name
         for file in _files(snapshot, match[1], rev, must_exist=is_path):
-            found += _by_name(snapshot, match[2], file)
+            found += _by_name(definitions, match[2], file)
     # Documents head their sections with the names of the code that they describe.
     return sorted([each for each in found if each.chunk.kind != "section"] or found, key=prominence)
 
@@ -54,7 +65,9 @@ def by_chunk_id(snapshot: Snapshot, chunk_id: str, notes: list[str]) -> Symbol:
         raise ScroogeError(f"{show_path(match[1])} is no longer in the index; search again")
     lines, hashes = f"{match[2]}-{match[3]}", match[4]
     symbols = (Symbol(file, index) for index in range(len(file.chunks)))
+    fields = (each for named in fields_in(snapshot, file).values() for each in named)
     named = [each for each in symbols if hashes.startswith(each.name_hash)]
+    named = named or [each for each in fields if hashes.startswith(each.name_hash)]
     unchanged = [each for each in named if hashes == each.name_hash + each.text_hash]
     for each in unchanged:
         if each.lines == lines:
@@ -120,9 +133,9 @@ def _at_lines(file: File, first: int, last: int, notes: list[str]) -> Symbol:
     return Symbol(file, next(following, len(file.chunks) - 1))
 
 
-def _by_name(snapshot: Snapshot, text: str, within: File | None = None) -> list[Symbol]:
+def _by_name(definitions: Definitions, text: str, within: File | None = None) -> list[Symbol]:
     def named(name: str) -> list[Symbol]:
-        return [each for each in snapshot.definitions(name) if within in (None, each.file)]
+        return [each for each in definitions(name) if within in (None, each.file)]
 
     if found := named(text):  # some names hold a separator, such as a heading's
         return found

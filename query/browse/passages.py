@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...indexer.errors import ScroogeError
-from ..arguments.fields import Declaration
 from ..arguments.symbols import whole
 from ..index.snapshot import Symbol
 
@@ -21,16 +20,11 @@ class Passage(NamedTuple):
     symbol: Symbol  # of a range, the definition that holds it or its first line
     first: int
     last: int
-    field: str = ""
     is_range: bool = False
 
     @classmethod
     def of(cls, symbol: Symbol) -> Passage:
         return cls(symbol, symbol.chunk.first, symbol.chunk.last)
-
-    @classmethod
-    def of_field(cls, field: Declaration) -> Passage:
-        return cls(field.symbol, field.first, field.last, field.field)
 
     def holds(self, first: int, last: int) -> bool:
         return self.first <= first <= last <= self.last

@@ -76,6 +76,9 @@ class Family(Part, Rules):
     def injected(self, name: str, outline: Outline, line: int) -> Value:
         """The value that a fixture gives to the parameter of that name."""
 
+    def plain_key(self, ref: Ref, resolve: Resolve) -> Value:
+        """What a key that names no field means, where keys may also be expressions."""
+
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """A better meaning for a reference than the one that the core found."""
 
@@ -90,6 +93,9 @@ class Family(Part, Rules):
 
     def is_named_constructor(self, symbol: Symbol) -> bool | None:
         """Whether it gives an instance of its owner, although it declares no result."""
+
+    def is_field_parameter(self, constructor: Symbol, name: str) -> bool | None:
+        """Whether a constructor's parameter is the field of that name, and not just named alike."""
 
     def property_name(self, method: Symbol) -> str | None:
         """The name under which another language of the family uses a getter or a setter."""

@@ -32,23 +32,10 @@ class Members(Part):
         return self.find(receiver, name) if arguments >= 0 and type.outline.rules.headers else None
 
     def _may_inherit(self, type: Type, name: str) -> bool:
-        """False for a name that is no member at all, which saves a walk up the bases for each.
-
-        The index does not list fields by name, so those in the files of ancestors are collected.
-        """
+        """False for a name that is no member at all, which saves a walk up the bases for each."""
         if any(self.project.definitions_by(owner_of, name, type.outline.family)):
             return True
-        fields, read = self.project.snapshot.memo("resolver.fields", lambda: (set(), set()))
-        prefix = type.outline.rules.field_prefix
-
-        def collect(ancestor: Type) -> None:
-            for file in {part.file for part in self.types.parts(ancestor)} - read:
-                variables = (each for each in file.bindings if each.kind == model.VARIABLE)
-                fields.update(each.name.lstrip(prefix) for each in variables)
-                read.add(file)
-
-        self.ancestry.nearest_above(type, "collect fields", collect)
-        return name.lstrip(prefix) in fields
+        return len(self.project.snapshot.postings("fields", model.field_name(name))[0]) > 0
 
     @memoized()
     def _suited(self, owner: Type, name: str, arguments: int, on_class: bool) -> Declared | None:
@@ -59,7 +46,8 @@ class Members(Part):
         else:
             alike = (s for s in symbols if bool(rules.static.search(s.chunk.signature)) == on_class)
             fit = tuple(alike) or symbols
-        if arguments >= 0 and rules.separate_fields:
+        # The component of a record is read by a method of its name.
+        if arguments >= 0 and rules.separate_fields and (fit or owner.kind != "dataclass"):
             field = None
         return (Symbols(fit), field) if fit or (field and not symbols) else None
 
@@ -82,9 +70,24 @@ class Members(Part):
         field = next(types.bound(type, model.VARIABLE, name), None)
         if rules.field_prefix and not field:
             field = next(types.bound(type, model.VARIABLE, rules.field_prefix + name), None)
-        if rules.open_types and not field and (not symbols or rules.headers):
+        if type.kind == "enum" and type.symbol and not field:
+            field = self._enumerator(type.symbol, name)
+        is_hidden = field and not rules.separate_fields
+        if rules.open_types and not is_hidden and (not symbols or rules.headers):
             symbols += self._added(type, name)
         return Symbols(dict.fromkeys(symbols)), field
+
+    def _enumerator(self, enum: Symbol, name: str) -> FileBinding | None:
+        """A member that is bound in the scope around its enum, as in C."""
+        outline = self.project.outline(enum.file)
+        bindings = outline.bound(model.VARIABLE, name, owner_name(enum))
+        inside = (each for each in bindings if enum.chunk.first <= each.line <= enum.chunk.last)
+        return next((FileBinding(outline, each) for each in inside), None)
+
+    def with_fields(self, type: Type, name: str) -> list[Symbol]:
+        """What `declared` gives, all as symbols."""
+        symbols, field = self.declared(type, name)
+        return [*symbols, *self.project.fields_of(field)]
 
     def _added(self, type: Type, name: str) -> list[Symbol]:
         """The members of a name that any file gives to a type."""

@@ -10,7 +10,7 @@ from .family import FamilyPart
 from .memo import memoized
 from .outline import Outline, closeness, dotted, is_out_of_line
 from .rules import is_file_private
-from .values import Named, Package, Symbols, Value, variable_in
+from .values import FileBinding, Named, Package, Symbols, Value, variable_in
 
 
 class Packages(FamilyPart):
@@ -41,7 +41,22 @@ class Packages(FamilyPart):
             return Named(symbols, variable_in(self.project.outline(symbols[0].file), name))
         variable = variable_in(origin, name)
         is_visible = variable and origin.package(model.LAST_LINE) in packages
-        return Named((), variable) if is_visible else None
+        if not is_visible:
+            by_package = self._enumerators(name, origin.family) if origin.rules.headers else {}
+            variable = next((by_package[each] for each in packages if each in by_package), None)
+        return Named((), variable) if variable else None
+
+    @memoized({})
+    def _enumerators(self, name: str, family: str) -> dict[str, FileBinding]:
+        """By package: an enum's member that is seen without its enum, if there is just one."""
+        found = defaultdict(list)
+        for field in self.project.fields(name, family):
+            if field.parent >= 0 and not field.binding.owner:
+                outline = self.project.outline(field.file)
+                found[outline.package(field.binding.line)].append(
+                    FileBinding(outline, field.binding)
+                )
+        return {key: each[0] for key, each in found.items() if each[0][0] is each[-1][0]}
 
     @memoized(())
     def _visible(self, packages: tuple[str, ...], name: str, origin: Outline) -> Symbols | None:

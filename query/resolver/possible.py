@@ -9,6 +9,7 @@ from ...indexer.extract.references.model import Ref
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline
 from ..index.snapshot import Symbol
+from .labels import is_label, may_label
 from .outline import Outline, owner_of
 from .resolver import Resolver
 from .values import External, ForeignMember, Instance, Named, Package, Type, Value
@@ -52,9 +53,14 @@ class Targets:
     def _kinds_without_owner(self) -> set[str]:
         return {symbol.chunk.kind for symbol, owner in self._owners.items() if owner is None}
 
+    @cached_property
+    def _can_override(self) -> bool:
+        rules = self.resolver.rules
+        return any(s.chunk.kind != "field" or rules(s).fields_override for s in self._owners)
+
     def _may_override(self, member: Named) -> bool:
         """Whether the receiver may be of a type in which a target takes the member's place."""
-        if not isinstance(member.receiver, Instance):
+        if not isinstance(member.receiver, Instance) or not self._can_override:
             return False
         static = member.receiver.type
         if static in self._above_owners:
@@ -70,6 +76,8 @@ class Targets:
 
     def _may_reach(self, ref: Ref, outline: Outline, value: Value, target: Symbol) -> bool:
         check_deadline()
+        if is_label(ref):
+            return value is None and may_label(self.resolver, ref, target)
         match value:
             case Package() if ref.receiver or outline.bound(model.IMPORT, ref.name):
                 return self._may_hold(value, ref, outline, target)
@@ -90,18 +98,27 @@ class Targets:
             return family.objects_are_types and bool(ref.receiver)  # it may be returned in one
         if ref.role == "type" and chunk.kind in CALLABLE_KINDS:
             return False
+        is_field = chunk.kind == "field" and target.file.chunks[chunk.parent].kind != "enum"
+        if is_field and not self._suits_field(ref, target):
+            return False
         if (verdict := family.may_mean(ref, target)) is not None:
             return verdict
         if ref.receiver == model.SUPER:
             return self._may_be_above(self.resolver.types.at(outline, ref.line), target)
         if not ref.receiver:
-            return chunk.kind != "method" or family.implicit_self
+            return not (chunk.kind == "method" or is_field) or family.implicit_self
         if ref.receiver.startswith(model.MODULE) and (ref.role, chunk.kind) == ("import", "method"):
             return family.implicit_self  # a static import
         # After a syntax error, the rest of a class's members may seem to lie outside it.
         holder = self.resolver.outline(target.file).defined(ref.receiver.rpartition(" ")[2])
         is_cut_off = bool(holder) and target.file.lines[chunk.line - 1][:1].isspace()
         return bool(owner_of(target)) or is_cut_off or family.functions_as_members
+
+    def _suits_field(self, ref: Ref, field: Symbol) -> bool:
+        if ref.role == "call" and ref.name == field.chunk.name:
+            is_component = field.file.chunks[field.chunk.parent].kind == "dataclass"
+            return is_component or not self.resolver.rules(field).separate_fields
+        return ref.role not in ("type", "inherit")
 
     def _may_be_above(self, caller: Type | None, target: Symbol) -> bool:
         """Whether `super` may lead to the target: through an untraced base, or past a mixin."""
@@ -123,12 +140,14 @@ class Targets:
         holder = package.names[0].split(".")[-2:][0]  # the name before the last, if there are two
         if holder[:1].isupper():
             return bool(self.resolver.family(target.file.language).is_extension(target))
+        if target.chunk.kind == "field":
+            return self._suits_field(ref, target)
         return target.chunk.kind in CALLABLE_KINDS
 
     def _extends_foreign(self, target: Symbol) -> bool:
         """Whether the target is called on values of a type from outside the repository."""
         family = self.resolver.family(target.file.language)
-        if not family.open_types or not owner_of(target):
+        if not family.open_types or not owner_of(target) or target.chunk.kind == "field":
             return False
         owner = self._owners[target]
         return family.is_extension(target) or owner is None or owner.kind in ("extension", "trait")

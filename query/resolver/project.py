@@ -1,13 +1,17 @@
 """The files and the definitions of one snapshot, as the resolver reads them."""
 
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import TypeVar
 
+from ...indexer.extract.references.model import field_name
 from ...indexer.languages import family_of
+from ..index.fields import Field, fields_in, fields_named
 from ..index.snapshot import File, Snapshot, Symbol
 from .memo import Memo, memoized
 from .outline import Outline, grouped
 from .rules import Rules, fits
+from .values import FileBinding
 
 T = TypeVar("T")
 
@@ -37,6 +41,24 @@ class Project:
     def definitions(self, name: str, family: str) -> list[Symbol]:
         symbols = self.snapshot.definitions(name)
         return [each for each in symbols if family_of(each.file.language) == family]
+
+    @memoized([])
+    def fields(self, name: str, family: str) -> list[Field]:
+        """The definitions that are no chunks, which `definitions` leaves out."""
+        fields = fields_named(self.snapshot, name)
+        return [each for each in fields if family_of(each.file.language) == family]
+
+    def fields_of(self, variable: FileBinding | None) -> list[Field]:
+        """A variable as symbols: none if it is a chunk, several if it is declared again."""
+        if variable is None:
+            return []
+        file, name = variable.outline.file, field_name(variable.binding.name)
+
+        def by_binding() -> dict[object, list[Field]]:
+            groups = grouped(fields_in(self.snapshot, file).get(name, ()), attrgetter("parent"))
+            return {each.binding: group for group in groups.values() for each in group}
+
+        return self.snapshot.memo(("variables", file, name), by_binding).get(variable.binding, [])
 
     @memoized({})
     def definitions_by(

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from ...indexer.extract.references import model
 from ...indexer.extract.references.model import Ref
 from ..deadline import check_deadline
+from ..index.fields import Field
 from ..index.snapshot import Symbol
+from .labels import is_label, resolve_label
 from .outline import Outline
 from .resolver import Resolver
-from .rules import TYPE_KINDS
+from .rules import TYPE_KINDS, is_property
 from .values import External, Named, Symbols, Value, symbols_of
 
 
@@ -36,12 +38,30 @@ def resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
     return resolver.remember((outline, ref), lambda: _resolve(resolver, ref, outline))
 
 
+def fields_meant(resolver: Resolver, ref: Ref, value: Value) -> list[Field]:
+    """The field that a reference means, unless it means a definition of the same name."""
+    if not isinstance(value, Named) or value.variable is None:
+        return []
+    if value.symbols:
+        method = value.symbols[0]
+        is_separate = resolver.rules(method).tells_fields_apart() and method.chunk.kind == "method"
+        is_accessor = method.chunk.name != value.variable.binding.name
+        if not is_separate or is_accessor or is_property(method) or ref.role == "call":
+            return []
+    return resolver.fields_of(value.variable)
+
+
 def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
     family = resolver.family(outline.language)
     if ref.receiver in (model.MACRO, model.FIXTURE):
         return family.special(ref.name, outline, ref.line) or External()
     if ref.receiver.endswith(model.IMPLICIT):
         return _implicit(resolver, ref, outline)
+    if is_label(ref):
+        found = resolve_label(resolver, ref, outline)
+        if isinstance(found, Named):
+            return found
+        return family.plain_key(ref, lambda r: resolve(resolver, r, outline)) or found
     if ref.name == model.CALL:
         called = resolver.evaluate(ref.receiver, outline, ref.line) if family.invoke else None
         return resolver.invoked(called, ref.arguments) or External()

@@ -7,9 +7,9 @@ from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline, until_deadline
 from ..index.snapshot import Symbol
 from .outline import grouped, owner_of
-from .references import resolve
+from .references import fields_meant, resolve
 from .resolver import Resolver
-from .rules import TYPE_KINDS, is_file_private
+from .rules import TYPE_KINDS, is_file_private, is_property
 from .usages import Certainty, Usage, Usages, listing_order, subtypes, usages_of
 from .values import Instance, Named, Type
 
@@ -64,7 +64,9 @@ def _by_name(
 ) -> Iterator[tuple[list[Symbol], Sequence[Symbol]]]:
     """The symbols of each name and family of languages, with all the definitions of that name."""
     groups = grouped(symbols, lambda each: (each.chunk.name, resolver.outline(each.file).family))
-    return ((own, list(resolver.definitions(*key))) for key, own in groups.items())
+    for key, own in groups.items():
+        fields = (each for each in resolver.fields(*key) if each.parent >= 0)
+        yield own, [*resolver.definitions(*key), *fields]
 
 
 def _related(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[tuple[Symbol, Certainty]]:
@@ -119,7 +121,9 @@ def _wrapped(resolver: Resolver, symbol: Symbol) -> Iterator[Symbol]:
         check_deadline()
         if chunk.first <= ref.line <= chunk.last:
             value = resolve(resolver, ref, outline)
-            if isinstance(value, Named) and not isinstance(value.receiver, Type):
+            if fields := fields_meant(resolver, ref, value):
+                yield from fields
+            elif isinstance(value, Named) and not isinstance(value.receiver, Type):
                 yield from (each for each in value.symbols if each.chunk.kind not in TYPE_KINDS)
 
 
@@ -133,6 +137,7 @@ class _Namesakes:
         self._named = list(named)
         self._is_own = set(own).__contains__
         self._arities = set(map(self._arity, own))
+        self._aparts = set(map(self._is_apart, own))
         members = (each for each in own if self._may_override(each))
         self._owners = dict.fromkeys(filter(None, map(self._types.owner, members)))
 
@@ -173,7 +178,7 @@ class _Namesakes:
             # The subtypes of those below are met already, so only those above lead further.
             is_below, waiting = set(below).__contains__, []
             for type in dict.fromkeys(met):
-                declared = resolver.members.declared(type, self._name)[0]
+                declared = resolver.members.with_fields(type, self._name)
                 if members := [s for s in declared if self._may_override(s) and self._fits(s)]:
                     self._owners[type] = None
                     waiting += [] if is_below(type) else [type]
@@ -211,9 +216,12 @@ class _Namesakes:
             rules.static.search(chunk.signature) or is_file_private(symbol)
         )
         is_special = chunk.kind in TYPE_KINDS or self._types.is_constructor(symbol)
+        is_special |= chunk.kind == "field" and not rules.fields_override
         return is_member and not is_fixed and not is_special
 
     def _is_local(self, symbol: Symbol) -> bool:
+        if symbol.chunk.kind == "field":  # though a method may be where it is first assigned
+            return False
         around = self._resolver.outline(symbol.file).around(symbol.chunk.line)
         return any(each != symbol and each.chunk.kind in CALLABLE_KINDS for each in around)
 
@@ -231,6 +239,14 @@ class _Namesakes:
         arity = rules.arity(symbol, self._name) if is_overload else None
         return arity and arity[1]
 
+    def _is_apart(self, symbol: Symbol) -> bool:
+        """Whether it is a field or a property, in a language where no method can stand for one."""
+        rules = self._resolver.rules(symbol)
+        is_read = symbol.chunk.kind in ("field", "constant") or is_property(symbol)
+        return is_read and rules.tells_fields_apart()
+
     def _fits(self, symbol: Symbol) -> bool:
+        if self._is_apart(symbol) not in self._aparts:
+            return False
         arity = self._arity(symbol)
         return arity is None or None in self._arities or arity in self._arities

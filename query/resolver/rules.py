@@ -47,6 +47,7 @@ class Rules:
     cooperative_super = False  # `super` may lead to a mixin that is no base of the caller.
     objects_are_types = False  # Plain objects and functions have members, as classes do.
     separate_fields = False  # A call never means a field.
+    fields_override = True  # A field takes the place of an inherited member of its name.
     field_prefix = ""  # A field that is stored with it may be read without it.
     holders: tuple[str, ...] = ()  # They may stand between a type and a member that it defines.
     singletons: tuple[str, ...] = ()  # As members of a type, they stand for the type itself.
@@ -61,6 +62,7 @@ class Rules:
     primary_constructors = False  # A class's header may declare one, as in `class A(x: Int)`.
     constructor = ""  # This is its name, unless it is named after its type.
     invoke = ""  # This method runs when an instance is called.
+    copiers: tuple[str, ...] = ()  # These copy a value, and take its fields as named arguments.
     enter: tuple[str, ...] = ()  # These methods give the value that a `with` statement binds.
     implicit_calls: tuple[str, ...] = ()  # The language itself calls these, and any `__name`.
     variadic: tuple[str, ...] = ()  # Like `...`, these mark a parameter that repeats.
@@ -80,6 +82,11 @@ class Rules:
     def package_name(cls, path: str, namespaces: list[str]) -> str:
         """The package of a line, given the namespaces that are open there, the outermost first."""
         return ".".join(namespaces)
+
+    @classmethod
+    def tells_fields_apart(cls) -> bool:
+        """Whether a field and a method of one name are two things."""
+        return cls.separate_fields or cls.overloads
 
     @classmethod
     def arity(cls, symbol: Symbol, name: str) -> Arity | None:

@@ -9,13 +9,15 @@ from typing import Literal, NamedTuple
 from ...indexer.extract.references import model
 from ...indexer.extract.references.model import ROLES, Ref
 from ..deadline import check_deadline, unfinished, until_deadline
+from ..index.fields import Field
 from ..index.snapshot import File, Symbol
+from .labels import may_be_parameter
 from .outline import Outline
 from .possible import Targets
-from .references import refs_named, resolve
+from .references import fields_meant, refs_named, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS, fits, is_file_private, is_property
-from .values import FileBinding, Named, Package, Type, Value, symbols_of
+from .values import FileBinding, Named, Type, Value, symbols_of
 
 Certainty = Literal["resolved", "possible"]
 _RENAMING_ROLES = ("import", "other")
@@ -54,22 +56,11 @@ def usages_of(resolver: Resolver, targets: Sequence[Symbol]) -> Usages:
     return usages if unfinished() else kept.setdefault(key, usages)
 
 
-def usages_of_name(resolver: Resolver, name: str, field: FileBinding | None = None) -> Usages:
-    """The uses of a name that has no definition: a field, or something from a dependency."""
-    unrelated = set()
-
-    def search() -> Iterator[Usage]:
-        for outline, ref in refs_named(resolver, name):
-            value = resolve(resolver, ref, outline) if field else None
-            if isinstance(value, Named) and value.variable == field:
-                yield Usage(outline, ref.line, name, ref.role, "resolved")
-            elif value is None or isinstance(value, Package):
-                yield Usage(outline, ref.line, name, ref.role, "possible")
-            else:
-                unrelated.add((outline.path, ref.line))
-
-    found = _ordered(until_deadline("usages", search()))
-    return Usages(found, len(unrelated))
+def usages_of_name(resolver: Resolver, name: str) -> Usages:
+    """The uses of a name that has no definition, such as something from a dependency."""
+    refs = refs_named(resolver, name)
+    found = (Usage(outline, ref.line, name, ref.role, "possible") for outline, ref in refs)
+    return Usages(_ordered(until_deadline("usages", found)), 0)
 
 
 def subtypes(resolver: Resolver, *types: Type) -> list[Symbol]:
@@ -121,6 +112,10 @@ def _redeclarations(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[Hashab
     """In groups. Every member of a group leads to it again, so a key lets it be taken once."""
     outline, chunk = resolver.outline(symbol.file), symbol.chunk
     rules, family = outline.rules, outline.family
+    if isinstance(symbol, Field):
+        again = resolver.fields_of(FileBinding(outline, symbol.binding))
+        yield again[0], list(again)
+        return
     is_part = rules.partial_types and chunk.kind in TYPE_KINDS
 
     def places(each: Symbol) -> list[Hashable]:
@@ -222,6 +217,8 @@ class _UsageSearch:
 
     def _meant(self, ref: Ref, value: Value) -> Sequence[Symbol]:
         meant = symbols_of(value)
+        if fields := fields_meant(self.resolver, ref, value):
+            return fields
         is_constant = meant and meant[0].chunk.kind == "constant" and meant[0] not in self.targets
         if is_constant and ref.role == "call" and (invoked := self.resolver.invoked(value)):
             return invoked.symbols
@@ -248,7 +245,7 @@ class _UsageSearch:
         value = resolve(self.resolver, ref, outline)
         match = self._match(ref, value)
         role = "call" if ref.role == "other" and (self.are_properties or is_accessor) else ref.role
-        if match.is_certain:
+        if match.is_certain and not may_be_parameter(self.resolver, ref, value):
             return Usage(outline, ref.line, ref.name, role, "resolved", match.hits[0])
         if match.hits or (not only_traced and self._is_possible(outline, ref, value, match)):
             return Usage(outline, ref.line, ref.name, role, "possible", None, match.is_traced)

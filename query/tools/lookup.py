@@ -7,12 +7,12 @@ from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ...indexer.base.wording import show_path
-from ...indexer.display.sketch import sketch
 from ...indexer.languages import is_code
 from ..arguments.globs import files_matching
 from ..arguments.symbols import without_constructors
 from ..deadline import until_deadline
 from ..index.snapshot import File, Symbol
+from ..render.sketches import sketch_of
 from ..resolver.mentions import MentionKind, Occurrence, grep_size, mentions, occurrences
 from ..resolver.related import usages_to_rename
 from ..resolver.resolver import Resolver
@@ -117,7 +117,7 @@ class Lookup(PagedRequest[LookupData]):
     ) -> None:
         symbols = subject.symbols
         if not any(is_code(each.file.language) for each in symbols):
-            usages = usages_of_name(resolver, subject.name, subject.field)
+            usages = usages_of_name(resolver, subject.name)
         elif self.role == "call":  # a call of an override is no call of what it overrides
             usages = usages_of(resolver, symbols)
         else:
@@ -218,8 +218,7 @@ def _cost(call: Call, definitions: Sequence[Definition]) -> int:
 def _definition(call: Call, symbol: Symbol, room: int) -> Definition:
     least = min(count_tokens(symbol.chunk.signature), MIN_SKETCH)
     limit = max(least, min(room, call.settings.sketch_max_tokens))
-    text = sketch(symbol.file.chunks, symbol.index, symbol.file.language, limit).text
-    return {**describe(symbol), "sketch": text}
+    return {**describe(symbol), "sketch": sketch_of(symbol, limit)}
 
 
 def _described(each: Definition) -> str:

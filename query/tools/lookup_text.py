@@ -16,11 +16,11 @@ from itertools import takewhile
 
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ...indexer.base.wording import count_of, show_path
-from ...indexer.display.sketch import sketch
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.source.roles import is_prose, title_path
 from ..index.snapshot import File, Symbol
 from ..render.folders import under_folders
+from ..render.sketches import sketch_of
 from ..resolver.mentions import MENTION_KINDS, Occurrence
 from ..resolver.related import DECLARATION, LINKED
 from ..resolver.usages import Usage
@@ -225,9 +225,9 @@ class LookupText:
 
 
 def _sketched(symbol: Symbol, spare_tokens: int) -> str:
-    file, chunk = symbol.file, symbol.chunk
+    chunk = symbol.chunk
     tokens = min(count_tokens(chunk.signature), LONGEST_SIGNATURE) + spare_tokens
-    text = sketch(file.chunks, symbol.index, file.language, tokens).text
+    text = sketch_of(symbol, tokens)
     name = "" if chunk.qualified == chunk.name and chunk.name in text else f" {chunk.qualified}"
     return f"{symbol.lines}{name}\n{text}"
 

@@ -9,11 +9,10 @@ from typing import NotRequired, TypedDict
 
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
-from ..arguments.fields import find_fields
+from ..arguments.fields import find_with_fields
 from ..arguments.paths import index_path
 from ..arguments.symbols import (
     by_chunk_id,
-    find_symbols,
     similar_names,
     whole,
     without_constructors,
@@ -120,7 +119,7 @@ class Source(PagedRequest[SourceData]):
         if argument == self.chunk_id:
             symbols = [by_chunk_id(call.snapshot, argument, notes)]
         else:
-            symbols = find_symbols(call.snapshot, argument, notes, call.rev)
+            symbols = find_with_fields(call.snapshot, argument, notes, call.rev, as_fallback=True)
         symbols = without_constructors([whole(each) for each in symbols])
         if symbols and not _is_one_thing(symbols):
             return Wanted([]), symbols
@@ -128,11 +127,8 @@ class Source(PagedRequest[SourceData]):
         lines = None if CHUNK_ID.fullmatch(argument) else PATH_AND_LINES.fullmatch(argument)
         if lines and symbols:
             wanted = at_lines(symbols[0], int(lines[2]), int(lines[3] or lines[2]))
-        elif symbols:
-            wanted = Wanted([Passage.of(each) for each in symbols])
         else:
-            fields = find_fields(call.snapshot, argument, notes, call.rev)
-            wanted = Wanted([Passage.of_field(each) for each in fields])
+            wanted = Wanted([Passage.of(each) for each in symbols])
         if len(wanted.lines) < 2:  # a range takes no chunk in place of a blank line
             call.notes += notes
         return wanted, []
@@ -242,13 +238,10 @@ class Source(PagedRequest[SourceData]):
 
 
 def _describe_passage(passage: Passage) -> Described:
-    """For a field or a range, the id and the signature remain those of its definition."""
+    """For a range, the id and the signature remain those of its definition."""
     about_it = describe(passage.symbol)
     about_it["lines"] = f"{passage.first}-{passage.last}"
-    if passage.field:
-        about_it["kind"] = "field"
-        about_it["symbol"] += f".{passage.field}"
-    elif passage.is_range:
+    if passage.is_range:
         about_it["kind"] = "lines"
         if not Passage.of(passage.symbol).holds(passage.first, passage.last):
             about_it["symbol"] = ""
@@ -289,12 +282,12 @@ def _unshown(missing: Sequence[Missing]) -> list[str]:
 
 def _column(passage: Passage, number: int) -> int:
     """Where on a line it starts. The index keeps no columns, so its text is looked for."""
-    file, index = passage.symbol
-    line, texts, column = file.lines[number - 1], [[passage.field]], 0
+    file, chunk = passage.symbol.file, passage.symbol.chunk
+    line, texts, column = file.lines[number - 1], [], 0
     # Its owners are found first, since minified code may use one name in many of them.
-    while index >= 0 and (chunk := file.chunks[index]).line == number:
-        texts.insert(0, [chunk.signature, chunk.name])
-        index = chunk.parent
+    while chunk and chunk.line == number:
+        texts.insert(0, [chunk.name] if chunk.kind == "field" else [chunk.signature, chunk.name])
+        chunk = file.chunks[chunk.parent] if chunk.parent >= 0 else None
     for choices in texts:
         found = (_loosely(text).search(line, column) for text in choices if text)
         column = next((match.start() for match in found if match), column)

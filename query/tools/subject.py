@@ -5,24 +5,24 @@ from typing import NamedTuple
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION
+from ..arguments.fields import find_with_fields
 from ..arguments.symbols import find_symbols, similar_names
 from ..arguments.syntax import split_member
 from ..index.snapshot import Symbol
 from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS
-from ..resolver.values import FileBinding, Instance, Named
+from ..resolver.values import Instance, Named
 from .base import Call
 
 
 class Subject(NamedTuple):
     name: str
     symbols: list[Symbol]
-    field: FileBinding | None = None  # `Class.field` has no definition of its own
 
 
 def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
-    """Beyond the usual forms, `Class.name` may be a field or an inherited member."""
-    found = find_symbols(call.snapshot, argument, call.notes, call.rev)
+    """Beyond the usual forms, `Class.name` may be an inherited member."""
+    found = find_with_fields(call.snapshot, argument, call.notes, call.rev)
     symbols = [each for each in found if each.chunk.role == DEFINITION]
     if found and not symbols:
         place = f"{show_path(found[0].file.path)}:{found[0].lines}"
@@ -34,9 +34,10 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     types = (each for each in owners if each.chunk.kind in TYPE_KINDS)
     members = (resolver.member(Instance(resolver.types.of(each)), name) for each in types)
     member = next((each for each in members if isinstance(each, Named)), Named())
-    if member.symbols:
-        call.notes.append(f"{owner} inherits {member.symbols[0].chunk.qualified}")
-    return Subject(name, list(member.symbols), member.variable)
+    symbols = [*member.symbols, *resolver.fields_of(member.variable)]
+    if symbols:
+        call.notes.append(f"{owner} inherits {symbols[0].chunk.qualified}")
+    return Subject(name, symbols)
 
 
 def no_definition(call: Call, argument: str) -> str:

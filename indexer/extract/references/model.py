@@ -26,6 +26,10 @@ ELEMENT = "[]"
 IMPLICIT = "~"  # ends an unwritten receiver, as in `x.apply { f() }`: `f` may not be x's
 ENTERED = "->"  # what Python's `with` makes of the value so far
 
+# Symbols that end the receiver of a label.
+ARGUMENT = "="  # the name is that of an argument of the call so far, as in `User(name = x)`
+KEY = ":"  # the name is a key in a literal or a pattern of the value so far
+
 WHOLE_MODULE = "/"  # the receiver of a ref that names an imported module, not a symbol
 DEFAULT = "default"  # the name under which a JavaScript module exports itself
 
@@ -59,6 +63,11 @@ class Binding(NamedTuple):
     value: str = ""  # an expression
     owner: str = ""  # the simple name of the enclosing type
     last: int = 0  # of a base: its place in the order of bases
+
+
+def field_name(written: str) -> str:
+    """Ruby's `@size` is the field `size`."""
+    return written.lstrip("@")
 
 
 def module_stem(specifier: str) -> str:

@@ -14,7 +14,16 @@ from .expressions import Expressions
 from .imports import Import, imported_node, module_step, read_import, words
 from .model import Binding, Ref
 from .scopes import Scope, Variable
-from .syntax import DELEGATES, IMPORTS, NOTHING, ReferenceMatch, Syntax, argument_count, first
+from .syntax import (
+    DELEGATES,
+    IMPORTS,
+    LABELS,
+    NOTHING,
+    ReferenceMatch,
+    Syntax,
+    argument_count,
+    first,
+)
 
 DECLARING = ("block", "function", "type")
 # A variable of these types cannot be called, so `title(title)` calls a function of that name.
@@ -72,6 +81,7 @@ class _ReferenceReader:
         self._bind_namespaces()
         self._read_names(self._bind_bases())
         self._read_unnamed_calls()
+        self._read_labels()
         return list(map(Ref._make, sorted(self.refs))), sorted(self.bindings)
 
     def _declare_variables(self) -> dict[tuple[Scope, str], list[Variable]]:
@@ -81,6 +91,8 @@ class _ReferenceReader:
         for (capture, _), variable in ordered:
             node = variable.node
             name = "it" if capture == "variable.it" else self.text(node)
+            if capture == "field" and name.startswith(":"):  # Ruby's `attr_reader :size`
+                name = f"@{name[1:]}"
             scope = self.scopes.at(node.start_byte)
             scope = scope.enclosing("type") if capture == "field" else scope.enclosing(*DECLARING)
             if capture == "fixture":
@@ -117,6 +129,10 @@ class _ReferenceReader:
             required = not owner and value.startswith(model.MODULE) and model.CALL not in value
             kind = model.IMPORT if required else model.VARIABLE
             self.bindings.add(Binding(line, name, kind, value, owner))
+            # It may be declared again, as under `#else`. An assignment to a member is only a use.
+            for each in variables if len(variables) > 1 and not required else ():
+                if each.node.id in self.syntax.declared:
+                    self.bindings.add(Binding(_line(each.node), name, kind, value, owner))
             if required and " " not in value:
                 self.refs.add(Ref(line, name, "import"))
 
@@ -179,6 +195,27 @@ class _ReferenceReader:
             self.refs.discard(getter)
             self.refs.add(getter._replace(role="other"))
             self.refs.add(getter._replace(name=f"{getter.name}="))
+
+    def _read_labels(self) -> None:
+        """Named arguments, and the keys of literals and patterns."""
+        for capture, step in LABELS.items():
+            matches = {m[capture][0].id: m for m in self.syntax.statements.get(capture, ())}
+            for match in matches.values():
+                node, receiver = match[capture][0], self._labelled(match)
+                self.refs.add(Ref(_line(node), self.text(node), "other", f"{receiver} {step}"))
+
+    def _labelled(self, match: ReferenceMatch) -> str:
+        """The call or the value that a label belongs to."""
+        type, node = first(match, "type"), first(match, "receiver")
+        found = self.expressions.of(type or node)
+        if found not in (model.UNKNOWN, NOTHING):
+            return f"{found} {model.INSTANCE}" if type else found
+        # In `x.copy(size = 1)`, the method's name tells much even if `x` is unknown.
+        callee, step = self.syntax.links.get(node.id, (None, "")) if node else (None, "")
+        method = self.syntax.head(callee) if callee and step == model.CALL else None
+        if method and method.id in self.syntax.receivers:
+            return f"{model.UNKNOWN} {self.text(method)} {model.CALL}"
+        return model.UNKNOWN
 
     def _delegate(self, capture: str, match: ReferenceMatch) -> None:
         """Stores `this(...)` and `super(...)` under the name of what they call."""
@@ -284,7 +321,7 @@ class _ReferenceReader:
                         receiver, name = self._stands_for(variables, node, name)
                         if not receiver:
                             continue
-            elif has_lambdas and key in calls:
+            elif has_lambdas and (key in calls or name[0].islower()):
                 receiver = self._implicit_receiver(scope)
             role = roles.get(key) or ("type" if scope.kind == "annotation" else "other")
             if role == "key":  # of a destructured `require`

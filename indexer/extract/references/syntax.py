@@ -189,7 +189,7 @@ class Syntax:
                 variable.value, variable.steps = match["each"][0], model.ELEMENT
             elif "entered" in match:
                 variable.value, variable.steps = match["entered"][0], model.ENTERED
-            if capture != "assigned" and node.id not in self.receivers:
+            if capture != "assigned" and node.id not in self.receivers and "used" not in match:
                 self.declared.add(node.id)
             if key := first(match, "key"):
                 self.names[key.id], self.receivers[key.id] = key, variable.value
@@ -209,6 +209,7 @@ class Syntax:
 
 IMPORTS = ("import", "import.all", "import.default", "export", "export.all")
 DELEGATES = ("delegate.own", "delegate.base", "delegate.method")
+LABELS = {"label.argument": model.ARGUMENT, "label.key": model.KEY}
 READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
     capture: reader
     for reader, captures in (
@@ -224,7 +225,7 @@ READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (Syntax._statements, ("qualified", "declares", "unparsed", "quoted")),
-        (Syntax._statements, (*DELEGATES, "symbol", "setter")),
+        (Syntax._statements, (*DELEGATES, *LABELS, "symbol", "setter")),
     )
     for capture in captures
 }

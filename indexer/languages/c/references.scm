@@ -17,6 +17,14 @@
 (type_descriptor type: (_) @inner) @same
 (struct_specifier name: (_) @inner) @same
 
+; Labels
+(field_designator (_) @label.key)
+(declaration type: (_) @type declarator: (init_declarator declarator: (identifier)
+  value: (initializer_list (initializer_pair . (field_designator (_) @label.key)))))
+(compound_literal_expression type: (_) @type
+  value: (initializer_list (initializer_pair . (field_designator (_) @label.key))))
+(offsetof_expression type: (_) @type member: (_) @label.key)
+
 ; Scopes
 [(compound_statement) (for_statement)] @scope.block
 (function_declarator declarator: (_) @declares)
@@ -29,6 +37,8 @@
     (_ (function_declarator declarator: (_) @owner))])] @scope.function)
 [(struct_specifier name: (_) @definition body: (_))
  (union_specifier name: (_) @definition body: (_))] @scope.type
+(type_definition type: [(struct_specifier !name) (union_specifier !name)] @scope.type
+  declarator: (type_identifier) @owner)
 (enum_specifier name: (_) @definition body: (_))
 (type_definition declarator: (type_identifier) @variable)
 (type_definition type: [(type_identifier) (struct_specifier name: (_))] @value
@@ -46,5 +56,7 @@
   declarator: [(identifier) @variable (pointer_declarator (identifier) @variable)] value: (_) @value))
 (array_declarator declarator: (identifier) @variable)
 (field_declaration type: (_) @type declarator: [(field_identifier) @field
-  (pointer_declarator (field_identifier) @field)])
-
+  (pointer_declarator (field_identifier) @field)
+  (pointer_declarator (pointer_declarator (field_identifier) @field))])
+(array_declarator declarator: (field_identifier) @field)
+(parenthesized_declarator (pointer_declarator declarator: (field_identifier) @field))

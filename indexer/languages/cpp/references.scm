@@ -34,6 +34,9 @@
 (qualified_identifier name: (template_type name: (_) @_t arguments: (template_argument_list . (_) @inner))
   (#any-of? @_t "vector" "list" "deque" "array" "set")) @many
 
+; Labels
+(field_initializer (field_identifier) @label.key @self @receiver (#match? @label.key "^[a-z_]"))
+
 ; Scopes
 [(for_range_loop) (catch_clause) (if_statement)] @scope.block
 (lambda_expression) @scope.function

@@ -15,7 +15,6 @@
 (constructor_initializer "this" @delegate.own (argument_list) @arguments)
 (constructor_initializer "base" @delegate.base (argument_list) @arguments)
 (argument name: (_) @ignore)
-(initializer_expression (assignment_expression left: (identifier) @property))
 (parenthesized_expression (_) @inner) @same
 (await_expression (_) @inner) @same
 (postfix_unary_expression (_) @inner "!") @same
@@ -39,6 +38,21 @@
 (method_declaration returns: (generic_name (identifier) @_t (type_argument_list . (_) @inner .)) @same
   (#any-of? @_t "Task" "ValueTask"))
 
+; Labels
+(argument name: (_) @label.argument)
+(invocation_expression arguments: (_ (argument name: (_) @label.argument))) @receiver
+(object_creation_expression arguments: (_ (argument name: (_) @label.argument))) @receiver
+(initializer_expression (assignment_expression left: (identifier) @label.key @ignore))
+(object_creation_expression
+  initializer: (_ (assignment_expression left: (identifier) @label.key))) @receiver
+(implicit_object_creation_expression
+  (initializer_expression (assignment_expression left: (identifier) @label.key))) @receiver
+(with_expression . (_) @receiver (with_initializer . (identifier) @label.key @ignore))
+(subpattern . (identifier) @label.key @ignore . ":")
+(subpattern . (member_access_expression expression: (identifier) @label.key))
+(recursive_pattern type: (_) @type (_ (subpattern . (identifier) @label.key . ":")))
+(attribute name: (_) @type (_ (attribute_argument name: (_) @label.key @ignore)))
+
 ; Scopes
 [(block) (for_statement) (foreach_statement) (catch_clause) (using_statement)] @scope.block
 [(lambda_expression) (anonymous_method_expression) (operator_declaration)
@@ -60,6 +74,7 @@
 (parameter type: (_)? @type name: (_) @variable)
 (implicit_parameter) @variable
 (property_declaration type: (_) @type name: (_) @variable)
+(event_declaration type: (_) @type name: (_) @variable)
 (foreach_statement type: (_) @type left: (identifier) @variable right: (_) @each)
 [(declaration_pattern type: (_) @type name: (_) @variable)
  (declaration_expression type: (_) @type name: (_) @variable)

@@ -41,6 +41,16 @@
   (#any-of? @same "Future" "FutureOr"))
 ((type_identifier) @unknown (#any-of? @unknown "dynamic" "Object"))
 
+; Labels
+(named_argument (label (identifier) @label.argument))
+(selector (argument_part (arguments (named_argument (label (identifier) @label.argument))))) @receiver
+(new_expression (arguments (named_argument (label (identifier) @label.argument)))) @receiver
+(const_object_expression (arguments (named_argument (label (identifier) @label.argument)))) @receiver
+(constructor_param (this) @receiver (identifier) @label.key)
+(super_formal_parameter (super) @receiver (identifier) @label.key)
+(object_pattern (type_identifier) @type (identifier) @label.key @ignore)
+(object_pattern (type_identifier) @type ":" . (constant_pattern (identifier) @label.key))
+
 ; Scopes
 [(block) (for_statement)] @scope.block
 [(function_expression) (function_type) (constant_constructor_signature)

@@ -11,7 +11,6 @@
   (#any-of? @_f "new" "make")) @cast
 (composite_literal type: (_) @inner) @cast
 (composite_literal type: [(type_identifier) (qualified_type) (generic_type)] @callee) @new
-(keyed_element key: (literal_element (identifier) @property))
 (parenthesized_expression (_) @inner) @same
 (unary_expression operator: ["&" "*"] operand: (_) @inner) @same
 (type_assertion_expression type: (_) @inner) @cast
@@ -23,6 +22,12 @@
 (generic_type type: (_) @inner) @same
 [(slice_type element: (_) @inner) (array_type element: (_) @inner) (map_type value: (_) @inner)] @many
 ((type_identifier) @literal (#any-of? @literal "string" "int" "bool" "byte"))
+
+; Labels
+(composite_literal body: (_) @same) @inner
+(literal_value (literal_element (literal_value) @element)) @inner
+(literal_value (keyed_element value: (literal_element (literal_value) @element))) @inner
+(literal_value (keyed_element key: (literal_element (identifier) @label.key @ignore))) @receiver
 
 ; Scopes. Of several results, the first is followed.
 [(block) (if_statement) (for_statement) (type_switch_statement) (expression_switch_statement)

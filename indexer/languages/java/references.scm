@@ -31,6 +31,9 @@
 (generic_type (type_identifier) @_t (type_arguments . (_) @inner .)
   (#any-of? @_t "List" "ArrayList" "Set" "Collection" "Iterable" "Iterator" "Optional")) @many
 
+; Labels
+(annotation name: (_) @type arguments: (_ (element_value_pair key: (_) @label.key)))
+
 ; Scopes
 [(block) (for_statement) (enhanced_for_statement) (catch_clause)] @scope.block
 (method_declaration type: (_) @type name: (_) @definition) @scope.function

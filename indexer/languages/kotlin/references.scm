@@ -35,6 +35,17 @@
   (#any-of? @_t "List" "MutableList" "ArrayList" "Set" "MutableSet" "Array" "Collection"
     "Iterable" "Sequence")) @many
 
+; Labels
+(value_argument . (simple_identifier) @label.argument . "=")
+(call_expression (call_suffix (value_arguments
+  (value_argument . (simple_identifier) @label.argument . "=")))) @receiver
+(constructor_invocation (value_arguments
+  (value_argument . (simple_identifier) @label.argument . "="))) @receiver
+(enum_entry (value_arguments
+  (value_argument . (simple_identifier) @label.argument . "=")) @self @receiver)
+(constructor_delegation_call "this" @self @receiver (value_arguments
+  (value_argument . (simple_identifier) @label.argument . "=")))
+
 ; Scopes
 [(for_statement) (catch_block) (control_structure_body) (when_expression)] @scope.block
 [(lambda_literal) (anonymous_function) (secondary_constructor) (anonymous_initializer)

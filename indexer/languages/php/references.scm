@@ -28,6 +28,12 @@
 [(named_type (_) @inner) (optional_type (_) @inner) (type_list . (_) @inner .)] @same
 (union_type . (_) @inner . (primitive_type) @_t . (#eq? @_t "null")) @same
 
+; Labels
+(argument name: (_) @label.argument)
+(_ arguments: (arguments (argument name: (_) @label.argument))) @receiver
+(object_creation_expression (arguments (argument name: (_) @label.argument))) @receiver
+(attribute . (_) @type parameters: (arguments (argument name: (_) @label.argument)))
+
 ; Scopes
 [(anonymous_function) (arrow_function)] @scope.function
 (function_definition name: (_) @definition return_type: (_)? @type) @scope.function

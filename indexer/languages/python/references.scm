@@ -3,6 +3,11 @@
 (generic_type (identifier) @name)
 (case_pattern (dotted_name (identifier) @name))
 (class_pattern (dotted_name (identifier) @name))
+(keyword_pattern (dotted_name (identifier) @name))
+(class_pattern (dotted_name (identifier) @inner .) @same)
+(case_pattern (dotted_name (identifier) @receiver . (identifier) @property))
+(class_pattern (dotted_name (identifier) @receiver . (identifier) @property))
+(keyword_pattern (dotted_name (identifier) @receiver . (identifier) @property))
 (attribute object: (_) @receiver attribute: (_) @property) @member
 (call function: (_) @callee) @call
 (decorator [(identifier) (attribute)] @callee @call)
@@ -36,6 +41,10 @@
 (generic_type (identifier) @_t (type_parameter . (_) @inner)
   (#any-of? @_t "list" "List" "set" "Set" "frozenset" "Sequence" "Iterable" "Iterator" "deque"
     "Deque" "Collection" "Generator")) @many
+
+; Labels
+(call arguments: (argument_list (keyword_argument name: (_) @label.argument))) @receiver
+(class_pattern . (dotted_name) @type (case_pattern (keyword_pattern . (identifier) @label.key)))
 
 ; Scopes
 (function_definition name: (_) @definition return_type: (_)? @type) @scope.function
@@ -79,6 +88,8 @@
 [(pattern_list (identifier) @variable) (tuple_pattern (identifier) @variable)
  (list_pattern (identifier) @variable)]
 (case_pattern (dotted_name . (identifier) @variable .))
+(keyword_pattern (dotted_name . (identifier) @variable .))
+(pattern_list (attribute object: (identifier) @_s attribute: (_) @field) (#eq? @_s "self"))
 (as_pattern (case_pattern) (identifier) @variable)
 (for_statement left: (identifier) @variable right: (_) @each)
 (for_in_clause left: (identifier) @variable right: (_) @each)

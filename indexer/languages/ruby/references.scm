@@ -20,6 +20,10 @@
 (nil) @nothing
 (self) @self
 
+; Labels
+(call method: (_) @_m arguments: (argument_list (pair key: (hash_key_symbol) @label.argument))
+  (#eq? @_m "new")) @receiver
+
 ; Scopes
 [(block) (do_block) (lambda)] @scope.block
 (method name: (_) @definition) @scope.function
@@ -41,5 +45,9 @@
  (block_parameter name: (_) @variable) (for pattern: (identifier) @variable)]
 (assignment left: [(identifier) (constant)] @variable right: (_) @value)
 (operator_assignment left: (identifier) @variable "||=" right: (_) @value)
-(assignment left: (instance_variable) @field right: (_) @value)
-(operator_assignment left: (instance_variable) @field "||=" right: (_) @value)
+(call !receiver method: (_) @_m arguments: (argument_list (simple_symbol) @field @value @nothing)
+  (#match? @_m "^[cm]?attr(_reader|_writer|_accessor)?$"))
+(call !receiver method: (_) @_m arguments: (argument_list . (simple_symbol) @field @value @nothing)
+  (#any-of? @_m "attribute" "belongs_to" "has_many" "has_one"))
+(assignment left: (instance_variable) @field @used right: (_) @value)
+(operator_assignment left: (instance_variable) @field @used "||=" right: (_) @value)

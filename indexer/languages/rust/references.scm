@@ -43,6 +43,12 @@
   type_arguments: (type_arguments . (_) @inner)
   (#any-of? @_t "Option" "Result" "Vec" "VecDeque")) @many
 
+; Labels
+(struct_expression body: (_ [(field_initializer field: (field_identifier) @label.key)
+  (shorthand_field_initializer (identifier) @label.key)])) @receiver
+(struct_pattern type: (_) @type (field_pattern name: (_) @label.key))
+(token_tree "{" (identifier) @label.key . [":" "," "}"] (#match? @label.key "^[a-z_]"))
+
 ; Scopes
 [(block) (for_expression) (match_arm) (if_expression) (while_expression)] @scope.block
 (closure_expression) @scope.function

@@ -27,6 +27,11 @@
 (opaque_type (_) @inner) @same
 (array_type (_) @inner) @many
 
+; Labels
+(value_argument name: (_) @label.argument)
+(call_expression (call_suffix (value_arguments (value_argument name: (_) @label.argument)))) @receiver
+(pattern "." . (simple_identifier) @property)
+
 ; Scopes
 [(for_statement) (if_statement) (while_statement) (catch_block) (switch_entry)] @scope.block
 [(lambda_literal) (init_declaration) (deinit_declaration) (subscript_declaration)

@@ -21,6 +21,17 @@
 (as_expression . (_) @inner .) @same
 (as_expression (_) (_) @inner .) @cast
 
+; Labels
+(variable_declarator type: (_) @type value: (object [(pair key: (property_identifier) @label.key)
+  (shorthand_property_identifier) @label.key]))
+(as_expression (object [(pair key: (property_identifier) @label.key)
+  (shorthand_property_identifier) @label.key]) . (_) @type)
+(satisfies_expression (object [(pair key: (property_identifier) @label.key)
+  (shorthand_property_identifier) @label.key]) . (_) @type)
+(required_parameter pattern: (object_pattern [(shorthand_property_identifier_pattern) @label.key
+  (object_assignment_pattern left: (shorthand_property_identifier_pattern) @label.key)
+  (pair_pattern key: (property_identifier) @label.key)]) type: (_) @type)
+
 ; Scopes
 (function_declaration return_type: (_) @type) @scope.function
 (function_expression return_type: (_) @type) @scope.function
@@ -34,7 +45,7 @@
 (abstract_class_declaration name: (_) @definition) @scope.type
 (interface_declaration name: (_) @definition) @scope.type
 (type_alias_declaration name: (_) @definition) @scope.type
-(enum_declaration name: (_) @definition)
+(enum_declaration name: (_) @definition) @scope.type
 (internal_module name: (identifier) @definition)
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
@@ -50,11 +61,14 @@
   arguments: (arguments . (arrow_function [parameter: (identifier) @variable
     parameters: (formal_parameters . (required_parameter pattern: (identifier) @variable !type))]))
   (#any-of? @_m "forEach" "map" "flatMap" "filter" "find" "some" "every"))
-(required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_) @type)
-(optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_) @type)
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_)? @type)
+(optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_)? @type)
 (public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
-(interface_body (property_signature name: (_) @field type: (_) @type))
-(type_alias_declaration value: (object_type (property_signature name: (_) @field type: (_) @type)))
+(interface_body (property_signature name: (_) @field type: (_)? @type))
+(enum_body [(property_identifier) @field (enum_assignment name: (_) @field)])
+(type_alias_declaration value: [(object_type (property_signature name: (_) @field type: (_) @type))
+  (_ (object_type (property_signature name: (_) @field type: (_) @type)))
+  (_ (_ (object_type (property_signature name: (_) @field type: (_) @type))))])
 
 (import_require_clause (identifier) @alias source: (_) @module) @import
 (export_statement "=" (identifier) @value) @export

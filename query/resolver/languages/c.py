@@ -8,6 +8,7 @@ from ..rules import Arity
 
 class C(Family):
     packages = nested_packages = dotted_names = partial_types = headers = True
+    fields_override = False
     paths_start = "package"
     external_packages = ("std.",)
 

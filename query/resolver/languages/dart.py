@@ -22,6 +22,9 @@ class Dart(Family):
         """As in `Point.origin()`."""
         return symbol.chunk.parent >= 0 and f"{symbol.chunk.qualified}(" in symbol.chunk.signature
 
+    def is_field_parameter(self, constructor: Symbol, name: str) -> bool:
+        return bool(re.search(rf"\b(this|super)\.{re.escape(name)}\b", constructor.chunk.signature))
+
     def find_module(self, specifier: str, origin: Outline) -> Value:
         scheme, colon, rest = specifier.partition(":")
         if not colon:

@@ -5,15 +5,16 @@ from posixpath import dirname, join
 
 from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
-from ..family import Family, per_snapshot
+from ..family import Family, Resolve, per_snapshot
 from ..outline import Outline
-from ..values import External, Package, Type, Value
+from ..values import External, Package, Type, Value, symbols_of
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 
 
 class Go(Family):
     packages = open_types = partial_types = structural = True
+    fields_override = False
     implicit_calls = ("String", "Error")
 
     @classmethod
@@ -40,6 +41,11 @@ class Go(Family):
     @per_snapshot
     def _folders(self) -> set[str]:
         return {dirname(path) for path in self.project.snapshot.paths if path.endswith(".go")}
+
+    def plain_key(self, ref: Ref, resolve: Resolve) -> Value:
+        """The key of a map or an array may be a constant."""
+        found = resolve(ref._replace(receiver=""))
+        return found if any(each.chunk.kind == "constant" for each in symbols_of(found)) else None
 
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
         """A receiver that is a single name may be a package."""

@@ -33,6 +33,17 @@ class Jvm(Family):
 
 class Java(Jvm):
     separate_fields = True
+    fields_override = False
+
+    def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
+        """A getter or a setter that no file defines may be that of a Kotlin property."""
+        accessor = not isinstance(found, Named) and _ACCESSOR.fullmatch(ref.name)
+        if not accessor or ref.role != "call":
+            return None
+        name = accessor[1].lower() + accessor[2]
+        field = resolve(ref._replace(name=name, role="other", arguments=-1))
+        variable = field.variable if isinstance(field, Named) else None
+        return field if variable and variable.outline.language == "kotlin" else None
 
     def property_name(self, method: Symbol) -> str:
         return _property_name(method)
@@ -42,6 +53,7 @@ class Kotlin(Jvm):
     calls_construct = True
     constructor = "constructor"
     invoke = "invoke"
+    copiers = ("copy",)
 
     @classmethod
     def arity(cls, symbol: Symbol, name: str) -> Arity | None:
@@ -58,6 +70,11 @@ class Kotlin(Jvm):
         if method := self._java_accessor(ref, outline, found, resolve):
             return method
         return None if isinstance(found, Named) else self._extension(ref, outline, found)
+
+    def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
+        """Java reads and writes a property through methods."""
+        name = symbol.chunk.name[0].upper() + symbol.chunk.name[1:]
+        return [f"get{name}", f"set{name}"] if symbol.chunk.kind == "field" else []
 
     def accessor(self, ref: Ref, outline: Outline) -> str | None:
         if ref.role != "other":

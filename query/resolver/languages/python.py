@@ -23,6 +23,7 @@ class Python(Family):
     functions_as_members = reexports_wildcards = cooperative_super = True
     constructor = "__init__"
     invoke = "__call__"
+    copiers = ("replace", "_replace", "evolve")
     enter = ("__enter__", "__aenter__")
     builtin_types = words("str bytes bytearray int float bool dict list set frozenset tuple")
     vague_types = Family.vague_types | words("TypeVar Union Annotated Protocol Generic NewType")
@@ -38,7 +39,12 @@ class Python(Family):
             return None
         inner, around = outline.inside(scope, name), outline.around(line)
         is_in_body = around[0] == scope or (around[1] == scope and line < around[0].chunk.line)
-        return Named(tuple(inner)) if inner and is_in_body else None
+        if not is_in_body or inner:
+            return Named(tuple(inner)) if is_in_body else None
+        field = next(self.types.bound(self.types.of(scope), model.VARIABLE, name), None)
+        # One that only a method assigns is no name of the class's body.
+        is_visible = field and outline.within(field.binding.line) == scope
+        return Named((), field) if field and is_visible and field.binding.line < line else None
 
     def is_built_in(self, name: str, outline: Outline) -> bool:
         """If all wildcards are known, any other name was bound in a way that we do not follow."""

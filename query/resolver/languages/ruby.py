@@ -15,5 +15,8 @@ class Ruby(Family):
     constructor = "initialize"
     implicit_calls = ("to_s",)
 
+    def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
+        return [self.field_prefix + symbol.chunk.name] if symbol.chunk.kind == "field" else []
+
     def is_extension(self, method: Symbol) -> bool:
         return owner_of(method) in ("Object", "String", "Symbol", "Array", "Hash", "Integer")

@@ -16,7 +16,8 @@ _DEPENDENCY = re.compile(r'^([\w-]+)(?:\.workspace|\s*=\s*(?:\{|"[\d^~=]))', re.
 
 class Rust(Family):
     open_types = detached_bases = structural = functions_as_members = True
-    reexports_wildcards = objects_are_modules = True
+    reexports_wildcards = objects_are_modules = separate_fields = True
+    fields_override = False
     paths_start = "scope"
     vague_types = Family.vague_types | words("Box Arc Rc Pin RefMut MutexGuard Cow")
     takes_element = Family.takes_element | words("unwrap expect")

@@ -22,6 +22,13 @@
 (this) @self
 (super) @super
 
+; Labels
+(pair key: (property_identifier) @label.key)
+(shorthand_property_identifier) @label.key
+(object_pattern [(shorthand_property_identifier_pattern) @label.key
+  (object_assignment_pattern left: (shorthand_property_identifier_pattern) @label.key)
+  (pair_pattern key: (property_identifier) @label.key)])
+
 ; Scopes
 [(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope.block
 (function_declaration name: (_) @definition) @scope.function @rebinds
