@@ -176,3 +176,83 @@ def test_a_repository_without_code(repo):
     assert not repo.ask(Map()).found
     repo.commit({"notes/a.md": "# A\n"})
     assert "notes/a.md" in repo.ask(Map()).content
+
+
+def kotlin_app(folder):
+    users = {f"{folder}/Use{n}.kt": f"fun use{n}(cart: Cart) = cart.total()" for n in range(3)}
+    return users | {f"{folder}/Cart.kt": "class Cart {\n fun total() = 1\n}"}
+
+
+SCRIPTS = {
+    "release.sh": "publish() { echo; }\n" * 50 + "publish\n",
+    "buildSrc/src/main/kotlin/Versions.kt": "object Versions",
+    "app/build.gradle.kts": "val versions = Versions\n",
+}
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [
+        "app/src/main/java/com/example/samples/demo",
+        "app/src/main/kotlin/acme/test/spec",
+        "samples/cart/src/main/kotlin/acme",
+    ],
+)
+def test_a_map_opens_with_the_app_whatever_its_folders_are_called(repo, folder):
+    tests = {"app/src/test/kotlin/CartTest.kt": "class CartTest"}
+    repo.commit(NO_VECTORS | SCRIPTS | tests | kotlin_app(folder))
+    head, _, body = repo.ask(Map()).data["content"].partition("\n\n")
+    assert ("modules: :app (6)" in head) == folder.startswith("app/")
+    assert f"source: {folder}/ (4)" in head
+    assert body.splitlines()[:3] == [f"{folder}/", " Cart.kt", "  class Cart"]
+    assert not any(name in body for name in ("publish", "Versions", "CartTest"))
+    assert body.endswith("files of tests, examples or scripts; give their folder]")
+    assert "CartTest" in repo.ask(Map(module="app/src/test")).content
+    assert "publish" in repo.ask(Map(level="files")).content
+
+
+def test_examples_stay_out_of_a_librarys_map(repo):
+    repo.commit(NO_VECTORS | kotlin_app("examples") | {"lib/Shop.kt": "class Shop"})
+    content = repo.ask(Map()).content
+    assert "class Shop" in content and "other folders: examples/ (4)" in content
+    assert "Cart" not in content
+    assert "class Cart" in repo.ask(Map(focus=["examples"])).content
+
+
+def test_a_declared_subpackage_is_source_whatever_its_name(repo):
+    rust = {"src/main.rs": "fn main() {}", "src/doc/mod.rs": "", "src/doc/a.rs": "struct Page;"}
+    python = {"lab/run.py": "def run(): pass", "lab/samples/__init__.py": "class Vial: pass"}
+    repo.commit(NO_VECTORS | rust | python | {"examples/__init__.py": "class Demo: pass"})
+    content = repo.ask(Map()).content
+    assert "Page" in content and "Vial" in content and "Demo" not in content
+
+
+def test_modules_of_the_same_name_stay_apart(repo):
+    for build in ("chat", "news"):
+        repo.write({f"{build}/settings.gradle": "", f"{build}/app/build.gradle": ""})
+        repo.write({f"{build}/app/A.kt": f"class {build.title()}"})
+    repo.commit(NO_VECTORS)
+    assert "modules: chat/app (2), news/app (2)" in repo.ask(Map()).content
+    modules = repo.ask(Map(level="modules")).content
+    assert "news/app: 2 files" in modules and "\n News\n" in modules
+    assert "Chat" not in repo.ask(Map(module="news/app")).content
+
+
+def test_a_map_spends_its_tokens_on_what_sets_a_definition_apart(repo):
+    kotlin = """
+        class Till @Inject constructor(
+            private val prices: PriceRepository, val clock: Clock, spare: Int = 100_000
+        ) {
+            override fun toString() = ""
+            fun open() {}
+        }
+        @Preview fun TillPreview() {}
+    """
+    go = "package p\n// Wide is a type.\ntype Wide struct{}\n"
+    go += "".join(f"func (w Wide) M{n}() {{}}\n" for n in range(30))
+    repo.commit(NO_VECTORS | {"Till.kt": kotlin, "wide.go": go})
+    content = repo.ask(Map()).content
+    assert "class Till(prices, clock)\n  open" in content
+    assert "type Wide struct — a type." in content and "M23, +6" in content
+    assert "toString" not in content and "Preview" not in content
+    assert all(each in repo.ask(Map(level="files")).content for each in ("toString", "M29"))

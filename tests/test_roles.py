@@ -14,7 +14,20 @@ from scrooge.query.arguments.syntax import name_parts, split_member
             "examples/a.py pkg/example/lib/a.dart Docs/a.py benches/a.rs java/examples/A.java "
             "samples/src/main/kotlin/com/acme/A.kt",
             "src/main/kotlin/com/acme/samples/A.kt app/src/main/java/io/demo/A.java example.py "
-            "lib/org/example/A.java resample/a.py src/main/scala/docs/A.scala",
+            "lib/org/example/A.java resample/a.py src/main/scala/docs/A.scala "
+            "src/io/demo/A.java java/net/acme/samples/A.java",
+        ),
+        (
+            lambda path: "test" in roles.path_tags(path),
+            "src/test/java/a/A.java shared-test/src/main/java/a/A.kt src/com/acme/test/A.java "
+            "src/commonTest/kotlin/A.kt src/main/java/a/ATest.java",
+            "src/main/java/org/acme/test/A.java a/src/commonMain/kotlin/acme/spec/e2e/A.kt",
+        ),
+        (
+            roles.is_build_script,
+            "a/build.gradle.kts buildSrc/src/main/kotlin/A.kt scripts/a.py setup.py a/build.rs "
+            "vite.config.ts .github/a.js",
+            "src/scripts/a.py shop/setup.py src/app/app.config.ts src/build.py",
         ),
         (roles.is_legacy, "legacy/a.py src/old/a.c", "bold/a.c old.c src/main/java/legacy/A.java"),
         (roles.is_prose, "a.md docs/a.rst README", "CMakeLists.txt BUILD a.py Makefile"),
@@ -25,7 +38,7 @@ from scrooge.query.arguments.syntax import name_parts, split_member
             "src/a.py src/main/kotlin/com/acme/samples/A.kt",
         ),
     ],
-    ids=["example", "legacy", "prose", "data", "auxiliary"],
+    ids=["example", "test", "build", "legacy", "prose", "data", "auxiliary"],
 )
 def test_roles(test, matching, others):
     assert list(filter(test, f"{matching} {others}".split())) == matching.split()

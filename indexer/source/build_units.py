@@ -32,11 +32,16 @@ class BuildUnits:
             inner = folder[len(root) :].strip("/").replace("/", ":")
             self._by_folder[folder] = f":{inner}" if inner else folder
         self._by_folder[""] = ""
+        self._nearest = {folder: folder for folder in self._by_folder}
 
     def of(self, path: str) -> str:
         """The nearest build unit around a file, or "" when there is none."""
+        return self._by_folder[self.folder_of(path)]
+
+    def folder_of(self, path: str) -> str:
+        """That unit's folder, which unlike a Gradle name belongs to no other."""
         folder = start = path.rpartition("/")[0]
-        while folder not in self._by_folder:
+        while folder not in self._nearest:
             folder = folder.rpartition("/")[0]
-        module = self._by_folder[start] = self._by_folder[folder]
-        return module
+        nearest = self._nearest[start] = self._nearest[folder]
+        return nearest

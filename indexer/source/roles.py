@@ -35,12 +35,28 @@ _EXAMPLE_FOLDER = re.compile(r"/(?:(?:example|sample|demo|doc|benchmark)s?|bench
 _LEGACY_FOLDER = re.compile(r"/(?:legacy|deprecated|obsolete|old)/")
 _COPIED_FOLDER = re.compile(r"/(?:fixtures|third[_-]?party)/")
 # From here down, folders spell a package, such as `com/acme/samples`, and say nothing of a role.
-_PACKAGE_ROOT = re.compile(r"(?<=/)(?:com|org|src/(?:[^/]+/)?(?:java|kotlin|scala|groovy))/")
+_JVM = "(?:java|kotlin|scala|groovy)"
+_PACKAGE_ROOT = re.compile(
+    rf"(?<=/)(?:com|org|src/(?:[^/]+/)?{_JVM}|(?:src|{_JVM})/(?:io|net|dev|edu|gov|me|co|de|uk))/"
+)
+# The build tool takes all that lies below as production code, even a package named `test`.
+_MAIN_PACKAGE = re.compile(rf"((?:^|/)src/(?:main|[a-z]\w*Main)/{_JVM}/).*/")
+_BUILD_SCRIPT = re.compile(
+    r"^(?:scripts|ci)/|(?:^|/)(?:\.[^/]+|buildSrc|build-logic)/"
+    r"|(?:^|/)(?:build\.(?:rs|zig|sbt)|noxfile\.py|[gG](?:ulp|runt)file\.\w+|Package\.swift"
+    r"|Rakefile|Gemfile|[^/]+\.(?:gradle(?:\.kts)?|gemspec|podspec|config\.[cm]?js))$"
+    r"|^(?:setup\.py|[^/]+\.config\.[cm]?ts)$"
+)
 
 
 def path_tags(path: str) -> tuple[str, ...]:
     """The tags that are stored for a file, among them `test` and `generated`."""
-    return tuple(tag for tag, pattern in _PATH_TAGS.items() if pattern.search(path))
+    unpackaged = _MAIN_PACKAGE.sub(r"\1", path)
+    return tuple(
+        tag
+        for tag, pattern in _PATH_TAGS.items()
+        if pattern.search(unpackaged if tag == "test" else path)
+    )
 
 
 def is_prose(path: str) -> bool:
@@ -57,6 +73,11 @@ def is_data(path: str) -> bool:
 def is_example(path: str) -> bool:
     """Whether it lies among examples, benchmarks or documentation."""
     return _has_folder(_EXAMPLE_FOLDER, path.rpartition("/")[0])
+
+
+def is_build_script(path: str) -> bool:
+    """Whether it builds, checks or releases the project, and is no part of what is built."""
+    return bool(_BUILD_SCRIPT.search(_MAIN_PACKAGE.sub(r"\1", path)))
 
 
 def is_legacy(path: str) -> bool:

@@ -1,11 +1,12 @@
 """The definitions of some files, the most relied-on first."""
 
 import heapq
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import count
+from itertools import count, islice
 from math import log2, sqrt
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from ...indexer.rank.graph import AUXILIARY_SHARE, Graph
 from ...indexer.rank.links import is_offered, name_hash
 from ..deadline import check_deadline
 from ..index.snapshot import File, Snapshot, Symbol
+from .own_source import own_source
 
 FOCUS = 50  # the focused files start with this many times the rank of all others together
 INITIAL_SHARE = 0.4  # how much of a file's starting rank, which its size sets, counts here
@@ -30,6 +32,9 @@ UNLINKED_USE = 0.3  # the weight of a member's name in a file that has no link t
 # The nth member scores MEMBER / n**MEMBER_POWER of its owner, as a few names cost little.
 MEMBER = 2.5
 MEMBER_POWER = 1.5
+MOST_MEMBERS = 24  # of one type, in brief
+# Members that any type may have, and that say nothing of this one.
+_ROUTINE = re.compile(r"__\w+__|[eE]quals|hashCode|GetHashCode|[tT]oString|component\d+|fmt")
 
 
 @dataclass(eq=False)
@@ -50,6 +55,16 @@ class MapEntry:
     def is_private(self) -> bool:
         owner_kind = self.owner.chunk.kind if self.owner else ""
         return is_private(self.file.language, self.chunk.name, self.chunk.signature, owner_kind)
+
+    @cached_property
+    def is_routine(self) -> bool:
+        """A constructor, a member such as `toString`, or a preview for an IDE."""
+        name = self.chunk.name
+        if self.owner and self.chunk.kind in CALLABLE_KINDS:
+            constructors = constructor_name(self.file.language), self.owner.chunk.name
+            if name in (*constructors, "constructor") or _ROUTINE.fullmatch(name):
+                return True
+        return "Preview" in name and any("Preview" in each for each in self.chunk.annotations)
 
 
 class Focus(NamedTuple):
@@ -73,16 +88,24 @@ class Importance:
         rank = graph.rank(start)
         self._earnings = graph.earnings(rank)
         self._rank = rank - start * np.where(inside, 0, 1 - INITIAL_SHARE)
-        self._scores = (
-            self._rank * np.where(graph.is_auxiliary & ~inside, AUXILIARY_SHARE, 1)
-        ).tolist()
+        self._is_source = snapshot.memo(own_source, lambda: own_source(snapshot)) | inside
+        self._scores = (self._rank * np.where(self._is_source, 1, AUXILIARY_SHARE)).tolist()
+
+    def is_source(self, file: File) -> bool:
+        """Whether it is the project's own code, or in focus."""
+        return bool(self._is_source[file.number])
 
     def of_file(self, file: File) -> float:
         """No definition in the file scores higher."""
         return self._scores[file.number]
 
-    def entries(self, files: Sequence[File], members: bool = True) -> Iterator[MapEntry]:
-        """A file is read only once one of its definitions could be next."""
+    def entries(
+        self, files: Sequence[File], members: bool = True, in_brief: bool = True
+    ) -> Iterator[MapEntry]:
+        """A file is read only once one of its definitions could be next.
+
+        `in_brief` leaves out what is routine, and all but the main members of a large type.
+        """
         order = count()
         waiting: list[tuple[float, int, File | MapEntry]] = [
             (-self.of_file(file), next(order), file) for file in files if is_code(file.language)
@@ -96,6 +119,11 @@ class Importance:
                 found = self._members(item, -score) if members else ()
             else:
                 found = self._definitions(item, -score)
+            if in_brief:
+                found = (
+                    each for each in found if self._is_named(each[1]) or not each[1].is_routine
+                )
+                found = islice(found, MOST_MEMBERS if isinstance(item, MapEntry) else None)
             for score, entry in found:
                 heapq.heappush(waiting, (-score, next(order), entry))
 
@@ -122,11 +150,7 @@ class Importance:
         clients = self._clients(owner.file) if members else np.zeros(0)
 
         def is_minor(member: MapEntry) -> bool:
-            is_constructor = member.chunk.name in (
-                constructor_name(owner.file.language),
-                owner.chunk.name,
-            )
-            return (member.is_private or is_constructor) and not self._is_named(member)
+            return (member.is_private or member.is_routine) and not self._is_named(member)
 
         def worth(member: MapEntry) -> tuple[bool, float]:
             if is_minor(member):

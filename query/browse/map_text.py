@@ -18,8 +18,11 @@ LEAST_SAVING = 40  # characters that a folder's heading must save
 _NAMESPACE = re.compile(r"(?:module|namespace) ")
 _MODIFIERS = re.compile(
     r"^(?:(?:public|internal|export|default|declare|final|open|pub(?:\(\w+\))?) )+"
-    r"| (?:public |internal )?constructor(?=\()"
+    r"|(?: @\w+)* (?:public |internal )?constructor(?=\()"
 )
+_PROPERTY = re.compile(r"\bva[lr] (\w+)")  # that a constructor declares
+MOST_PROPERTIES = 6
+LONGEST_BRACKETS = 24  # characters of parameters that are kept in a long signature
 
 
 def entry_lines(
@@ -44,7 +47,11 @@ def entry_lines(
         yield indent + _heading(entry, scope, signatures) + doc
         named = [] if signatures else [each for each in members if _is_member(each)]
         if named:
-            yield indent + INDENT + ", ".join(each.chunk.name for each in named)
+            names = [each.chunk.name for each in named]
+            rest = (each for each in entry.members if each not in shown and _is_member(each))
+            if left := sum(not each.is_routine for each in rest):
+                names.append(f"+{left}")
+            yield indent + INDENT + ", ".join(names)
         for member in members:
             if signatures or not _is_member(member):
                 yield from lines(member, indent + INDENT)
@@ -100,7 +107,16 @@ def _heading(entry: MapEntry, scope: str, in_full: bool) -> str:
     limit = LONGEST_SIGNATURE if in_full else BRIEF_SIGNATURE
     if len(text) > limit:
         before, name, after = text.partition(chunk.name)
-        text = _cut(before + name + _without_parameters(after), limit)
+        if after.startswith("<"):
+            after = _emptied(after, "<", ">")
+        properties = [] if chunk.kind in (*CALLABLE_KINDS, "constant") else _PROPERTY.findall(after)
+        text = before + name + _emptied(after, "(", ")")
+        if len(text) > limit and chunk.kind == "constant" and not in_full:
+            text = text.partition(" = ")[0]  # half a value tells nothing
+        text = _cut(text, limit)
+        if properties:  # they are all that a data class has to show
+            listed = properties[:MOST_PROPERTIES] + ["…"] * (len(properties) > MOST_PROPERTIES)
+            text = text.replace("(…)", f"({', '.join(listed)})", 1)
     if chunk.name not in text:
         text = f"{chunk.kind} {chunk.name}"
     if scope:
@@ -113,19 +129,23 @@ def _heading(entry: MapEntry, scope: str, in_full: bool) -> str:
 
 def _doc(entry: MapEntry) -> str:
     doc = next((each.doc for each in entry.chunks if each.doc), "")
+    # Go and Rust start a comment with the name, which already stands before it.
+    doc = re.sub(rf"^{re.escape(entry.chunk.name)} (?:is )?(?=[a-z])", "", doc)
     return f" — {_cut(doc, LONGEST_DOC)}" if doc else ""
 
 
-def _without_parameters(text: str) -> str:
-    """The first parentheses emptied, which leaves room for the bases or the result after them."""
-    start, depth = text.find("("), 0
+def _emptied(text: str, opening: str, closing: str) -> str:
+    """The first such brackets emptied, which leaves room for the bases or the result after them."""
+    start, depth = text.find(opening), 0
     if start < 0:
         return text
+    emptied = f"{text[:start]}{opening}…{closing}"
     for end in range(start, len(text)):
-        depth += (text[end] == "(") - (text[end] == ")")
+        is_arrow = text[end - 1 : end + 1] in ("=>", "->")
+        depth += (text[end] == opening) - (text[end] == closing and not is_arrow)
         if not depth:
-            return f"{text[:start]}(…){text[end + 1 :]}" if end - start > 24 else text
-    return f"{text[:start]}(…)"
+            return emptied + text[end + 1 :] if end - start > LONGEST_BRACKETS else text
+    return emptied
 
 
 def _cut(text: str, limit: int) -> str:

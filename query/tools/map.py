@@ -1,6 +1,5 @@
 """`map`: an orientation in a repository, from the definitions that it relies on most."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,9 +14,10 @@ from ...indexer.languages import is_code
 from ..arguments.modules import module_files
 from ..arguments.paths import files_at, files_ending, index_path
 from ..arguments.symbols import find_symbols
-from ..browse.folders import Folder, FolderListing
+from ..browse.folders import Folder
 from ..browse.importance import Focus, Importance, MapEntry
 from ..browse.map_text import entry_lines, under_folders
+from ..browse.overview import by_build_unit, overview
 from ..index.snapshot import File, Snapshot
 from .base import Call, Draft, Request, about
 
@@ -37,7 +37,7 @@ Section = Callable[[int], tuple[list[str], list[str]]]
 
 @dataclass(frozen=True, kw_only=True)
 class Map(Request[MapData]):
-    """Overview of a repository: folders and the most relied-on definitions. Start here."""
+    """Overview of a repository: modules, folders and the most relied-on definitions."""
 
     tool = "map"
     default_budget = 4096
@@ -51,11 +51,12 @@ class Map(Request[MapData]):
         if not files:
             return Draft({"content": ""}, "No files are indexed.", found=False)
         importance = Importance(call.snapshot, _focus(call, self.focus))
-        top = Folder.holding(files, importance.of_file).chain_end()
         head = [f"{show_path(self.module or call.repo.main_root.name)}: {_summary(files)}"]
-        head += _tree(top, call.budget * CHARACTERS_PER_TOKEN * TREE_SHARE)
+        room = call.budget * CHARACTERS_PER_TOKEN * TREE_SHARE
+        names_modules = self.level != "modules"
+        head += overview(call.snapshot, importance, files, room, names_modules)
         if self.level == "modules":
-            most, section = _modules(importance, files)
+            most, section = _modules(importance, _by_module(call.snapshot, importance, files))
         else:
             most, section = _definitions(importance, files, self.level == "files", call.budget)
 
@@ -97,22 +98,19 @@ def _summary(files: Sequence[File]) -> str:
     return f"{total} ({', '.join(languages)})" if languages else total
 
 
-def _tree(top: Folder, room: float) -> list[str]:
-    """As many folders as fit in `room` characters."""
-    listing = FolderListing(top, with_files=False)
-    sizes = range(1, min(len(listing), int(room)) + 1)
-    size = bisect_right(sizes, room, key=lambda size: len("\n".join(listing.show(size)[0])))
-    return listing.show(size)[0] if size else []
-
-
 def _definitions(
     importance: Importance, files: Sequence[File], every_file: bool, budget: int
 ) -> tuple[int, Section]:
-    """With `every_file`, members have signatures, and files without definitions come last."""
+    """With `every_file`, members have signatures, and files without definitions come last.
+
+    Without it, only the project's own source is shown, if there is any among `files`.
+    """
+    source = files if every_file else [*filter(importance.is_source, files)] or files
+    left_out = sum(is_code(file.language) for file in {*files} - {*source})
 
     def ranked() -> Iterator[MapEntry | File]:
         seen = set()
-        for entry in importance.entries(files):
+        for entry in importance.entries(source, in_brief=not every_file):
             seen.add(entry.file)
             yield entry
         if every_file or not seen:
@@ -130,21 +128,25 @@ def _definitions(
         lines = ["", *under_folders(by_path)]
         if size < len(items):
             lines.append("[top definitions only; for more: module, focus or a larger budget]")
+        elif left_out:
+            others = count_of(left_out, "file")
+            lines.append(f"[not shown: {others} of tests, examples or scripts; give their folder]")
         return lines, list(by_path)
 
     return 2 * budget, section  # no entry takes less than half a token
 
 
-def _modules(importance: Importance, files: Sequence[File]) -> tuple[int, Section]:
+def _modules(importance: Importance, modules: dict[str, list[File]]) -> tuple[int, Section]:
     groups = sorted(
-        _by_module(importance, files).items(),
+        modules.items(),
         key=lambda group: -sum(map(importance.of_file, group[1])),
     )
 
     @cache
     def describe(place: int) -> tuple[str, list[str]]:
         name, members = groups[place]
-        entries = islice(importance.entries(members, members=False), MOST_NAMES)
+        source = [*filter(importance.is_source, members)] or members
+        entries = islice(importance.entries(source, members=False), MOST_NAMES)
         names = dict.fromkeys(each.chunk.qualified for each in entries)
         return f"{show_path(name)}: {_summary(members)}", list(names)
 
@@ -162,13 +164,13 @@ def _modules(importance: Importance, files: Sequence[File]) -> tuple[int, Sectio
     return len(groups) + MOST_NAMES - FEWEST_NAMES, section
 
 
-def _by_module(importance: Importance, files: Sequence[File]) -> dict[str, list[File]]:
+def _by_module(
+    snapshot: Snapshot, importance: Importance, files: Sequence[File]
+) -> dict[str, list[File]]:
     """Files by build unit. Folders stand in for modules outside any, and within the only one."""
-    has_several = len({file.module for file in files}) > 1
-    groups: defaultdict[str, list[File]] = defaultdict(list)
-    loose = []
-    for file in files:
-        (groups[file.module] if has_several and file.module else loose).append(file)
+    units = by_build_unit(snapshot, files)
+    loose = units.pop("", []) if len(units) > 1 else units.popitem()[1]
+    groups = defaultdict(list, units)
     root = Folder.holding(loose, importance.of_file)
     for file in loose:
         folder = root

@@ -1,0 +1,54 @@
+"""Which files are the code that a repository is about."""
+
+from collections import Counter
+from posixpath import dirname
+
+import numpy as np
+
+from ...indexer.extract.model import DEFINITION, ROLES
+from ...indexer.languages import is_code
+from ...indexer.source.roles import is_auxiliary, is_build_script, is_example
+from ..index.snapshot import Snapshot
+
+EXAMPLES_ABOVE = 0.9  # of the code: a repository with more is a collection of examples
+_SHELL = "bash"
+_PACKAGE_FILES = ("__init__.py", "mod.rs")
+
+
+def own_source(snapshot: Snapshot) -> np.ndarray:
+    """By file number: whether it is code, and no test, example, copy or build script."""
+    paths, tags, languages = map(snapshot.column, ("path", "tags", "language"))
+    code = [
+        n
+        for n in snapshot.file_numbers
+        if is_code(languages[n])
+        and not {"test", "generated"}.intersection(tags[n])
+        and not is_build_script(paths[n])
+    ]
+    # Where another language leads, shell scripts serve it.
+    if code and Counter(languages[n] for n in code).most_common(1)[0][0] != _SHELL:
+        code = [n for n in code if languages[n] != _SHELL]
+    # A folder in which nothing is defined holds templates or the like.
+    is_definition = snapshot.array("chunk.role") == ROLES.index(DEFINITION)
+    defines = np.bincount(snapshot.chunk_files[is_definition], minlength=len(paths))
+    folders = {dirname(paths[n]) for n in code if defines[n]}
+    code = [n for n in code if dirname(paths[n]) in folders]
+    own = [n for n in code if not is_auxiliary(paths[n], tags[n])]
+    packages = {dirname(paths[n]) for n in own}
+    examples = []
+    for n in (n for n in code if is_example(paths[n])):
+        (own if _is_subpackage(snapshot, paths[n], packages) else examples).append(n)
+    if len(examples) > EXAMPLES_ABOVE * (len(own) + len(examples)):
+        own += examples
+    is_own = np.zeros(len(paths), bool)
+    is_own[own] = True
+    return is_own
+
+
+def _is_subpackage(snapshot: Snapshot, path: str, packages: set[str]) -> bool:
+    """Whether the folder that makes it look like an example is declared a part of the source."""
+    folder = dirname(path)
+    while is_example(folder):  # which asks about the folders above it
+        folder = dirname(folder)
+    is_declared = any(snapshot.file(f"{folder}/{name}") for name in _PACKAGE_FILES)
+    return is_declared and "/" in folder and dirname(folder) in packages
