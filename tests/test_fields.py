@@ -49,6 +49,20 @@ CASES = {
             }
         """,
     },
+    "gradle": {
+        "logic/Flavor.kt": """
+            package a.b
+            enum class Flavor { // D:Flavor
+                DEMO, // D:Flavor.DEMO
+            }
+        """,
+        "app/build.gradle.kts": """
+            import a.b.Flavor // R:Flavor
+            val suffix = Flavor.DEMO.name // R:Flavor R:Flavor.DEMO
+            val text = "Flavor"
+        """,
+        "lib/build.gradle": "import other.Flavor\n",
+    },
     "java": {
         "A.java": """
             class Box {
@@ -115,6 +129,8 @@ CASES = {
                     self.id // R:lib.rs:2
                 }
             }
+            const MOST: u8 = 1; // D:MOST
+            #[limit(id = MOST)] // R:MOST
             enum Shape {
                 Dot, // D:Shape::Dot
             }
@@ -281,3 +297,8 @@ def test_source_keeps_to_the_function_around_an_assignment(repo):
     repo.commit(CASES["python"])
     assert repo.ask(Source(symbol="a.py:8")).data["chunks"][0]["symbol"] == "Named.__init__"
     assert repo.ask(Lookup(symbol="a.py:8")).data["definitions"][0]["symbol"] == "Named.title"
+
+
+def test_a_usage_is_within_the_definition_before_it_on_a_shared_line(repo):
+    repo.commit({"a.js": "function f() {}\nfunction a() {} function b() { f() } function c() {}\n"})
+    assert [each["within"] for each in repo.ask(Lookup(symbol="f")).data["usages"]] == ["b"]

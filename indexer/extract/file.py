@@ -28,7 +28,8 @@ def extract(text: str, dialect: str) -> Extraction:
     lines = text.split("\n")
     if not spec.grammar:
         chunks = spec.read(text) if spec.read else []
-        return Extraction(spec.language, cover(chunks, lines), [], [], (), file_tags(text))
+        refs, bindings = spec.read_references(text) if spec.read_references else ([], [])
+        return Extraction(spec.language, cover(chunks, lines), refs, bindings, (), file_tags(text))
 
     source = text.encode()
     sources = configurations(source, spec)

@@ -58,8 +58,9 @@ def is_code(language: str) -> bool:
 
 
 def family_of(language: str) -> str:
-    """Languages of one family see each other's names. Empty for what is not code."""
-    return (SPECS[language].family or language) if is_code(language) else ""
+    """Languages of one family see each other's names. Empty for what sees none."""
+    spec = SPECS.get(language)
+    return (spec.family or (language if spec.is_code else "")) if spec else ""
 
 
 def dialect_for(path: str) -> str:

@@ -76,6 +76,7 @@ class Spec(NamedTuple):
 
     # Functions, for what the fields above cannot say. See `deferred`.
     read: Callable[..., Any] | None = None  # text to chunks, in place of a grammar
+    read_references: Callable[..., Any] | None = None  # text to references and bindings, likewise
     find_matches: Callable[..., Any] | None = (
         None  # root and source to matches, in place of a query
     )

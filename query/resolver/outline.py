@@ -1,5 +1,6 @@
 """One file's definitions and bindings, arranged for look-up by name and by line."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -19,6 +20,7 @@ Key = TypeVar("Key")
 LOCAL_SCOPES = CALLABLE_KINDS | {"generic_block", "constant"}  # what they define is no member
 NAMES_READ_SINGLY = 4  # after so many, reading all of a file's references is the cheaper way
 _LINE = attrgetter("line")
+_WORD = re.compile(r"[\w$]+")
 
 
 def grouped(items: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
@@ -64,12 +66,25 @@ def is_out_of_line(symbol: Symbol) -> bool:
     return symbol.chunk.role == DEFINITION and owner_of(symbol) != outer_name(symbol)
 
 
+def _last_before(definitions: Iterable[Symbol], name: str, text: str) -> Symbol | None:
+    """Of the definitions that a line names in turn, the last before the first use of `name`."""
+    waiting, last = iter(definitions), None
+    following = next(waiting, None)
+    for word in _WORD.finditer(text):
+        if following and word[0] == following.chunk.name:
+            last, following = following, next(waiting, None)
+        elif word[0] == name and last:
+            return last
+    return None
+
+
 class Outline:
     def __init__(self, file: File, rules_of: Callable[[str], type[Rules]]) -> None:
         self.file, self.path, self.language = file, file.path, file.language
         self.family = family_of(file.language)
         self._rules_of = rules_of
         self._refs: dict[str, list[Ref]] = {}
+        self._users: dict[tuple[str, int], Symbol | None] = {}
         self._around: dict[int, tuple[Symbol, ...]] = {}
 
     @cached_property
@@ -179,6 +194,22 @@ class Outline:
     def name_at(self, line: int) -> str:
         """The qualified name of that definition; empty at the top level."""
         return within.chunk.qualified if (within := self.within(line)) else ""
+
+    def user_of(self, name: str, line: int) -> Symbol | None:
+        """The definition that uses a name, even if it shares the line with others.
+
+        No columns are stored, so it is the last one whose name stands before the use.
+        """
+        named = self._named_on.get(line, ())
+        if len(named) < 2:
+            return self.within(line)
+        if (name, line) not in self._users:
+            self._users[name, line] = _last_before(named, name, self.file.lines[line - 1])
+        return self._users[name, line] or self.within(line)
+
+    @cached_property
+    def _named_on(self) -> dict[int, list[Symbol]]:
+        return grouped(self.definitions, attrgetter("chunk.line"))
 
     @cached_property
     def _namespaces(self) -> tuple[list[int], list[list[str]]]:

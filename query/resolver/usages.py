@@ -34,7 +34,12 @@ class Usage(NamedTuple):
 
     @property
     def within(self) -> Symbol | None:
-        return self.outline.within(self.line)
+        return self.outline.user_of(self.name, self.line)
+
+    @property
+    def within_name(self) -> str:
+        """Empty at the top level."""
+        return within.chunk.qualified if (within := self.within) else ""
 
 
 class Usages(NamedTuple):

@@ -253,7 +253,7 @@ def _usage(findings: Findings, usage: Usage) -> UsageFields:
         "path": usage.outline.path,
         "line": usage.line,
         "text": excerpt(usage.outline.file.lines[usage.line - 1], usage.name),
-        "within": usage.outline.name_at(usage.line),
+        "within": usage.within_name,
         "role": usage.role,
         "certainty": usage.certainty,
     }

@@ -234,7 +234,7 @@ def _sketched(symbol: Symbol, spare_tokens: int) -> str:
 
 def _caller(usage: Usage) -> str:
     """The definition around a call, without an owner that the file's name already gives."""
-    name = usage.outline.name_at(usage.line)
+    name = usage.within_name
     return name and " " + name.removeprefix(f"{title_path(usage.outline.path)[-1]}.")
 
 

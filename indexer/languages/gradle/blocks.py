@@ -8,7 +8,7 @@ from ...extract.definitions.text import MAX_FIELDS, one_line
 from ...extract.model import BLOCK, Chunk
 
 _MAX_STATEMENT = 120
-_LITERALS = re.compile(
+LITERALS = re.compile(
     r"""(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))|\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)"""
     r"""|"(?:\$\{[^{}\n]*+\}|[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""",
     re.DOTALL,
@@ -42,8 +42,8 @@ class _Script:
         def keep_lines(match: re.Match[str]) -> str:
             return "\n" * match[0].count("\n")
 
-        bare = _LITERALS.sub(keep_lines, text).split("\n")
-        uncommented = _LITERALS.sub(lambda m: keep_lines(m) if m["comment"] else m[0], text)
+        bare = LITERALS.sub(keep_lines, text).split("\n")
+        uncommented = LITERALS.sub(lambda m: keep_lines(m) if m["comment"] else m[0], text)
         self.lines = uncommented.split("\n")
         self._opened = [sum(map(line.count, "{(")) - sum(map(line.count, "})")) for line in bare]
 

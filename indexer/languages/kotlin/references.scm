@@ -1,6 +1,7 @@
 ; Names and expressions
 [(simple_identifier) (interpolated_identifier)] @name
 (type_identifier) @name.type
+(jump_expression (label) @name)
 (navigation_expression . (_) @receiver (navigation_suffix (simple_identifier) @property)) @member
 (directly_assignable_expression (_) @receiver . (navigation_suffix (simple_identifier) @property))
 (call_expression . (_) @callee) @call

@@ -1,6 +1,7 @@
 ; Names and expressions
 (primary_expression/identifier) @name
 (generic_type (identifier) @name)
+[(global_statement (identifier) @name) (member_type (identifier) @name)]
 (case_pattern (dotted_name (identifier) @name))
 (class_pattern (dotted_name (identifier) @name))
 (keyword_pattern (dotted_name (identifier) @name))

@@ -21,7 +21,7 @@
 [(string_literal) (primitive_type)] @literal
 (self) @self
 ([(identifier) (type_identifier)] @self.type (#eq? @self.type "Self"))
-[(attribute_item) (inner_attribute_item) (lifetime) (label)] @ignore
+[(lifetime) (label)] @ignore
 
 ; A macro's arguments are bare tokens.
 (token_tree (_) @receiver . ["." "::"] . (identifier) @property)
@@ -30,6 +30,11 @@
 (token_tree (identifier) @callee @call . "::" . "<" (#match? @callee "^[a-z]"))
 (token_tree (identifier) @callee @property @call . "!" @receiver @macro . (token_tree))
 (token_tree ["fn" "struct" "enum" "mod" "let"] . (identifier) @ignore)
+; In an attribute, a word in lower case is an option.
+(attribute (identifier) @ignore)
+(attribute (token_tree [(identifier) @ignore (token_tree (identifier) @ignore)])
+  (#match? @ignore "^[a-z]"))
+((attribute . (identifier) @_a) @ignore (#match? @_a "^(cfg|allow|deny|warn|expect|doc|feature)$"))
 
 ; Types
 (generic_type type: (_) @inner) @same
