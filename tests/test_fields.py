@@ -187,6 +187,20 @@ CASES = {
             }
         """
     },
+    "csharp global usings": {
+        "app/App.csproj": '<Project><ItemGroup><Using Include="Shop.B" /></ItemGroup></Project>',
+        "app/Usings.cs": "global using Shop.A;\n",
+        "app/Use.cs": """
+            class Use {
+                int a = First.Size; // R:First.Size
+                int b = Second.Size; // R:Second.Size
+            }
+        """,
+        "lib/Lib.csproj": "<Project />",
+        "lib/A.cs": "namespace Shop.A;\nclass First {\nstatic int Size; // D:First.Size\n}\n",
+        "lib/B.cs": "namespace Shop.B;\nclass Second {\nstatic int Size; // D:Second.Size\n}\n",
+        "lib/C.cs": "class C { int a = First.Size; } // P:First.Size\n",
+    },
     "swift": {
         "a.swift": """
             protocol Sized {

@@ -10,7 +10,7 @@ from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline
 from ..index.snapshot import Symbol
 from .labels import is_label, may_label
-from .outline import Outline, owner_of
+from .outline import Outline, owner_name, owner_of
 from .resolver import Resolver
 from .values import External, ForeignMember, Instance, Named, Package, Type, Value
 
@@ -139,6 +139,9 @@ class Targets:
             return False
         holder = package.names[0].split(".")[-2:][0]  # the name before the last, if there are two
         if holder[:1].isupper():
+            # The owner may have come into scope in a way that was not followed.
+            if ref.receiver == owner_name(target) and not outline.bound(model.IMPORT, holder):
+                return True
             return bool(self.resolver.family(target.file.language).is_extension(target))
         if target.chunk.kind == "field":
             return self._suits_field(ref, target)

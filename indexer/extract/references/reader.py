@@ -201,8 +201,9 @@ class _ReferenceReader:
         for capture, step in LABELS.items():
             matches = {m[capture][0].id: m for m in self.syntax.statements.get(capture, ())}
             for match in matches.values():
-                node, receiver = match[capture][0], self._labelled(match)
-                self.refs.add(Ref(_line(node), self.text(node), "other", f"{receiver} {step}"))
+                line, name = _line(match[capture][0]), self.text(match[capture][0])
+                if step != model.KEY or (line, name) not in self.defined:
+                    self.refs.add(Ref(line, name, "other", f"{self._labelled(match)} {step}"))
 
     def _labelled(self, match: ReferenceMatch) -> str:
         """The call or the value that a label belongs to."""

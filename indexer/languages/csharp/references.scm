@@ -86,4 +86,5 @@
 (namespace_declaration name: (_) @path @ignore) @namespace
 (file_scoped_namespace_declaration name: (_) @path @ignore) @package
 (using_directive !name [(identifier) (qualified_name)] @path) @import.all
+(using_directive "global" !name [(identifier) (qualified_name)] @path) @export.all
 (using_directive name: (_) @alias [(identifier) (qualified_name)] @path .) @import

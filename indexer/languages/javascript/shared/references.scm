@@ -25,6 +25,7 @@
 ; Labels
 (pair key: (property_identifier) @label.key)
 (shorthand_property_identifier) @label.key
+(object (method_definition name: (property_identifier) @label.key))
 (object_pattern [(shorthand_property_identifier_pattern) @label.key
   (object_assignment_pattern left: (shorthand_property_identifier_pattern) @label.key)
   (pair_pattern key: (property_identifier) @label.key)])
