@@ -67,6 +67,9 @@ class LinePattern:
             counts[index] = len(self.line_indexes(texts.slice(index, 1)))
         return counts
 
+    def is_in(self, text: str) -> bool:
+        return bool(self.count_lines(text_array([text.encode()]))[0])
+
     def line_indexes(self, text: pa.Array) -> np.ndarray:
         """The lines that match, counted from 0, in an array that holds one text."""
         lines = pc.split_pattern(self._typed(text), "\n").values

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...indexer.base.decode import decode, encoding_of
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.git.command import git
 from ...indexer.git.entries import SYMLINK, index_name
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from ..index.snapshot import Snapshot
 
 LONGEST_NAMES = 48  # characters for each reason, beyond which its files are only counted
+MOST_CHECKED_BYTES = 2**21
+_CHECKED = ("lock file", "minified", "source map")
 # Reasons that are too long for a notice, by how they start.
 _BRIEFLY = {"over max_file_bytes": "too large", "ignored by": "ignore setting", SECRET: "secret"}
 
@@ -46,11 +50,43 @@ def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
 
 
 def unsearched_notice(
-    snapshot: Snapshot, rev: str | None, accepts: Callable[[str], bool] | None = None
+    snapshot: Snapshot, rev: str | None, name: str, accepts: Callable[[str], bool] | None = None
 ) -> list[str]:
-    """A notice, if need be, of the unsearched files that may hold text and whose paths pass."""
-    files = (each for each in unsearched_files(snapshot, rev) if each.may_hold_text)
-    return notice_of([each for each in files if accepts is None or accepts(each.path)])
+    """A notice, if need be, of the unsearched files that may hold `name` and whose paths pass."""
+    files = [each for each in unsearched_files(snapshot, rev) if each.may_hold_text]
+    files = [each for each in files if accepts is None or accepts(each.path)]
+    return notice_of(unless_ruled_out(snapshot, rev, files, lambda text: name in text))
+
+
+def unless_ruled_out(
+    snapshot: Snapshot, rev: str | None, files: Sequence[Unsearched], matches: Callable[[str], bool]
+) -> list[Unsearched]:
+    """Without the lock files and the like that turn out to have no match on disk.
+
+    Nearly every repository has some, and a notice on each answer would soon go unread.
+    """
+    kept, room = [], MOST_CHECKED_BYTES
+    is_on_disk = rev is None and not snapshot.repo.is_bare
+    for each in files:
+        if is_on_disk and each.reason in _CHECKED:
+            check_deadline()
+            data = _read(os.path.join(os.path.realpath(snapshot.repo.root), each.path), room)
+            room -= len(data or b"")
+            encoding = encoding_of(data) if data else ""
+            if data and encoding and not matches(decode(data, encoding)):
+                continue
+        kept.append(each)
+    return kept
+
+
+def _read(path: str, limit: int) -> bytes | None:
+    """None for a link, or a file that is over the limit or cannot be read."""
+    with suppress(OSError):
+        is_plain = os.path.realpath(path) == os.path.normpath(path) and os.path.isfile(path)
+        if is_plain and os.path.getsize(path) <= limit:
+            with open(path, "rb") as file:
+                return file.read(limit)
+    return None
 
 
 def notice_of(files: Sequence[Unsearched]) -> list[str]:
@@ -61,9 +97,10 @@ def notice_of(files: Sequence[Unsearched]) -> list[str]:
     parts = []
     for reason, group in by_reason.items():
         names = " ".join(show_path(name) for name, _ in groupby(each.name for each in group))
-        if reason == _BRIEFLY[SECRET] or len(names) > LONGEST_NAMES:
+        if len(names) > LONGEST_NAMES:
             names = count_of(len(group), "file")
-        parts.append(f"{names} ({reason})")
+        is_secret = reason == _BRIEFLY[SECRET]
+        parts.append(count_of(len(group), reason) if is_secret else f"{names} ({reason})")
     return [f"not searched: {', '.join(parts)}"] if parts else []
 
 

@@ -16,7 +16,7 @@ from ..arguments.globs import PathFilter, from_root, path_test
 from ..arguments.limits import check_count, check_length
 from ..arguments.paths import index_path, is_folder
 from ..browse.hits import Hit, hit_lines, ripgrep_tokens, with_context
-from ..browse.unsearched import Unsearched, notice_of, unsearched_files
+from ..browse.unsearched import Unsearched, notice_of, unless_ruled_out, unsearched_files
 from ..deadline import check_deadline
 from ..render.folders import under_folders
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
@@ -83,6 +83,7 @@ class Grep(PagedRequest[GrepData]):
         snapshot = call.snapshot
         wanted, unsearched = self._scope(call)
         matches = Matches(snapshot, pattern, wanted)
+        unsearched = unless_ruled_out(snapshot, call.rev, unsearched, pattern.is_in)
         # Images and links are worth a word only where they might explain an empty answer.
         notes = notice_of([each for each in unsearched if each.may_hold_text or not matches])
         if letter := pattern.unfolded:

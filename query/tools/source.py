@@ -265,11 +265,13 @@ def _why_none(call: Call, argument: str) -> str:
 
 
 def _choice(argument: str, candidates: Sequence[Symbol]) -> str:
+    # The last of several overloads, which is most often the implementation, stands for them.
+    distinct = list({(each.file, each.chunk.qualified): each for each in candidates}.values())
     places = [
         f"{show_path(each.file.path)}:{each.chunk.line} {each.chunk.qualified}".rstrip()
-        for each in candidates[:MOST_CANDIDATES]
+        for each in distinct[:MOST_CANDIDATES]
     ]
-    places += [GAP] * (len(candidates) > MOST_CANDIDATES)
+    places += [GAP] * (len(distinct) > MOST_CANDIDATES)
     return f"{argument} has {count_of(len(candidates), 'definition')}: {', '.join(places)}"
 
 
