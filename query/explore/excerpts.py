@@ -6,6 +6,8 @@ from functools import cached_property
 from ...indexer.extract.terms import terms
 from ..deadline import check_deadline
 from ..flows.code import Code
+from ..flows.graph import members_of
+from ..resolver.rules import TYPE_KINDS
 from .leads import Lead
 
 LONGEST_LINE = 200  # characters; the rest of a line is cut
@@ -29,10 +31,11 @@ class Excerpt:
 
     def lines(self, most: int) -> list[int]:
         """About `most` line numbers, in order."""
-        if len(self._numbers) <= most and not self._folded:
+        if len(self._numbers) <= most:
             return list(self._numbers)
         chosen = {*self._heading[:most], *self.lead.focus}
-        for number in self._by_worth:
+        is_outlined = len(self._numbers) - len(self._folded) > most and self._outline
+        for number in self._outline if is_outlined else self._by_worth:
             if len(chosen) >= most:
                 break
             chosen.update([number, *self._openers(number)])
@@ -78,6 +81,12 @@ class Excerpt:
                 own[line - numbers.start] += 2 * max(own) + 1
         scores = dict(zip(numbers, _spread(own), strict=True))
         return sorted(numbers, key=lambda number: (number in self._folded, -scores[number]))
+
+    @cached_property
+    def _outline(self) -> list[int]:
+        """Of a type, the lines that name its members, those that match the query first."""
+        members = members_of(self.symbol) if self.symbol.chunk.kind in TYPE_KINDS else []
+        return sorted((each.chunk.line for each in members), key=lambda line: -self._score(line))
 
     def _score(self, number: int) -> float:
         found = dict.fromkeys(terms(self._text[number - 1][:LONGEST_LINE]))

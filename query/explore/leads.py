@@ -1,8 +1,8 @@
 """The definitions that a text is most likely about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import exp
-from posixpath import basename
 from typing import NamedTuple
 
 from ...indexer.settings import Settings
@@ -16,18 +16,24 @@ MOST_LEADS = 20
 
 class Lead(NamedTuple):
     symbol: Symbol
-    odds: float  # of being the one wanted, against those of the best lead
+    odds: float  # of being the one wanted; 1 for the best
     focus: Sequence[int] = ()  # lines that must be shown, such as those of a stack trace
+    is_named: bool = False  # asked for by name, so all of it is wanted
 
 
-def find_leads(evidence: Evidence, settings: Settings) -> tuple[list[Lead], bool]:
-    """The best first, and whether all of them are weak matches."""
-    hits, is_weak = rank(evidence, settings, MOST_LEADS)
-    leads = []
-    for hit in hits:
-        symbol = whole(evidence.view.symbol_at(hit.number))
-        chunk, name = symbol.chunk, basename(symbol.file.path)
-        places = (line for path, line in evidence.plan.places if basename(path) == name)
-        focus = [line for line in places if chunk.first <= line <= chunk.last]
-        leads.append(Lead(symbol, exp(hit.score - hits[0].score), focus))
-    return leads, is_weak
+def ranked_leads(evidence: Evidence, settings: Settings) -> tuple[list[Lead], bool]:
+    """What search finds, the best first, and whether all of it matches only weakly."""
+    hits, is_weak = rank(evidence, replace(settings, max_chunks_per_file=MOST_LEADS), MOST_LEADS)
+    symbols = (whole(evidence.view.symbol_at(hit.number)) for hit in hits)
+    odds = (exp(hit.score - hits[0].score) for hit in hits)
+    return list(map(Lead, symbols, odds)), is_weak
+
+
+def merged(leads: Iterable[Lead]) -> list[Lead]:
+    """One lead for each symbol, the best first."""
+    found: dict[Symbol, Lead] = {}
+    for lead in leads:
+        old = found.get(lead.symbol, Lead(lead.symbol, 0))
+        focus, is_named = (*old.focus, *lead.focus), old.is_named or lead.is_named
+        found[lead.symbol] = Lead(lead.symbol, max(old.odds, lead.odds), focus, is_named)
+    return sorted(found.values(), key=lambda lead: -lead.odds)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..index.snapshot import Symbol
+from ..resolver.rules import TYPE_KINDS
 from .excerpts import LONGEST_LINE, Excerpt
 
 WHOLE_LINES = 50  # a definition up to this long is not cut, if there is room
@@ -41,6 +42,11 @@ def select(excerpts: Sequence[Excerpt], room: int) -> list[Shown]:
         if is_new and usual[each].size <= room and len(chosen) < MOST_SHOWN:
             chosen[each] = usual[each]
             room -= usual[each].size
+    for each in (each for each in chosen if each.lead.is_named):
+        whole = Shown(each.symbol, each.lines(each.symbol.chunk.last))
+        if whole.size - chosen[each].size <= room and each.symbol.chunk.kind not in TYPE_KINDS:
+            room -= whole.size - chosen[each].size
+            chosen[each] = whole
     return [chosen[each] for each in likely if each in chosen]
 
 

@@ -23,6 +23,7 @@ _LAMBDA = re.compile(
     r"(?:(?:lambda|func|function|fun)\b|\||\[[&=\w, ]*\]\s*\(|\{(?!\s*(?:\w*\s*:(?!:)|\.\.\.))"
     r"|(?:\([^()]*\)[^=(){}]*|[\w$]+\s*)(?:[-=]>|\{))"
 )
+_RETURNED = re.compile(r"\b(?:lambda|func|function|fun|def)\b|=>|->.*\}|\|\s*\{|return\s*\{")
 _REFERENCE = re.compile(r"\s*[&*]?(?:[\w$]|\.|::|->|\?|!|\[\w*\])+\s*")
 # What follows a variable that is given a value, or one more.
 _STORED = (
@@ -104,7 +105,10 @@ class Callbacks:
         return None
 
     def _values_of(self, alias: Symbol) -> Iterator[Scope]:
-        """The functions that return a value of this type, and the arguments that are of it."""
+        """The arguments of this type, and the functions that return it.
+
+        Of those, only one that holds a closure is open: the others just hand a value on.
+        """
         for usage in usages_of(self._resolver, [alias]).found:
             function = usage.within
             is_traced = usage.certainty == "resolved"
@@ -113,7 +117,8 @@ class Callbacks:
             chunk, code = function.chunk, self.code(function.file)
             results = usage.outline.results.get((chunk.name, chunk.line), ())
             if any(usage.name in each.value.split(" ") for each in results):
-                yield Scope(function.file, function, is_open=True)
+                body = Span(self.heading(function).end, code.of_lines(1, chunk.last).end)
+                yield Scope(function.file, function, is_open=bool(_RETURNED.search(code[body])))
             for parameter in self.heading(function).parameters:
                 if any(code.find(usage.name, parameter.span)):
                     yield from self.passed_for(function, parameter)

@@ -150,7 +150,7 @@ class FlowGraph:
         """A variable leads to what it holds."""
         if is_called and value.variable:
             for scope in self._callbacks.stored_in(value.variable):
-                yield Step(ref.line, scope, "callback", ref.name)
+                yield Step(ref.line, scope, "callback" if scope.is_open else "maker", ref.name)
         for constant in (each for each in value.symbols if each.chunk.kind == "constant"):
             if ref.role == "call":  # such as a wrapped function
                 yield Step(ref.line, whole_scope(constant), "call")

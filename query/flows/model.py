@@ -10,8 +10,9 @@ from .code import Span
 # override: a method that may run in place of the one called
 # passed: a function that is handed on or defined here, to be called by other code
 # callback: the argument, or the stored value, that a called parameter or field may hold
+# maker: a function that returns such a value, but has another function make it
 # name: a call on an unknown receiver, which only has the right name
-Relation = Literal["call", "override", "passed", "callback", "name"]
+Relation = Literal["call", "override", "passed", "callback", "maker", "name"]
 
 
 class Scope(NamedTuple):
@@ -44,6 +45,7 @@ class Step(NamedTuple):
 class Path(NamedTuple):
     start: Scope
     steps: tuple[Step, ...] = ()
+    is_unlikely: bool = False  # its earlier lines speak against one of its steps
 
     @property
     def scopes(self) -> list[Scope]:

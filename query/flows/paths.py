@@ -5,22 +5,27 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from ...indexer.extract.terms import split_identifier, stem, terms
 from ..deadline import check_deadline, until_deadline
 from ..index.snapshot import File, Symbol
-from ..resolver.outline import grouped
 from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS
 from ..resolver.usages import usages_of
 from .graph import FlowGraph, members_of, whole_scope
+from .hints import unlikely
 from .model import Path, Relation, Scope, Step
 
 MOST_PATHS = 3
 MOST_SCOPES = 20_000
 # In tenths of a call. A matching name is weak evidence, so a longer path that is traced wins.
-COSTS: dict[Relation, int] = {"call": 10, "override": 11, "callback": 11, "passed": 12, "name": 35}
-UNLIKELY = 30  # more for an override, when the path so far speaks of another
-LONGEST_HINT = 200  # characters of a line
+COSTS: dict[Relation, int] = {
+    "call": 10,
+    "override": 11,
+    "callback": 11,
+    "passed": 12,
+    "maker": 25,
+    "name": 35,
+}
+UNLIKELY = 30  # more for a step that the path so far speaks against
 SLACK = 15  # a path that costs this much more than the best is still given
 SCOPES_AFTER_A_FIND = 300  # that the search for further paths may visit, beyond twice those before
 
@@ -55,31 +60,17 @@ class Walk:
             yield cost, path
             behind = {(scope.symbol, scope.part) for scope in path.scopes}
             steps = self._steps(path.end)
-            unlikely = _unlikely_overrides(path, steps)
+            doubted = unlikely(path, steps)
             for step in steps:
                 is_new = (step.to.symbol, step.to.part) not in behind
                 is_wanted = self._with_tests or not is_test(step.to)
                 if is_new and is_wanted and len(self.routes.get(step.to, ())) < most_routes:
-                    added = self._cost(step) + UNLIKELY * (step in unlikely)
-                    longer = Path(path.start, (*path.steps, step))
+                    added = self._cost(step) + UNLIKELY * (step in doubted)
+                    longer = Path(
+                        path.start, (*path.steps, step), path.is_unlikely or step in doubted
+                    )
                     heappush(queue, (cost + added, next(order), longer))
         self.is_exhausted = True
-
-
-def _unlikely_overrides(path: Path, steps: Sequence[Step]) -> set[Step]:
-    """After `load(Formats.JSON)`, `JsonReader.read` is likelier to run than its rivals."""
-    calls = grouped((each for each in steps if each.rivals > 1), lambda s: (s.line, s.through))
-    if not calls:
-        return set()
-    lines = (s.file.lines[step.line - 1] for s, step in zip(path.scopes, path.steps, strict=False))
-    seen = set(terms(" ".join([path.start.name, *(line[:LONGEST_HINT] for line in lines)])))
-
-    def is_hinted(step: Step) -> bool:
-        own = set(map(stem, split_identifier(step.to.name))) - set(terms(step.through))
-        return bool(own) and own <= seen
-
-    hinted = (rivals for rivals in calls.values() if any(map(is_hinted, rivals)))
-    return {step for rivals in hinted for step in rivals if not is_hinted(step)}
 
 
 class Search(NamedTuple):

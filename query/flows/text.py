@@ -16,6 +16,7 @@ _HOW: dict[Relation, str] = {
     "call": "",
     "override": " (possible, {share}for {through})",
     "callback": " (possible, as {through})",
+    "maker": " (possible, returns one of {through})",
     "passed": " (possible, passed)",
     "name": " (possible, by name)",
 }
@@ -33,6 +34,7 @@ class Stop(TypedDict):
 
 class CallPath(TypedDict):
     certainty: Certainty
+    doubtful: bool
     stops: list[Stop]
 
 
@@ -53,7 +55,7 @@ def path_data(path: Path) -> CallPath:
         if arrival and arrival.through:
             stop["through"] = arrival.through
         stops.append(stop)
-    return {"certainty": path.certainty, "stops": stops}
+    return {"certainty": path.certainty, "doubtful": path.is_unlikely, "stops": stops}
 
 
 def path_lines(paths: Sequence[Path]) -> Iterator[str]:
@@ -62,6 +64,7 @@ def path_lines(paths: Sequence[Path]) -> Iterator[str]:
     for path in paths:
         rows = [_row(*stop) for stop in _stops(path)]
         hedge = "possible " if path.certainty == "possible" else ""
+        hedge = "doubtful " if path.is_unlikely else hedge
         yield f"{'or a ' if first else ''}{hedge}path of {count_of(len(path.steps), 'step')}:"
         head, tail = _shared(rows, first), _shared(rows[::-1], first[::-1])
         first = first or rows

@@ -1,24 +1,25 @@
 """`explore`: from a question, an issue or a stack trace to the source, in one call."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
 from ...indexer.base.shorten import shorten
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
-from ...indexer.base.wording import show_path
 from ..explore.excerpts import LONGEST_LINE, Excerpt
-from ..explore.leads import find_leads
-from ..explore.selection import Shown, select
+from ..explore.findings import Explorer
+from ..explore.layout import Layout, lay_out, runs
+from ..explore.selection import Shown
+from ..flows.text import CallPath, path_data
 from ..index.snapshot import Symbol
+from ..resolver.graph import Edge
+from ..resolver.usages import Certainty
 from ..retrieval.filters import Filters
 from ..retrieval.pipeline import why_nothing
 from .base import Call, Draft, Request
 from .search import WEAK, Search
 
-SOURCE_SHARE = 0.88  # of the budget
-MOST_CANDIDATES = 8
-ROOM_PER_CANDIDATE = 800  # characters of the budget
+MOVED = "the trace is from another version of the code, so its frames were found by name"
 
 
 class Place(TypedDict):
@@ -37,14 +38,30 @@ class Definition(Place):
     parts: list[Part]
 
 
+class Line(TypedDict):
+    path: str
+    line: int
+    symbol: str
+
+
+class Neighbour(Line):
+    certainty: Certainty
+
+
 class ExploreData(TypedDict):
     definitions: list[Definition]
+    paths: list[CallPath]
+    frames: list[Line]
     candidates: list[Place]
+    callers: list[Neighbour]
+    callees: list[Neighbour]
+    tests: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Explore(Request[ExploreData]):
-    """Start here. Give a question, issue, stack trace or names: returns the best source."""
+    """Start here, with a question, issue, stack trace or names. Gives the best source, call paths,
+    callers and tests."""
 
     tool = "explore"
     default_budget = 2500
@@ -55,58 +72,58 @@ class Explore(Request[ExploreData]):
         evidence = Search(query=self.query).evidence(call)
         if evidence is None:
             return _nothing(call, "No words to search for; grep finds punctuation.")
-        leads, is_weak = find_leads(evidence, call.settings)
-        if not leads:
+        explorer = Explorer(call.snapshot, evidence, lambda t: Search(query=t).evidence(call))
+        findings = explorer.findings()
+        if not findings.leads:
             return _nothing(call, why_nothing(evidence, Filters()))
+        leads = findings.leads[:1] if findings.is_weak else findings.leads
         excerpts = [Excerpt(lead, evidence.worth) for lead in leads]
+        notes = [WEAK] if findings.is_weak else []
+        notes += [MOVED] if any(frame.has_moved for frame in findings.frames) else []
 
         def build(room: int) -> Draft[ExploreData]:
-            shown = select(excerpts[:1] if is_weak else excerpts, int(room * SOURCE_SHARE))
-            taken = {each.symbol for each in shown}
-            others = [lead.symbol for lead in leads if lead.symbol not in taken]
-            others = others[: min(MOST_CANDIDATES, room // ROOM_PER_CANDIDATE)]
-            lines = [line for each in shown for line in _source(each)]
-            lines += ["also:", *map(_heading, others)] if others else []
-            data: ExploreData = {
-                "definitions": list(map(_definition, shown)),
-                "candidates": list(map(_place, others)),
-            }
-            spans = [(s.symbol.file.path, *run) for s in shown for run in _runs(s.lines)]
-            paths = [each.file.path for each in others]
-            notes = [WEAK] if is_weak else []
-            return Draft(data, "\n".join(lines), notes=notes, spans=spans, paths=paths)
+            layout = lay_out(findings, excerpts, room)
+            data = _data(layout)
+            spans = [(s.symbol.file.path, *run) for s in layout.shown for run in runs(s.lines)]
+            paths = [each["path"] for each in (*data["candidates"], *data["frames"])]
+            all_notes = [*notes, *(layout.remarks if call.format == "json" else ())]
+            return Draft(data, layout.text(), notes=all_notes, spans=spans, paths=paths)
 
-        return call.fit(call.budget * CHARACTERS_PER_TOKEN, build)
+        with call.wrapping_up():
+            return call.fit(call.budget * CHARACTERS_PER_TOKEN, build)
 
 
 def _nothing(call: Call, reason: str) -> Draft[ExploreData]:
-    data: ExploreData = {"definitions": [], "candidates": []}
+    data = _data(Layout([], [], [], [], [], None, {}))
     return Draft(data, reason, found=False, notes=[reason] if call.format == "json" else [])
 
 
-def _runs(numbers: Sequence[int]) -> list[tuple[int, int]]:
-    """The first and the last of each run of consecutive numbers."""
-    runs: list[tuple[int, int]] = []
-    for number in numbers:
-        first = runs.pop()[0] if runs and runs[-1][1] == number - 1 else number
-        runs.append((first, number))
-    return runs
+def _data(layout: Layout) -> ExploreData:
+    near, rows = layout.near, layout.rows
+    return {
+        "definitions": list(map(_definition, layout.shown)),
+        "paths": list(map(path_data, layout.paths)),
+        "frames": [
+            {"path": s.file.path, "line": line or s.chunk.line, "symbol": s.chunk.qualified}
+            for s, line, _ in layout.frames[: rows.get("frames")]
+        ],
+        "candidates": list(map(_place, layout.candidates)),
+        "callers": _neighbours((near.callers or [])[: rows["callers"]]) if near else [],
+        "callees": _neighbours(near.callees[: rows["callees"]]) if near else [],
+        "tests": [each.path for each in near.tests[: rows["tests"]]] if near else [],
+    }
 
 
-def _heading(symbol: Symbol) -> str:
-    return f"{show_path(symbol.file.path)}:{symbol.lines} {symbol.chunk.qualified}".rstrip()
-
-
-def _source(shown: Shown) -> Iterator[str]:
-    symbol, following = shown.symbol, shown.symbol.chunk.first
-    yield _heading(symbol)
-    for number in shown.lines:
-        if number > following:
-            yield "…"
-        yield f"{number} {shorten(symbol.file.lines[number - 1], LONGEST_LINE)}".rstrip()
-        following = number + 1
-    if following <= symbol.chunk.last:
-        yield "…"
+def _neighbours(edges: Sequence[Edge]) -> list[Neighbour]:
+    return [
+        {
+            "path": each.file.path,
+            "line": each.line,
+            "symbol": each.name,
+            "certainty": each.certainty,
+        }
+        for each in edges
+    ]
 
 
 def _place(symbol: Symbol) -> Place:
@@ -116,7 +133,7 @@ def _place(symbol: Symbol) -> Place:
 
 def _definition(shown: Shown) -> Definition:
     parts: list[Part] = []
-    for first, last in _runs(shown.lines):
+    for first, last in runs(shown.lines):
         lines = (shorten(each, LONGEST_LINE) for each in shown.symbol.file.lines[first - 1 : last])
         parts.append({"lines": f"{first}-{last}", "source": "\n".join(lines)})
     return {**_place(shown.symbol), "parts": parts}
