@@ -19,7 +19,10 @@ def shop(repo):
 def test_deps_in_both_directions(shop):
     found = shop.ask(Deps(symbol="Stack.pop")).data
     resolved = [each for each in found["forward"] if each["certainty"] == "resolved"]
-    assert pairs(resolved, "symbol", "path", "kind") == {("check", "stack.py", "function")}
+    assert pairs(resolved, "symbol", "path", "kind") == {
+        ("check", "stack.py", "function"),
+        ("Stack.items", "stack.py", "field"),
+    }
     assert pairs(found["reverse"], "symbol", "relation", "certainty") == {
         ("drain", "call", "resolved"),
         ("Bounded.pop", "override", "resolved"),
@@ -55,6 +58,7 @@ def test_depth_goes_further_and_names_the_way(shop):
     assert {("drain", 2, "Stack.pop"), ("test_pop", 2, "main")} <= found
     assert further(symbol="drain", direction="forward", depth=3) == {
         ("check", 2, "Stack.pop"),
+        ("Stack.items", 2, "Stack.pop"),
         ("Bounded.pop", 2, "Stack.pop"),
     }
 
@@ -68,3 +72,16 @@ def test_no_users_never_stands_alone_while_a_string_or_template_has_the_name(sho
         ("run.py", "string"),
         ("page.html", "text"),
     }
+
+
+def test_fields_and_constants_are_symbols_too(shop):
+    limit = "LIMIT = 3\nclass Box:\n    size = LIMIT\ndef full(box: Box):\n    return box.size\n"
+    shop.commit({"box.py": limit + "def main(box):\n    full(box)\n"})
+    assert ("Box.size", "field") in pairs(
+        shop.ask(Deps(symbol="full")).data["forward"], "symbol", "kind"
+    )
+    found = shop.ask(Deps(symbol="Box.size", depth=2)).data
+    assert pairs(found["forward"], "symbol") == {("LIMIT",)}
+    assert pairs(found["reverse"], "symbol") == {("full",), ("main",)}
+    (path,) = shop.ask(Deps(symbol="main", to="Box.size")).data["paths"]
+    assert [stop["symbol"] for stop in path["stops"]] == ["main", "full", "Box.size"]

@@ -16,7 +16,8 @@ LONGEST_HEADING = 6  # lines of a signature that are always shown
 LONGEST_PROSE = 10  # a longer comment or docstring is folded
 SHORTEST_GAP = 3  # lines; marking a shorter gap would save next to nothing
 FADE = 0.8  # how much of a line's score passes to the next one, so that runs are chosen
-PROSE_SHARE = 0.2  # of its score, that a line of a folded comment keeps
+CONTEXT = 2  # lines on each side of one that is chosen
+LINES_PER_CONTEXT = 8  # a smaller excerpt has less
 
 
 class Excerpt:
@@ -28,6 +29,8 @@ class Excerpt:
         self._text = lead.symbol.file.lines
         chunk = lead.symbol.chunk
         self._numbers = range(chunk.first, min(chunk.last, len(self._text)) + 1)
+        skipped = max(0, min(lead.focus, default=0) - chunk.first - MOST_SCORED_LINES // 2)
+        self._scored = self._numbers[skipped : skipped + MOST_SCORED_LINES]
 
     def lines(self, most: int) -> list[int]:
         """About `most` line numbers, in order."""
@@ -38,7 +41,9 @@ class Excerpt:
         for number in self._outline if is_outlined else self._by_worth:
             if len(chosen) >= most:
                 break
-            chosen.update([number, *self._openers(number)])
+            reach = 0 if is_outlined else min(CONTEXT, most // LINES_PER_CONTEXT)
+            near = (n for n in range(number - reach, number + reach + 1) if n in self._numbers)
+            chosen.update([*self._openers(number), *(n for n in near if n not in self._folded)])
         return _without_short_gaps(sorted(chosen))
 
     @cached_property
@@ -72,15 +77,14 @@ class Excerpt:
 
     @cached_property
     def _by_worth(self) -> list[int]:
-        """Folded lines come last."""
         check_deadline()
-        numbers = self._numbers[:MOST_SCORED_LINES]
-        own = [self._score(number) for number in numbers]
+        numbers = self._scored
+        own = [0 if number in self._folded else self._score(number) for number in numbers]
         for line in self.lead.focus:
             if line in numbers:
                 own[line - numbers.start] += 2 * max(own) + 1
         scores = dict(zip(numbers, _spread(own), strict=True))
-        return sorted(numbers, key=lambda number: (number in self._folded, -scores[number]))
+        return sorted((n for n in numbers if n not in self._folded), key=lambda n: -scores[n])
 
     @cached_property
     def _outline(self) -> list[int]:
@@ -90,8 +94,7 @@ class Excerpt:
 
     def _score(self, number: int) -> float:
         found = dict.fromkeys(terms(self._text[number - 1][:LONGEST_LINE]))
-        score = sum(self._worth.get(term, 0) for term in found)
-        return score * PROSE_SHARE if number in self._folded else score
+        return sum(self._worth.get(term, 0) for term in found)
 
     def _openers(self, number: int) -> list[int]:
         """The lines that open the blocks around one, without which it would be misread."""
@@ -105,7 +108,7 @@ class Excerpt:
         """For each line of code, the nearest above it that is indented less."""
         found: dict[int, int] = {}
         stack: list[tuple[int, int]] = []
-        for number in self._numbers[:MOST_SCORED_LINES]:
+        for number in self._scored:
             line = self._text[number - 1]
             if not self._code[number - 1].strip(" \t\r{"):
                 continue

@@ -71,8 +71,11 @@ def _adds(flow: Flow, chosen: Sequence[Flow]) -> bool:
     known = {scope.name for each in chosen for scope in each.path.scopes}
     if flow.path.end in {each.path.end for each in chosen}:
         return 2 * len(names - known) > len(names)
+    last = flow.path.steps[-1]
+    if last.rivals > 1 and flow.path.steps[:-1] == chosen[0].path.steps[:-1]:
+        return True  # nothing says which of the overrides runs
     is_longer = any(each.path.end in flow.path.scopes for each in chosen)
-    is_new = flow.path.end.name not in known and flow.path.steps[-1].relation != "maker"
+    is_new = flow.path.end.name not in known and last.relation != "maker"
     return flow.match >= chosen[0].match > 0 and is_new and not is_longer
 
 

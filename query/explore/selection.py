@@ -9,7 +9,6 @@ from .excerpts import LONGEST_LINE, Excerpt
 
 WHOLE_LINES = 50  # a definition up to this long is not cut, if there is room
 EXCERPT_LINES = 40
-FEWEST_LINES = 8
 LEAST_ODDS = 0.02  # a lead with less is only named
 MOST_SHOWN = 8
 _HEADING_SIZE = 12  # characters of a heading, besides the path and the name
@@ -65,4 +64,6 @@ def _within(excerpt: Excerpt, shown: Shown, room: int) -> Shown:
 
 
 def _overlap(one: Shown, other: Shown) -> bool:
-    return one.symbol.file is other.symbol.file and not set(one.lines).isdisjoint(other.lines)
+    """A class's outline shares only a line with a method, and both are worth showing."""
+    shared = set(one.lines).intersection(other.lines) if one.symbol.file is other.symbol.file else ()
+    return 2 * len(shared) > min(len(one.lines), len(other.lines))

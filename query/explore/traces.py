@@ -16,6 +16,7 @@ from ..resolver.outline import grouped
 from ..resolver.resolver import Resolver
 
 MOST_FRAMES = 200  # distinct ones
+MOST_NAMESAKES = 20  # files that are tried for one frame
 LONGEST_LINE = 1000
 _PATH = r"(?<![\w./\\@+-])(?P<path>[\w./\\@+-]+\.[A-Za-z]\w*)"
 # Python and pytest, which print the innermost frame last and quote its line below.
@@ -51,7 +52,9 @@ def find_frames(resolver: Resolver, text: str) -> list[Frame]:
     for each in written:
         check_deadline()
         paths = _likeliest(each, by_name.get(basename(each.path), []))
-        files = filter(None, map(resolver.snapshot.file, paths))
+        if len(paths) > 1 and not each.function:
+            continue  # nothing says which `index.js` it is
+        files = filter(None, map(resolver.snapshot.file, paths[:MOST_NAMESAKES]))
         found = list(filter(None, (_frame(resolver, each, file) for file in files)))
         frames += sorted(found, key=lambda frame: frame.has_moved)[:1]
     return list({frame[:2]: frame for frame in frames}.values())

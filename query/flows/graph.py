@@ -12,7 +12,7 @@ from ..deadline import check_deadline
 from ..index.snapshot import Symbol
 from ..resolver.graph import guesses
 from ..resolver.outline import Outline
-from ..resolver.references import is_use, resolve
+from ..resolver.references import fields_meant, is_use, resolve
 from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS, is_property
 from ..resolver.values import Instance, Named, Super, Type, symbols_of
@@ -115,7 +115,7 @@ class FlowGraph:
                 yield Step(ref.line, whole_scope(each), "name")
         if not isinstance(value, Named):
             return
-        symbols = value.symbols
+        symbols = fields_meant(self.resolver, ref, value) or value.symbols
         functions = [each for each in symbols if each.chunk.kind in CALLABLE_KINDS]
         for each in self._sought.intersection(symbols).difference(functions):
             yield Step(ref.line, whole_scope(each), "call")

@@ -10,7 +10,7 @@ from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline, until_deadline
 from ..index.snapshot import File, Symbol
 from .outline import Outline, dotted, owner_of
-from .references import is_use, resolve
+from .references import fields_meant, is_use, resolve
 from .resolver import Resolver
 from .rules import TYPE_KINDS
 from .usages import Certainty, listing_order, subtypes, usages_of
@@ -59,14 +59,16 @@ def _dependencies(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Edg
                 continue
             value = resolve(resolver, ref, outline)
             if isinstance(value, Named):
-                if (value.symbols, ref.role) in listed:
+                if (value.symbols, value.variable, ref.role) in listed:
                     continue
-                listed.add((value.symbols, ref.role))
+                listed.add((value.symbols, value.variable, ref.role))
             yield from _meanings(resolver, ref, outline, value)
 
 
 def _meanings(resolver: Resolver, ref: Ref, outline: Outline, value: Value) -> Iterator[Edge]:
-    if isinstance(value, Named):
+    if fields := fields_meant(resolver, ref, value):
+        yield _to(fields[0], ref.role)
+    elif isinstance(value, Named):
         is_certain = len({each.chunk.qualified for each in value.symbols}) == 1
         bodies = [each for each in value.symbols if "declaration" not in each.chunk.tags]
         for symbol in bodies or value.symbols:
