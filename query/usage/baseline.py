@@ -1,7 +1,7 @@
 """What an answer's job would have cost an agent that is good with `rg` and ranged reads.
 
 These estimates suppose that the agent is lucky: its pattern matches only lines that the answer
-points to, and it reads no line too many. So they err against Scrooge.
+points to, and it reads no line too many. `benchmarks/tokens.py` sets them beside the real `rg`.
 """
 
 import re
