@@ -139,7 +139,7 @@ def _overrides_left(change: DefinitionChange, old: Resolver, new: Resolver) -> I
                 }
             else:
                 type = new.types.owner(now)
-                is_left = type is not None and not _inherited(type, name, new)
+                is_left = type is not None and not inherited(type, name, new)
             if is_left:
                 yield Edge(now.file, now.chunk.line, now, "override", usage.certainty)
 
@@ -167,7 +167,7 @@ def _lacks(symbol: Symbol, name: str, resolver: Resolver) -> bool:
     ):
         return False
     type = resolver.types.of(symbol)
-    if symbols_of(resolver.members.find(Instance(type), name)) != _inherited(type, name, resolver):
+    if symbols_of(resolver.members.find(Instance(type), name)) != inherited(type, name, resolver):
         return False
     above = resolver.ancestry.ancestors([type])
     found = [s for each in above for s in resolver.members.declared(each, name)[0]]
@@ -183,7 +183,8 @@ def _is_required(method: Symbol, resolver: Resolver) -> bool:
     return is_bare or "abc" in chunk.tags
 
 
-def _inherited(type: Type, name: str, resolver: Resolver) -> tuple[Symbol, ...]:
+def inherited(type: Type, name: str, resolver: Resolver) -> tuple[Symbol, ...]:
+    """What the nearest ancestor that has a name defines under it."""
     members = resolver.members
     above = resolver.ancestry.nearest_above(
         type, ("defines", name), lambda each: members.declared(each, name)[0]

@@ -30,13 +30,14 @@ HELPER = 0.9  # a fixture or a helper exists to be run
 BY_RELATION = {"type": 0.3, "import": 0.3, "override": 0.3, "subtype": 0.6}
 DISPATCHED = 0.6  # through a base type
 UNTRACED = 0.6  # only the name matches; shared among the definitions that have it
+ELSEWHERE = 0.2  # and it does so in another build unit
 IMPLICIT = 0.5  # from a method that the language or a framework calls, to its type
 MEMBER = 0.05  # from any other member to its type
 NAMED_AFTER = 0.3  # a test file that has the name of the changed file or class
 IN_A_STRING = 0.2  # a test that spells the name out, as to patch it
 
 DIRECT = 0.7  # a file with so much weight is always listed
-FILES_PER_DEPTH = 3  # of the others, for each change
+FILES_PER_DEPTH = 2  # of the others, apart from the nearest one to each change
 LEAST_WEIGHT = 0.002
 STEPS_PER_CHANGE = 80
 MAX_STEPS = 400  # symbols whose users are looked up, besides the changed ones
@@ -46,41 +47,48 @@ Scores = dict[File, float]
 
 
 class NearestTests:
-    """Each `add` picks the files for one change, so that a well-tested one crowds out no other."""
+    """Each `add` is for one change, so that a well-tested one crowds out no other's test."""
 
     def __init__(self, resolver: Resolver, suite: Suite, depth: int) -> None:
         self._resolver, self._suite, self._depth = resolver, suite, depth
         self._share = CALLER ** (2 * depth)  # of the best file's score, which another must have
         self._steps: dict[tuple[Symbol, ...], list[Step]] = {}
         self._steps_left = MAX_STEPS
-        self._picked: Scores = defaultdict(float)
-        self._seen: set[File] = set()
+        self._scores: Scores = defaultdict(float)  # summed over the changes
+        self._sure: set[File] = set()  # direct, or the nearest to some change
+        self._near: set[File] = set()
         self.edited: set[File] = set()  # the test files whose own test code changed
         self.is_cut_short = False
 
     def ranked(self) -> list[File]:
-        files = self.edited | self._picked.keys()
-        return sorted(files, key=lambda f: (f not in self.edited, -self._picked[f], f.path))
+        def order(file: File) -> tuple[bool, float, str]:
+            return file not in self.edited, -self._scores.get(file, 0), file.path
+
+        listed = self.edited | self._sure
+        others = sorted(self._near - listed, key=order)
+        return sorted([*listed, *others[: FILES_PER_DEPTH * self._depth - 1]], key=order)
 
     @property
     def farther(self) -> int:
         """How many more files were met, and found too far away to list."""
-        return len(self._seen - self._picked.keys() - self.edited)
+        return len(self._scores.keys() - set(self.ranked()))
 
-    def add_symbols(self, symbols: Sequence[Symbol]) -> None:
+    def add_symbols(self, symbols: Sequence[Symbol], is_new: bool = False) -> None:
+        """A matching name in old code says nothing of a symbol that is new."""
         first = symbols[0]
         if is_test_code(first.file, first):
             self.edited.update(self._suite.running(first.file, first.chunk.line))
             if self._suite.case_at(first.file, first.chunk.line):
                 return
-        scores = self._search(self._steps_from(tuple(symbols)), symbols)
+        steps = self._steps_from(tuple(symbols))
+        scores = self._search((s for s in steps if s[0].is_traced or not is_new), symbols)
         if not is_test_code(first.file, first):
             self._add_hints(scores, first)
         self._pick(scores, first.file)
 
     def add_users(self, edges: Sequence[Edge], origin: File) -> None:
         """For code that a change reaches without a definition to start from."""
-        self._pick(self._search([(edge, self._trust(edge)) for edge in edges]), origin)
+        self._pick(self._search([(edge, self._trust(edge, origin)) for edge in edges]), origin)
 
     def add_file(self, file: File) -> None:
         """For a change outside every definition."""
@@ -98,12 +106,10 @@ class NearestTests:
         # An example's tests have a set-up of their own, and seldom run along with the project's.
         own = [each for each in scores if is_example(origin.path) or not is_example(each.path)]
         files = sorted(own or scores, key=order)
-        self._seen.update(scores)
-        for place, file in enumerate(files):
-            score = scores[file]
-            is_near = score >= scores[files[0]] * self._share
-            if score >= DIRECT or (is_near and place < FILES_PER_DEPTH * self._depth):
-                self._picked[file] += score
+        for file in scores:
+            self._scores[file] += scores[file]
+        self._sure.update(files[:1], (each for each in files if scores[each] >= DIRECT))
+        self._near.update(each for each in files if scores[each] >= scores[files[0]] * self._share)
 
     def _search(self, first: Iterable[Step], origins: Sequence[Symbol] = ()) -> Scores:
         hits: dict[File, dict[object, float]] = defaultdict(dict)  # by file, then by case
@@ -151,7 +157,7 @@ class NearestTests:
             first = symbols[0]
             family = family_of(first.file.language)
             rivals = max(1, len(self._resolver.definitions(first.chunk.name, family)))
-            steps = [(edge, self._trust(edge, rivals)) for edge in edges]
+            steps = [(edge, self._trust(edge, first.file, rivals)) for edge in edges]
             self._steps[symbols] = [*steps, *self._outwards(first, edges)]
         return self._steps[symbols]
 
@@ -168,11 +174,13 @@ class NearestTests:
             if outer.chunk.kind in CALLABLE_KINDS:
                 yield _member_of(outer), 1
 
-    def _trust(self, edge: Edge, rivals: int = 1) -> float:
+    def _trust(self, edge: Edge, used: File, rivals: int = 1) -> float:
         trust = BY_RELATION.get(edge.relation, 1)
         if edge.certainty == "resolved":
             return trust
-        return trust * (DISPATCHED if edge.is_dispatched else UNTRACED / rivals)
+        if edge.is_dispatched:
+            return trust * DISPATCHED
+        return trust * UNTRACED / rivals * (1 if edge.file.module == used.module else ELSEWHERE)
 
     def _add_hints(self, scores: Scores, symbol: Symbol) -> None:
         """What names say. They decide where calls cannot be traced, and break near ties."""
@@ -212,7 +220,7 @@ class NearestTests:
 
 
 def _member_of(outer: Symbol) -> Edge:
-    return Edge(outer.file, outer.chunk.line, outer, "other", "possible")
+    return Edge(outer.file, outer.chunk.line, outer, "other")
 
 
 def _combined(weights: Sequence[float]) -> float:

@@ -1,19 +1,22 @@
 """All that `impact` finds out about a symbol or a change, before it is cut into pages."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
+from ...indexer.extract.terms import terms
+from ...indexer.languages import family_of
 from ...indexer.source.roles import is_prose
 from ..deadline import until_deadline
 from ..index.snapshot import File, Symbol
 from ..resolver.graph import Edge
 from ..resolver.mentions import Occurrence, mentions, occurrences
 from ..resolver.resolver import Resolver
-from .breakage import Breakage, broken_by, taken_over
+from .breakage import Breakage, broken_by, inherited, taken_over
 from .changes import KINDS, DefinitionChange, changes_in
 from .nearest import MAX_STEPS, NearestTests
 from .rewiring import rewired
-from .spread import AFFECTED, MAX_FOLLOWED, Spread
+from .spread import AFFECTED, MAX_FOLLOWED, Spread, implicit_owner
 from .suite import Suite, is_test_code
 
 MAX_CHANGES_FOLLOWED = 500
@@ -49,12 +52,13 @@ class Review:
         self.names = list(dict.fromkeys(edit.symbol.chunk.name for edit in followed if edit.before))
         removed = [change.before for change in followed if change.kind == "removed"]
         breakages = (each for change in followed for each in broken_by(change, old, new))
-        self.broken = until_deadline("what is broken", breakages)
-        users = [each.edge for each in self.broken]
+        suspects = until_deadline("what is broken", breakages)
+        self.broken = [each for each in suspects if not self._may_mean_another(each)]
+        users = [each.edge for each in suspects]
         users += until_deadline(AFFECTED, self._redirected(old, removed, paths))
-        # Code that uses a new name has changed too, but a new method may override an old one.
+        # Code that uses a new name has changed too, unless the name overrides an old one.
         origins = (
-            edit.after for edit in followed if edit.before or edit.symbol.chunk.kind == "method"
+            each.after for each in followed if each.before or self._may_override(each.symbol)
         )
         self._follow(list(filter(None, origins)), users)
         self._find_tests(self._test_searches(followed, users, paths))
@@ -77,6 +81,23 @@ class Review:
             yield f"only {MAX_FOLLOWED} affected symbols were followed further"
         if self.tests.is_cut_short:
             yield f"the search for indirect tests stopped after {MAX_STEPS} symbols"
+
+    def _may_mean_another(self, suspect: Breakage) -> bool:
+        """An untraced use of a name that other definitions still have is no sign of a fault."""
+        symbol = suspect.cause.symbol
+        if suspect.problem != "use" or suspect.edge.certainty == "resolved":
+            return False
+        name = symbol.chunk.name
+        return symbol.chunk.kind == "field" or bool(
+            self._new.definitions(name, family_of(symbol.file.language))
+        )
+
+    def _may_override(self, symbol: Symbol) -> bool:
+        owner = self._new.types.owner(symbol) if symbol.chunk.kind == "method" else None
+        if owner is None:
+            return False
+        is_inherited = bool(inherited(owner, symbol.chunk.name, self._new))
+        return is_inherited or implicit_owner(self._new, symbol, ()) is not None
 
     def _redirected(
         self, old: Resolver, removed: Iterable[Sequence[Symbol]], paths: Sequence[str]
@@ -108,7 +129,7 @@ class Review:
         for change in changes:
             if change.after:
                 searched.add(change.symbol.file)
-                yield partial(self.tests.add_symbols, change.after)
+                yield partial(self.tests.add_symbols, change.after, is_new=not change.before)
         if users:
             yield partial(self.tests.add_users, users, users[0].file)
         cosmetic = {each.symbol.file for each in self.changes if each.is_cosmetic}
@@ -142,9 +163,17 @@ class Review:
             done.add(name)
             own = {(each.file.path, each.chunk.line) for each in defined}
             for each in mentions(occurrences(snapshot, name), explained | own):
-                is_relevant = are_gone or is_unused or not is_prose(each.file.path)
-                if each.kind in ("string", "text") and is_relevant:
+                if each.kind not in ("string", "text"):
+                    continue
+                is_telling = are_gone or not is_prose(each.file.path)
+                if is_unused or (is_telling and not _is_plain_word(name, each)):
                     yield name, each
+
+
+def _is_plain_word(name: str, mention: Occurrence) -> bool:
+    """Whether a name such as `of` only stands in a sentence."""
+    word, line = re.escape(name), mention.file.lines[mention.line - 1]
+    return len(terms(name)) == 1 and not re.search(rf"(?<!\w )\b{word}\b(?! \w)", line)
 
 
 def _risk(change: DefinitionChange) -> tuple[bool, bool, int, str, int]:

@@ -93,7 +93,11 @@ class Impact(PagedRequest[Blast]):
         sure = sum(each.edge.certainty == "resolved" for each in review.broken)
         parts = [f"{sure:,} broken"] if sure else []
         parts += [f"{count('broken') - sure:,} possibly broken"] if count("broken") > sure else []
-        besides = " besides" if parts else " outside tests" if review.spread.reached else ""
+        besides = (
+            f" outside {'these and ' if review.changes else ''}tests"
+            if review.spread.reached
+            else ""
+        )
         where = besides if not count("affected") else f" within distance {self.depth}"
         parts.append(f"{count('affected'):,} affected{where}")
         parts += [count_of(count("mentions"), "mention")] if count("mentions") else []
@@ -128,7 +132,7 @@ def _of_symbol(call: Call, review: Review, resolver: Resolver, symbol: str) -> t
 
 
 def _farther(review: Review) -> str:
-    return f"{review.tests.farther:,} farther ones left out: raise depth"
+    return f"{review.tests.farther:,} more at a greater depth"
 
 
 def _symbol_in_place_of(call: Call, base: str) -> str | None:

@@ -12,10 +12,13 @@ from ..resolver.mentions import MentionKind, Occurrence
 from ..resolver.usages import Certainty, listing_order
 from .listing import TOP_LEVEL, hedged
 
+TESTS, CHANGED_TESTS = "tests, nearest first", "changed tests"
 FIRST_SYMBOLS = 30  # of each kind, ahead of the first tests
 FIRST_TESTS = 10
 FIRST_MENTIONS = 8
-TOKENS_PER_REMOTE = 130  # of the budget, for each indirect or possible user that is listed unasked
+# Of the budget, for each user that is listed unasked: a direct one of a diff, and any other.
+TOKENS_PER_NEAR = 100
+TOKENS_PER_REMOTE = 200
 SHARED_CONTEXT = 30  # characters that are kept of what two signatures have in common, at each end
 LONGEST_SIGNATURE = 240  # characters
 
@@ -77,6 +80,7 @@ def rows_of(review: Review, budget: int) -> tuple[list[Row], int]:
     ]
     near, remote = _affected_rows(review)
     mentioned = [_mention(*each) for each in review.mentions]
+    near, more_near = _split(near, budget // TOKENS_PER_NEAR if review.changes else len(near))
     # A long list must not push the others off the first page.
     shares = [
         (list(map(_broken, broken)), FIRST_SYMBOLS),
@@ -86,18 +90,16 @@ def rows_of(review: Review, budget: int) -> tuple[list[Row], int]:
     ]
     parts = [_split(rows, count) for rows, count in shares]
     first_mentions, more_mentions = _split(mentioned, FIRST_MENTIONS)
-    first_remote, more_remote = _split(remote, budget // TOKENS_PER_REMOTE)
+    first_remote = [] if more_near else _split(remote, budget // TOKENS_PER_REMOTE)[0]
     rows = [row for first, _ in parts for row in first] + first_mentions
-    rows += [row for _, rest in parts for row in rest] + first_remote
-    return rows + more_remote + more_mentions, len(rows)
+    rows += [row for _, rest in parts for row in rest]
+    return [*rows, *more_near, *remote, *more_mentions], len(rows) + len(first_remote)
 
 
 def test_rows(review: Review) -> list[Row]:
-    edited, files = review.tests.edited, review.tests.ranked()
-    remarks = (" (changed)" if file in edited else "" for file in files)
     return [
-        Row("tests", file.path, "tests, nearest first", file.path, remark=remark)
-        for file, remark in zip(files, remarks, strict=True)
+        Row("tests", file.path, CHANGED_TESTS if file in review.tests.edited else TESTS, file.path)
+        for file in review.tests.ranked()
     ]
 
 
@@ -200,11 +202,14 @@ def _affected_rows(review: Review) -> tuple[list[Row], list[Row]]:
         return is_possible, distance, *place
 
     broken = {(each.edge.file.path, each.edge.name) for each in review.broken}
+    # What has changed itself is being reviewed anyway.
+    edits = (each for each in review.changes if each.after and not each.is_cosmetic)
+    shown = broken | {(each.symbol.file.path, each.symbol.chunk.qualified) for each in edits}
     near, remote = [], []
     for distance, edge in sorted(review.spread.reached.values(), key=order):
         value: Affected = {**_user(edge), "distance": distance, "certainty": edge.certainty}
         heading = hedged(f"affected, distance {distance}", edge.certainty)
-        if (edge.file.path, edge.name) in broken or review.is_in_a_test(edge):
+        if (edge.file.path, edge.name) in shown or review.is_in_a_test(edge):
             heading = ""
         is_plain = edge.relation not in ("import", "override", "subtype")
         remark = "" if is_plain else f" ({edge.relation})"

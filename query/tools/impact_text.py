@@ -11,7 +11,7 @@ tests/test_till.py
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from ...indexer.base.wording import count_of, show_path
@@ -19,8 +19,9 @@ from ...indexer.source.roles import title_path
 from ..render.folders import under_folders
 from ..resolver.outline import grouped
 from .base import Page
-from .impact_rows import Field, Row
+from .impact_rows import TESTS, Field, Row
 
+IN_STRICT_ORDER = 3  # test files
 _NOUNS: dict[Field, str] = {  # in the order of the sections
     "broken": "broken line",
     "changed": "change",
@@ -37,10 +38,7 @@ def sections(rows: Sequence[Row]) -> Iterator[str]:
         yield f"{heading}:"
         by_path = grouped(section, lambda row: row.path)
         texts = {path: _of_file(each) for path, each in by_path.items()}
-        lines = list(under_folders(texts))
-        if section[0].field == "tests" and not _keeps_order(lines, list(texts)):
-            lines = [show_path(path) + text for path, text in texts.items()]
-        yield from lines
+        yield from _ranked(texts) if heading == TESTS else under_folders(texts)
 
 
 def footer(page: Page[Row], rows: Sequence[Row]) -> list[str]:
@@ -53,22 +51,26 @@ def footer(page: Page[Row], rows: Sequence[Row]) -> list[str]:
     return [f"[{', '.join(parts)}: offset {start}]"] if parts else []
 
 
-def _keeps_order(lines: Sequence[str], paths: Sequence[str]) -> bool:
-    """Whether sharing folders has left the files in their order, which is their rank."""
-    names = [line.strip().removesuffix(" (changed)") for line in lines if not line.endswith("/")]
-    return all(map(str.endswith, paths, names))
+def _ranked(texts: Mapping[str, str]) -> list[str]:
+    """Files that share a folder stand together, but never ahead of the first few."""
+    paths, lines = list(texts), list(under_folders(texts))
+    names = [line.strip() for line in lines if not line.endswith("/")]
+    if all(map(str.endswith, paths[:IN_STRICT_ORDER], names)):
+        return lines
+    rest = dict.fromkeys(paths[IN_STRICT_ORDER:], "")
+    return [*map(show_path, paths[:IN_STRICT_ORDER]), *(under_folders(rest) if rest else ())]
 
 
 def _of_file(rows: Sequence[Row]) -> str:
     """It follows the file's name. An owner is left out where the file or the last entry has it."""
     if not rows[0].line:
-        return rows[0].remark
+        return ""
     text, title, last_owner = ":", title_path(rows[0].path)[-1], ""
     in_order = sorted(rows, key=lambda row: row.line)
     for (name, remark), same in groupby(in_order, lambda row: (row.name, row.remark)):
+        name = name.removeprefix(f"{title}.")
         owner, _, own = name.rpartition(".")
-        if owner and owner in (title, last_owner):
-            name = own if owner == title else f".{own}"
+        name = f".{own}" if owner and owner == last_owner else name
         last_owner = owner
         numbers = ",".join(dict.fromkeys(str(row.line) for row in same))
         text += f"{numbers} {name}".rstrip() + remark + ("\n" if "\n" in remark else ", ")
