@@ -154,3 +154,47 @@ def test_mentions_stand_beside_nothing_affected(repo):
     repo.write({"a.py": files["a.py"].replace("on_save", "saved", 1)})
     for each in (answer, by_symbol, repo.ask(Impact())):
         assert pairs(each.data["mentions"], "path", "line", "kind") == places
+
+
+# `User.hidden` comes first, and only `read` uses it.
+FIELDS = {
+    "a.kt": "data class User(val hidden: Int, val age: Int)\nfun read(u: User) = u.hidden\n"
+    "fun idle(u: User) = u.age\n",
+    "a.java": "class User {\n  int hidden;\n}\nclass A {\n  int read(User u) { return u.hidden; }\n"
+    "  void idle(User u) {}\n}\n",
+    "a.py": "class User:\n    hidden: int = 0\ndef read(u: User): return u.hidden\n"
+    "def idle(u: User): ...\n",
+    "a.go": "package a\ntype User struct {\n\thidden int\n}\n"
+    "func read(u User) int { return u.hidden }\nfunc idle(u User) {}\n",
+    "a.rs": "struct User {\n    hidden: i32,\n}\nfn read(u: User) -> i32 { u.hidden }\n"
+    "fn idle(u: User) {}\n",
+    "a.ts": "class User {\n  hidden: number = 0\n}\nfunction read(u: User) { return u.hidden }\n"
+    "function idle(u: User) {}\n",
+}
+
+
+@pytest.mark.parametrize("path", FIELDS)
+def test_a_field_is_reviewed_as_a_function_is(repo, path):
+    answer = review(repo, {path: FIELDS[path]}, (path, "hidden", "secret"))
+    assert "User.hidden was renamed to secret, and is still used" in answer.content
+    assert [name.removeprefix("A.") for _, name in broken(answer)] == ["read"]
+    repo.git("checkout", ".")
+    affected = repo.ask(Impact(symbol="User.hidden")).data["affected"]
+    assert [each["symbol"].removeprefix("A.") for each in affected] == ["read"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "kind"), [(("= 0", "= 1"), "body"), (("int", "str"), "signature")]
+)
+def test_a_changed_field_affects_its_users_and_not_those_of_its_class(repo, edit, kind):
+    found = review(repo, {"a.py": FIELDS["a.py"]}, ("a.py", *edit)).data
+    assert pairs(found["changed"], "symbol", "change") == {("User.hidden", kind)}
+    assert pairs(found["affected"], "symbol", "distance") == {("read", 1)}
+
+
+def test_a_property_has_overrides_too(repo):
+    source = "interface A {\n  val n: Int\n}\nclass B : A {\n  override val n = 1\n}\n"
+    assert broken(review(repo, {"a.kt": source}, ("a.kt", "n:", "m:"))) == {("override", "B.n")}
+    assert [
+        each["symbol"] for each in repo.ask(Impact(symbol="A.n", rev="HEAD")).data["affected"]
+    ] == ["B.n"]

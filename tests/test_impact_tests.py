@@ -36,10 +36,13 @@ PROJECTS = {
     ),
     "kotlin": (
         {
-            "src/test/PayTest.kt": "class PayTest {\n  @Test\n  fun `it pays`() { Fake().pay() }\n}",
+            "src/test/PayTest.kt": "class PayTest {\n  @Test\n  fun `a b`() { Fake().pay() }\n}",
             "src/test/SumSpec.kt": 'class SumSpec : FunSpec({\n  test("a") { total() }\n})\n',
         },
-        {"Lib.kt": "fun total() {}\n", "src/test/Fake.kt": "class Fake {\n  fun pay() = total()\n}"},
+        {
+            "Lib.kt": "fun total() {}\n",
+            "src/test/Fake.kt": "class Fake {\n  fun pay() = total()\n}",
+        },
     ),
     "go": (
         {"pay_test.go": "package p\nfunc TestPay(t *testing.T) { paid() }\n"},
@@ -64,7 +67,7 @@ PROJECTS = {
     "vitest": (
         {
             "pay.spec.ts": 'import { suite } from "./test/shared"\nsuite()\n',
-            "__tests__/sum.ts": 'import { total } from "../lib"\nit("adds", () => {\n total()\n})\n',
+            "__tests__/sum.ts": 'import { total } from "../lib"\nit("a", () => {\n total()\n})\n',
         },
         {
             "lib.ts": "export function total() {}\n",
@@ -88,7 +91,7 @@ PROJECTS = {
         {"lib.rb": "def total(n)\nend\n", "spec/spec_helper.rb": "total(0)\n"},
     ),
     "phpunit": (
-        {"tests/PayTest.php": "<?php\nclass PayTest extends Base {\nfunction testA() { total(); }\n}"},
+        {"tests/PayTest.php": "<?php\nclass PayTest extends Base {\nfunction test() {total();}}"},
         {
             "lib.php": "<?php\nfunction total() {}\n",
             "tests/Base.php": "<?php\nclass Base extends TestCase {\nfunction up() { total(); }\n}",
@@ -99,7 +102,7 @@ PROJECTS = {
         {"Lib.swift": "func total() {}\n", "Tests/Mock.swift": "func mock() { total() }\n"},
     ),
     "dart": (
-        {"test/pay_test.dart": "import '../lib.dart';\nvoid main() { test('a', () { total(); }); }"},
+        {"test/pay_test.dart": "import '../lib.dart';\nvoid main() { test('a', () {total();}); }"},
         {
             "lib.dart": "void total() {}\n",
             "test/fakes.dart": "import '../lib.dart';\nvoid fake() { total(); }\n",
@@ -171,7 +174,9 @@ def test_the_command_prints_paths_that_pytest_can_run_from_here(repo):
     assert done.stdout == "".join(f"../tests/test_{name}.py\n" for name in "zyx")
     assert "reindexed" in done.stderr
     command = [sys.executable, "-m", "pytest", "-o", f"pythonpath={repo.root}"]
-    ran = subprocess.run([*command, *done.stdout.split()], cwd=repo.root / "lib", capture_output=True, text=True)
+    ran = subprocess.run(
+        [*command, *done.stdout.split()], cwd=repo.root / "lib", capture_output=True, text=True
+    )
     assert "3 passed" in ran.stdout
 
 

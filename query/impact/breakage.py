@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...indexer.languages import CALLABLE_KINDS
+from ..index.fields import fields_in
 from ..index.snapshot import Symbol
 from ..resolver.graph import Edge
 from ..resolver.references import refs_named, resolve
@@ -85,9 +86,11 @@ def taken_over(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Itera
 def _unfit_calls(change: DefinitionChange, old: Resolver, new: Resolver) -> Iterator[Edge]:
     """A call counts only if the old signature accepts it, which shows that it was read right."""
     rules, first = new.rules(change.symbol), change.after[0]
+    if first.chunk.kind == "field":
+        return
     if first.chunk.kind in TYPE_KINDS and not rules.primary_constructors:
         return  # what its brackets hold are its bases
-    now = [parameters(each, rules) for each in _namesakes(first, new) or change.after]
+    now = [parameters(each, rules) for each in namesakes(first, new) or change.after]
     was = list(filter(None, (parameters(each, rules) for each in change.before)))
     if not was or None in now or was == now:
         return
@@ -121,32 +124,45 @@ def _overrides_left(change: DefinitionChange, old: Resolver, new: Resolver) -> I
     if owner is None or base.chunk.kind in TYPE_KINDS:
         return
     is_structural = old.family(base.file.language).is_structural(owner.symbol or base)
-    for usage in usages_to_rename(old, change.before).found:
-        override = usage.within if usage.role == DECLARATION else None
-        heir = override and old.types.owner(override)
-        if override is None or heir is None or heir == owner:
+    for override, certainty in declarations(old, change.before):
+        heir = old.types.owner(override)
+        if heir is None or heir == owner:
             continue
         # Where nothing declares an interface, a method that it drops is no fault.
         is_implied = is_structural and (change.after or change.counterpart)
         if not (old.ancestry.is_a(heir, owner) or is_implied):
             continue
-        for now in _namesakes(override, new):
+        for now in namesakes(override, new):
             if now.chunk.signature != override.chunk.signature:
                 continue
             if change.after:
                 is_left = _count(now, new) in {_count(each, old) for each in change.before} - {
-                    _count(each, new) for each in _namesakes(change.symbol, new)
+                    _count(each, new) for each in namesakes(change.symbol, new)
                 }
             else:
                 type = new.types.owner(now)
                 is_left = type is not None and not inherited(type, name, new)
             if is_left:
-                yield Edge(now.file, now.chunk.line, now, "override", usage.certainty)
+                yield Edge(now.file, now.chunk.line, now, "override", certainty)
+
+
+def declarations(
+    resolver: Resolver, symbols: Sequence[Symbol]
+) -> Iterator[tuple[Symbol, Certainty]]:
+    """The definitions and fields that have to keep the same name as these."""
+    name, family = symbols[0].chunk.name, resolver.outline(symbols[0].file).family
+    named = [*resolver.definitions(name, family), *resolver.fields(name, family)]
+    if len(named) <= len(symbols):
+        return
+    by_place = {(each.file, each.chunk.line): each for each in named}
+    for usage in usages_to_rename(resolver, symbols).found:
+        if usage.role == DECLARATION and (found := by_place.get((usage.outline.file, usage.line))):
+            yield found, usage.certainty
 
 
 def _no_longer_implemented(method: Symbol, old: Resolver, new: Resolver) -> Iterator[Edge]:
     owner = old.types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
-    for symbol in _namesakes(owner.symbol, new) if owner and owner.symbol else ():
+    for symbol in namesakes(owner.symbol, new) if owner and owner.symbol else ():
         if _lacks(symbol, method.chunk.name, new):
             yield Edge(symbol.file, symbol.chunk.line, symbol, "subtype")
 
@@ -187,15 +203,19 @@ def inherited(type: Type, name: str, resolver: Resolver) -> tuple[Symbol, ...]:
     """What the nearest ancestor that has a name defines under it."""
     members = resolver.members
     above = resolver.ancestry.nearest_above(
-        type, ("defines", name), lambda each: members.declared(each, name)[0]
+        type, ("has member", name), lambda each: members.with_fields(each, name)
     )
-    return members.declared(above, name)[0] if above else ()
+    return tuple(members.with_fields(above, name)) if above else ()
 
 
-def _namesakes(symbol: Symbol, resolver: Resolver) -> list[Symbol]:
-    """The definitions in a snapshot with the same file and qualified name."""
-    outline = resolver.outline_at(symbol.file.path)
-    return outline.defined(symbol.chunk.qualified) if outline else []
+def namesakes(symbol: Symbol, resolver: Resolver) -> list[Symbol]:
+    """The definitions in a snapshot with the same file and qualified name, or else the field."""
+    outline, chunk = resolver.outline_at(symbol.file.path), symbol.chunk
+    if outline is None:
+        return []
+    fields = fields_in(resolver.snapshot, outline.file).get(chunk.name, ())
+    same: list[Symbol] = [each for each in fields if each.chunk.qualified == chunk.qualified]
+    return outline.defined(chunk.qualified) or same[:1]
 
 
 def _count(symbol: Symbol, resolver: Resolver) -> float | None:

@@ -10,6 +10,7 @@ from ...indexer.extract import regions
 from ...indexer.extract.model import DEFINITION
 from ...indexer.languages import CALLABLE_KINDS, is_code
 from ..deadline import check_deadline
+from ..index.fields import Field, fields_in
 from ..index.snapshot import File, Snapshot, Symbol
 from ..resolver.outline import dotted, grouped, owner_of
 
@@ -17,7 +18,9 @@ Kind = Literal["added", "removed", "signature", "body"]
 KINDS: tuple[Kind, ...] = ("removed", "signature", "body", "added")  # the riskiest first
 LEAST_LIKENESS = 0.7  # the share of its words and signs that a renamed definition has kept
 MAX_CANDIDATES = 50  # among more new definitions than this, only an exact copy is a rename
+LONGEST_FIELD = 200  # characters that are read on each side of a field's name
 
+_REST_OF_FIELD = re.compile(r"(?:<[^=;]*?>|\([^()]*\)|\[[^\[\]]*\]|(?!\s+(?://|#))[^,;(){}])*")
 _Key = tuple[str, str]  # a path and a qualified name
 _Definitions = dict[_Key, list[Symbol]]
 
@@ -44,7 +47,7 @@ def changed_paths(old: Snapshot, new: Snapshot) -> list[str]:
 
 def changes_in(paths: Sequence[str], old: Snapshot, new: Snapshot) -> Iterator[DefinitionChange]:
     """Owners come before their members, which are compared wherever the owner has gone."""
-    before, after = _definitions(map(old.file, paths)), _definitions(map(new.file, paths))
+    before, after = _definitions(paths, old), _definitions(paths, new)
     became: dict[_Key, _Key] = {}
     gone: dict[_Key, DefinitionChange] = {}  # for a member, the change of its owner
     come: dict[_Key, DefinitionChange] = {}
@@ -75,17 +78,37 @@ def changes_in(paths: Sequence[str], old: Snapshot, new: Snapshot) -> Iterator[D
 
 
 def headers(symbols: Sequence[Symbol]) -> dict[str, str]:
-    """What a caller sees of each overload, under a key that ignores its name and its layout."""
-    chunks = (each.chunk for each in symbols if each.chunk.kind != "constant")  # that is a value
-    texts = ((chunk.name, " ".join((*chunk.annotations, chunk.signature))) for chunk in chunks)
+    """What a user sees of each overload, under a key that ignores its name and its layout."""
+    texts = ((each.chunk.name, _header(each)) for each in symbols)
     return {"".join(_nameless(text, name).split()).replace(",)", ")"): text for name, text in texts}
+
+
+def _header(symbol: Symbol) -> str:
+    chunk = symbol.chunk
+    if chunk.kind == "constant":
+        return ""  # its signature is its value
+    if isinstance(symbol, Field):
+        return _declaration(symbol).partition("=")[0].strip()
+    return " ".join((*chunk.annotations, chunk.signature))
+
+
+def _declaration(field: Field) -> str:
+    """Its part of its line, which other fields or the header of its class may share."""
+    line = field.file.lines[field.chunk.line - 1]
+    found = re.search(rf"(?<!\w){re.escape(field.name)}(?!\w)", line)
+    if found is None:
+        return field.chunk.signature
+    start = max(0, found.start() - LONGEST_FIELD)
+    before = re.split(r"[;({]|,(?![^<]*>)|//", line[start : found.start()])[-1]
+    after = _REST_OF_FIELD.match(line[found.start() : found.end() + LONGEST_FIELD])
+    return (before + (after[0] if after else "")).strip()
 
 
 def _edit(
     was: list[Symbol], now: list[Symbol], old: Snapshot, new: Snapshot
 ) -> DefinitionChange | None:
-    old_texts = {_own_text(each) for each in was}
-    edited = [each for each in now if _own_text(each) not in old_texts]
+    old_texts = {_own_text(each, old) for each in was}
+    edited = [each for each in now if _own_text(each, new) not in old_texts]
     if headers(was).keys() != headers(now).keys():
         return DefinitionChange("signature", was, edited or now)
     if not edited and len(was) == len(now):
@@ -173,50 +196,86 @@ def _most_alike(
 
 
 def _words(symbols: Sequence[Symbol]) -> Counter[str]:
-    texts = (_nameless("\n".join(each.source), each.chunk.name) for each in symbols)
+    texts = (_nameless(_text(each), each.chunk.name) for each in symbols)
     return Counter(re.findall(r"\w+|[^\w\s(),;]", "\n".join(texts)))
+
+
+def _text(symbol: Symbol) -> str:
+    return _declaration(symbol) if isinstance(symbol, Field) else "\n".join(symbol.source)
 
 
 def _nameless(text: str, name: str) -> str:
     return re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "_", text) if name in text else text
 
 
-def _definitions(files: Iterable[File | None]) -> _Definitions:
+def _definitions(paths: Sequence[str], snapshot: Snapshot) -> _Definitions:
     """What is local to a function counts as part of its body."""
-    symbols = []
-    for file in files:
+    symbols: list[Symbol] = []
+    for file in map(snapshot.file, paths):
         check_deadline()
         if file and is_code(file.language):
-            indexes = (i for i, chunk in enumerate(file.chunks) if chunk.role == DEFINITION)
-            symbols += (Symbol(file, index) for index in indexes if not _is_local(file, index))
+            chunks = (Symbol(file, index) for index in range(len(file.chunks)))
+            defined = [each for each in chunks if each.chunk.role == DEFINITION]
+            names = {each.chunk.qualified for each in defined}
+            fields = grouped(_fields(snapshot, file), lambda field: field.chunk.qualified)
+            # Of the assignments to a field, the first stands for its declaration.
+            defined += (each[0] for name, each in fields.items() if name not in names)
+            symbols += (each for each in defined if not _is_local(each))
     return grouped(symbols, lambda symbol: (symbol.file.path, symbol.chunk.qualified))
 
 
-def _is_local(file: File, index: int) -> bool:
-    while (index := file.chunks[index].parent) >= 0:
-        if file.chunks[index].kind in CALLABLE_KINDS:
+def _fields(snapshot: Snapshot, file: File) -> Iterator[Field]:
+    return (each for named in fields_in(snapshot, file).values() for each in named)
+
+
+def _is_local(symbol: Symbol) -> bool:
+    chunk = symbol.chunk
+    while chunk.parent >= 0:
+        chunk = symbol.file.chunks[chunk.parent]
+        if chunk.kind in CALLABLE_KINDS:
             return True
     return False
 
 
-def _own_text(symbol: Symbol, lines: Sequence[str] = ()) -> tuple[str, ...]:
+def _own_text(symbol: Symbol, snapshot: Snapshot, lines: Sequence[str] = ()) -> tuple[str, ...]:
     """The lines of a definition that are not blank, without its name or its members."""
     file, chunk = symbol.file, symbol.chunk
+    if isinstance(symbol, Field) and _shares_its_line(symbol, snapshot):
+        return (_nameless(_declaration(symbol), chunk.name),)
     numbers = set(range(chunk.first, chunk.last + 1))
-    for index in range(symbol.index + 1, len(file.chunks)):
-        member = file.chunks[index]
-        if member.first > chunk.last or chunk.kind in CALLABLE_KINDS:
-            break
-        if member.role == DEFINITION:
-            numbers.difference_update(range(member.first, member.last + 1))
+    for member in _members(symbol, snapshot):
+        numbers.difference_update(range(member.chunk.first, member.chunk.last + 1))
     own = ((lines or file.lines)[number - 1].rstrip() for number in sorted(numbers))
-    return tuple(_nameless(line, chunk.name) for line in own if line)
+    return tuple(_nameless(line, chunk.name).removesuffix(",") for line in own if line)
+
+
+def _members(symbol: Symbol, snapshot: Snapshot) -> Iterator[Symbol]:
+    file, chunk = symbol.file, symbol.chunk
+    if chunk.kind in CALLABLE_KINDS:
+        return
+    for index in range(symbol.index + 1, len(file.chunks)):
+        if file.chunks[index].first > chunk.last:
+            break
+        if file.chunks[index].role == DEFINITION:
+            yield Symbol(file, index)
+    if chunk.kind != "enum":  # a new member of an enum matters to all that switch on it
+        key = "fields by parent", file
+        by_parent = snapshot.memo(key, lambda: grouped(_fields(snapshot, file), lambda f: f.parent))
+        yield from by_parent.get(symbol.index, ())
+
+
+def _shares_its_line(field: Field, snapshot: Snapshot) -> bool:
+    def count() -> Counter[int]:
+        lines = [each.line for each in field.file.chunks if each.role == DEFINITION]
+        return Counter([*lines, *(each.binding.line for each in _fields(snapshot, field.file))])
+
+    return snapshot.memo(("names by line", field.file), count)[field.chunk.line] > 1
 
 
 def _without_comments(symbols: Sequence[Symbol], snapshot: Snapshot) -> list[tuple[str, ...]]:
     file = symbols[0].file
     lines = snapshot.memo(("code lines", file), lambda: _code_lines(file))
-    return [_own_text(each, lines) for each in symbols]
+    return [_own_text(each, snapshot, lines) for each in symbols]
 
 
 def _code_lines(file: File) -> list[str]:

@@ -156,7 +156,10 @@ class NearestTests:
             edges = dependents(self._resolver, symbols)
             first = symbols[0]
             family = family_of(first.file.language)
-            rivals = max(1, len(self._resolver.definitions(first.chunk.name, family)))
+            named = first.chunk.name, family
+            rivals = max(
+                1, len(self._resolver.definitions(*named)) + len(self._resolver.fields(*named))
+            )
             steps = [(edge, self._trust(edge, first.file, rivals)) for edge in edges]
             self._steps[symbols] = [*steps, *self._outwards(first, edges)]
         return self._steps[symbols]

@@ -8,11 +8,12 @@ from ...indexer.extract.terms import terms
 from ...indexer.languages import family_of
 from ...indexer.source.roles import is_prose
 from ..deadline import until_deadline
+from ..index.fields import fields_named
 from ..index.snapshot import File, Symbol
 from ..resolver.graph import Edge
 from ..resolver.mentions import Occurrence, mentions, occurrences
 from ..resolver.resolver import Resolver
-from .breakage import Breakage, broken_by, inherited, taken_over
+from .breakage import Breakage, broken_by, inherited, namesakes, taken_over
 from .changes import KINDS, DefinitionChange, changes_in
 from .nearest import MAX_STEPS, NearestTests
 from .rewiring import rewired
@@ -66,7 +67,7 @@ class Review:
         self._find_mentions(self.spread.unused)
 
     def overloads_of(self, symbol: Symbol) -> list[Symbol]:
-        return self._new.outline(symbol.file).defined(symbol.chunk.qualified)
+        return namesakes(symbol, self._new)
 
     def is_in_a_test(self, edge: Edge) -> bool:
         """Whether the list of test files stands for this user."""
@@ -87,10 +88,8 @@ class Review:
         symbol = suspect.cause.symbol
         if suspect.problem != "use" or suspect.edge.certainty == "resolved":
             return False
-        name = symbol.chunk.name
-        return symbol.chunk.kind == "field" or bool(
-            self._new.definitions(name, family_of(symbol.file.language))
-        )
+        named = symbol.chunk.name, family_of(symbol.file.language)
+        return bool(self._new.definitions(*named) or self._new.fields(*named))
 
     def _may_override(self, symbol: Symbol) -> bool:
         owner = self._new.types.owner(symbol) if symbol.chunk.kind == "method" else None
@@ -155,7 +154,8 @@ class Review:
         explained |= {(each.edge.file.path, each.edge.line) for each in self.broken}
         done = {name for name, _ in self.mentions}
         for symbol in symbols:
-            name, defined = symbol.chunk.name, snapshot.definitions(symbol.chunk.name)
+            name = symbol.chunk.name
+            defined = [*snapshot.definitions(name), *fields_named(snapshot, name)]
             # The mentions of a name that other definitions share say little, unless they are all.
             is_shared = any(each not in symbols for each in defined)
             if name in done or (is_shared and not is_unused):

@@ -15,7 +15,9 @@ _ABSTRACT = re.compile(r"^[^(:]*\babstract\s")
 
 def is_test_code(file: File, symbol: Symbol | None = None) -> bool:
     """Tests, and all that serves them. They may stand in the file that they test."""
-    return "test" in file.tags or (symbol is not None and "test" in symbol.chunk.tags)
+    chunks = [symbol.chunk] if symbol else []
+    chunks += [file.chunks[each.parent] for each in chunks if each.parent >= 0]  # of a field
+    return "test" in file.tags or any("test" in each.tags for each in chunks)
 
 
 def is_abstract(symbol: Symbol) -> bool:
@@ -40,9 +42,9 @@ class Suite:
 
     def case_at(self, file: File, line: int) -> Symbol | None:
         """The test case around a line. Nothing but the runner calls one."""
-        around = self._resolver.outline(file).around(line)
-        cases = self._cases_in(file)
-        return next((s for s in around if s in cases and s.chunk.kind not in TYPE_KINDS), None)
+        around, cases = self._resolver.outline(file).around(line), self._cases_in(file)
+        found = (s for s in around if s in cases and s.chunk.kind not in TYPE_KINDS)
+        return next((each for each in found if not self._is_in_a_function(each)), None)
 
     def running(self, file: File, line: int) -> list[File]:
         """The collected files that hold a line of test code, or inherit the class around it."""
@@ -77,11 +79,12 @@ class Suite:
 
     def _runs_in_place(self, case: Symbol) -> bool:
         """False for a case that waits for a subclass, or for a call of the function around it."""
+        types = filter(_is_type, self._resolver.outline(case.file).around(case.chunk.line))
+        return not self._is_in_a_function(case) and not any(map(is_abstract, types))
+
+    def _is_in_a_function(self, case: Symbol) -> bool:
         around = self._resolver.outline(case.file).around(case.chunk.line)
-        outer = [each for each in around if each != case and each.chunk.role == DEFINITION]
-        if any(each.chunk.kind in CALLABLE_KINDS for each in outer):
-            return False
-        return not any(map(is_abstract, filter(_is_type, [case, *outer])))
+        return any(each.index < case.index and each.chunk.kind in CALLABLE_KINDS for each in around)
 
     def _inherits_cases(self, symbol: Symbol) -> bool:
         if is_abstract(symbol):

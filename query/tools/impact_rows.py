@@ -7,6 +7,7 @@ from ...indexer.base.wording import around, count_of, show_path
 from ..impact.breakage import Breakage, Problem
 from ..impact.changes import DefinitionChange, Kind, headers
 from ..impact.review import Review
+from ..impact.suite import is_test_code
 from ..resolver.graph import Edge
 from ..resolver.mentions import MentionKind, Occurrence
 from ..resolver.usages import Certainty, listing_order
@@ -169,7 +170,7 @@ def _changed(change: DefinitionChange, review: Review, tests: set[str]) -> Row:
             heading = f"moved from {show_path(path)}"
         else:
             heading, remark = "renamed", f" (was {other.chunk.name})"
-    if file.path in tests and ("test" in file.tags or "test" in chunk.tags):
+    if file.path in tests and is_test_code(file, change.symbol):
         heading = ""  # the list of tests marks the file as changed
     return Row("changed", value, heading, file.path, chunk.line, chunk.qualified, remark)
 
