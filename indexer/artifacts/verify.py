@@ -1,12 +1,10 @@
 """Check a whole store. Requests check only what they read."""
 
-from contextlib import closing
 from pathlib import Path
 
 from ..base.guarded import discard
 from ..errors import DamagedError
-from ..git.command import GitError
-from ..git.objects import open_objects
+from ..git.objects import tree_of
 from .manifest import read_manifest
 from .segment import Segment
 from .store import Store
@@ -60,11 +58,8 @@ def discard_all_damaged(store: Store, dry_run: bool = False) -> list[str]:
 
 def _mismatched_file(store: Store, commit: str, view: View) -> str:
     """A path that the index holds with another blob than the commit has, or ""."""
-    if not store.repo.is_git:
+    tree = tree_of(store.repo, commit)
+    if tree is None:  # this clone lacks the commit, so nothing is answered from its index
         return ""
-    try:
-        with closing(open_objects(store.repo)) as objects:
-            tree = {path: entry.blob for path, entry in objects.changes(None, commit) if entry}
-    except GitError:  # this clone lacks the commit, so nothing is answered from its index
-        return ""
-    return next((file.path for file in view.files if tree.get(file.path) != file.blob), "")
+    blobs = {path: entry.blob for path, entry in tree.items() if entry}
+    return next((file.path for file in view.files if blobs.get(file.path) != file.blob), "")

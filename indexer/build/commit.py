@@ -11,7 +11,8 @@ from ..artifacts.view import Layer, View
 from ..fingerprint import Fingerprint, fingerprint
 from ..git.command import GitError
 from ..git.entries import ABSENT, Changes
-from ..git.objects import Objects, open_objects
+from ..git.objects import BlobReader, tree_changes
+from ..git.repository import Repository
 from ..git.revisions import pack_state
 from ..rank.graph import rank_files
 from ..source.selection import Selection, too_many_files
@@ -31,14 +32,14 @@ def index_commit(context: BuildContext, commit: str, full: bool = False) -> Stat
     recent = [] if full else store.manifest_paths(f"{current.content}-*")[:CANDIDATES]
     bases = [index for path in recent if (index := load_index(store, path))]
     packs = pack_state(store.repo)
-    with closing(open_objects(store.repo)) as objects:
-        base, changes = _nearest(objects, bases, commit, current, packs)
-        rules = Selection(settings)
-        changes = {path: None if rules.excluded(path) else entry for path, entry in changes.items()}
-        _check_count(context, base, changes)
-        reusable = reusable_layers(store, [] if full else [*recent, store.overlay], current)
-        derivation = Derivation(context, base, reusable, private=False)
-        view = View(derivation.apply(changes, objects.read))
+    base, changes = _nearest(store.repo, bases, commit, current, packs)
+    rules = Selection(settings)
+    changes = {path: None if rules.excluded(path) else entry for path, entry in changes.items()}
+    _check_count(context, base, changes)
+    reusable = reusable_layers(store, [] if full else [*recent, store.overlay], current)
+    derivation = Derivation(context, base, reusable, private=False)
+    with closing(BlobReader(store.repo)) as blobs:
+        view = View(derivation.apply(changes, blobs.read))
     state = packs if packs and ABSENT in view.live_column("skipped") else ""
     members = [layer.member() for layer in ranked(view)]
     store.prepare()
@@ -54,7 +55,7 @@ def ranked(view: View) -> list[Layer]:
 
 
 def _nearest(
-    objects: Objects, bases: Sequence[Index], commit: str, current: Fingerprint, packs: str
+    repo: Repository, bases: Sequence[Index], commit: str, current: Fingerprint, packs: str
 ) -> tuple[Sequence[Layer], Changes]:
     """The indexed tree that differs least from `commit`, and the differences."""
     best: tuple[Sequence[Layer], Changes] | None = None
@@ -63,7 +64,7 @@ def _nearest(
             continue  # it was made under other rules, or a partial clone has fetched since
         most = len(best[1]) if best else None
         try:
-            changes = list(islice(objects.changes(manifest.commit, commit), most))
+            changes = list(islice(tree_changes(repo, manifest.commit, commit), most))
         except GitError:
             continue  # a shallow clone, or a commit that git has since pruned
         if most is None or len(changes) < most:
@@ -74,7 +75,7 @@ def _nearest(
         return best
     # With no tree to compare, every file is listed. Those that are already stored cost nothing.
     layers = bases[0].layers if bases else []
-    return layers, dict.fromkeys(View(layers).paths) | dict(objects.changes(None, commit))
+    return layers, dict.fromkeys(View(layers).paths) | dict(tree_changes(repo, None, commit))
 
 
 def _check_count(context: BuildContext, base: Sequence[Layer], changes: Changes) -> None:

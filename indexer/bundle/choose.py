@@ -1,14 +1,14 @@
 """Of a folder's bundles, the one that leaves the least work."""
 
 import math
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from ..embedding.model import MODEL_TAG
 from ..fingerprint import engine
-from ..git.objects import open_objects
+from ..git.objects import tree_of
 from ..git.repository import Repository
 from ..git.revisions import head_commit
 from ..settings import Settings
@@ -16,7 +16,6 @@ from ..source.selection import Selection
 from .archive import BundleError
 from .contents import MANIFEST, listing_keys
 from .reader import Bundle
-from .verify import tree_of
 
 EMBEDDING_COST = 15  # of a file, in multiples of the time to parse it
 
@@ -26,8 +25,11 @@ def nearest_first(folder: Path, repo: Repository, settings: Settings, vectors: b
 
     Those that cannot be opened go first: refusing them is quick, and the user should hear of it.
     """
-    head = head_commit(repo)
-    wanted = _keys_of(repo, head, settings)
+    head, rules = head_commit(repo), Selection(settings)
+    tree = tree_of(repo, head) or {}
+    wanted = listing_keys(
+        (path, each.blob) for path, each in tree.items() if each and not rules.excluded(path)
+    )
 
     def cost(path: Path) -> tuple[float, ...]:
         try:
@@ -45,17 +47,6 @@ def nearest_first(folder: Path, repo: Repository, settings: Settings, vectors: b
 
     bundles = filter(is_bundle, [*folder.glob("*"), *folder.glob("*/*")])
     return sorted(bundles, key=lambda path: (cost(path), path))
-
-
-def _keys_of(repo: Repository, head: str | None, settings: Settings) -> np.ndarray:
-    tree, rules = None, Selection(settings)
-    if head:
-        with closing(open_objects(repo)) as objects:
-            tree = tree_of(objects, head)
-    entries = (tree or {}).items()
-    return listing_keys(
-        (path, each.blob) for path, each in entries if each and not rules.excluded(path)
-    )
 
 
 def is_bundle(path: Path) -> bool:

@@ -18,7 +18,7 @@ from ..fingerprint import engine, fingerprint
 from ..git.blobs import algorithm_of
 from ..git.command import GitError
 from ..git.entries import ABSENT, SUBMODULE, SYMLINK, Changes, TreeEntry
-from ..git.objects import Objects, open_objects
+from ..git.objects import BlobReader, tree_of
 from ..git.repository import Repository
 from ..settings import Settings
 from ..source.selection import Selection
@@ -78,22 +78,14 @@ def verify_bundle(
         )
     if excluded:
         notes.append(f"left out {count_of(len(excluded), 'file')} that your settings exclude")
+    if (tree := tree_of(repo, contents.commit)) is not None:
+        _check_tree(tree, files, rules if contents.selection == ours.selection else None)
     if repo.is_git:
-        with closing(open_objects(repo)) as objects:
-            if (tree := tree_of(objects, contents.commit)) is not None:
-                _check_tree(tree, files, rules if contents.selection == ours.selection else None)
-            reparsed.update(_wrongly_skipped(objects, files, settings))
+        with closing(BlobReader(repo)) as blobs:
+            reparsed.update(_wrongly_skipped(blobs, files, settings))
     unwanted = excluded | reparsed
     kept = ([file for file in group if file not in unwanted] for group in groups)
     return Verified(contents, list(map(Usable, kept, vectors)), notes)
-
-
-def tree_of(objects: Objects, commit: str) -> Changes | None:
-    """A commit's files, or None if this clone lacks it."""
-    try:
-        return dict(objects.changes(None, commit))
-    except GitError:
-        return None
 
 
 def _value(file: Stored, column: str) -> str:
@@ -147,7 +139,7 @@ def _check_tree(tree: Changes, files: Mapping[str, Stored], same_rules: Selectio
 
 
 def _wrongly_skipped(
-    objects: Objects, files: Mapping[str, Stored], settings: Settings
+    blobs: BlobReader, files: Mapping[str, Stored], settings: Settings
 ) -> Iterator[Stored]:
     """Files that the bundle skips although they may hold text. Only git can tell."""
     for path, file in files.items():
@@ -156,7 +148,7 @@ def _wrongly_skipped(
             continue
         blob = _value(file, "blob")
         try:
-            data = objects.read(path, TreeEntry(blob), settings.max_file_bytes).data
+            data = blobs.read(path, TreeEntry(blob), settings.max_file_bytes).data
         except GitError:
             yield file
         else:

@@ -1,50 +1,53 @@
-"""Trees and blobs, through libgit2 where it can read the repository and through git elsewhere.
-
-pygit2 is imported on use, since a request for uncommitted work loads this module without it.
-"""
-
-from __future__ import annotations
+"""A commit's trees and blobs."""
 
 import subprocess
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Protocol
+from functools import cached_property
+from typing import Any
 
 from .blobs import is_blob
 from .command import GitError, git, start_git
-from .entries import ABSENT, Content, TreeEntry, index_name, tree_entry
+from .entries import ABSENT, Changes, Content, TreeEntry, index_name, tree_entry
 from .repository import Repository
 from .revisions import pack_state
 
-if TYPE_CHECKING:
-    import pygit2
 
-TreeChange = tuple[str, TreeEntry | None]
+def tree_changes(
+    repo: Repository, old: str | None, new: str
+) -> Iterator[tuple[str, TreeEntry | None]]:
+    """What differs between two commits; with no `old`, every file.
+
+    Raises `GitError` if a commit or tree is missing.
+    """
+    if old is None:
+        for row in _list_trees(repo, "ls-tree", "--full-tree", new):
+            facts, path = row.split(b"\t", 1)
+            mode, _, blob = facts.split()
+            yield index_name(path), tree_entry(int(mode, 8), blob.decode())
+        return
+    fields = _list_trees(repo, "diff-tree", "--no-renames", "--ignore-submodules=none", old, new)
+    for facts, path in zip(fields[::2], fields[1::2], strict=True):
+        _, mode, _, blob, change = facts.split()
+        yield index_name(path), None if change == b"D" else tree_entry(int(mode, 8), blob.decode())
 
 
-class Objects(Protocol):
-    def changes(self, old: str | None, new: str) -> Iterator[TreeChange]:
-        """What differs between two commits; with no `old`, every file.
-
-        Raises `GitError` if a commit or tree is missing.
-        """
-        ...
-
-    def read(self, path: str, entry: TreeEntry, limit: int) -> Content: ...
-
-    def close(self) -> None: ...
-
-
-def open_objects(repo: Repository) -> Objects:
-    import pygit2
-    from pygit2.enums import Option, RepositoryOpenFlag
-
-    if pack_state(repo):  # libgit2 rescans every pack for each object that is missing
-        return GitObjects(repo)
-    pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)  # `_checked` is quicker
+def tree_of(repo: Repository, commit: str | None) -> Changes | None:
+    """A commit's files, or None if this clone lacks it or there is no git."""
     try:
-        return LibraryObjects(pygit2.Repository(str(repo.git_dir), RepositoryOpenFlag.NO_SEARCH))
-    except (pygit2.GitError, ValueError, KeyError):  # SHA-256, reftable, safe.directory patterns
-        return GitObjects(repo)
+        return dict(tree_changes(repo, None, commit)) if commit and repo.is_git else None
+    except GitError:
+        return None
+
+
+def _list_trees(repo: Repository, command: str, *arguments: str) -> list[bytes]:
+    try:
+        return git(repo, command, "-rz", *arguments, "--").split(b"\0")[:-1]
+    except GitError as error:
+        if not pack_state(repo):
+            raise GitError(f"{error}; check with `git fsck`") from None
+        commit = arguments[-1][:10]
+        message = f"this partial clone lacks the trees of {commit}; check it out to fetch them"
+        raise GitError(message) from None
 
 
 def _checked(path: str, content: Content) -> Content:
@@ -54,101 +57,54 @@ def _checked(path: str, content: Content) -> Content:
     return content
 
 
-class LibraryObjects:
-    def __init__(self, library: pygit2.Repository) -> None:
-        self._library = library
-        self._database = library.odb
+class BlobReader:
+    """Reads through libgit2 where that can open the repository, and through git elsewhere."""
 
-    def changes(self, old: str | None, new: str) -> Iterator[TreeChange]:
-        import pygit2
-
-        def tree(object_id: str | pygit2.Oid) -> pygit2.Tree:
-            return self._library[object_id].peel(pygit2.Tree)
-
-        # libgit2's own diff walks equal subtrees too, which costs as much as the whole tree.
-        try:
-            stack = [(b"", tree(old) if old else None, tree(new))]
-            while stack:
-                folder, before, after = stack.pop()
-                was, now = (
-                    {(each.raw_name, each.type_str == "tree"): each for each in side or ()}
-                    for side in (before, after)
-                )
-                for key in was.keys() | now.keys():
-                    a, b = was.get(key), now.get(key)
-                    if a is not None and b is not None and (a.id, a.filemode) == (b.id, b.filemode):
-                        continue
-                    name, is_tree = key
-                    path = folder + (name or b"")
-                    if is_tree:
-                        left, right = (None if each is None else tree(each.id) for each in (a, b))
-                        stack.append((path + b"/", left, right))  # pyright: ignore[reportArgumentType]
-                    else:
-                        entry = None if b is None else tree_entry(b.filemode or 0, str(b.id))
-                        yield index_name(path), entry
-        except (pygit2.GitError, KeyError, ValueError) as error:
-            raise GitError(f"cannot read git object {error}; check with `git fsck`") from None
-
-    def read(self, path: str, entry: TreeEntry, limit: int) -> Content:
-        import pygit2
-
-        try:
-            size = self._database.read_header(entry.blob)[1]
-            data = self._database.read(entry.blob)[1] if size <= limit else None
-        except (pygit2.GitError, KeyError) as error:
-            raise GitError(f"cannot read {path} from git ({error}); try `git fsck`") from None
-        return _checked(path, Content(entry.blob, size, data))
-
-    def close(self) -> None:
-        self._library.free()
-
-
-class GitObjects:
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
         self._batches: dict[str, subprocess.Popen[bytes]] = {}
-        self._present: set[bytes] | None = None
-
-    def changes(self, old: str | None, new: str) -> Iterator[TreeChange]:
-        if old is None:
-            for row in self._trees("ls-tree", "-rz", "--full-tree", new):
-                facts, path = row.split(b"\t", 1)
-                mode, _, blob = facts.split()
-                yield index_name(path), tree_entry(int(mode, 8), blob.decode())
-            return
-        options = "-rz", "--no-renames", "--ignore-submodules=none"
-        fields = self._trees("diff-tree", *options, old, new)
-        for facts, path in zip(fields[::2], fields[1::2], strict=True):
-            _, mode, _, blob, change = facts.split()
-            entry = None if change == b"D" else tree_entry(int(mode, 8), blob.decode())
-            yield index_name(path), entry
-
-    def _trees(self, *arguments: str) -> list[bytes]:
-        try:
-            return git(self._repo, *arguments).split(b"\0")[:-1]
-        except GitError:
-            if not pack_state(self._repo):
-                raise
-            commit = arguments[-1][:10]
-            message = f"this partial clone lacks the trees of {commit}; check it out to fetch them"
-            raise GitError(message) from None
 
     def read(self, path: str, entry: TreeEntry, limit: int) -> Content:
-        if not self._has(entry.blob):
-            return Content(entry.blob, 0, None, ABSENT)
-        size, _ = self._ask("--batch-check", path, entry.blob)
-        data = self._ask("--batch", path, entry.blob)[1] if size <= limit else None
-        return _checked(path, Content(entry.blob, size, data))
+        blob = entry.blob
+        if self._database is not None:
+            size, data = self._from_library(path, blob, limit)
+        elif self._present and blob.encode() not in self._present:
+            return Content(blob, 0, None, ABSENT)
+        else:
+            size, _ = self._from_git("--batch-check", path, blob)
+            data = self._from_git("--batch", path, blob)[1] if size <= limit else None
+        return _checked(path, Content(blob, size, data))
 
-    def _has(self, blob: str) -> bool:
-        """Asking an older git for an absent blob would have it try a fetch, and then give up."""
-        if self._present is None:
-            options = "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"
-            listing = git(self._repo, "cat-file", *options) if pack_state(self._repo) else b""
-            self._present = set(listing.split())
-        return not self._present or blob.encode() in self._present
+    @cached_property
+    def _database(self) -> Any:
+        import pygit2  # slow to import, and many builds read no blob
+        from pygit2.enums import Option, RepositoryOpenFlag
 
-    def _ask(self, mode: str, path: str, blob: str) -> tuple[int, bytes]:
+        if pack_state(self._repo):  # libgit2 rescans every pack for each object that is missing
+            return None
+        pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)  # `_checked` is quicker
+        try:
+            return pygit2.Repository(str(self._repo.git_dir), RepositoryOpenFlag.NO_SEARCH).odb
+        except (pygit2.GitError, ValueError, KeyError):  # SHA-256, reftable, safe.directory
+            return None
+
+    def _from_library(self, path: str, blob: str, limit: int) -> tuple[int, bytes | None]:
+        import pygit2
+
+        try:
+            size = self._database.read_header(blob)[1]
+            return size, self._database.read(blob)[1] if size <= limit else None
+        except (pygit2.GitError, KeyError) as error:
+            raise GitError(f"cannot read {path} from git ({error}); try `git fsck`") from None
+
+    @cached_property
+    def _present(self) -> set[bytes]:
+        """A partial clone's objects. Asked for another, an older git would try a fetch."""
+        options = "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"
+        listing = git(self._repo, "cat-file", *options) if pack_state(self._repo) else b""
+        return set(listing.split())
+
+    def _from_git(self, mode: str, path: str, blob: str) -> tuple[int, bytes]:
         if mode not in self._batches:
             self._batches[mode] = start_git(self._repo, "cat-file", mode)
         process = self._batches[mode]
@@ -163,6 +119,7 @@ class GitObjects:
         return size, data[:size]
 
     def close(self) -> None:
+        self._database = None  # which frees libgit2's maps of the packs
         for process in self._batches.values():
             process.kill()
             process.communicate()
