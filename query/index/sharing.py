@@ -2,16 +2,12 @@
 
 import os
 import time
-from collections.abc import Generator, Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import numpy as np
-
 from ...githooks.builder.client import as_builder
 from ...indexer.build.vectors import count_missing
-from ...indexer.build.workers.executor import Executor
 from ...indexer.bundle.archive import BundleError
 from ...indexer.bundle.choose import is_bundle, nearest_first
 from ...indexer.bundle.contents import Contents
@@ -20,7 +16,6 @@ from ...indexer.bundle.pack import SUFFIX, Packed, write_bundle
 from ...indexer.bundle.reader import Bundle
 from ...indexer.bundle.verify import verify_bundle
 from ...indexer.errors import ScroogeError
-from ...indexer.extract.parse import Parsed, ParseJob
 from ...indexer.git.revisions import resolve_commit
 from ...indexer.settings import Settings, load_settings
 from .session import Session
@@ -74,11 +69,11 @@ def unpack(session: Session, source: Path, vectors: bool = True) -> Unpacked:
         except BundleError as error:
             refusals.append(f"refused {path}: {error}")
             continue
-        executor = _Counting(session.executor)
-        notes += build(session, vectors=vectors, executor=executor).notes
-        seconds = time.monotonic() - started
+        executor = session.executor
+        executor.parsed = executor.embedded = 0
+        notes += build(session, vectors=vectors).notes
         work = executor.parsed, executor.embedded
-        return Unpacked(path, contents, *work, seconds, refusals + notes)
+        return Unpacked(path, contents, *work, time.monotonic() - started, refusals + notes)
     raise ScroogeError(f"{refusals[0]}; fetch the bundle again, or index with `scrooge build`")
 
 
@@ -106,26 +101,3 @@ def _install(session: Session, path: Path, settings: Settings) -> tuple[Contents
         notes = verified.notes
         del verified
     return bundle.contents, notes
-
-
-class _Counting:
-    """An executor that counts the work which the bundle did not save."""
-
-    def __init__(self, executor: Executor) -> None:
-        self._executor = executor
-        self.parsed = self.embedded = 0
-
-    def parse(
-        self, batches: Iterable[Sequence[ParseJob]], seconds: float
-    ) -> Generator[list[Parsed]]:
-        for results in self._executor.parse(batches, seconds):
-            self.parsed += len(results)
-            yield results
-
-    def embed(self, batches: Iterable[Sequence[str]]) -> Generator[np.ndarray]:
-        for codes in self._executor.embed(batches):
-            self.embedded += len(codes)
-            yield codes
-
-    def prepare_model(self) -> None:
-        self._executor.prepare_model()

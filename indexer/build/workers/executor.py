@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -35,6 +36,7 @@ class Executor(Protocol):
 
 class LocalExecutor:
     def __init__(self) -> None:
+        self.parsed = self.embedded = 0  # files and texts so far
         self._workers = Workers()
         usable = getattr(os, "sched_getaffinity", None)
         self._cores = len(usable(0)) if usable else os.cpu_count() or 1
@@ -42,16 +44,21 @@ class LocalExecutor:
     def parse(
         self, batches: Iterable[Sequence[ParseJob]], seconds: float
     ) -> Generator[list[Parsed]]:
-        threads = min(self._cores, MOST_PARSERS)
+        work, threads = (
+            partial(self._workers.parse, seconds=seconds),
+            min(self._cores, MOST_PARSERS),
+        )
         try:
-            yield from _in_threads(
-                lambda jobs: self._workers.parse(jobs, seconds), batches, threads, PARSED_AHEAD
-            )
+            for results in _in_threads(work, batches, threads, PARSED_AHEAD):
+                self.parsed += len(results)
+                yield results
         finally:
             self._workers.close(keep=1)  # a server's next edit finds one ready
 
     def embed(self, batches: Iterable[Sequence[str]]) -> Generator[np.ndarray]:
-        yield from _in_threads(load_embedder().embed, batches, self._cores, 6 * self._cores)
+        for codes in _in_threads(load_embedder().embed, batches, self._cores, 6 * self._cores):
+            self.embedded += len(codes)
+            yield codes
 
     def prepare_model(self) -> None:
         fetch_model()
