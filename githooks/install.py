@@ -67,60 +67,60 @@ def _take(steps: Iterator[HookStep], dry_run: bool) -> list[HookStep]:
 def _install_steps(repo: Repository) -> Iterator[HookStep]:
     configured, python = _configured(repo), Path(sys.executable).as_posix()
     manual = []
-    for place in _places(repo):
-        command = render("git-hook.sh.j2", event=place.event, python=python).strip()
-        if place.owner == "git":
-            yield from add_command(place.path, command)
-            yield from _unconfigure(repo, place, configured)
+    for hook in _hook_files(repo):
+        command = render("git-hook.sh.j2", event=hook.event, python=python).strip()
+        if hook.owner == "git":
+            yield from add_command(hook.path, command)
+            yield from _unconfigure(repo, hook, configured)
             continue
         command += "; :"  # git appends the hook's arguments, which `:` ignores
-        if configured.get(place.section) != command:
-            text = f"set {place.section} in git's config, beside {place.owner}"
-            yield HookStep(text, partial(_configure, repo, place, command))
-        if not _is_called(repo, place):
-            manual.append(place)
+        if configured.get(hook.section) != command:
+            text = f"set {hook.section} in git's config, beside {hook.owner}"
+            yield HookStep(text, partial(_configure, repo, hook, command))
+        if not _is_called(repo, hook):
+            manual.append(hook)
     if manual:
         yield HookStep(f"{manual[0].owner} runs the hooks here, so this is left to you:")
-        yield from (HookStep(f"  {_advice(place)}") for place in manual)
+        yield from (HookStep(f"  {_advice(hook)}") for hook in manual)
 
 
 def _uninstall_steps(repo: Repository) -> Iterator[HookStep]:
     if repo.common_dir is None:
         return
     configured = _configured(repo)
-    for place in _places(repo):
+    for hook in _hook_files(repo):
         for suffix in ("", ".legacy", ".old"):  # pre-commit and lefthook rename the hooks they find
-            yield from remove_command(repo.common_dir / "hooks" / f"{place.event}{suffix}")
-        yield from _unconfigure(repo, place, configured)
-        if caller := _caller(repo, place):
-            yield HookStep(f"the scrooge line for {place.event} in {caller} is yours to remove")
+            yield from remove_command(repo.common_dir / "hooks" / f"{hook.event}{suffix}")
+        yield from _unconfigure(repo, hook, configured)
+        if caller := _caller(repo, hook):
+            yield HookStep(f"the scrooge line for {hook.event} in {caller} is yours to remove")
 
 
 def hooks_status(repo: Repository) -> list[HookStatus]:
     configured = _configured(repo)
-    return [_status(repo, place, configured.get(place.section, "")) for place in _places(repo)]
+    return [_status(repo, hook, configured.get(hook.section, "")) for hook in _hook_files(repo)]
 
 
-def _status(repo: Repository, place: _HookFile, configured: str) -> HookStatus:
-    event, mend = place.event, "run `scrooge hooks install`"
-    in_file = command_in(place.path) if place.owner == "git" else ""
+def _status(repo: Repository, hook: _HookFile, configured: str) -> HookStatus:
+    event, mend = hook.event, "run `scrooge hooks install`"
+    in_file = command_in(hook.path) if hook.owner == "git" else ""
     python = re.search(r"exec (.*) -P -m ", in_file or configured)
     if not python:
         return HookStatus(event, "missing", mend)
     if not os.path.isfile(program := shlex.split(python[1])[0]):
         return HookStatus(event, "broken", f"{program} is gone; {mend}")
     if in_file:
-        if not os.access(place.path, os.X_OK):
-            return HookStatus(event, "broken", f"{place.path} is not executable; {mend}")
-        return HookStatus(event, "installed", str(place.path))
-    if _is_called(repo, place):
-        return HookStatus(event, "installed", f"{place.section} in git's config")
-    if place.owner == "git":
+        if not os.access(hook.path, os.X_OK):
+            return HookStatus(event, "broken", f"{hook.path} is not executable; {mend}")
+        return HookStatus(event, "installed", str(hook.path))
+    if _is_called(repo, hook):
+        return HookStatus(event, "installed", f"{hook.section} in git's config")
+    if hook.owner == "git":
         return HookStatus(event, "missing", mend)
-    return HookStatus(event, "manual", _advice(place))
+    return HookStatus(event, "manual", _advice(hook))
 
 
-def _places(repo: Repository) -> list[_HookFile]:
+def _hook_files(repo: Repository) -> list[_HookFile]:
     if repo.common_dir is None:
         raise ScroogeError(
             f"{repo.root} is not a git repository, so it has no hooks; "
@@ -129,22 +129,22 @@ def _places(repo: Repository) -> list[_HookFile]:
     named = os.fsdecode(git(repo, "rev-parse", "--git-path", "hooks")).removesuffix("\n")
     folder = Path(os.path.realpath(repo.root / named))
     is_own = folder == Path(os.path.realpath(repo.common_dir), "hooks")
-    places = []
+    hooks = []
     for event in EVENTS:
-        hook = folder / event
-        script = read_script(hook)
+        path = folder / event
+        script = read_script(path)
         if b"call_lefthook" in script:
-            places.append(_HookFile(event, repo.root / "lefthook-local.yml", "lefthook"))
+            hooks.append(_HookFile(event, repo.root / "lefthook-local.yml", "lefthook"))
         elif folder.name == "_":  # husky rewrites this folder, and runs the scripts above it
-            places.append(_HookFile(event, folder.parent / event, "husky"))
+            hooks.append(_HookFile(event, folder.parent / event, "husky"))
         elif not is_own:
-            places.append(_HookFile(event, hook, "core.hooksPath"))
+            hooks.append(_HookFile(event, path, "core.hooksPath"))
         elif b"File generated by pre-commit" in script:
             # pre-commit overwrites its own script, but first runs the one named `.legacy`.
-            places.append(_HookFile(event, hook.with_suffix(".legacy"), "git"))
+            hooks.append(_HookFile(event, path.with_suffix(".legacy"), "git"))
         else:
-            places.append(_HookFile(event, hook, "git"))
-    return places
+            hooks.append(_HookFile(event, path, "git"))
+    return hooks
 
 
 def _configured(repo: Repository) -> dict[str, str]:
@@ -157,40 +157,40 @@ def _configured(repo: Repository) -> dict[str, str]:
     return {key.removesuffix(".command"): value for key, _, value in entries}
 
 
-def _configure(repo: Repository, place: _HookFile, command: str) -> None:
-    for key, value in (("command", command), ("event", place.event)):
-        git(repo, "config", "--local", "--replace-all", f"{place.section}.{key}", value)
+def _configure(repo: Repository, hook: _HookFile, command: str) -> None:
+    for key, value in (("command", command), ("event", hook.event)):
+        git(repo, "config", "--local", "--replace-all", f"{hook.section}.{key}", value)
 
 
-def _unconfigure(repo: Repository, place: _HookFile, configured: dict) -> Iterator[HookStep]:
-    if place.section in configured:
-        run = partial(git, repo, "config", "--local", "--remove-section", place.section)
-        yield HookStep(f"remove {place.section} from git's config", run)
+def _unconfigure(repo: Repository, hook: _HookFile, configured: dict) -> Iterator[HookStep]:
+    if hook.section in configured:
+        run = partial(git, repo, "config", "--local", "--remove-section", hook.section)
+        yield HookStep(f"remove {hook.section} from git's config", run)
 
 
-def _caller(repo: Repository, place: _HookFile) -> Path | None:
+def _caller(repo: Repository, hook: _HookFile) -> Path | None:
     """The file in which the user has put the line that runs our command."""
-    files = [place.path]
-    if place.owner == "lefthook":
+    files = [hook.path]
+    if hook.owner == "lefthook":
         files += [*repo.root.glob("*lefthook*.*"), *repo.root.glob(".config/lefthook*.*")]
-    return next((file for file in files if place.section.encode() in read_script(file)), None)
+    return next((file for file in files if hook.section.encode() in read_script(file)), None)
 
 
-def _is_called(repo: Repository, place: _HookFile) -> bool:
+def _is_called(repo: Repository, hook: _HookFile) -> bool:
     """Whether the command in git's config is run, by the user's line or by git itself."""
-    if _caller(repo, place):
+    if _caller(repo, hook):
         return True
     # Only a git that runs hooks from its config has `hook list`, and lists this trial hook.
-    probe = ("-c", "hook.probe.command=:", "-c", f"hook.probe.event={place.event}")
-    return b"probe" in git(repo, *probe, "hook", "list", place.event, accept=(0, 1, 129))
+    probe = ("-c", "hook.probe.command=:", "-c", f"hook.probe.event={hook.event}")
+    return b"probe" in git(repo, *probe, "hook", "list", hook.event, accept=(0, 1, 129))
 
 
-def _advice(place: _HookFile) -> str:
-    path, line = place.path, f'eval "$(git config {place.section}.command)"'
-    if place.owner == "lefthook":
-        return f"add to {path}: {place.event}: {{commands: {{scrooge: {{run: '{line}'}}}}}}"
+def _advice(hook: _HookFile) -> str:
+    path, line = hook.path, f'eval "$(git config {hook.section}.command)"'
+    if hook.owner == "lefthook":
+        return f"add to {path}: {hook.event}: {{commands: {{scrooge: {{run: '{line}'}}}}}}"
     if path.parent.is_char_device():  # core.hooksPath is /dev/null
-        return f"hooks are turned off; for {place.event}, run `git config --unset core.hooksPath`"
-    if place.owner == "husky" or os.path.exists(path):
+        return f"hooks are turned off; for {hook.event}, run `git config --unset core.hooksPath`"
+    if hook.owner == "husky" or os.path.exists(path):
         return f"add to {path}, near the top: {line}"
     return f"create the executable {path} with `#!/bin/sh` and then: {line}"

@@ -70,7 +70,7 @@ def _settings(session: Session) -> Results:
     for notice in notices:
         yield "warn", f"{notice}; remove the line, or use `scrooge config set --local`"
     if not notices:
-        files = [str(layer.path) for layer in settings_files(session.repo) if layer.path.exists()]
+        files = [str(file.path) for file in settings_files(session.repo) if file.path.exists()]
         yield "ok", ", ".join(files) or "the defaults"
 
 

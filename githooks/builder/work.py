@@ -66,7 +66,7 @@ class Builder:
         self._model: Future[None] | None = None
 
     def serve(self) -> bool:
-        """Work through the queue. False if the lock is current elsewhere, or is no longer ours."""
+        """Work through the queue. False if the lock is wanted elsewhere, or is no longer ours."""
         try:
             while self._holds_lock():
                 # Our jobs go before claims, or two installations would give way for ever.

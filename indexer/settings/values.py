@@ -112,7 +112,7 @@ def settings_files(repo: Repository | None) -> list[SettingsFile]:
 
 def load_settings(repo: Repository | None) -> Settings:
     """The settings as the files have them now. With no repository, the personal defaults."""
-    return apply_layers(settings_files(repo))
+    return apply_files(settings_files(repo))
 
 
 def listed_tools(repo: Repository | None) -> tuple[str, ...]:
@@ -123,13 +123,13 @@ def listed_tools(repo: Repository | None) -> tuple[str, ...]:
         return TOOL_NAMES
 
 
-def apply_layers(files: Iterable[SettingsFile]) -> Settings:
+def apply_files(files: Iterable[SettingsFile]) -> Settings:
     settings = Settings()
-    for layer in files:
-        if os.path.lexists(layer.path):
+    for file in files:
+        if os.path.lexists(file.path):
             from .file import apply_text, read_text
 
-            settings = apply_text(settings, layer, read_text(layer))
+            settings = apply_text(settings, file, read_text(file))
     return settings
 
 

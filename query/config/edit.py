@@ -23,7 +23,7 @@ from ...indexer.settings.values import (
     PATTERN_KEYS,
     SettingsFile,
     SettingsScope,
-    apply_layers,
+    apply_files,
     apply_overrides,
     check_key,
     checked,
@@ -38,28 +38,28 @@ class SettingsEditor:
 
     def __init__(self, repo: Repository | None, scope: SettingsScope | None) -> None:
         self._repo = repo
-        self._layers = settings_files(repo)
+        self._files = settings_files(repo)
         self._targets = [
-            layer
-            for layer in self._layers
-            if layer.scope == scope or (scope is None and layer.scope != "global")
+            file
+            for file in self._files
+            if file.scope == scope or (scope is None and file.scope != "global")
         ]
 
     def set(self, key: str, text: str) -> list[str]:
-        layer = self._targets[0]
+        file = self._targets[0]
         value = _parse_value(key, text)
         if key in PATTERN_KEYS:
             value = [self._usable(key, pattern) for pattern in value]
-        below = self._below(layer)
-        if layer.scope == "repository" and key != "vectors" and loosens(below, key, value):
+        below = self._below(file)
+        if file.scope == "repository" and key != "vectors" and loosens(below, key, value):
             raise ScroogeError(
                 f"a repository's file cannot loosen {key} past {getattr(below, key):,}; "
                 "add --local or --global to make it a personal setting"
             )
         apply_overrides(below, {key: value})  # raises if the value is not valid
-        with self._editing(layer) as document:
+        with self._editing(file) as document:
             document[key] = value
-        return [f"set {key} = {tomlkit.item(value).as_string()} in {layer.path}"]
+        return [f"set {key} = {tomlkit.item(value).as_string()} in {file.path}"]
 
     def ignore(self, pattern: str) -> list[str]:
         pattern = self._usable("ignore", pattern)
@@ -68,12 +68,12 @@ class SettingsEditor:
 
     def allow(self, pattern: str) -> list[str]:
         pattern = self._usable("allow", pattern)
-        layer = self._targets[0]
-        is_shared = layer.scope == "repository"
+        file = self._targets[0]
+        is_shared = file.scope == "repository"
         if is_shared and self._repo and (hidden := hidden_match(self._repo, pattern)):
-            added = self._add(self._layers[-1], "allow", pattern)
+            added = self._add(self._files[-1], "allow", pattern)
             return [f"{hidden}, so this is a personal setting (--local)", added]
-        return [self._add(layer, "allow", pattern)]
+        return [self._add(file, "allow", pattern)]
 
     def remove(self, pattern: str) -> list[str]:
         for each in (self._resolved(pattern).pattern, pattern):
@@ -82,24 +82,24 @@ class SettingsEditor:
         for default in (pattern, f"{pattern}/"):
             if default in DEFAULT_IGNORE:
                 return [self._add(self._targets[0], "ignore", f"!{default}")]
-        searched = " or ".join(str(layer.path) for layer in self._targets)
+        searched = " or ".join(str(file.path) for file in self._targets)
         raise ScroogeError(f"{pattern!r} is not in {searched}; see `scrooge config show`")
 
     def reset(self, key: str | None) -> list[str]:
         changes = []
-        for layer in self._targets:
+        for file in self._targets:
             try:
-                present = parse(layer, read_text(layer))
+                present = parse(file, read_text(file))
             except ScroogeError:
                 if key:
                     raise
-                changes.append(_back_up(layer.path))
+                changes.append(_back_up(file.path))
                 continue
             if keys := [each for each in present if key in (None, each)]:
-                with self._editing(layer, check=False) as document:
+                with self._editing(file, check=False) as document:
                     for each in keys:
                         del document[each]
-                changes.append(f"removed {', '.join(keys)} from {layer.path}")
+                changes.append(f"removed {', '.join(keys)} from {file.path}")
         if key and not changes:
             check_key(key)
         return changes or ["nothing to reset"]
@@ -120,47 +120,47 @@ class SettingsEditor:
             raise ScroogeError(f"{typed!r} {fault}, so it can match nothing; {ADVICE}")
         return pattern
 
-    def _add(self, layer: SettingsFile, key: str, pattern: str) -> str:
-        with self._editing(layer) as document:
+    def _add(self, file: SettingsFile, key: str, pattern: str) -> str:
+        with self._editing(file) as document:
             patterns = document.setdefault(key, tomlkit.array())
             if isinstance(patterns, Array):  # anything else fails the check that follows
                 if pattern in patterns:
-                    return f"{pattern} is already in {key} in {layer.path}"
+                    return f"{pattern} is already in {key} in {file.path}"
                 patterns.append(pattern)
-        return f"added {pattern} to {key} in {layer.path}"
+        return f"added {pattern} to {key} in {file.path}"
 
     def _drop(self, pattern: str, key: str) -> list[str]:
         changes = []
-        for layer in self._targets:
-            with self._editing(layer) as document:
+        for file in self._targets:
+            with self._editing(file) as document:
                 patterns = document.get(key)
                 if not isinstance(patterns, Array):
                     continue
-                wanted = _meaning(pattern, layer)
-                same = [each for each in patterns if _meaning(str(each), layer) == wanted]
+                wanted = _meaning(pattern, file)
+                same = [each for each in patterns if _meaning(str(each), file) == wanted]
                 for each in same:
                     patterns.remove(each)
                 if same:
-                    changes.append(f"removed {pattern} from {key} in {layer.path}")
+                    changes.append(f"removed {pattern} from {key} in {file.path}")
         return changes
 
-    def _below(self, layer: SettingsFile) -> Settings:
-        """The settings that `layer` overrides."""
-        return apply_layers(self._layers[: self._layers.index(layer)])
+    def _below(self, file: SettingsFile) -> Settings:
+        """The settings that `file` overrides."""
+        return apply_files(self._files[: self._files.index(file)])
 
     @contextmanager
-    def _editing(self, layer: SettingsFile, check: bool = True) -> Iterator[tomlkit.TOMLDocument]:
+    def _editing(self, file: SettingsFile, check: bool = True) -> Iterator[tomlkit.TOMLDocument]:
         """The file as a document, written back if it has changed and is valid."""
         with FileLock(make_scrooge_home() / "settings.lock"):
-            before = read_text(layer)
-            parse(layer, before)  # a broken file raises the same error here as in a query
+            before = read_text(file)
+            parse(file, before)  # a broken file raises the same error here as in a query
             document = tomlkit.parse(before)
             yield document
             after = tomlkit.dumps(document)
             if check:
-                apply_text(self._below(layer), layer, after)
+                apply_text(self._below(file), file, after)
             if after != before:
-                _write(layer, after)
+                _write(file, after)
 
 
 def _parse_value(key: str, text: str) -> Any:
@@ -177,21 +177,21 @@ def _parse_value(key: str, text: str) -> Any:
     return value
 
 
-def _meaning(pattern: str, layer: SettingsFile) -> str:
+def _meaning(pattern: str, file: SettingsFile) -> str:
     """Equal for two spellings of one pattern."""
-    return normalize("NFC", resolve(pattern, layer.roots).pattern)
+    return normalize("NFC", resolve(pattern, file.roots).pattern)
 
 
-def _write(layer: SettingsFile, text: str) -> None:
-    path = Path(os.path.realpath(layer.path))  # a personal file may be a link into dotfiles
-    mode = None if layer.scope == "repository" else 0o600
+def _write(file: SettingsFile, text: str) -> None:
+    path = Path(os.path.realpath(file.path))  # a personal file may be a link into dotfiles
+    mode = None if file.scope == "repository" else 0o600
     if path.exists():
         mode = stat.S_IMODE(path.stat().st_mode)
         if b"\r\n" in path.read_bytes():
             text = text.replace("\n", "\r\n")
     if len(text.encode()) > MAX_BYTES:
         raise ScroogeError(f"{path} would be over {MAX_BYTES:,} bytes; name whole folders")
-    if text.strip() or layer.path.is_symlink():
+    if text.strip() or file.path.is_symlink():
         write_atomic(path, text.encode(), mode)
     else:
         path.unlink()
