@@ -41,7 +41,7 @@ def tree_of(repo: Repository, commit: str | None) -> Changes | None:
 
 def _list_trees(repo: Repository, command: str, *arguments: str) -> list[bytes]:
     try:
-        return git(repo, command, "-rz", *arguments, "--").split(b"\0")[:-1]
+        return git(repo, command, "-r", "-z", *arguments, "--").split(b"\0")[:-1]
     except GitError as error:
         if not pack_state(repo):
             raise GitError(f"{error}; check with `git fsck`") from None
