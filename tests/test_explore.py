@@ -55,3 +55,95 @@ def test_texts_that_lead_nowhere(shop):
     assert "grep" in shop.ask(Explore(query="!!!")).content
     with pytest.raises(ScroogeError, match="empty"):
         shop.ask(Explore(query=" "))
+
+
+def test_a_name_gets_all_of_its_source_if_that_fits(shop):
+    assert len(numbered(shop.ask(Explore(query="place_order", token_budget=9000)).content)) == 244
+
+
+def test_callers_callees_and_tests_follow_the_source(shop):
+    test = "from shop.till import pay\n\ndef test_pay():\n    pay(1)\n"
+    till = "from shop.tax import value_added_tax\n\ndef pay(n):\n    return value_added_tax(n)\n"
+    shop.commit({"shop/till.py": till + "\ndef main():\n    pay(2)\n", "tests/test_till.py": test})
+    answer = shop.ask(Explore(query="pay"))
+    assert answer.content.splitlines()[-5:] == [
+        "pay is used by:",
+        "shop/till.py:7 main",
+        "pay calls:",
+        "shop/tax.py:1 value_added_tax",
+        "nearest tests: tests/test_till.py",
+    ]
+    assert [each["symbol"] for each in answer.data["definitions"]] == ["pay"]
+
+
+def test_a_long_class_is_shown_as_its_members_lines(shop):
+    body = FILLER.replace("    part", "        part")
+    shop.commit({"cart.py": f"class Cart:\n    def add(self):\n{body}    def clear(self):\n{body}"})
+    assert list(numbered(shop.ask(Explore(query="Cart")).content)) == [1, 2, 123]
+
+
+@pytest.mark.parametrize("query", ["place_order value_added_tax", "value_added_tax, place_order"])
+def test_two_names_get_the_call_path_between_them(shop, query):
+    answer = shop.ask(Explore(query=query))
+    assert answer.content.splitlines()[:3] == [
+        "path of 1 step:",
+        "shop/orders.py:247 place_order: return value_added_tax(order.price)",
+        "shop/tax.py:1-2 value_added_tax",
+    ]
+    assert len(answer.data["definitions"]) == 2
+
+
+def test_two_names_without_a_path_say_so(shop):
+    shop.commit({"a.py": "def north():\n    pass\n\ndef south():\n    pass\n"})
+    assert (
+        "No call path traced from north to south" in shop.ask(Explore(query="north south")).content
+    )
+
+
+APP = """
+fun StarButton(onClick: () -> Unit) { Button(onClick = onClick) }
+fun StarButtonPreview() { StarButton({}) }
+fun ShareButton(dao: NoteDao) { Button(onClick = { dao.share() }) }
+fun Screen(model: Model) {
+    StarButton({ model.send(Action.Star) })
+}
+class Model(val dao: NoteDao) {
+    fun send(action: Action) {
+        when (action) {
+            Action.Delete -> dao.delete()
+            Action.Star -> toggle()
+        }
+    }
+    fun toggle() { dao.update() }
+}
+interface NoteDao {
+    fun delete()
+    fun share()
+    fun update()
+}
+"""
+
+
+def test_a_question_gets_its_flow_and_the_branch_that_is_taken(shop):
+    shop.commit({"App.kt": APP})
+    answer = shop.ask(Explore(query="What happens from a star tap to the database?"))
+    (path,) = answer.data["paths"]
+    route = ["StarButton", "Screen", "Model.send", "Model.toggle", "NoteDao.update"]
+    assert [stop["symbol"] for stop in path["stops"]] == route
+    assert "Nothing" not in answer.content
+    answer = shop.ask(Explore(query="what happens from a star tap to the printer"))
+    assert 'Nothing that this reaches matches "the printer".' in answer.content
+
+
+@pytest.mark.parametrize("budget", [100, 300, 1000, 2500])
+def test_the_lines_shown_are_the_files_own_at_any_budget(shop, budget):
+    query = "orders fail\n" + "the coupon has expired when part of an order is taxed. " * 1800
+    for format in ("text", "json"):
+        answer = shop.ask(Explore(query=query, token_budget=budget, format=format))
+        assert len(answer.content) <= 4 * budget and "[cut" not in answer.content
+        for each in answer.data["definitions"]:
+            for part in each["parts"]:
+                first, last = map(int, part["lines"].split("-"))
+                assert part["source"] == "\n".join(
+                    FILES[each["path"]].split("\n")[first - 1 : last]
+                )

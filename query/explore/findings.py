@@ -7,10 +7,10 @@ from itertools import pairwise
 from ...indexer.extract.terms import terms
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import until_deadline
-from ..flows.graph import whole_scope
 from ..flows.model import Path
-from ..flows.paths import find_paths, is_test
+from ..flows.paths import find_paths
 from ..flows.text import no_path
+from ..impact.suite import is_test_code
 from ..index.snapshot import Snapshot, Symbol
 from ..resolver.resolver import Resolver
 from ..retrieval.evidence import Evidence
@@ -153,4 +153,4 @@ class Explorer:
 
 
 def _is_function(symbol: Symbol) -> bool:
-    return symbol.chunk.kind in CALLABLE_KINDS and not is_test(whole_scope(symbol))
+    return symbol.chunk.kind in CALLABLE_KINDS and not is_test_code(symbol.file, symbol)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ...indexer.languages import CALLABLE_KINDS
-from ..flows.model import Scope
-from ..flows.paths import is_test
+from ..impact.nearest import NearestTests
+from ..impact.suite import Suite, is_test_code
 from ..index.snapshot import File, Symbol
 from ..resolver.graph import Edge, dependencies, dependents
 from ..resolver.outline import closeness
@@ -32,5 +32,8 @@ def neighbours_of(resolver: Resolver, symbol: Symbol) -> Neighbours:
         return Neighbours(symbol, None, sorted(callees, key=order), [])
     users = dependents(resolver, [symbol], with_subtypes=False)
     roles = ("call", "other") if symbol.chunk.kind in CALLABLE_KINDS else ("call", "other", "type")
-    callers = [e for e in users if e.relation in roles and not is_test(Scope(e.file, e.symbol))]
-    return Neighbours(symbol, sorted(callers, key=order), sorted(callees, key=order), [])
+    callers = [e for e in users if e.relation in roles and not is_test_code(e.file, e.symbol)]
+    tests = NearestTests(resolver, Suite(resolver), depth=1)
+    tests.add_symbols([symbol])
+    callers.sort(key=order)
+    return Neighbours(symbol, callers, sorted(callees, key=order), tests.ranked())

@@ -65,5 +65,7 @@ def _within(excerpt: Excerpt, shown: Shown, room: int) -> Shown:
 
 def _overlap(one: Shown, other: Shown) -> bool:
     """A class's outline shares only a line with a method, and both are worth showing."""
-    shared = set(one.lines).intersection(other.lines) if one.symbol.file is other.symbol.file else ()
+    shared = (
+        set(one.lines).intersection(other.lines) if one.symbol.file is other.symbol.file else ()
+    )
     return 2 * len(shared) > min(len(one.lines), len(other.lines))

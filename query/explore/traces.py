@@ -17,16 +17,26 @@ from ..resolver.resolver import Resolver
 
 MOST_FRAMES = 200  # distinct ones
 MOST_NAMESAKES = 20  # files that are tried for one frame
-LONGEST_LINE = 1000
+LONGEST_NAME = 500  # characters before a place, or above it, in which its function is looked for
 _PATH = r"(?<![\w./\\@+-])(?P<path>[\w./\\@+-]+\.[A-Za-z]\w*)"
-# Python and pytest, which print the innermost frame last and quote its line below.
-_QUOTING = re.compile(
-    r'File "(?P<path>[^"]+)", line (?P<line>\d{1,7})(?:, in (?P<name>\S+))?'
-    r"|^(?P<short>\S+\.py):(?P<at>\d{1,7}): in (?P<in>\S+)"
+# Python, pytest and IPython print the innermost frame last, and quote its line below.
+_PYTHON = [
+    re.compile(form + r"(?=(?:[ \t\r]*\n(?P<quote>.*))?)", re.MULTILINE)
+    for form in (
+        r'File "(?P<path>[^"\n]{1,500})", line (?P<line>\d{1,7})(?:, in (?P<name>\S+))?',
+        r"^(?P<path>\S+\.py):(?P<line>\d{1,7}):(?: in (?P<name>\S+))?",
+    )
+]
+_IPYTHON = re.compile(
+    r"^(?:File )?(?P<path>\S+\.py)(?::\d+,)? in (?P<name>[\w.<>]+)(?:.*\n){1,12}?"
+    r"-+> *(?P<line>\d{1,7})(?P<quote>.*)",
+    re.MULTILINE,
 )
 _PLACE = re.compile(rf"{_PATH}(?::line |:|\()(?P<line>\d{{1,7}})")
-_NAME_AFTER = re.compile(r"\)?:in [`'](?:.* )?(?P<name>[^' ]+)'")  # Ruby
-_NAME_BEFORE = re.compile(r"\s*(?:at|#\d+) +(?:async |new )?(?P<name>[\w$.:<>/]+) ?\(")
+_NAME_AFTER = re.compile(r"\)?:in [`'](?:[\w ()]{1,40} )?(?P<name>[^'\s]{1,200})'")  # Ruby
+_NAME_BEFORE = re.compile(
+    r"\s*(?:at|#\d+) +(?:async |new )?(?P<name>[\w$.:<>/`|]+)(?: \[as \w+\])? ?\("
+)
 # Go and Rust name the function on the line above.
 _NAME_ABOVE = re.compile(r"\s*\d+: +(?:0x\w+ - )?(?P<rust>\S.*?)(?:::h\w{16})?$|(?P<go>\S+)\(.*\)$")
 
@@ -61,26 +71,23 @@ def find_frames(resolver: Resolver, text: str) -> list[Frame]:
 
 
 def _read(text: str) -> Iterator[_Written]:
-    lines = [line[:LONGEST_LINE].rstrip() for line in text.split("\n")]
-    others = []
-    for at in reversed(range(len(lines))):
-        if found := _QUOTING.search(lines[at]):
-            path, line = found["path"] or found["short"], int(found["line"] or found["at"])
-            quote = "".join(lines[at + 1 : at + 2]).strip()
-            yield _Written(path.replace("\\", "/"), line, found["name"] or found["in"] or "", quote)
-        else:
-            others.append(at)
-    for at in reversed(others):
-        for found in _PLACE.finditer(lines[at]):
-            function = _function(lines[at], found, lines[at - 1] if at else "")
-            yield _Written(found["path"].replace("\\", "/"), int(found["line"]), function)
+    quoting = [found for form in (*_PYTHON, _IPYTHON) for found in form.finditer(text)]
+    for found in sorted(quoting, key=lambda found: -found.start()):
+        path, quote = found["path"].replace("\\", "/"), (found["quote"] or "").strip()
+        yield _Written(path, int(found["line"]), found["name"] or "", quote)
+    taken = {found.end("path") for found in quoting}
+    for found in _PLACE.finditer(text):
+        if found.end("path") not in taken:
+            yield _Written(found["path"].replace("\\", "/"), int(found["line"]), _function(found))
 
 
-def _function(line: str, place: re.Match[str], above: str) -> str:
-    if named := _NAME_AFTER.match(line, place.end()) or _NAME_BEFORE.match(line[: place.start()]):
+def _function(place: re.Match[str]) -> str:
+    text, start = place.string, place.start()
+    *_, above, before = ["", *text[max(0, start - LONGEST_NAME) : start].split("\n")]
+    if named := _NAME_AFTER.match(text, place.end()) or _NAME_BEFORE.match(before):
         return named["name"]
-    is_alone = line[:1].isspace() and line[: place.start()].strip() in ("", "at")
-    named = _NAME_ABOVE.match(above) if is_alone else None
+    is_alone = before[:1].isspace() and before.strip() in ("", "at")
+    named = _NAME_ABOVE.match(above.rstrip()) if is_alone else None
     return named["rust"] or named["go"] if named else ""
 
 
@@ -89,15 +96,15 @@ def _likeliest(frame: _Written, paths: list[str]) -> list[str]:
     parts = [each for each in frame.path.split("/") if each not in ("", ".", "..")]
     package = set(re.findall(r"\w+", frame.function))
 
-    def likeness(path: str) -> tuple[int, int]:
+    def likeness(path: str) -> tuple[int, int, bool]:
         own = path.split("/")
         pairs = list(zip(reversed(own), reversed(parts), strict=False))
         shared = next((at for at, (a, b) in enumerate(pairs) if a != b), len(pairs))
         # `lib/json/decoder.py` is not `src/images/decoder.py`.
         is_alike = shared == len(pairs) or shared > 1
-        return (shared, len(package.intersection(own))) if is_alike else (0, 0)
+        return shared * is_alike, len(package.intersection(own)), shared == len(own)
 
-    best = max(map(likeness, paths), default=(0, 0))
+    best = max(map(likeness, paths), default=(0, 0, False))
     return [path for path in paths if best[0] and likeness(path) == best]
 
 

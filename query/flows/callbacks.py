@@ -12,7 +12,7 @@ from ..resolver.references import refs_named, resolve
 from ..resolver.resolver import Resolver
 from ..resolver.usages import usages_of
 from ..resolver.values import FileBinding, Named, symbols_of
-from .code import Code, Span, code_of
+from .code import Argument, Code, Span, code_of
 from .model import Scope
 from .parameters import Heading, Parameter, given_for, read_heading
 
@@ -44,6 +44,7 @@ class Callbacks:
         self._resolver = resolver
         self.heading = cache(self._heading)
         self.stored_in = cache(lambda variable: list(self._stored_in(variable)))
+        self._calls = cache(lambda function: list(self._calls_of(function)))
         self._of_type = cache(lambda alias: list(self._values_of(alias)))
 
     def code(self, file: File) -> Code:
@@ -54,13 +55,17 @@ class Callbacks:
 
     def passed_for(self, function: Symbol, parameter: Parameter) -> Iterator[Scope]:
         """The arguments that may be functions, in all the calls of `function`."""
+        for outline, arguments in self._calls(function):
+            check_deadline()
+            for span in given_for(parameter, arguments, self.code(outline.file)):
+                yield from self._value(outline, span)
+
+    def _calls_of(self, function: Symbol) -> Iterator[tuple[Outline, list[Argument]]]:
         for usage in usages_of(self._resolver, [function]).found:
             check_deadline()
             if usage.role != "import" and (usage.certainty == "resolved" or usage.is_dispatched):
-                code = self.code(usage.outline.file)
-                for arguments in code.calls(usage.name, usage.line):
-                    for span in given_for(parameter, arguments, code):
-                        yield from self._value(usage.outline, span)
+                calls = self.code(usage.outline.file).calls(usage.name, usage.line)
+                yield from ((usage.outline, arguments) for arguments in calls)
 
     def _value(self, outline: Outline, span: Span) -> Iterator[Scope]:
         """An expression as a scope, unless it is computed before it is handed over."""

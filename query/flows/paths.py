@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ..deadline import check_deadline, until_deadline
+from ..impact.suite import is_test_code
 from ..index.snapshot import File, Symbol
 from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS
@@ -63,7 +64,7 @@ class Walk:
             doubted = unlikely(path, steps)
             for step in steps:
                 is_new = (step.to.symbol, step.to.part) not in behind
-                is_wanted = self._with_tests or not is_test(step.to)
+                is_wanted = self._with_tests or not is_test_code(step.to.file, step.to.symbol)
                 if is_new and is_wanted and len(self.routes.get(step.to, ())) < most_routes:
                     added = self._cost(step) + UNLIKELY * (step in doubted)
                     longer = Path(
@@ -81,10 +82,6 @@ class Search(NamedTuple):
     with_tests: bool
 
 
-def is_test(scope: Scope) -> bool:
-    return "test" in scope.file.tags or bool(scope.symbol and "test" in scope.symbol.chunk.tags)
-
-
 def with_members(symbols: Sequence[Symbol]) -> list[Symbol]:
     """A type stands for its methods too."""
     types = (each for each in symbols if each.chunk.kind in TYPE_KINDS)
@@ -98,7 +95,7 @@ def find_paths(
     most_scopes: int = MOST_SCOPES,
 ) -> Search:
     """Test code is passed through only if all the starts, or all the targets, lie in it."""
-    with_tests = any(all(is_test(whole_scope(each)) for each in ends) for ends in (starts, targets))
+    with_tests = any(all(is_test_code(s.file, s) for s in ends) for ends in (starts, targets))
     goal = _Goal(resolver, targets)
     walk = Walk(goal.steps, with_members(starts), with_tests)
 
