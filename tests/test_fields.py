@@ -271,6 +271,9 @@ CASES = {
             }
             const a: Props = { size: 1 }; // R:Props.size
             function View({ size }: Props) {} // R:Props.size D:View
+            function make(): Props { return { size: 1 } } // R:Props.size
+            const { size = 2 } = make(); // R:Props.size
+            const { size: other } = new Map();
             send({ size: 1, name: "" }); // P:Props.size
             const b = <View size={1}> {/* P:Props.size R:View */}
             </View>; // R:View

@@ -21,7 +21,8 @@ from .segment import Segment
 from .store import Store
 
 T = TypeVar("T")
-FILE_FIELDS = ("path", "uses", "fields")  # their postings list files; the others' list chunks
+# Their postings list files; the others' list chunks.
+FILE_FIELDS = ("path", "uses", "labels", "fields")
 
 
 class Layer(NamedTuple):
@@ -160,5 +161,8 @@ class View:
 
     def users(self, name: str) -> list[File]:
         """The files with a reference of this name, by path."""
-        found = map(self.file_at, self.postings("uses", name)[0].tolist())
+        numbers = {
+            n for field in ("uses", "labels") for n in self.postings(field, name)[0].tolist()
+        }
+        found = map(self.file_at, numbers)
         return sorted(found, key=lambda file: file.path)

@@ -15,7 +15,7 @@ from ..artifacts.tables import ROW_TYPES, SCHEMAS, make_rows
 from ..base.decode import decode
 from ..extract.model import DEFINITION, ROLES, Chunk
 from ..extract.own_lines import own_lines
-from ..extract.references.model import VARIABLE, Binding, Ref, field_name
+from ..extract.references.model import LABEL_ENDINGS, VARIABLE, Binding, Ref, field_name
 from ..fingerprint import engine
 from ..rank.links import file_links
 from ..source.roles import path_tags
@@ -69,9 +69,9 @@ class SegmentWriter:
         self._group_started = 0
         self._tables = {name: _TableWriter(name) for name in SCHEMAS}
         self._fields = {
-            # A row of these is a chunk, but for `path`, `uses` and `fields`, where it is a file.
+            # A row of these is a chunk, but for the view's `FILE_FIELDS`, where it is a file.
             **{name: TextInverter() for name in ("body", "name", "owner", "path")},
-            **{name: Inverter() for name in ("symbol", "kind", "tag", "uses", "fields")},
+            **{name: Inverter() for name in ("symbol", "kind", "tag", "uses", "labels", "fields")},
         }
         self._numbers: defaultdict[str, list[int]] = defaultdict(list)
 
@@ -101,7 +101,12 @@ class SegmentWriter:
         links = file_links(record.path, parsed.language, tags, chunks, refs, bindings)
         tables["names"].extend(([self.file_count] * len(links), *zip(*links, strict=True)))
         self._fields["path"].add(record.path)
-        self._fields["uses"].add(refs.get("name", ()))
+        # Labels are kept apart, since the map weighs a member by the files that use its name.
+        names: dict[bool, list[str]] = {False: [], True: []}
+        for name, receiver in zip(refs.get("name", ()), refs.get("receiver", ()), strict=True):
+            names[receiver.endswith(LABEL_ENDINGS)].append(name)
+        self._fields["uses"].add(names[False])
+        self._fields["labels"].add(names[True])
         self._fields["fields"].add([field_name(b.name) for b in bindings if b.kind == VARIABLE])
         self._index_chunks(chunks, lines, tags)
         self.file_count += 1

@@ -9,13 +9,11 @@ from ..index.snapshot import Symbol
 from .outline import Outline
 from .resolver import Resolver
 from .rules import INTERFACE_KINDS
-from .values import Container, External, Foreign, Instance, Named, Super, Type, Value
-
-_ENDINGS = (f" {model.ARGUMENT}", f" {model.KEY}")
+from .values import Container, External, Foreign, Instance, Module, Named, Super, Type, Value
 
 
 def is_label(ref: Ref) -> bool:
-    return ref.receiver.endswith(_ENDINGS)
+    return ref.receiver.endswith(model.LABEL_ENDINGS)
 
 
 def resolve_label(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
@@ -33,7 +31,7 @@ def resolve_label(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
             return found
         # A subclass may be what is made, or take the argument.
         return None if isinstance(holder, Instance) and holder.is_class else External()
-    return External() if isinstance(holder, External | Foreign | Container) else None
+    return External() if isinstance(holder, External | Foreign | Container | Module) else None
 
 
 def _evaluate(resolver: Resolver, expression: str, ref: Ref, outline: Outline) -> Value:

@@ -29,6 +29,7 @@ ENTERED = "->"  # what Python's `with` makes of the value so far
 # Symbols that end the receiver of a label.
 ARGUMENT = "="  # the name is that of an argument of the call so far, as in `User(name = x)`
 KEY = ":"  # the name is a key in a literal or a pattern of the value so far
+LABEL_ENDINGS = (f" {ARGUMENT}", f" {KEY}")
 
 WHOLE_MODULE = "/"  # the receiver of a ref that names an imported module, not a symbol
 DEFAULT = "default"  # the name under which a JavaScript module exports itself

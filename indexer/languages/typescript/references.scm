@@ -21,16 +21,14 @@
 (as_expression . (_) @inner .) @same
 (as_expression (_) (_) @inner .) @cast
 
-; Labels
-(variable_declarator type: (_) @type value: (object [(pair key: (property_identifier) @label.key)
-  (shorthand_property_identifier) @label.key]))
-(as_expression (object [(pair key: (property_identifier) @label.key)
-  (shorthand_property_identifier) @label.key]) . (_) @type)
-(satisfies_expression (object [(pair key: (property_identifier) @label.key)
-  (shorthand_property_identifier) @label.key]) . (_) @type)
-(required_parameter pattern: (object_pattern [(shorthand_property_identifier_pattern) @label.key
-  (object_assignment_pattern left: (shorthand_property_identifier_pattern) @label.key)
-  (pair_pattern key: (property_identifier) @label.key)]) type: (_) @type)
+; Objects and patterns that are given a type, which tells what their keys mean
+(variable_declarator type: (_) @inner value: (object) @cast)
+(as_expression . (object) @cast . (_) @inner)
+(satisfies_expression . (object) @cast . (_) @inner)
+(required_parameter pattern: (object_pattern) @cast type: (_) @inner)
+(function_declaration return_type: (_) @inner body: (_ (return_statement (object) @cast)))
+(method_definition return_type: (_) @inner body: (_ (return_statement (object) @cast)))
+(arrow_function return_type: (_) @inner body: (parenthesized_expression (object) @cast))
 
 ; Scopes
 (function_declaration return_type: (_) @type) @scope.function

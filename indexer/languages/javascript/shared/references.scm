@@ -23,12 +23,12 @@
 (super) @super
 
 ; Labels
-(pair key: (property_identifier) @label.key)
-(shorthand_property_identifier) @label.key
-(object (method_definition name: (property_identifier) @label.key))
+(object [(pair key: (property_identifier) @label.key) (shorthand_property_identifier) @label.key
+  (method_definition name: (property_identifier) @label.key)]) @receiver
 (object_pattern [(shorthand_property_identifier_pattern) @label.key
   (object_assignment_pattern left: (shorthand_property_identifier_pattern) @label.key)
-  (pair_pattern key: (property_identifier) @label.key)])
+  (pair_pattern key: (property_identifier) @label.key)]) @receiver
+(variable_declarator name: (object_pattern) @same value: (_) @inner)
 
 ; Scopes
 [(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope.block
