@@ -229,7 +229,9 @@ CASES = {
               Box(size: 1); // R:Box.size
               const Box(size: 1); // R:Box.size
             }
-        """
+            const most = 1; // D:most
+        """,
+        "b.dart": "import 'a.dart' show most; // R:most\n",
     },
     "php": {
         "a.php": """

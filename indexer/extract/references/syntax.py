@@ -213,7 +213,7 @@ LABELS = {"label.argument": model.ARGUMENT, "label.key": model.KEY}
 READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
     capture: reader
     for reader, captures in (
-        (Syntax._names, ("name", "name.type", "name.call", "unshadowed")),
+        (Syntax._names, ("name", "name.type", "name.call", "name.import", "unshadowed")),
         (Syntax._members, ("property",)),
         (Syntax._calls, ("call", "call.suffix", "new")),
         (Syntax._wrappers, (*WRAPPERS, "same.suffix", "element.suffix")),

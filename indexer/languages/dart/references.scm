@@ -93,7 +93,9 @@
 (enum_constant name: (_) @variable @value @self)
 
 ; Imports. The parts of a library see each other's names.
-[(import_or_export) (library_name) (part_of_directive)] @ignore
+[(library_name) (part_of_directive) (configuration_uri_condition)] @ignore
+(import_specification (identifier) @ignore)
+(combinator (identifier) @name.import)
 (import_specification (configurable_uri (uri) @module) .) @import.all
 (import_specification (configurable_uri (uri) @module) . (combinator)) @import.all
 (import_specification (configurable_uri (uri) @module) (identifier) @alias) @import
