@@ -17,11 +17,15 @@ class DamagedError(ScroogeError):
         self.reason = reason
 
 
+def storage_error(error: OSError) -> ScroogeError:
+    cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
+    return ScroogeError(f"cannot update the index ({cause}); mend that and retry")
+
+
 @contextmanager
 def storage_errors() -> Iterator[None]:
     """Turns a failure of the file system into a message for the user."""
     try:
         yield
     except OSError as error:
-        cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
-        raise ScroogeError(f"cannot update the index ({cause}); mend that and retry") from None
+        raise storage_error(error) from None

@@ -12,11 +12,9 @@ from support import program
 
 from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
-from scrooge.indexer.settings import load_settings
 from scrooge.query.api import Scrooge
 from scrooge.query.browse import scan
 from scrooge.query.browse.pattern import LinePattern, text_array
-from scrooge.query.browse.unsearched import unsearched_notice
 from scrooge.query.serve.schema import parse_request
 from scrooge.query.tools.find import Find
 from scrooge.query.tools.grep import Grep
@@ -185,9 +183,6 @@ def test_files_that_were_not_searched_are_announced_within_the_paths(repo, home,
     assert unsearched(path=["c", "vendor"]) == "vendor/ (dependency folder)"
     assert unsearched(path=["c"]) == unsearched(ext=["py"]) == ""
     assert ("uv.lock" in unsearched("absent")) == (rev is not None)
-    snapshot = index.session.snapshot(load_settings(index.session.repo), rev, [])
-    assert unsearched_notice(snapshot, rev, "needle") == [f"not searched: {unsearched()}"]
-    assert unsearched_notice(snapshot, rev, "needle", lambda path: path.startswith("c/")) == []
     if rev is None:
         assert unsearched(path=["c", "out"]) == "out (not indexed)"
         (repo.root / "uv.lock").unlink()

@@ -100,6 +100,8 @@ def test_the_text_gives_mentions_as_numbers_and_counts_other_meanings(repo):
     ("path", "text", "kind"),
     [
         ("a.py", 'x = f"{1} needle"', "string"),
+        ("a.py", 'def f():\n    """Calls needle."""', "comment"),
+        ("a.py", '# Licence.\n"""About needle."""', "comment"),
         ("a.ts", "const x = `${1} needle`", "string"),
         ("a.go", "package a\nvar x = `needle`", "string"),
         ("a.rs", "/// needle\nfn f() {}", "comment"),
@@ -172,3 +174,23 @@ def test_paths_can_be_read_back_from_their_folders(seed):
             read.append(folder + line[1:] if line.startswith(" ") else line)
     assert sorted(read) == sorted(paths)
     assert len("\n".join(lines)) <= len("\n".join(paths))
+
+
+def test_files_that_were_not_searched_are_named(repo):
+    repo.commit(
+        {
+            ".scrooge.toml": "max_file_bytes = 2000\n",
+            "jobs.py": "def purge(): ...\ndef tidy(): ...\ntidy()\n",
+            "big.py": "purge()\n" * 500,
+            "vendor/lib.py": "purge()\n",
+        }
+    )
+    assert "not searched: big.py (too large)" in repo.ask(Refs(symbol="tidy")).notes
+    notice = "not searched: big.py (too large), vendor/ (dependency folder)"
+    assert notice in repo.ask(Refs(symbol="purge")).notes
+
+
+def test_a_path_may_name_a_file_that_only_uses_the_symbol(repo):
+    repo.commit(RETRY | {"net.py": "class Retry: ...\n"})
+    found = repo.ask(Refs(symbol="tests/test_mw.py:Retry")).data["definitions"]
+    assert [each["path"] for each in found] == ["mw.py"]

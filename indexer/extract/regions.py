@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 CODE, STRING, COMMENT, UNREAD = range(4)
 _KIND_BITS = 2
-_KINDS = {"string": STRING, "comment": COMMENT}  # by capture
+_KINDS = {"string": STRING, "comment": COMMENT, "doc": COMMENT}  # by capture
 
 Region = tuple[int, int, int]  # start, end and kind
 
@@ -25,12 +25,12 @@ def find_regions(
 ) -> bytes:
     """The regions, packed. Where two overlap, the later one counts."""
     regions = [(0, len(source.rstrip()), CODE), *_errors(root)]
-    regions += [
-        (node.start_byte, node.end_byte, _KINDS[label])
-        for match in captures
-        for label, (node, *_) in match.items()
-        if label in _KINDS
-    ]
+    kinds: dict[tuple[int, int], int] = {}
+    for match in captures:
+        for label in match.keys() & _KINDS.keys():
+            place = match[label][0].byte_range
+            kinds[place] = max(_KINDS[label], kinds.get(place, CODE))  # a docstring is a comment
+    regions += sorted(((*place, kind) for place, kind in kinds.items()), key=_outermost_first)
     if parsed != source:
         regions += _hidden_lines(source, parsed)
     packed, previous = array("i"), 0
@@ -50,6 +50,10 @@ def kinds_by_offset(packed: bytes, size: int) -> bytearray:
         if 0 <= start <= start + length <= size:  # a bundle may hold any numbers
             kinds[start : start + length] = bytes([kind]) * length
     return kinds
+
+
+def _outermost_first(region: Region) -> tuple[int, int]:
+    return region[0], -region[1]
 
 
 def _errors(root: Node) -> Iterator[Region]:

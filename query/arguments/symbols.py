@@ -31,7 +31,9 @@ def find_symbols(
         return [by_chunk_id(snapshot, argument, notes)]
     if match := PATH_AND_LINES.fullmatch(argument):
         first, last = int(match[2]), int(match[3] or match[2])
-        return [_at_lines(file, first, last, notes) for file in _files(snapshot, match[1], rev)]
+        return [
+            _at_lines(file, first, last, notes) for file in files_named(snapshot, match[1], rev)
+        ]
     return named_symbols(snapshot, argument, rev, snapshot.definitions)
 
 
@@ -42,7 +44,7 @@ def named_symbols(
     found = _by_name(definitions, argument)
     if not found and (match := PATH_AND_NAME.fullmatch(argument)):
         is_path = "/" in match[1] and " " not in argument  # otherwise it may be a mistyped name
-        for file in _files(snapshot, match[1], rev, must_exist=is_path):
+        for file in files_named(snapshot, match[1], rev, must_exist=is_path):
             found += _by_name(definitions, match[2], file)
     # Documents head their sections with the names of the code that they describe.
     return sorted([each for each in found if each.chunk.kind != "section"] or found, key=prominence)
@@ -105,7 +107,9 @@ def similar_names(snapshot: Snapshot, argument: str, most: int = 5) -> list[str]
     return list(islice(live, most))
 
 
-def _files(snapshot: Snapshot, text: str, rev: str | None, must_exist: bool = True) -> list[File]:
+def files_named(
+    snapshot: Snapshot, text: str, rev: str | None, must_exist: bool = True
+) -> list[File]:
     """The file at a path, or else those whose path ends so."""
     path = index_path(snapshot, text)
     file = snapshot.file(path)

@@ -25,6 +25,7 @@ MOST_CHECKED_BYTES = 2**21
 _CHECKED = ("lock file", "minified", "source map")
 # Reasons that are too long for a notice, by how they start.
 _BRIEFLY = {"over max_file_bytes": "too large", "ignored by": "ignore setting", SECRET: "secret"}
+_NO_CODE = ("binary", "secret", "lock file", "cache", "source map")
 
 
 class Unsearched(NamedTuple):
@@ -36,7 +37,7 @@ class Unsearched(NamedTuple):
 
 def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
     """By path. What git ignores is not among them, since `rg` would not search it either."""
-    found = [*snapshot.memo(_without_text, lambda: _without_text(snapshot))]
+    found = [*_without_text(snapshot)]
     rules = snapshot.memo(Selection, lambda: Selection(snapshot.settings))
     indexed = snapshot.memo("indexed paths", lambda: frozenset(snapshot.paths))
     for path in _listed(snapshot, rules, rev):
@@ -49,12 +50,14 @@ def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
     return sorted(found)
 
 
-def unsearched_notice(
-    snapshot: Snapshot, rev: str | None, name: str, accepts: Callable[[str], bool] | None = None
-) -> list[str]:
-    """A notice, if need be, of the unsearched files that may hold `name` and whose paths pass."""
-    files = [each for each in unsearched_files(snapshot, rev) if each.may_hold_text]
-    files = [each for each in files if accepts is None or accepts(each.path)]
+def unsearched_notice(snapshot: Snapshot, rev: str | None, name: str, is_unused: bool) -> list[str]:
+    """A notice, if need be, of the unsearched files that may use a name.
+
+    Those that were left out on purpose take a call of git to find. They are worth it only where
+    the answer would otherwise suggest that nothing uses the name.
+    """
+    files = unsearched_files(snapshot, rev) if is_unused else _without_text(snapshot)
+    files = [each for each in files if each.may_hold_text and each.reason not in _NO_CODE]
     return notice_of(unless_ruled_out(snapshot, rev, files, lambda text: name in text))
 
 
@@ -105,12 +108,15 @@ def notice_of(files: Sequence[Unsearched]) -> list[str]:
 
 
 def _without_text(snapshot: Snapshot) -> list[Unsearched]:
-    paths, has_text, reasons = map(snapshot.column, ("path", "has_text", "skipped"))
-    return [
-        Unsearched(paths[n], _brief(reasons[n]), paths[n], reasons[n] != SYMLINK)
-        for n in snapshot.file_numbers
-        if reasons[n] and not has_text[n]
-    ]
+    def find() -> list[Unsearched]:
+        paths, has_text, reasons = map(snapshot.column, ("path", "has_text", "skipped"))
+        return [
+            Unsearched(paths[n], _brief(reasons[n]), paths[n], reasons[n] != SYMLINK)
+            for n in snapshot.file_numbers
+            if reasons[n] and not has_text[n]
+        ]
+
+    return snapshot.memo("files without text", find)
 
 
 def _listed(snapshot: Snapshot, rules: Selection, rev: str | None) -> Iterable[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
@@ -10,6 +11,7 @@ from ...indexer.base.wording import show_path
 from ...indexer.languages import is_code
 from ..arguments.globs import files_matching
 from ..arguments.symbols import without_constructors
+from ..browse.unsearched import unsearched_notice
 from ..deadline import until_deadline
 from ..index.snapshot import File, Symbol
 from ..render.sketches import sketch_of
@@ -89,12 +91,14 @@ class Lookup(PagedRequest[LookupData]):
             findings.no_definition = no_definition(call, self.symbol)
         if self.include_usages:
             self._find_lines(resolver, subject, findings, is_wanted)
+            is_unused = bool(symbols) and not (findings.usages or findings.other_roles)
+            call.notes += unsearched_notice(call.snapshot, call.rev, subject.name, is_unused)
         with call.wrapping_up() as findings.is_complete:
-            if not self.include_usages:
-                return call.page(
-                    shown, self.offset, lambda page: _definitions(call, findings, page)
-                )
-            return self._fitted(call, findings)
+            if self.include_usages:
+                return self._fitted(call, findings)
+            build = partial(_definitions, call, findings)
+            draft = call.page(shown, self.offset, partial(build, call.budget // 2))
+            return draft if call.fits(draft) else call.page(shown, self.offset, partial(build, 0))
 
     def _filter(self, call: Call, resolver: Resolver) -> Callable[[File, int], bool]:
         inside = self.path and set(files_matching(call.snapshot, self.path, call.rev))
@@ -170,6 +174,8 @@ class Lookup(PagedRequest[LookupData]):
             return call.page(items, self.offset, build, limit)
 
         draft = page_with(call.budget // 2)
+        if not call.fits(draft):
+            return page_with(0)
         if draft.data["truncated"] or len(draft.data["definitions"]) == len(findings.symbols):
             return draft
         spare = call.budget - count_tokens(call.render(draft))
@@ -188,8 +194,10 @@ def _baseline(findings: Findings, page: Page[Usage | Occurrence]) -> int:
     return ceil(findings.grep_size * share / CHARACTERS_PER_TOKEN)
 
 
-def _definitions(call: Call, findings: Findings, page: Page[Symbol]) -> Draft[LookupData]:
-    shown = [_definition(call, each, call.budget // 2) for each in page.items]
+def _definitions(
+    call: Call, findings: Findings, room: int, page: Page[Symbol]
+) -> Draft[LookupData]:
+    shown = [_definition(call, each, room) for each in page.items]
     lines = [*map(_described, shown), *page.footer("definition")]
     text = "\n".join(lines) or findings.no_definition
     paths = [each["path"] for each in shown]

@@ -1,17 +1,19 @@
 """From the symbol argument of a navigation tool to what the resolver can follow."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION
 from ..arguments.fields import find_with_fields
-from ..arguments.symbols import find_symbols, similar_names
-from ..arguments.syntax import split_member
-from ..index.snapshot import Symbol
+from ..arguments.symbols import files_named, find_symbols, similar_names
+from ..arguments.syntax import PATH_AND_NAME, split_member
+from ..index.snapshot import File, Symbol
+from ..resolver.references import resolve
 from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS
-from ..resolver.values import Instance, Named
+from ..resolver.values import Instance, Named, symbols_of
 from .base import Call
 
 
@@ -21,7 +23,9 @@ class Subject(NamedTuple):
 
 
 def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
-    """Beyond the usual forms, `Class.name` may be an inherited member."""
+    """Beyond the usual forms, `Class.name` may be an inherited member, and `path:name` may
+    be a name that the file only uses.
+    """
     found = find_with_fields(call.snapshot, argument, call.notes, call.rev)
     symbols = [each for each in found if each.chunk.role == DEFINITION]
     if found and not symbols:
@@ -37,7 +41,17 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     symbols = [*member.symbols, *resolver.fields_of(member.variable)]
     if symbols:
         call.notes.append(f"{owner} inherits {symbols[0].chunk.qualified}")
+    elif written := PATH_AND_NAME.fullmatch(argument):
+        files = files_named(call.snapshot, written[1], call.rev, must_exist=False)
+        symbols = _used_in(resolver, files, name) if name == written[2] else []
     return Subject(name, symbols)
+
+
+def _used_in(resolver: Resolver, files: Iterable[File], name: str) -> list[Symbol]:
+    """What a name means in these files."""
+    outlines = map(resolver.outline, files)
+    meant = (resolve(resolver, ref, each) for each in outlines for ref in each.refs(name))
+    return list(dict.fromkeys(symbol for value in meant for symbol in symbols_of(value)))
 
 
 def no_definition(call: Call, argument: str) -> str:

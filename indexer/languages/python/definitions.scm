@@ -1,5 +1,6 @@
 (comment) @comment
 (string) @string
+(module . (comment)* . (string) @doc)
 (decorator) @annotation
 [(import_statement) (import_from_statement)] @import
 
