@@ -17,11 +17,11 @@ from ...indexer.languages import CALLABLE_KINDS, family_of, is_code
 from ...indexer.source.roles import is_example, tested_name, title_path
 from ..deadline import check_deadline
 from ..index.snapshot import File, Symbol
-from ..resolver.graph import Edge, dependents
+from ..resolver.graph import Edge, dependents, subtype_edges
 from ..resolver.mentions import occurrences
 from ..resolver.outline import closeness, grouped
 from ..resolver.resolver import Resolver
-from .spread import implicit_owner
+from .spread import implicit_owner, search_groups
 from .suite import Suite, is_test_code
 
 # The weights of steps.
@@ -40,7 +40,7 @@ DIRECT = 0.7  # a file with so much weight is always listed
 FILES_PER_DEPTH = 2  # of the others, apart from the nearest one to each change
 LEAST_WEIGHT = 0.002
 STEPS_PER_CHANGE = 80
-MAX_STEPS = 400  # symbols whose users are looked up, besides the changed ones
+MAX_STEPS = 400  # names whose users are looked up, besides the changed ones
 
 Step = tuple[Edge, float]
 Scores = dict[File, float]
@@ -80,7 +80,7 @@ class NearestTests:
             self.edited.update(self._suite.running(first.file, first.chunk.line))
             if self._suite.case_at(first.file, first.chunk.line):
                 return
-        steps = self._steps_from(tuple(symbols))
+        steps = self._weighed(symbols, dependents(self._resolver, symbols))
         scores = self._search((s for s in steps if s[0].is_traced or not is_new), symbols)
         if not is_test_code(first.file, first):
             self._add_hints(scores, first)
@@ -135,34 +135,40 @@ class NearestTests:
         take(first, 1)
         most = len(done) + STEPS_PER_CHANGE
         while waiting and len(done) < most:
-            negated, _, symbol = heappop(waiting)
-            if -negated < max(LEAST_WEIGHT, best * self._share):
+            weight, tier = -waiting[0][0], []
+            if weight < max(LEAST_WEIGHT, best * self._share):
                 break
-            if symbol in done:
-                continue
-            if (symbol,) not in self._steps:
+            while waiting and -waiting[0][0] == weight and len(done) < most:
+                if (symbol := heappop(waiting)[2]) not in done:
+                    done.add(symbol)
+                    tier.append(symbol)
+            take(self._steps_beyond(tier), weight)
+        return {file: _combined(list(cases.values())) for file, cases in hits.items()}
+
+    def _steps_beyond(self, tier: Sequence[Symbol]) -> Iterator[Step]:
+        """Symbols of one name are searched for together, and so are the subtypes of all."""
+        yield from ((e, self._trust(e, e.file)) for e in subtype_edges(self._resolver, tier))
+        for group in map(tuple, search_groups(self._resolver, tier)):
+            if group not in self._steps:
                 self._steps_left -= 1
                 if self._steps_left < 0:
                     self.is_cut_short = True
                     continue
-            done.add(symbol)
+                edges = dependents(self._resolver, group, with_subtypes=False)
+                self._steps[group] = self._weighed(group, edges)
             # What overrides or only imports a user of the change does not run its code.
-            steps = self._steps_from((symbol,))
-            take((s for s in steps if s[0].relation not in ("import", "override")), -negated)
-        return {file: _combined(list(cases.values())) for file, cases in hits.items()}
-
-    def _steps_from(self, symbols: tuple[Symbol, ...]) -> list[Step]:
-        if symbols not in self._steps:
-            edges = dependents(self._resolver, symbols)
-            first = symbols[0]
-            family = family_of(first.file.language)
-            named = first.chunk.name, family
-            rivals = max(
-                1, len(self._resolver.definitions(*named)) + len(self._resolver.fields(*named))
+            yield from (
+                s for s in self._steps[group] if s[0].relation not in ("import", "override")
             )
-            steps = [(edge, self._trust(edge, first.file, rivals)) for edge in edges]
-            self._steps[symbols] = [*steps, *self._outwards(first, edges)]
-        return self._steps[symbols]
+
+    def _weighed(self, symbols: Sequence[Symbol], users: Sequence[Edge]) -> list[Step]:
+        first, resolver = symbols[0], self._resolver
+        named = first.chunk.name, family_of(first.file.language)
+        rivals = max(1, len(resolver.definitions(*named)) + len(resolver.fields(*named)))
+        steps = [(edge, self._trust(edge, first.file, rivals)) for edge in users]
+        # One traced call among them is all that matters on the way outwards.
+        calls = [edge for edge in users if edge.relation == "call" and edge.is_traced]
+        return steps + [s for each in symbols for s in self._outwards(each, (calls or users)[:1])]
 
     def _outwards(self, symbol: Symbol, users: Sequence[Edge]) -> Iterator[Step]:
         """To the function or the type around a symbol, whose users may run it unseen."""

@@ -81,7 +81,7 @@ class Review:
         if self.spread.is_cut_short:
             yield f"only {MAX_FOLLOWED} affected symbols were followed further"
         if self.tests.is_cut_short:
-            yield f"the search for indirect tests stopped after {MAX_STEPS} symbols"
+            yield f"the search for indirect tests stopped after {MAX_STEPS} names"
 
     def _may_mean_another(self, suspect: Breakage) -> bool:
         """An untraced use of a name that other definitions still have is no sign of a fault."""
@@ -152,15 +152,12 @@ class Review:
         snapshot, is_unused = self._new.snapshot, not self.spread.reached
         explained = {(edge.file.path, edge.line) for _, edge in self.spread.reached.values()}
         explained |= {(each.edge.file.path, each.edge.line) for each in self.broken}
-        done = {name for name, _ in self.mentions}
-        for symbol in symbols:
-            name = symbol.chunk.name
+        done, sought = {name for name, _ in self.mentions}, set(symbols)
+        for name in dict.fromkeys(each.chunk.name for each in symbols):
             defined = [*snapshot.definitions(name), *fields_named(snapshot, name)]
             # The mentions of a name that other definitions share say little, unless they are all.
-            is_shared = any(each not in symbols for each in defined)
-            if name in done or (is_shared and not is_unused):
+            if name in done or not (is_unused or sought.issuperset(defined)):
                 continue
-            done.add(name)
             own = {(each.file.path, each.chunk.line) for each in defined}
             for each in mentions(occurrences(snapshot, name), explained | own):
                 if each.kind not in ("string", "text"):

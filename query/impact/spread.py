@@ -55,11 +55,9 @@ class Spread:
 
     def _next_step(self, frontier: Sequence[tuple[Symbol, bool]]) -> Iterator[Edge]:
         """Symbols of one name are searched for together, and so are the subtypes of all."""
-        is_alone = self.resolver.types.is_constructor
         for is_resolved in (True, False):
             symbols = [symbol for symbol, is_sure in frontier if is_sure == is_resolved]
-            # A constructor is called by the name of its class, so it is searched for alone.
-            groups = grouped(symbols, lambda s: s if is_alone(s) else s.chunk.name).values()
+            groups = search_groups(self.resolver, symbols)
             searches = (dependents(self.resolver, each, with_subtypes=False) for each in groups)
             for edges in chain([subtype_edges(self.resolver, symbols)], searches):
                 for edge in edges:
@@ -85,6 +83,12 @@ class Spread:
             heir = types.owner(each)
             if owner and heir and heir != owner and self.resolver.ancestry.is_a(heir, owner):
                 yield Edge(each.file, each.chunk.line, each, "override", certainty)
+
+
+def search_groups(resolver: Resolver, symbols: Iterable[Symbol]) -> Iterable[list[Symbol]]:
+    """By name. A constructor is called by the name of its class, so it is searched for alone."""
+    is_alone = resolver.types.is_constructor
+    return grouped(symbols, lambda each: each if is_alone(each) else each.chunk.name).values()
 
 
 def implicit_owner(resolver: Resolver, symbol: Symbol, users: Sequence[Edge]) -> Symbol | None:
