@@ -1,18 +1,14 @@
-"""NDCG@10 with each signal's weight set to zero in turn, the others left as they are.
+"""What each signal is worth: the others are fitted again without it, with each project left out.
 
-python benchmarks/ablation.py CORPORA QUERIES...
+    python benchmarks/ablation.py CORPORA QUERIES... [--without A,B] [--cache DIR] [--no-vectors]
+
+Signals cover for one another, so before deleting several, name them together in one `--without`.
 """
 
-from collections.abc import Sequence
-
-from labelled import Query, built_corpora, group_means, retrieve
+from labelled import argument_parser, labelled_queries
+from weights import Fit
 
 from scrooge.query.retrieval.weights import WEIGHTS
-
-
-def without(queries: Sequence[Query], *names: str) -> dict[str, float]:
-    weights = {shape: each | dict.fromkeys(names, 0.0) for shape, each in WEIGHTS.items()}
-    return group_means(queries, lambda query: query.ndcg(weights))
 
 
 def print_row(title: str, *cells: str) -> None:
@@ -20,21 +16,20 @@ def print_row(title: str, *cells: str) -> None:
 
 
 def main() -> None:
-    corpora = built_corpora(__doc__)
-    queries = list(retrieve(corpora))
-    whole, names = without(queries), WEIGHTS["topic"].keys()
-    print_row("Signals", *whole)
+    parser = argument_parser(__doc__)
+    parser.add_argument("--without", action="append", help="default: each signal in turn")
+    queries = labelled_queries(parser)
+    groups = [each.split(",") for each in parser.parse_args().without or WEIGHTS["topic"]]
+    if unknown := {name for group in groups for name in group} - WEIGHTS["topic"].keys():
+        parser.error(f"no such signal: {', '.join(sorted(unknown))}")
+    whole = Fit(queries).left_out_figures()
+    print_row("Without", *whole)
     print_row("---", *["---"] * len(whole))
-    for title, means in (
-        ("all", whole),
-        ("`mode: lexical`", without(list(retrieve(corpora, "lexical")))),
-        ("`text` alone", without(queries, *names - {"text"})),
-        ("`meaning` alone", without(queries, *names - {"meaning"})),
-    ):
-        print_row(title, *(f"{mean:.3f}" for mean in means.values()))
-    for name in names:
-        means = without(queries, name)
-        print_row(f"without `{name}`", *(f"{means[group] - whole[group]:+.3f}" for group in whole))
+    print_row("nothing", *(f"{figure:.3f}" for figure in whole.values()))
+    for names in groups:
+        found = Fit(queries, names).left_out_figures()
+        title = ", ".join(f"`{name}`" for name in names)
+        print_row(title, *(f"{found[column] - whole[column]:+.3f}" for column in whole))
 
 
 if __name__ == "__main__":

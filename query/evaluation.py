@@ -133,14 +133,15 @@ def measure(case: Case, results: Sequence[Symbol], k: int) -> Metrics:
         [[_is_called(each, name) for each in results] for name in case.symbols],
     )
     scores = (
-        _metrics([hits.index(True) for hits in group if any(hits)], len(group), k)
+        metrics_of([hits.index(True) for hits in group if any(hits)], len(group), k)
         for group in groups
         if group
     )
     return Metrics(*map(fmean, zip(*scores, strict=True)))
 
 
-def _metrics(places: Sequence[int], targets: int, k: int) -> Metrics:
+def metrics_of(places: Sequence[int], targets: int, k: int) -> Metrics:
+    """`places` are those of the first hit of each target that was found, from 0."""
     ndcg = _gain(set(places)) / _gain(range(min(k, targets)))
     mrr = 1 / (min(places) + 1) if places else 0
     return Metrics(mrr, ndcg, len(set(places)) / k, len(places) / targets)

@@ -85,6 +85,11 @@ def test_a_query_of_stop_words_alone_keeps_them():
         ("parser: tabs in headings", "task"),
         ("[cli] colours on a pipe", "task"),
         ("the cache doesn't expire", "task"),
+        ("Error: closed\n" + "    at Pool.run (lib/pool.js:12:3)\n" * 40, "task"),
+        (
+            "The pool hangs\n\nAfter a restart of the server, each request to it waits for ever.",
+            "issue",
+        ),
         ("at run (lib/pool.js:12:3)", "task"),
     ],
 )
@@ -97,9 +102,9 @@ def test_a_plan_finds_identifiers_and_frames():
     simple = [Name(name) for name in ("wait", "flush", "read_only", "HTTPServer")]
     assert set(plan.names) == {Name("acquire", "Pool"), *simple}
     python = 'File "a/b.py", line 3, in f\n  File "c.py", line 9, in g'
-    assert plan_query(python).places == [("c.py", 9), ("a/b.py", 3)]
+    assert list(plan_query(python).places.items()) == [(("c.py", 9), "g"), (("a/b.py", 3), "f")]
     others = r"at A.f(A.java:4) at g (x/y.js:5:1) in C:\w\B.cs:line 6"
-    assert plan_query(others).places == [("A.java", 4), ("x/y.js", 5), ("/w/B.cs", 6)]
+    assert plan_query(others).places == {("A.java", 4): "f", ("x/y.js", 5): "g", ("/w/B.cs", 6): ""}
 
 
 def test_the_embedded_text_is_plain_words():

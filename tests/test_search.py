@@ -147,10 +147,20 @@ def test_a_package_called_example_is_no_example(shop):
     assert "example" not in results(shop, "LoginViewModel", explain=True)[0]["signals"]
 
 
-def test_only_a_superseded_version_is_legacy(shop):
-    shop.commit(dict.fromkeys(["api/v1/a.py", "sdk/v2/b.py", "sdk/v3/b.py"], "def refund(): pass"))
+@pytest.mark.parametrize(
+    ("main", "legacy"),
+    [
+        ("", []),
+        ("from api import v1, v2", []),
+        ("from api import v1", []),
+        ("from api import v2", ["api/v1/a.py"]),
+    ],
+)
+def test_an_older_version_is_legacy_only_if_the_source_has_moved_on(shop, main, legacy):
+    versions = dict.fromkeys(["api/v1/a.py", "api/v2/a.py", "api/a.py"], "def refund(): pass")
+    shop.commit(versions | {"main.py": main, "tests/test_old.py": "from api import v1"})
     found = results(shop, "refund", explain=True)
-    assert [each["path"] for each in found if "legacy" in each["signals"]] == ["sdk/v2/b.py"]
+    assert [each["path"] for each in found if "legacy" in each["signals"]] == legacy
 
 
 def test_a_pasted_error_finds_the_code_that_raises_it(shop):
@@ -166,6 +176,12 @@ def test_a_stack_trace_finds_its_innermost_frame(shop):
     assert paths(shop, trace)[:2] == ["shop/queue.py", "shop/card.py"]
 
 
+def test_a_frame_follows_its_function_when_the_lines_have_moved(shop):
+    for trace in ('File "/srv/shop/card.py", line 2, in drain', "at drain (shop/card.py:2:7)"):
+        found = results(shop, trace, explain=True)
+        assert [each["symbolName"] for each in found if "trace" in each["signals"]] == ["drain"]
+
+
 ISSUE = """Checkout charges the wrong total
 
 Reported by Zbigniew and Xiomara, who met it in the tests, and found no example in the docs.
@@ -176,6 +192,13 @@ We put some items in a cart, and paid with a card that has no limit. The sales t
 def test_an_issue_finds_the_function_that_its_title_is_about(shop):
     assert names(shop, ISSUE)[0] == "checkout"
     assert shop.run("query", "-", "-n", "1", input=ISSUE).stdout.startswith("shop/cart.py:")
+
+
+def test_a_path_in_an_issue_chooses_between_like_files(shop):
+    shop.commit(dict.fromkeys(["a/refund.py", "b/refund.py"], "def refund(order): pass"))
+    issue = "A refund is lost\n\nAn order that we gave back last week was never paid out. See {}."
+    for path in ("b/refund.py", "https://example.com/shop/blob/main/b/refund.py#L1"):
+        assert paths(shop, issue.format(path))[0] == "b/refund.py"
 
 
 def test_a_long_query_is_read_to_its_end(shop):

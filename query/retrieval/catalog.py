@@ -1,6 +1,7 @@
 """What ranking knows of a snapshot before any query, as arrays by chunk or file number."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from ...indexer.extract.model import PART, ROLES
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.source.roles import is_data, is_example, is_legacy, is_prose
 
-_VERSIONED = re.compile(r"((?:.*?/)??)v(\d{1,3})/(.+)")
+_VERSIONED = re.compile(r"((?:.*?/)??)v(\d{1,3})/")
 
 
 def chunks_with(view: View, field: str, terms: Iterable[str]) -> np.ndarray:
@@ -36,11 +37,11 @@ class Catalog:
         self.is_test = chunks_with(view, "tag", ["test"])
         self.is_generated = chunks_with(view, "tag", ["generated"])
         self.is_example = self._by_path(is_example)
-        self.is_legacy = self._by_path(is_legacy) | np.isin(view.chunk_files, self._superseded())
         self.is_prose = self._by_path(is_prose)
         self.is_data = self._by_path(is_data)
         # Such chunks speak of the source in its own words, but are seldom what is looked for.
         self.is_secondary = self.is_test | self.is_example | self.is_prose
+        self.is_legacy = self._by_path(is_legacy) | np.isin(view.chunk_files, self._superseded())
 
     @cached_property
     def path_order(self) -> np.ndarray:
@@ -57,10 +58,10 @@ class Catalog:
             within_file < 0, -1, view.chunk_starts[view.chunk_files[numbers]] + within_file
         )
 
-    def whole(self, number: np.ndarray) -> int:
-        """The chunk itself, or the long definition that it is a part of."""
-        is_part = ROLES[self._view.array("chunk.role")[number]] == PART
-        return int(self.parents(number) if is_part else number)
+    def wholes(self, numbers: np.ndarray) -> np.ndarray:
+        """Each chunk itself, or the long definition that it is a part of."""
+        is_part = self._view.array("chunk.role")[numbers] == ROLES.index(PART)
+        return np.where(is_part, self.parents(numbers), numbers)
 
     def opening(self, number: int) -> list[str]:
         """A function's lines, or those of anything else up to its first member."""
@@ -74,16 +75,26 @@ class Catalog:
         return np.array(list(map(test, self._paths)), bool)[self._view.chunk_files]
 
     def _superseded(self) -> list[int]:
-        """The files of a folder such as `v2` that has a `v3` beside it, or a copy above it."""
-        view = self._view
-        numbers = view.postings("path", "v")[0].tolist()
-        found = {n: match for n in numbers if (match := _VERSIONED.match(self._paths[n]))}
-        newest: dict[str, int] = {}
-        for parent, version, _ in (match.groups() for match in found.values()):
-            newest[parent] = max(newest.get(parent, 0), int(version))
+        """The files of a folder such as `v2`, if other source names the `v3` beside it but not it.
+
+        Being older is not enough, as a service keeps `api/v1` running beside `api/v2`.
+        """
+        versions: defaultdict[str, defaultdict[int, list[int]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        for number in self._view.postings("path", "v")[0].tolist():
+            if found := _VERSIONED.match(self._paths[number]):
+                versions[found[1]][int(found[2])].append(number)
         superseded = []
-        for number, match in found.items():
-            parent, version, rest = match.groups()
-            if int(version) < newest[parent] or (version == "1" and view.file(parent + rest)):
-                superseded.append(number)
+        for files in (each for each in versions.values() if len(each) > 1):
+            inside = [number for numbers in files.values() for number in numbers]
+            used = {version for version in files if self._is_named(f"v{version}", inside)}
+            for version in files.keys() - used:
+                if version < max(used, default=0):
+                    superseded += files[version]
         return superseded
+
+    def _is_named(self, term: str, not_in_files: list[int]) -> bool:
+        numbers = self._view.postings("body", term)[0]
+        files = self._view.chunk_files[numbers[~self.is_secondary[numbers]]]
+        return not np.isin(files, not_in_files).all()

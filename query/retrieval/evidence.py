@@ -17,6 +17,9 @@ MOST_TERMS = 400  # a longer query keeps those that are worth most, and the answ
 MOST_PARTIAL_NAMES = 20  # of the names that contain the queried one, the shortest are kept
 SHORTEST_PART = 3  # characters
 CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize", "init")
+# Tests, examples and docs keep this much of their scores, so they cannot crowd out the source.
+# They read much like an issue, and would match it too well.
+SECONDARY_SHARE, SECONDARY_SHARE_FOR_ISSUE = 0.7, 0.4
 
 # How well a definition answers a query that is one name.
 OWNED, EXACT, CONSTRUCTOR, RESPELT, PARTIAL = 5, 4, 3, 2, 1
@@ -59,6 +62,17 @@ class Evidence:
             found = ((self.plan.terms[term], self.postings(name, term)) for term in self.worth)
             self._scores[name] = field(self.view, name).bm25(found)
         return self._scores[name]
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """By chunk number: how much of its score counts when candidates are chosen."""
+        share = SECONDARY_SHARE_FOR_ISSUE if self.plan.shape == "issue" else SECONDARY_SHARE
+        view, is_secondary = self.view, self.catalog.is_secondary
+        live = view.memo(
+            ("shares", share),
+            lambda: np.where(is_secondary, np.float32(share), 1) * view.live_chunks,
+        )
+        return live if self.allowed is view.live_chunks else live * self.allowed
 
     def definitions(self, name: Name) -> np.ndarray:
         """The chunks that a name may mean: those in its owner, or else all of that name."""
@@ -118,19 +132,36 @@ class Evidence:
     def frames(self) -> list[int]:
         """The chunks that a stack trace points into, innermost first."""
         found = []
-        for path, line in self.plan.places:
+        for (path, line), function in self.plan.places.items():
             for number in self._files_called(path):
-                start, stop = self.view.chunk_starts[number : number + 2]
-                first, last = self.catalog.first[start:stop], self.catalog.last[start:stop]
-                around = start + np.flatnonzero((first <= line) & (line <= last))
-                found += around[-1:].tolist()  # the innermost
+                found += self._frame(number, line, function)
         return list(dict.fromkeys(found))
+
+    def _frame(self, file: int, line: int, function: str) -> list[int]:
+        """The innermost chunk at the line, unless the function that the frame names has moved."""
+        start, stop = self.view.chunk_starts[file : file + 2]
+        first, last = self.catalog.first, self.catalog.last
+        around = start + np.flatnonzero((first[start:stop] <= line) & (line <= last[start:stop]))
+        named = self.postings("symbol", function)[0] if function else around
+        named = named[(start <= named) & (named < stop)]
+        if len(named) and not np.isin(named, around).any():
+            return [int(named[np.abs(first[named].astype(int) - line).argmin()])]
+        return around[-1:].tolist()
+
+    @cached_property
+    def named_files(self) -> np.ndarray:
+        """By file number: 1 if the query gives its path, and less if that fits several files."""
+        found = np.zeros(len(self.view.ranks))
+        for numbers in filter(None, map(self._files_called, self.plan.paths)):
+            found[numbers] = np.maximum(found[numbers], 1 / len(numbers))
+        return found
 
     def _files_called(self, path: str) -> list[int]:
         """The files whose path shares the longest ending with one in a trace."""
         paths, path = self.view.column("path"), "/" + path.removeprefix("./")
-        title = terms(path.rpartition("/")[2])[:1]
-        holders = [number for term in title for number in self.postings("path", term)[0].tolist()]
+        lists = (self.postings("path", term)[0] for term in terms(path.rpartition("/")[2]))
+        holders = min(lists, key=len, default=np.zeros(0, int)).tolist()
+        check_deadline()
         shared = {
             number: min(len(own), len(path))
             for number in holders

@@ -7,9 +7,6 @@ import numpy as np
 from .evidence import Evidence
 
 NAME_SHARE = 0.3  # a name's terms count in the body, and this much again as a name
-# Tests, examples and docs keep this much of their scores, so they cannot crowd out the source.
-SECONDARY_SHARE = np.float32(0.7)
-ISSUE_SECONDARY_SHARE = np.float32(0.4)  # they read much like an issue, and match it too well
 SAMPLE_STEP = 16  # every 16th score gives a quick lower bound for the best ones
 
 
@@ -17,13 +14,13 @@ Retriever = Literal["lexical", "vector", "both"]
 
 
 class Shortlist(NamedTuple):
-    numbers: np.ndarray  # of chunks, ascending
+    numbers: np.ndarray  # of chunks, by path and then line, which is what breaks ties
     sources: list[Retriever]  # which list held each
 
 
 def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
     """The best `count` of both lists, and what the query names or points to."""
-    shares = _shares(evidence)
+    shares = evidence.shares
     fused = np.zeros(len(shares), np.float32)
     in_lexical, in_vector, chosen = np.zeros((3, len(shares)), bool)
     for scores, listed in ((_lexical(evidence), in_lexical), (evidence.cosines, in_vector)):
@@ -38,16 +35,10 @@ def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
         for numbers in (evidence.frames, *map(evidence.definitions, evidence.plan.names)):
             chosen[numbers] = True
     numbers = np.flatnonzero(chosen & evidence.allowed)
+    paths = evidence.catalog.path_order[evidence.view.chunk_files[numbers]]
+    numbers = numbers[np.argsort(paths, kind="stable")]
     with_vector = np.where(in_lexical[numbers], "both", "vector")
     return Shortlist(numbers, np.where(in_vector[numbers], with_vector, "lexical").tolist())
-
-
-def _shares(evidence: Evidence) -> np.ndarray:
-    """By chunk number: how much of its score counts in the lists."""
-    view, is_secondary = evidence.view, evidence.catalog.is_secondary
-    share = ISSUE_SECONDARY_SHARE if evidence.plan.shape == "issue" else SECONDARY_SHARE
-    live = view.memo((_shares, share), lambda: np.where(is_secondary, share, 1) * view.live_chunks)
-    return live if evidence.allowed is view.live_chunks else live * evidence.allowed
 
 
 def _lexical(evidence: Evidence) -> np.ndarray | None:

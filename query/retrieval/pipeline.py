@@ -7,6 +7,7 @@ from ..deadline import check_deadline
 from .evidence import Evidence
 from .filters import Filters
 from .fuse import Retriever, select
+from .plan import Shape
 from .rerank import rerank
 from .signals import Signals
 from .weights import WEIGHTS
@@ -29,14 +30,15 @@ class Hit(NamedTuple):
 
 def rank(evidence: Evidence, settings: Settings, count: int) -> tuple[list[Hit], bool]:
     """The best chunks, and whether all of them are weak matches."""
-    size = CANDIDATES
+    size, shape = CANDIDATES, evidence.plan.shape
     while True:
         check_deadline()
         candidates = select(evidence, settings.rrf_k, size)
         if not len(candidates.numbers):
             return [], False
         signals = Signals(evidence, candidates.numbers)
-        placed = rerank(signals, WEIGHTS[evidence.plan.shape], count, settings.max_chunks_per_file)
+        weights = WEIGHTS[shape]
+        placed = rerank(signals.candidates(weights), weights, count, most_per_file(shape, settings))
         # If a few large files filled the lists, the cap on results per file leaves too few results.
         if len(placed) == count or len(candidates.numbers) < size // 2:
             break
@@ -46,6 +48,11 @@ def rank(evidence: Evidence, settings: Settings, count: int) -> tuple[list[Hit],
         for at, score, parts in placed
     ]
     return hits, _is_weak(signals)
+
+
+def most_per_file(shape: Shape, settings: Settings) -> int:
+    """An issue often leaves open which of a file's functions is at fault."""
+    return settings.max_chunks_per_file * (2 if shape == "issue" else 1)
 
 
 def why_nothing(evidence: Evidence, filters: Filters) -> str:

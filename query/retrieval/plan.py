@@ -15,6 +15,7 @@ Shape = Literal["name", "topic", "task", "issue"]
 
 ISSUE_WORDS = 30  # half as many will do if they stand on several lines
 TITLE_CHARACTERS = 200
+TITLE_WEIGHT = 1.5  # of a term that stands in an issue's title
 MINOR_WEIGHT = 0.3  # of a term that says little, or that only shortens a word of the query
 EXPANSION_WEIGHT = 0.6  # of a term that spells out a word of the query
 
@@ -23,7 +24,7 @@ _LONE_NAME = re.compile(rf"[`'\"]*([@$#~]?({_NAME.pattern})(?:-\w+)*[!?=]?)(?:\(
 _SIGNS = r"(?:[^\w\s`'\"]|_){1,8}"
 # As in `$`, `_`, `Version#<=>` and `operator ==`.
 _SIGN_NAME = re.compile(rf"[`'\"]*(?:(\w+)(?:{SEPARATOR}))?(?:operator ?)?({_SIGNS})[`'\"]*")
-_QUOTED = re.compile(r"`([^`]+)`")
+_QUOTED = re.compile(r"`([^`\n]+)`")
 _CODE_LIKE = re.compile(r"_|\w[A-Z][a-z]|[a-z][A-Z]|\w(?:\.|::|#|->)\w\w")
 # As in `parser: accept tabs`, `[cli] ...`, `fix(io): ...` and `ValueError: ...`.
 _LABEL = re.compile(r"\W{0,8}\w[\w./-]*(?:(?:\([^)]{1,40}\))?!?:\s|(?<=\w)\]\s)")
@@ -31,12 +32,18 @@ _TICKET = re.compile(r"(?<!\w)#\d+|^[A-Z]{2,10}-\d+:?")
 _OPENING = re.compile(r"\W*(?P<word>[A-Za-z]+)\s(?P<object>(?:the|an?|all)\s)?")
 _ACTION_STEMS = frozenset(map(stem, ACTIONS))
 _TROUBLE = re.compile(
-    r"\b(?:fix(?:e[sd])?|bug|crash(?:es)?|fails|failed|broken|wrong|incorrect(?:ly)?|instead"
-    r"|cannot|(?:do|does|did|is|ca|could|should|wo) ?n[o']t)\b",
+    r"\b(?:fix(?:e[sd])?|bug|crash(?:es)?|fails|failed|broken|wrong|(?:in)?correctly|incorrect|instead"
+    r"|should|cannot|(?:do|does|did|is|ca|could|should|wo) ?n[o']t)\b",
     re.IGNORECASE,
 )
-# A frame of a stack trace, or a compiler's message: `a/b.py", line 7`, `b.js:7`, `B.cs:line 7`.
-_PLACE = re.compile(r"(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]\w*)(?:\", line |:line |[:(])(\d{1,7})")
+_PATH = re.compile(r"(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]\w*)")
+# A frame of a stack trace, a compiler's message or a link: `a/b.py", line 7, in f`,
+# `at f (b.js:7)`, `B.cs:line 7`, `b.go#L7`.
+_PLACE = re.compile(
+    r"(?:(?<![\w$])(?P<before>[\w$]{1,80}) ?\()?"
+    rf"{_PATH.pattern}(?:\", line |:line |#L|[:(])(\d{{1,7}})"
+    r"(?:(?:, |:)in [`']?(?:\w+[#.])?(?P<after>\w+))?"
+)
 _FRAME = re.compile(r'\s*(?:File "|at \S.{0,300}\d\)?\s*$|from \S+:\d|#\d+ |\S+\.\w+:\d)')
 
 
@@ -49,11 +56,13 @@ class QueryPlan(NamedTuple):
     text: str
     shape: Shape
     terms: dict[str, float]  # with their weights, in the order of the query
-    words: list[str]  # the parts of its words, in lower case, unstemmed, without stop words
+    words: list[str]  # the parts of its words, or its title's, in lower case and without stop words
     label: list[str]  # the terms of its opening label, such as `parser` in `parser: accept tabs`
     title: list[str]  # the terms of an issue's first line
     names: list[Name]  # the identifiers in it
-    places: list[tuple[str, int]]  # paths and lines, the likeliest cause of an error first
+    # Paths and lines, the likeliest cause of an error first, each with its frame's function or "".
+    places: dict[tuple[str, int], str]
+    paths: list[str]  # whatever in it may be the path of a file
 
     @property
     def is_wordless(self) -> bool:
@@ -65,13 +74,13 @@ def plan_query(text: str) -> QueryPlan:
     if names := _sign_names(text):
         # No chunk holds the name as a term, so only its definitions and its owner can match.
         weights = dict.fromkeys([names[0].simple, *terms(names[0].owner)], 1.0)
-        return QueryPlan(text, "name", weights, [], [], [], names, [])
+        return QueryPlan(text, "name", weights, [], [], [], names, {}, [])
     if lone := _LONE_NAME.fullmatch(text):
         # Signs such as `$` and `?` may or may not be stored with the name, so both forms are tried.
         names = [_name(lone[1])] if "-" in lone[1] else [_name(lone[1]), _name(lone[2])]
         weights = _with_aliases(dict.fromkeys(terms(text), 1.0))
         names = list(dict.fromkeys(names))
-        return QueryPlan(text, "name", weights, _parts(text), [], [], names, [])
+        return QueryPlan(text, "name", weights, _parts(text), [], [], names, {}, [])
     if _is_issue(text):
         return _plan_issue(text)
 
@@ -93,6 +102,7 @@ def plan_query(text: str) -> QueryPlan:
         [],
         _names(text),
         places,
+        _paths(text),
     )
 
 
@@ -106,10 +116,14 @@ def _is_issue(text: str) -> bool:
 
 
 def _plan_issue(text: str) -> QueryPlan:
-    kept = " ".join(_without_stop_words(text))
-    weights = {term: 1 + log(count) for term, count in Counter(terms(kept)).items()}
-    title = terms(" ".join(_without_stop_words(text.partition("\n")[0][:TITLE_CHARACTERS])))
-    return QueryPlan(text, "issue", weights, _parts(kept), [], title, _names(text), _places(text))
+    first_line = " ".join(_without_stop_words(text.partition("\n")[0][:TITLE_CHARACTERS]))
+    title, counts = terms(first_line), Counter(terms(" ".join(_without_stop_words(text))))
+    weights = {
+        term: (1 + log(count)) * (TITLE_WEIGHT if term in title else 1)
+        for term, count in counts.items()
+    }
+    mentions = _names(text), _places(text), _paths(text)
+    return QueryPlan(text, "issue", weights, _parts(first_line), [], title, *mentions)
 
 
 def _opening_verb(text: str) -> str:
@@ -162,14 +176,24 @@ def _names(text: str) -> list[Name]:
     found += (
         match[0]
         for match in _NAME.finditer(text)
-        if _CODE_LIKE.search(match[0]) or text.startswith("()", match.end())
+        if _CODE_LIKE.search(match[0]) or text.startswith("(", match.end())
     )
     signs = (name for quoted in _QUOTED.findall(text) for name in _sign_names(quoted))
     return list(dict.fromkeys([*map(_name, found), *signs]))
 
 
-def _places(text: str) -> list[tuple[str, int]]:
-    found = [(path.replace("\\", "/"), int(line)) for path, line in _PLACE.findall(text)]
+def _places(text: str) -> dict[tuple[str, int], str]:
+    found = [
+        ((path.replace("\\", "/"), int(line)), after or before)
+        for before, path, line, after in _PLACE.findall(text)
+    ]
     if '", line ' in text:  # Python alone prints the innermost frame last
         found.reverse()
+    return dict(found)
+
+
+def _paths(text: str) -> list[str]:
+    """Those outside stack traces, whose frames are mostly just on the way to the fault."""
+    lines = (line for line in text.split("\n") if not _FRAME.match(line))
+    found = (path.replace("\\", "/") for line in lines for path in _PATH.findall(line))
     return list(dict.fromkeys(found))

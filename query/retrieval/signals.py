@@ -1,6 +1,6 @@
 """The reranker's signals. Each method gives every candidate a value, mostly from 0 to 1."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from itertools import starmap
 
@@ -8,17 +8,27 @@ import numpy as np
 
 from ...indexer.artifacts.file import TOP_RANK
 from ...indexer.extract.terms import split_identifier, stem, words
-from ...indexer.source.roles import title_path, without_test_affix
+from ...indexer.source.roles import title_path
 from .demotion import demotion
 from .evidence import Evidence
 from .lexical import K1, counts_at, field
+from .rerank import DIGITS, Candidates
+from .weights import SAME_FILE
 
 # BM25F damps long chunks less than plain BM25 does, as they are the likelier answers.
 LENGTH_SHARE = 0.5
 PATH_COUNT = 4  # a term in the path is worth this many in the body
+
+PHRASE_WORDS = 3
+SURE_PHRASES = 5  # a chunk with this many of the query's phrases gets the full score
+MOST_READ, MOST_READ_FOR_ISSUE = 10, 40  # the chunks in which phrases are looked for
+MOST_READ_LINES = 300
+
 PREFIX_CREDIT = 0.8  # for `config` when the query says `configuration`
 SHORTEST_STEM = 3
 LONGEST_PREFIX = 16
+FIRST_TERM_CREDIT = 0.3  # a query's first term says less of its subject than a label does
+FOLDER_SHARPNESS = 5  # a match that is weaker by a fifth counts 1/e as much for its folder
 
 
 class Signals:
@@ -28,9 +38,11 @@ class Signals:
         self._view, self._plan, self._catalog = evidence.view, evidence.plan, evidence.catalog
         self._files = evidence.view.chunk_files[numbers]
         # The distinct files, and each candidate's place among them.
-        self._distinct, self.file_of = np.unique(self._files, return_inverse=True)
+        self._distinct, self._file_of = np.unique(self._files, return_inverse=True)
         self._worth = np.array(list(evidence.worth.values()))[:, None]
         self._is_in_title = np.array([term in self._plan.title for term in evidence.worth])
+        # By term: whether it is in the gist of the query, which is an issue's title or else all.
+        self._is_gist = self._is_in_title | ~self._is_in_title.any()
         self._values: dict[str, np.ndarray] = {}
 
     def __getitem__(self, name: str) -> np.ndarray:
@@ -38,6 +50,11 @@ class Signals:
         if name not in self._values:
             self._values[name] = np.asarray(getattr(self, name)(), float)
         return self._values[name]
+
+    def candidates(self, weights: Mapping[str, float]) -> Candidates:
+        """With the values of the signals that have some weight."""
+        values = {name: self[name] for name in weights if weights[name] and name != SAME_FILE}
+        return Candidates(self._file_of, self._catalog.wholes(self.numbers), values)
 
     # The chunk
 
@@ -64,25 +81,32 @@ class Signals:
         joined = stem(b"".join(written).replace(b"_", b"").decode(errors="ignore"))
         return counts_at(self.evidence.postings("name", joined), self.numbers) > 0
 
-    def whole_name(self) -> np.ndarray:
-        """The query has all the words of its name, and few others."""
-        counts = self._counts("name", self.numbers)
-        matched = (self._worth * (counts + self._in_owner + self._in_path > 0)).sum(axis=0)
-        return self._share_in_query("name", counts) * (matched / self._worth.sum()) ** 2
-
     def owner(self) -> np.ndarray:
-        return self._share_in_query("owner", self._in_owner)
+        """The share of its owner's words that the gist of the query has, squared."""
+        parts = self._owner_lengths - (self._owner_lengths > 2)  # less the whole compound's term
+        return np.minimum(self._in_owner[self._is_gist].sum(axis=0) / parts, 1) ** 2
 
     def definition(self) -> np.ndarray:
-        """It defines an identifier in the query. One with many definitions says less."""
-        found = np.zeros(len(self.evidence.allowed))
-        for numbers in map(self.evidence.definitions, self._plan.names):
-            if len(numbers):
-                found[numbers] += len(numbers) ** -0.5
-        return np.minimum(found[self.numbers], 1)
+        """It defines an identifier in the query.
+
+        One with many definitions says less, unless the query names the owner too, however far off.
+        """
+        found = self._defines
+        is_owner_named = self._in_owner.sum(axis=0) == self._owner_lengths
+        return np.where(is_owner_named & (found > 0), 1, found / 2)
 
     def exact_name(self) -> np.ndarray:
         return self.evidence.tiers[self.numbers]
+
+    def phrase(self) -> np.ndarray:
+        """Words stand there in the query's order, as those of an error message or a snippet do."""
+        found, phrases = np.zeros(len(self.numbers)), _phrases(self._plan.text)
+        most = MOST_READ_FOR_ISSUE if self._plan.shape == "issue" else MOST_READ
+        likeliest = np.argsort(-self._first_guess.round(DIGITS), kind="stable")
+        for at in likeliest[: most if phrases else 0]:
+            lines = self._catalog.opening(int(self.numbers[at]))[:MOST_READ_LINES]
+            found[at] = len(phrases & _phrases(" ".join(lines)))
+        return np.minimum(found / SURE_PHRASES, 1) ** 1.5  # one alone may well be chance
 
     def trace(self) -> np.ndarray:
         found = np.zeros(len(self.numbers))
@@ -99,13 +123,14 @@ class Signals:
     # Its file
 
     def file_name(self) -> np.ndarray:
-        """The share of the file's name that the query spells."""
-        asked = list(dict.fromkeys(self._plan.words))[: 4 * len(self._worth)]
+        """The share of the file's name that the gist spells, and more if the query has its path."""
+        asked = self._plan.words
         stems = [each for each in dict.fromkeys(map(stem, asked)) if len(each) >= SHORTEST_STEM]
         prefixes = {word[:end] for word in asked for end in range(SHORTEST_STEM, LONGEST_PREFIX)}
+        gist = set(self._plan.title or self._plan.terms)
 
         def credit(part: str, part_stem: str) -> float:
-            if part_stem in self._plan.terms:
+            if part_stem in gist:
                 return 1
             if part in prefixes:
                 return PREFIX_CREDIT
@@ -115,36 +140,24 @@ class Signals:
             parts = _title_parts(path)
             return sum(starmap(credit, parts)) / (len(parts) or 1)
 
-        return self._by_path(spelt) ** 2
+        return self._by_path(spelt) ** 2 + 3 * self.evidence.named_files[self._files]
 
     def subject(self) -> np.ndarray:
-        """The path holds the query's first term, which is most often what it is about."""
-        return self._path_holds(next(iter(self._plan.terms)))
-
-    def label(self) -> np.ndarray:
-        """The path holds the label of a query such as `parser: accept tabs`."""
-        matched = sum(map(self._path_holds, self._plan.label), np.zeros(len(self.numbers)))
-        return matched / (len(self._plan.label) or 1)
-
-    def file_terms(self) -> np.ndarray:
-        """How much of the query the file holds anywhere, the rare terms weighing most."""
-        starts, stops = self._view.chunk_starts[np.array([self._distinct, self._distinct + 1])]
-        lists = (self.evidence.postings("body", term)[0] for term in self.evidence.worth)
-        # A file holds a term if the term's posting list has a number in the file's range of chunks.
-        matched = np.array([each.searchsorted(starts) < each.searchsorted(stops) for each in lists])
-        return _scaled((self._worth * matched).sum(axis=0))[self.file_of]
+        """The path holds the label of a query such as `parser: accept tabs`, or its first term."""
+        label = sum(map(self._path_holds, self._plan.label)) / (len(self._plan.label) or 1)
+        return label + FIRST_TERM_CREDIT * self._path_holds(next(iter(self._plan.terms)))
 
     def file_defines(self) -> np.ndarray:
-        return self.best_in_file(self["definition"])
+        best = np.zeros(len(self._distinct))
+        np.maximum.at(best, self._file_of, self._defines)
+        return best[self._file_of]
 
-    def file_echo(self) -> np.ndarray:
-        """How well the query matches a test or a page that is named after the file."""
-        is_secondary = self._catalog.is_secondary[self.numbers]
-        topics: dict[str, int] = {}
-        topic_of = self._by_path(lambda path: topics.setdefault(_topic(path), len(topics)))
-        echoes = np.zeros(len(topics))
-        np.maximum.at(echoes, topic_of, self["text"] * is_secondary)
-        return echoes[topic_of] * ~is_secondary
+    def folder(self) -> np.ndarray:
+        """How well the candidates in its folder match, taken together."""
+        folders: dict[str, int] = {}
+        folder_of = self._by_path(lambda p: folders.setdefault(p.rpartition("/")[0], len(folders)))
+        odds = np.exp(FOLDER_SHARPNESS * (self._first_guess - self._first_guess.max()))
+        return np.log(np.bincount(folder_of, odds)[folder_of]) / FOLDER_SHARPNESS
 
     def file_rank(self) -> np.ndarray:
         return self._view.ranks[self._files] / TOP_RANK
@@ -183,31 +196,17 @@ class Signals:
     # Not signals
 
     def coverage(self) -> np.ndarray:
-        """The share of the query that a chunk or its path holds, counting terms that none does.
-
-        No chunk holds much of an issue, so its title stands for it.
-        """
+        """The share of the gist that a chunk or its path holds, counting terms that none does."""
         matched = (self._in_body + self._in_owner + self._in_path) > 0
-        worth = self._worth * self._is_in_title[:, None] if self._is_in_title.any() else self._worth
+        worth = self._worth * self._is_gist[:, None]
         return (worth * matched).sum(axis=0) / worth.sum()
-
-    def best_in_file(self, values: np.ndarray) -> np.ndarray:
-        best = np.full(len(self._distinct), -np.inf)
-        np.maximum.at(best, self.file_of, values)
-        return best[self.file_of]
-
-    def _share_in_query(self, name: str, counts: np.ndarray) -> np.ndarray:
-        """The share of a field's words that the query has, squared."""
-        lengths = self._view.array(f"{name}.lengths")[self.numbers]
-        parts = np.maximum(lengths - (lengths > 2), 1)  # less the term for the whole compound
-        return np.minimum(counts.sum(axis=0) / parts, 1) ** 2
 
     def _path_holds(self, term: str) -> np.ndarray:
         return counts_at(self.evidence.postings("path", term), self._files) > 0
 
     def _by_path(self, value: Callable[[str], float]) -> np.ndarray:
         paths = self._view.column("path")
-        return np.array([value(paths[number]) for number in self._distinct.tolist()])[self.file_of]
+        return np.array([value(paths[number]) for number in self._distinct.tolist()])[self._file_of]
 
     def _counts(self, name: str, numbers: np.ndarray) -> np.ndarray:
         """A row for each term, a column for each candidate."""
@@ -217,12 +216,29 @@ class Signals:
         return np.array(rows, float)
 
     @cached_property
+    def _first_guess(self) -> np.ndarray:
+        """From words alone, for the signals that compare candidates."""
+        return (self["text"] + self["title"] / 2) * self.evidence.shares[self.numbers]
+
+    @cached_property
+    def _defines(self) -> np.ndarray:
+        """1 for the only definition of an identifier in the query, and less for one of many."""
+        found = np.zeros(len(self.evidence.allowed))
+        for numbers in filter(len, map(self.evidence.definitions, self._plan.names)):
+            found[numbers] += len(numbers) ** -0.5
+        return np.minimum(found[self.numbers], 1)
+
+    @cached_property
     def _matches(self) -> np.ndarray:
         """Each term's part in BM25F."""
         lengths = field(self._view, "body").relative_lengths[self.numbers]
         counts = self._in_body / (1 - LENGTH_SHARE + LENGTH_SHARE * lengths)
         counts += self._in_owner + PATH_COUNT * self._in_path
         return self._worth * counts / (counts + K1)
+
+    @cached_property
+    def _owner_lengths(self) -> np.ndarray:
+        return np.maximum(self._view.array("owner.lengths")[self.numbers], 1)
 
     @cached_property
     def _in_body(self) -> np.ndarray:
@@ -241,12 +257,12 @@ def _scaled(values: np.ndarray) -> np.ndarray:
     return values / (values.max() or 1)
 
 
+def _phrases(text: str) -> set[tuple[bytes, ...]]:
+    written = words(text.lower())
+    return set(zip(*(written[at:] for at in range(PHRASE_WORDS)), strict=False))
+
+
 @lru_cache(50_000)
 def _title_parts(path: str) -> list[tuple[str, str]]:
     parts = split_identifier(title_path(path)[-1])
     return [(part, stem(part)) for part in parts if not part.isdigit()]
-
-
-@lru_cache(50_000)
-def _topic(path: str) -> str:
-    return without_test_affix(title_path(path)[-1]).lower()

@@ -20,12 +20,13 @@ STOP_WORDS = _words("""
 
 # A query that opens with one of these describes something to do, and so wants a function.
 ACTIONS = _words("""
-    accept add adjust allow apply avoid bump call catch change check clarify clean convert correct
-    create define delete deprecate disable don drop emit enable ensure expose extend extract fix
-    guard handle ignore implement improve include increase inline introduce keep let make mark merge
-    migrate move optimize pass preserve prevent print raise reduce refactor reject remove rename
-    reorder replace report reset resolve restore return revert rewrite set simplify skip speed
-    split stop support switch throw treat tweak update use warn
+    accept add adjust allow apply avoid bump call catch change check clarify clean clear coerce
+    combine consider convert correct create define delete deprecate disable discard don drop emit
+    enable ensure escape expose extend extract fix guard handle ignore implement improve include
+    increase initialise initialize inline introduce keep let make mark merge migrate move normalise
+    normalize optimize pass preserve prevent print raise reduce refactor reject relax remove rename
+    reorder replace report reset resolve restore return revert rewrite separate set simplify skip
+    speed split stop strip support switch throw tidy treat tweak undo update use verify warn wrap
 """)
 
 # These open a question, not a task.
