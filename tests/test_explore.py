@@ -130,9 +130,9 @@ def test_a_question_gets_its_flow_and_the_branch_that_is_taken(shop):
     (path,) = answer.data["paths"]
     route = ["StarButton", "Screen", "Model.send", "Model.toggle", "NoteDao.update"]
     assert [stop["symbol"] for stop in path["stops"]] == route
-    assert "Nothing" not in answer.content
+    assert "No call" not in answer.content
     answer = shop.ask(Explore(query="what happens from a star tap to the printer"))
-    assert 'Nothing that this reaches matches "the printer".' in answer.content
+    assert 'No call was traced to anything like "the printer".' in answer.content
 
 
 @pytest.mark.parametrize("budget", [100, 300, 1000, 2500])

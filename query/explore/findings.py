@@ -21,6 +21,8 @@ from .neighbours import Neighbours, neighbours_of
 from .questions import Question, read_question
 from .traces import Frame, find_frames
 
+MOST_SHOWN = 8
+SHOWN_FOR_A_QUESTION = 4
 MOST_STARTS = 8  # of a flow
 MOST_OTHER_STARTS = 3  # that are named
 SCOPES_PER_PAIR = 1500  # that the search for a path between two names may visit
@@ -34,6 +36,7 @@ BESIDE_THE_POINT = 0.001  # scales search's odds where names, a trace or a flow 
 class Findings:
     leads: list[Lead]
     is_weak: bool
+    most_shown: int  # of the leads, as source
     frames: list[Frame] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # on what the paths do not reach
@@ -44,6 +47,7 @@ class Findings:
         if leads:
             others = (each._replace(odds=each.odds * BESIDE_THE_POINT) for each in self.leads)
             self.leads, self.is_weak = merged([*leads, *others]), False
+            self.most_shown = MOST_SHOWN
 
 
 class Explorer:
@@ -55,7 +59,8 @@ class Explorer:
         self._settings, self._resolver = snapshot.settings, Resolver(snapshot)
         self._evidence, self._search = evidence, search
         self._is_issue = evidence.plan.shape == "issue"
-        self._found = Findings(*ranked_leads(evidence, snapshot.settings))
+        most_shown = MOST_SHOWN if self._is_issue else SHOWN_FOR_A_QUESTION
+        self._found = Findings(*ranked_leads(evidence, snapshot.settings), most_shown)
 
     def findings(self) -> Findings:
         """At the time limit, the leads are still given."""
@@ -106,7 +111,7 @@ class Explorer:
             sure = (e for meant in names for e in meant if e in ranked or len(meant) == 1)
             self._found.leads = merged([*self._found.leads, *(Lead(each, 0.5) for each in sure)])
             self._found.is_weak = False
-        for one, other in pairwise(names):
+        for one, other in () if self._found.remarks else pairwise(names):  # or it was tried
             self._connect(one, other, SCOPES_PER_PAIR // (len(names) - 1))
 
     def _connect(self, one: Sequence[Symbol], other: Sequence[Symbol], most_scopes: int) -> bool:
@@ -129,8 +134,8 @@ class Explorer:
         if not found.paths:
             flows = best_flows(self._resolver, question, starts, self._evidence.worth)
             found.paths = [flow.path for flow in flows]
-            if flows and question.end_terms and not flows[0].match:
-                found.remarks.append(f'Nothing that this reaches matches "{question.end}".')
+            if question.end_terms and not any(flow.match for flow in flows):
+                found.remarks.append(f'No call was traced to anything like "{question.end}".')
         if found.paths:
             # Its rows give the line that matters of each definition but the last.
             ends = [path.end.symbol for path in found.paths]

@@ -4,15 +4,16 @@ Of all the paths from the likely starts, those are taken that keep to the questi
 end at the best match.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice, takewhile
+from itertools import takewhile
 from math import log
 from statistics import fmean
 from typing import NamedTuple
 
 from ...indexer.extract.terms import terms
 from ...indexer.languages import CALLABLE_KINDS
+from ..deadline import until_deadline
 from ..flows.graph import FlowGraph, whole_scope
 from ..flows.model import Path, Scope, Step
 from ..flows.paths import COSTS, MOST_PATHS, Walk
@@ -20,13 +21,14 @@ from ..index.snapshot import Symbol
 from ..resolver.resolver import Resolver
 from .questions import Question
 
-PATHS_PER_START = 1000
+MOST_SCOPES = 1200  # that are visited, from all starts together
+STEM = 7  # letters that are compared, so that `subscribers` meets `subscriptions`
 ON_TOPIC_SAVING = 5  # off the cost of a step to a definition with the words of the question
 
 # What a path scores. These are set by judgement.
 END = 6.0  # for ending at a definition that has all the words of the question's end
 TOPIC = 2.0  # for a start that has all the words of its topic, and again for the other stops
-START = 0.3  # of search's score for the start
+START = 0.6  # of the logarithm of the start's odds
 CALLBACK = 0.4  # once, for going through any
 OVERRIDE = 0.8  # for going on to a body, and not stopping at an interface
 CONTINUED = 0.4  # for a call that has a word of its caller's name, or of the topic
@@ -49,20 +51,30 @@ def best_flows(
 ) -> list[Flow]:
     """`starts` come with their odds, and `worth` is that of each of the question's terms."""
     judge, graph = _Judge(question, worth), FlowGraph(resolver)
-    flows, others = [], {whole_scope(symbol) for symbol, _ in starts}
-    for symbol, odds in starts:
-        walk = Walk(graph.steps, [symbol], with_tests=False, cost=judge.cost)
-        paths = (path for _, path in islice(walk.paths(MOST_PATHS), PATHS_PER_START))
-        ended = (each for each in paths if each.steps and _is_function(each.end))
-        # What only calls another start, as a preview does, is not where the flow starts.
-        own = (each for each in ended if each.steps[0].to not in others)
-        flows += (judge.flow(each, START * log(odds)) for each in own)
+    others = {whole_scope(symbol) for symbol, _ in starts}
+
+    def search() -> Iterator[Flow]:
+        for symbol, odds in starts:
+            walk = Walk(graph.steps, [symbol], with_tests=False, cost=judge.cost)
+            for _, path in walk.paths(MOST_PATHS):
+                if len(walk.routes) > MOST_SCOPES // len(starts):
+                    break
+                # What only calls another start, as a preview does, is not where the flow starts.
+                if path.steps and _is_function(path.end) and path.steps[0].to not in others:
+                    yield judge.flow(path, START * log(odds))
+
+    flows = list(filter(_is_telling, until_deadline("call paths", search())))
     flows.sort(key=lambda flow: -flow.score)
     chosen = flows[:1]
     for flow in takewhile(lambda each: each.score >= flows[0].score - CLOSE, flows[1:]):
         if len(chosen) < MOST_PATHS and _adds(flow, chosen):
             chosen.append(flow)
     return chosen
+
+
+def _is_telling(flow: Flow) -> bool:
+    """Without an end to aim at, no path stands out, unless the start hands its work on."""
+    return flow.match > 0 or flow.path.steps[0].relation == "callback"
 
 
 def _adds(flow: Flow, chosen: Sequence[Flow]) -> bool:
@@ -83,11 +95,15 @@ def _is_function(scope: Scope) -> bool:
     return not scope.part and scope.symbol is not None and scope.symbol.chunk.kind in CALLABLE_KINDS
 
 
+def _stems(found: Iterable[str]) -> frozenset[str]:
+    return frozenset(term[:STEM] for term in found)
+
+
 class _Judge:
     def __init__(self, question: Question, worth: Mapping[str, float]) -> None:
-        self._topic = question.topic
-        self._end = [(worth.get(term, 1), forms) for term, forms in question.end_terms.items()]
-        self._terms = cache(lambda text: frozenset(terms(text)))
+        self._topic = _stems(question.topic)
+        self._end = [(worth.get(t, 1), _stems(forms)) for t, forms in question.end_terms.items()]
+        self._terms = cache(lambda text: _stems(terms(text)))
 
     def cost(self, step: Step) -> int:
         return COSTS[step.relation] - round(ON_TOPIC_SAVING * self._share_of_topic(step.to))

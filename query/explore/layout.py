@@ -22,6 +22,8 @@ PATH_SHARE = 0.6  # of the room, which call paths may take
 # The most rows of each list. They shrink in step with the room, from `FULL_ROOM` characters down.
 ROWS = {"frames": 8, "candidates": 6, "callers": 4, "callees": 4, "tests": 2}
 FULL_ROOM = 8000
+WEAK_ROOM = 800  # for the source of a weak match
+LEAST_NAMED = 0.0001  # the odds below which a lead is not worth a line
 
 
 @dataclass(frozen=True)
@@ -62,20 +64,23 @@ def lay_out(findings: Findings, excerpts: Sequence[Excerpt], room: int) -> Layou
     paths, remarks = list(findings.paths), list(findings.remarks)
     while paths and sum(map(len, path_lines(paths))) > PATH_SHARE * room:
         paths.pop()
-    if left := len(findings.paths) - len(paths):
-        remarks.append(f"[{count_of(left, 'call path')} left out: raise the token budget]")
+    if dropped := len(findings.paths) - len(paths):
+        remarks.append(f"[{count_of(dropped, 'call path')} left out: raise the token budget]")
 
     def around(shown: Sequence[Shown]) -> Layout:
         lines = {(each.symbol.file, line) for each in shown for line in each.lines}
         frames = [f for f in findings.frames if (f.symbol.file, f.line) not in lines]
         taken = {each.symbol for each in (*shown, *frames[: rows["frames"]])}
         taken.update(scope.symbol for path in paths for scope in path.scopes if scope.symbol)
-        others = [lead.symbol for lead in findings.leads if lead.symbol not in taken]
-        others = [each for each in others if (each.file, each.chunk.line) not in lines]
+        likely = (lead.symbol for lead in findings.leads if lead.odds >= LEAST_NAMED)
+        others = [s for s in likely if s not in taken and (s.file, s.chunk.line) not in lines]
         near = findings.neighbours if rows["callers"] else None
         return Layout(paths, remarks, shown, frames, others[: rows["candidates"]], near, rows)
 
-    return around(select(excerpts, room - len(around([]).text())))
+    left = room - len(around([]).text())
+    if findings.is_weak:
+        excerpts, left = excerpts[:1], min(left, WEAK_ROOM)
+    return around(select(excerpts, left, findings.most_shown))
 
 
 def runs(numbers: Sequence[int]) -> list[tuple[int, int]]:

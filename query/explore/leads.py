@@ -12,6 +12,9 @@ from ..retrieval.evidence import Evidence
 from ..retrieval.pipeline import rank
 
 MOST_LEADS = 20
+DOUBT = (
+    1.5  # divides the gaps between a short text's scores, as its answer may lie in several places
+)
 
 
 class Lead(NamedTuple):
@@ -25,7 +28,8 @@ def ranked_leads(evidence: Evidence, settings: Settings) -> tuple[list[Lead], bo
     """What search finds, the best first, and whether all of it matches only weakly."""
     hits, is_weak = rank(evidence, replace(settings, max_chunks_per_file=MOST_LEADS), MOST_LEADS)
     symbols = (whole(evidence.view.symbol_at(hit.number)) for hit in hits)
-    odds = (exp(hit.score - hits[0].score) for hit in hits)
+    doubt = DOUBT if evidence.plan.shape in ("topic", "task") else 1
+    odds = (exp((hit.score - hits[0].score) / doubt) for hit in hits)
     return list(map(Lead, symbols, odds)), is_weak
 
 

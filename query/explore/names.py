@@ -11,6 +11,7 @@ from ..retrieval.plan import plan_query
 
 MOST_NAMES = 8
 MOST_MEANINGS = 4  # a name with more definitions points to none of them
+MOST_READ = 40  # definitions of one name
 _BETWEEN_NAMES = re.compile(r"[\s,]+(?:(?:and|to|->|=>|→)\s+)?")
 
 
@@ -28,10 +29,11 @@ def named_in(text: str, evidence: Evidence) -> list[list[Symbol]]:
     for name in names:
         numbers = evidence.definitions(name)
         numbers = numbers[~evidence.catalog.is_test[numbers]] if len(numbers) > 1 else numbers
-        symbols = map(evidence.view.symbol_at, numbers[: 4 * MOST_MEANINGS].tolist())
+        symbols = map(evidence.view.symbol_at, numbers[:MOST_READ].tolist())
         meant = [s for s in symbols if s.chunk.role == DEFINITION and is_code(s.file.language)]
         meant = sorted(without_constructors(meant), key=prominence)
-        if 0 < len(meant) <= MOST_MEANINGS and meant not in found:
+        meanings = {(each.file, each.chunk.qualified) for each in meant}  # overloads are one
+        if 0 < len(meanings) <= MOST_MEANINGS and meant not in found:
             found.append(meant)
         if len(found) == MOST_NAMES:
             break

@@ -1,6 +1,7 @@
 """Shares the room for source among the leads."""
 
 from collections.abc import Sequence
+from math import sqrt
 from typing import NamedTuple
 
 from ..index.snapshot import Symbol
@@ -10,7 +11,6 @@ from .excerpts import LONGEST_LINE, Excerpt
 WHOLE_LINES = 50  # a definition up to this long is not cut, if there is room
 EXCERPT_LINES = 40
 LEAST_ODDS = 0.02  # a lead with less is only named
-MOST_SHOWN = 8
 _HEADING_SIZE = 12  # characters of a heading, besides the path and the name
 
 
@@ -26,19 +26,19 @@ class Shown(NamedTuple):
         return len(file.path) + len(chunk.qualified) + _HEADING_SIZE + sum(texts)
 
 
-def select(excerpts: Sequence[Excerpt], room: int) -> list[Shown]:
+def select(excerpts: Sequence[Excerpt], room: int, most: int) -> list[Shown]:
     """The best lead, then those that are likeliest for their size, within `room` characters."""
-    likely = [each for each in excerpts if each.lead.odds >= LEAST_ODDS]
+    likely = [*excerpts[:1], *filter(_is_worth_showing, excerpts[1:])]
     if not likely:
         return []
     usual = {each: _usual(each) for each in likely}
     best, *others = likely
-    others.sort(key=lambda each: -each.lead.odds / usual[each].size ** 0.5)
+    others.sort(key=lambda each: -each.lead.odds / sqrt(usual[each].size))
     chosen = {best: _within(best, usual[best], room)}
     room -= chosen[best].size
     for each in others:
         is_new = not any(_overlap(usual[each], other) for other in chosen.values())
-        if is_new and usual[each].size <= room and len(chosen) < MOST_SHOWN:
+        if is_new and usual[each].size <= room and len(chosen) < most:
             chosen[each] = usual[each]
             room -= usual[each].size
     for each in (each for each in chosen if each.lead.is_named):
@@ -47,6 +47,13 @@ def select(excerpts: Sequence[Excerpt], room: int) -> list[Shown]:
             room -= whole.size - chosen[each].size
             chosen[each] = whole
     return [chosen[each] for each in likely if each in chosen]
+
+
+def _is_worth_showing(excerpt: Excerpt) -> bool:
+    """A long class matches almost any text, and its outline answers none."""
+    chunk, lead = excerpt.symbol.chunk, excerpt.lead
+    is_long_type = chunk.kind in TYPE_KINDS and chunk.last - chunk.first >= WHOLE_LINES
+    return lead.odds >= LEAST_ODDS and (not is_long_type or lead.is_named or bool(lead.focus))
 
 
 def _usual(excerpt: Excerpt) -> Shown:

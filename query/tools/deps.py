@@ -1,6 +1,5 @@
 """What a symbol depends on, what depends on it, and the call paths from it to another."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
@@ -11,7 +10,7 @@ from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ..deadline import unfinished, until_deadline
 from ..flows.model import Path
-from ..flows.paths import find_paths
+from ..flows.paths import MOST_PATHS, find_paths
 from ..flows.reach import MOST_FOLLOWED, Direction, Link, Reach
 from ..flows.text import CallPath, no_path, path_data, path_lines
 from ..index.snapshot import File, Symbol
@@ -148,6 +147,8 @@ class Deps(PagedRequest[Dependencies]):
             data["paths"] = []
             return Draft(data, reason, False, [reason] if call.format == "json" else [])
         search = find_paths(resolver, starts, targets)
+        if len(search.paths) == MOST_PATHS:
+            call.notes.append(f"the {MOST_PATHS} shortest paths; there may be more")
 
         def build(page: Page[Path]) -> Draft[Dependencies]:
             data = self._data(starts[:1], page)
@@ -231,25 +232,26 @@ def _linked(link: Link) -> Node:
 
 
 def _rows(links: Sequence[Link]) -> Iterator[str]:
-    """A line for each file. An owner is said once: `7 Cart.add, 12 .remove`."""
+    """A line for each file."""
     sections = grouped(links, lambda link: (link.direction, link.distance))
     for (direction, distance), section in sorted(sections.items()):
         yield HEADINGS[direction] + (f", {distance} steps away:" if distance > 1 else ":")
-        texts: dict[str, list[str]] = defaultdict(list)
-        owners: dict[str, str] = {}
-        for link in section:
-            path, name = link.edge.file.path, link.edge.name
-            owner = name.rpartition(".")[0]
-            name = name.removeprefix(owner) if owners.get(path) == owner else name
-            owners[path] = owner or name
-            texts[path].append(_entry(link, name or TOP_LEVEL))
-        yield from under_folders({path: ":" + ", ".join(each) for path, each in texts.items()})
+        by_path = grouped(section, lambda link: link.edge.file.path)
+        yield from under_folders({path: f":{_entries(each)}" for path, each in by_path.items()})
 
 
-def _entry(link: Link, name: str) -> str:
-    edge = link.edge
-    label = LABELS.get((link.direction, edge.relation), edge.relation)
-    remarks = [] if label in ("call", "other") else [label]
-    remarks += [f"via {link.via.rpartition('.')[2]}"] if link.via else []
-    hedge = "?" if edge.certainty == "possible" else ""
-    return f"{edge.line}{hedge} {name}" + (f" ({', '.join(remarks)})" if remarks else "")
+def _entries(links: Sequence[Link]) -> str:
+    """An owner is said once, as in `7 Cart.add, 12 .remove`, and so is the way to them."""
+    groups, known_owner = [], None
+    for via, group in grouped(links, lambda link: link.via).items():
+        entries = []
+        for direction, edge, *_ in group:
+            owner = edge.name.rpartition(".")[0]
+            name = edge.name.removeprefix(owner) if owner == known_owner else edge.name
+            known_owner = owner or edge.name
+            label = LABELS.get((direction, edge.relation), edge.relation)
+            hedge = "?" if edge.certainty == "possible" else ""
+            remark = "" if label in ("call", "other") else f" ({label})"
+            entries.append(f"{edge.line}{hedge} {name or TOP_LEVEL}{remark}")
+        groups.append(", ".join(entries) + (f" via {via}" if via else ""))
+    return "; ".join(groups)

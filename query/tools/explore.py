@@ -56,6 +56,8 @@ class ExploreData(TypedDict):
     callers: list[Neighbour]
     callees: list[Neighbour]
     tests: list[str]
+    totalCallers: int | None  # none if they were not looked for
+    totalCallees: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,8 +78,7 @@ class Explore(Request[ExploreData]):
         findings = explorer.findings()
         if not findings.leads:
             return _nothing(call, why_nothing(evidence, Filters()))
-        leads = findings.leads[:1] if findings.is_weak else findings.leads
-        excerpts = [Excerpt(lead, evidence.worth) for lead in leads]
+        excerpts = [Excerpt(lead, evidence.worth) for lead in findings.leads]
         notes = [WEAK] if findings.is_weak else []
         notes += [MOVED] if any(frame.has_moved for frame in findings.frames) else []
 
@@ -111,6 +112,8 @@ def _data(layout: Layout) -> ExploreData:
         "callers": _neighbours((near.callers or [])[: rows["callers"]]) if near else [],
         "callees": _neighbours(near.callees[: rows["callees"]]) if near else [],
         "tests": [each.path for each in near.tests[: rows["tests"]]] if near else [],
+        "totalCallers": len(near.callers) if near and near.callers is not None else None,
+        "totalCallees": len(near.callees) if near else None,
     }
 
 
