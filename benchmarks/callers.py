@@ -1,123 +1,150 @@
-"""Compares `scrooge callers` with Jedi and the TypeScript compiler, and its size with `git grep`.
+"""Scores `scrooge callers` against a compiler, over every function that is called.
 
-    python benchmarks/callers.py --python flask aiohttp --typescript zod --compiler DIR
+    python benchmarks/oracles/run.py java REPOSITORY FACTS
+    python benchmarks/callers.py REPOSITORY FACTS [--explain]
 
-Each corpus is a git repository, and is indexed in a temporary clone. DIR is the `typescript`
-package from npm. A call is a line. One that the oracle cannot resolve is counted apart.
+The repository is indexed in a clone, without vectors. A call is a line. One that the compiler
+cannot resolve is counted apart.
 """
 
 import argparse
-import os
 import random
 import subprocess
-import tempfile
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
-from callers_oracles import Function, Jedi, Place, TypeScript
+from callers_explain import Judged, explanation
+from callers_facts import Facts, Function, Place
+from harness import clone, run, scratch
 
+from scrooge.indexer.base.process import tune_process
 from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
+from scrooge.indexer.settings import Settings
 from scrooge.query.api import Scrooge
-from scrooge.query.tools.lookup import Refs
+from scrooge.query.tools.base import Call
+from scrooge.query.tools.lookup import LookupData, Refs
 
-Oracle = Jedi | TypeScript
-# `+possible` is the recall with the possible calls. `?` marks calls that the oracle cannot judge.
-COLUMNS = ("functions", "calls", "precision", "recall", "+possible", "resolved?", "possible?")
-COLUMNS += ("tokens", "git grep")
-SETTINGS = 'vectors = false\nallow = ["vendor/"]\n'  # the oracles read vendored code too
+SETTINGS = Settings(vectors=False, allow=("vendor/",))  # compilers read vendored code too
+ONE_PAGE = 10**7  # tokens
 
 
-def ask(scrooge: Scrooge, function: Function) -> tuple[dict[Place, str], int]:
-    """The certainty of each call that Scrooge lists, and the tokens of all its pages."""
-    calls: dict[Place, str] = {}
-    tokens, offset = 0, 0
-    while offset is not None:
-        symbol = f"{function.path}:{function.line}"
-        try:
-            answer = scrooge.ask(Refs(symbol=symbol, role="call", offset=offset))
-        except ScroogeError as error:  # the function is not indexed, so its calls are missed
-            return {}, count_tokens(str(error))
-        tokens += count_tokens(answer.content)
-        if not any(each["symbol"].endswith(function.name) for each in answer.data["definitions"]):
-            break  # nor is it here: the line gave the definition around it
-        calls |= {(each["path"], each["line"]): each["certainty"] for each in answer.data["usages"]}
-        offset = answer.data["nextOffset"]
-    return calls, tokens
+class Callers:
+    """Answers from one snapshot, so that thousands of requests need one `git status`."""
+
+    def __init__(self, scrooge: Scrooge) -> None:
+        self._session = scrooge.session
+        self._snapshot = self._session.refresh(SETTINGS)[0]
+
+    def listed(self, function: Function) -> dict[Place, str] | None:
+        """The certainty of each call. None if Scrooge does not know the function."""
+        pages = [data for data, _ in self._pages(function, ONE_PAGE)]
+        names = {each["symbol"].split(".")[-1] for page in pages for each in page["definitions"]}
+        if names.isdisjoint({function.name, "constructor"}):
+            return None  # at best, the line led to the definition around it
+        usages = (each for page in pages for each in page["usages"])
+        return {Place(each["path"], each["line"]): each["certainty"] for each in usages}
+
+    def tokens(self, function: Function) -> int:
+        """What all pages cost at the default budget."""
+        return sum(count_tokens(text) for _, text in self._pages(function, None))
+
+    def _pages(self, function: Function, budget: int | None) -> Iterator[tuple[LookupData, str]]:
+        offset = 0
+        while offset is not None:
+            request = Refs(symbol=str(function.place), role="call", offset=offset)
+            call = Call(self._session, SETTINGS, budget or request.budget(SETTINGS), "text", None)
+            call.opened = self._snapshot
+            try:
+                draft = request.run(call)
+            except ScroogeError:
+                return
+            yield draft.data, call.render(draft)
+            offset = draft.data["nextOffset"]
 
 
-def score(root: Path, oracle: Oracle, size: int, seed: int, explain: bool) -> Counter[str]:
-    scrooge = Scrooge(root)
-    # The language calls Python's special methods, under names that are not theirs.
-    functions = {each.places: each for each in oracle.functions if not each.name.startswith("__")}
-    sample = random.Random(seed).sample(list(functions.values()), min(size, len(functions)))
-    counts = Counter(functions=len(sample))
-    for function in sample:
-        sites = oracle.sites(function)
-        true = {site.place for site in sites if site.meanings & function.places}
-        false = {site.place for site in sites} - {site.place for site in sites if not site.meanings}
-        calls, tokens = ask(scrooge, function)
-        grep = subprocess.run(
-            ["git", "grep", "-nwFI", "-e", function.name], cwd=root, capture_output=True
-        )
-        counts["tokens"] += tokens
-        counts["grep"] += count_tokens(grep.stdout.decode(errors="replace"))
-        for place in sorted(true | set(calls)):
-            verdict = "true" if place in true else "false" if place in false else "unjudged"
-            outcome = f"{calls.get(place, 'missed')} {verdict}"
-            counts[outcome] += 1
-            if explain and outcome in ("resolved false", "possible true", "missed true"):
-                print(f"{outcome}: {function.name} {function.path}:{function.line} at", *place)
-    return counts
+def judge(
+    repo: Path, facts: Facts, callers: Callers, functions: Sequence[Function]
+) -> Iterator[Judged]:
+    @cache
+    def lines_of(path: str) -> list[str]:
+        return (repo / path).read_text(encoding="utf-8", errors="replace").split("\n")
+
+    for function in functions:
+        listed = callers.listed(function)
+        for place in sorted(facts.calls(function).union(listed or ())):
+            text = lines_of(place.path)[place.line - 1]
+            answer = "undefined" if listed is None else listed.get(place, "unlisted")
+            yield Judged(function, place, text, answer, facts.verdict(function, place, text))
 
 
-def report(label: str, counts: Counter[str]) -> None:
-    right = counts["resolved true"]
-    listed = right + counts["possible true"]
-    true = max(1, listed + counts["missed true"])
-    precision = right / max(1, right + counts["resolved false"])
-    print(
-        f"{label:12} {counts['functions']:10} {true:10}",
-        *(f"{share:10.3f}" for share in (precision, right / true, listed / true)),
-        *(
-            f"{counts[key]:10}"
-            for key in ("resolved unjudged", "possible unjudged", "tokens", "grep")
-        ),
-    )
+def figures(lines: Sequence[Judged]) -> dict[str, tuple[int, int]]:
+    """Each share, as its part and its whole."""
+    judged = [each for each in lines if each.verdict != "unjudged"]
+    answers = Counter(each.answer for each in judged)
+    true = Counter(each.answer for each in judged if each.verdict == "true")
+    false = Counter(each.answer for each in judged if each.verdict == "false")
+    return {
+        "precision of resolved": (true["resolved"], answers["resolved"]),
+        "recall of resolved": (true["resolved"], true.total()),
+        "true calls listed": (true["resolved"] + true["possible"], true.total()),
+        "noise in possible": (false["possible"], answers["possible"]),
+    }
+
+
+def report(lines: Sequence[Judged]) -> Iterator[str]:
+    for label, (part, whole) in figures(lines).items():
+        yield f"  {label:24}{f'{part / whole:.4f}' if whole else '-':7}({part}/{whole})"
+    for verdict in ("dispatch", "unjudged"):
+        count = Counter(each.answer for each in lines if each.verdict == verdict)
+        yield f"  {verdict:24}{count['resolved']} resolved, {count['possible']} possible"
+
+
+def grep_tokens(repo: Path, name: str) -> int:
+    found = subprocess.run(["git", "grep", "-nwFI", "-e", name], cwd=repo, capture_output=True)
+    return count_tokens(found.stdout.decode(errors="replace"))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("facts", type=Path, help="as written by oracles/run.py")
+    parser.add_argument("--explain", action="store_true", help="print each disagreement")
+    parser.add_argument("--sample", type=int, metavar="N", help="only N functions, seeded")
+    parser.add_argument("--name", action="append", help="only functions of this name")
+    parser.add_argument("--tokens", action="store_true", help="compare sizes with git grep")
+    parser.add_argument("--clone", type=Path, help="keep the clone and its index in this folder")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--python", nargs="*", type=Path, default=[], metavar="CORPUS")
-    parser.add_argument("--typescript", nargs="*", type=Path, default=[], metavar="CORPUS")
-    parser.add_argument("--compiler", type=Path, help="the folder of the typescript package")
-    parser.add_argument("--sample", type=int, default=200, help="functions from each corpus")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--explain", action="store_true", help="print each disagreement")
-    options = parser.parse_args()
-    if options.typescript and not options.compiler:
-        parser.error("--typescript needs --compiler")
-    oracles: dict[str, Callable[[Path], Oracle]] = {
-        "python": Jedi,
-        "typescript": lambda root: TypeScript(root, options.compiler),
-    }
-    print(f"{'':12}", *(f"{column:>10}" for column in COLUMNS))
-    for language, make_oracle in oracles.items():
-        total: Counter[str] = Counter()
-        for corpus in getattr(options, language):
-            with tempfile.TemporaryDirectory() as scratch:
-                home, root = Path(scratch, "home"), Path(scratch, "corpus", corpus.resolve().name)
-                home.mkdir()
-                (home / "config.toml").write_text(SETTINGS)
-                os.environ["SCROOGE_HOME"] = str(home)
-                subprocess.run(["git", "clone", "-q", corpus, root], check=True)
-                oracle = make_oracle(root.resolve())
-                counts = score(root, oracle, options.sample, options.seed, options.explain)
-            report(corpus.name, counts)
-            total += counts
-        if total:
-            report(language, total)
+    options = parse_arguments()
+    try:
+        facts = Facts.load(options.facts)
+    except (OSError, ValueError) as error:
+        raise SystemExit(f"{options.facts}: {error}") from None
+    functions = [each for each in facts.called() if not options.name or each.name in options.name]
+    if options.sample is not None and options.sample < len(functions):
+        functions = sorted(random.Random(0).sample(functions, options.sample))
+    tune_process()
+    with scratch() as folder:
+        repo = (options.clone or folder / "clone").resolve()
+        if not repo.exists():
+            run(clone(options.repository, repo), "git", "checkout", "-q", facts.revision)
+        if run(repo, "git", "rev-parse", "HEAD").strip() != facts.revision:
+            raise SystemExit(f"{repo} is not at {facts.revision}, which the facts describe")
+        with Scrooge(repo) as scrooge:
+            callers = Callers(scrooge)
+            lines = list(judge(repo, facts, callers, functions))
+            if options.explain:
+                print(*explanation(facts, lines), "", sep="\n")
+            print(f"{options.facts.stem}, by {facts.oracle}: {len(functions)} functions")
+            print(*report(lines), sep="\n")
+            if options.tokens:
+                grep = sum(grep_tokens(repo, each.name) for each in functions)
+                print(f"  {'tokens':24}{sum(map(callers.tokens, functions))}, git grep {grep}")
 
 
 if __name__ == "__main__":
