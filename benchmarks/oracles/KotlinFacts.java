@@ -44,7 +44,8 @@ public class KotlinFacts {
   private static CompilerConfiguration configure(String[] jars) {
     var settings = new CompilerConfiguration();
     settings.put(CommonConfigurationKeys.MODULE_NAME, "oracle");
-    settings.put(CommonConfigurationKeys.MESSAGE_COLLECTOR_KEY, MessageCollector.Companion.getNONE());
+    settings.put(
+        CommonConfigurationKeys.MESSAGE_COLLECTOR_KEY, MessageCollector.Companion.getNONE());
     settings.put(CommonConfigurationKeys.LANGUAGE_VERSION_SETTINGS, new LanguageVersionSettingsImpl(
         LanguageVersion.LATEST_STABLE, ApiVersion.LATEST_STABLE, Map.of(),
         Map.of(LanguageFeature.MultiPlatformProjects, LanguageFeature.State.ENABLED)));
@@ -84,7 +85,7 @@ public class KotlinFacts {
         && !callee.getName().asString().equals(written); // an infix call does write the name
     if (isOperator || call instanceof VariableAsFunctionResolvedCall) {
       emit("hidden", place(name), target(callee));
-    } else if (callee instanceof MemberDescriptor member && (member.isExpect() || member.isActual())) {
+    } else if (callee instanceof MemberDescriptor it && (it.isExpect() || it.isActual())) {
       emit("call", place(name), written); // either declaration may be called its target
     } else {
       emit("call", place(name), written, target(callee));

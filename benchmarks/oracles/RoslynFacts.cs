@@ -72,8 +72,8 @@ void Report(SemanticModel model)
             var method = (IMethodSymbol)model.GetDeclaredSymbol(node);
             var name = node is MethodDeclarationSyntax plain
                 ? plain.Identifier.Text : method.ContainingType.Name;
-            Emit(new[] { "function", Target(method), name }.Concat(Overridden(method).Select(Target))
-                .ToArray());
+            var fact = new[] { "function", Target(method), name };
+            Emit(fact.Concat(Overridden(method).Select(Target)).ToArray());
         }
         if (CalledName(node) is not SyntaxToken called) continue;
         var (place, symbol) = (Place(called.GetLocation()), model.GetSymbolInfo(node).Symbol);

@@ -47,6 +47,11 @@ class LanguageServer:
         self._process.kill()
         self._process.wait()
 
+    def open(self, path: str, language: str, text: str) -> None:
+        document = {"uri": (self._root / path).as_uri(), "languageId": language, "version": 1}
+        params = {"textDocument": document | {"text": text}}
+        self._write({"method": "textDocument/didOpen", "params": params})
+
     def find(self, what: str, spot: Spot) -> list[Spot]:
         """The `definition` or the `declaration` of the name at a spot."""
         locations = self._request(

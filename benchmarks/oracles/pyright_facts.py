@@ -27,6 +27,7 @@ class Project:
                 self.trees[path], self.lines[path] = ast.parse(text), text.split("\n")
             except SyntaxError:
                 continue
+            server.open(path, "python", text)  # the project's settings may leave it out
         self.definitions = {
             self.spot_of(path, node): node
             for path, node in self.nodes()
@@ -108,7 +109,11 @@ def is_called_by_name(function: Function) -> bool:
 def main(program: str) -> None:
     checker = Path(program).with_name("pyright")
     print("oracle", subprocess.check_output([checker, "--version"], text=True).strip(), sep="\t")
-    server = LanguageServer([program, "--stdio"], {"python": {"pythonPath": sys.executable}}, None)
+    settings = {
+        "python": {"pythonPath": sys.executable},
+        "python.analysis": {"autoSearchPaths": True},  # `src` comes before an installed copy
+    }
+    server = LanguageServer([program, "--stdio"], settings, None)
     try:
         project = Project(server, sys.stdin.read().splitlines())
         for path in project.trees:

@@ -1,6 +1,6 @@
 """Asks a language's compiler where each call leads, and keeps the facts for `../callers.py`.
 
-    python benchmarks/oracles/run.py LANGUAGE REPOSITORY FACTS [--tool PATH] [--use ITEM]...
+    python benchmarks/oracles/run.py LANGUAGE REPOSITORY FACTS [--tool PATH] [--use ITEM...]
 
 LANGUAGE    --tool                                        --use
 c           (needs the Python package libclang)           a compiler flag, as in --use=-Iinclude
@@ -13,6 +13,7 @@ rust        `rust-analyzer`                               `library` of the stand
                                                           source, then folders of other crates
 typescript  a `node_modules` with typescript              a tsconfig.json
 
+`--without` leaves out files, by git pathspecs, such as the source sets of other platforms.
 Missing dependencies do no harm: calls that need them are not judged. Nothing is run if FACTS is
 already there for this revision. `../callers_facts.py` describes its format.
 """

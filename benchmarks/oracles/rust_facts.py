@@ -83,24 +83,27 @@ def names_in(path: str) -> Iterator[tuple[str, str, str, Spot]]:
 
 def report(server: LanguageServer, paths: list[str]) -> None:
     names = [each for path in paths for each in names_in(path)]
-    known = {name for before, name, _, _ in names if before in ("fn", "as")}
-    functions, implemented = set(), set()
-    for before, name, _, spot in names:
-        if before == "fn":
-            bases = set(server.find("declaration", spot)) - {spot}
-            functions.add(spot)
-            implemented |= bases
-            print("function", spot, name, *sorted(bases), sep="\t")
+    functions = {spot: name for before, name, _, spot in names if before == "fn"}
+    aliases = {name for before, name, _, _ in names if before == "as"}
+    implemented = set()
+    for spot, name in functions.items():
+        bases = set(server.find("declaration", spot)) - {spot}
+        implemented |= bases
+        print("function", spot, name, *sorted(bases), sep="\t")
+    known = aliases.union(functions.values())
     for before, name, after, spot in names:
-        if before != "fn" and name in known and after.startswith(("(", "::<")):
-            targets = server.find("definition", spot)
-            if not targets or implemented.intersection(targets):
-                # The server also answers with a trait's method when it cannot tell which `impl`.
-                print("call", spot, name, sep="\t")
-            else:
-                # A parameter may stand on the line of a function, and must not pass for it.
-                places = (each if each in functions else f"{each}:other" for each in targets)
-                print("call", spot, name, *places, sep="\t")
+        if before == "fn" or name not in known or not after.startswith(("(", "::<")):
+            continue
+        targets = server.find("definition", spot)
+        if not targets or implemented.intersection(targets):
+            # The server also answers with a trait's method when it cannot tell which `impl`.
+            print("call", spot, name, sep="\t")
+        elif name not in aliases and functions.get(targets[0], name) != name:
+            print("hidden", spot, *targets, sep="\t")  # it follows `parse` to `from_str`
+        else:
+            # A parameter may stand on the line of a function, and must not pass for it.
+            places = (each if each in functions else f"{each}:other" for each in targets)
+            print("call", spot, name, *places, sep="\t")
 
 
 def main(program: str, library: str, *others: str) -> None:

@@ -80,9 +80,8 @@ function reportCall(call) {
   if (declarations.some(declaresFunction)) return;
   // A class, or a variable. Its type may still tell which function runs.
   const runs = checker.getResolvedSignature(call)?.declaration;
-  if (!runs) {
-    facts.push(fact);
-  } else if (ts.isConstructorDeclaration(runs) || ts.getNameOfDeclaration(runs)?.text === callee.text) {
+  if (!runs) return facts.push(fact);
+  if (ts.isConstructorDeclaration(runs) || ts.getNameOfDeclaration(runs)?.text === callee.text) {
     facts.push([...fact, target(runs)]);
   } else {
     facts.push(["hidden", place(callee), target(runs)]);
