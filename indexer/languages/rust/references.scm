@@ -92,3 +92,9 @@
 (use_list [(identifier) (scoped_identifier) (self)] @path @import)
 (use_as_clause path: (_) @path alias: (_) @alias) @import
 (use_wildcard (_)? @path) @import.all
+(extern_crate_declaration name: (_) @path alias: (_) @alias) @import
+; `mod a;` exports a module, whose file an attribute may name.
+(mod_item name: (_) @alias !body) @export
+((attribute_item (attribute . (identifier) @_a value: (string_literal) @module))
+  . [(attribute_item) (line_comment)]* . (mod_item name: (_) @alias !body) @export (#eq? @_a "path"))
+(attribute . (identifier) @_a value: (string_literal) @module @require (#eq? @_a "path"))

@@ -5,11 +5,11 @@ from posixpath import dirname, join
 
 from ....indexer.extract.references import model
 from ...index.snapshot import Symbol
+from ...manifests.files import nearest
+from ...manifests.pub import packages
 from ..family import Family, per_snapshot
 from ..outline import Outline
 from ..values import External, Module, Value
-
-_PACKAGE = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
 
 
 class Dart(Family):
@@ -29,16 +29,23 @@ class Dart(Family):
         scheme, colon, rest = specifier.partition(":")
         if not colon:
             return self.module_at(join(dirname(origin.path), specifier))
-        package, _, path = rest.partition("/")
-        if package in self._packages:
-            return self.module_at(join(self._packages[package], "lib", path))
-        if scheme == "dart" or self._packages:
+        if scheme == "dart":
             return External()
-        return self.module_at(f"lib/{path}") or self.module_at(path)
+        name, _, path = rest.partition("/")
+        own = nearest(packages(self.project.snapshot), dirname(origin.path))
+        folder = own and (own.folder if name == own.name else own.dependencies.get(name))
+        if folder is None:
+            folder = self._folders.get(name)
+        if folder is not None:
+            return self.module_at(join(folder, "lib", path))
+        if own and own.name:
+            return External()
+        return self.module_at(join(own.folder if own else "", "lib", path)) or self.module_at(path)
 
     @per_snapshot
-    def _packages(self) -> dict[str, str]:
-        return dict(self.manifests("pubspec.yaml", _PACKAGE))
+    def _folders(self) -> dict[str, str]:
+        """Of two packages with one name, the shallower."""
+        return {p.name: p.folder for p in reversed(packages(self.project.snapshot).values())}
 
     def wildcards(self, outline: Outline) -> list[Value]:
         """A `part of` file also sees what its library imports."""

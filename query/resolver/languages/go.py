@@ -1,15 +1,14 @@
 """Go. A package is a folder, and go.mod gives the import path of the folders below it."""
 
-import re
 from posixpath import dirname, join
 
 from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
+from ...manifests.files import nearest
+from ...manifests.gomod import modules
 from ..family import Family, Resolve, per_snapshot
 from ..outline import Outline
 from ..values import External, Package, Type, Value, symbols_of
-
-_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 
 
 class Go(Family):
@@ -24,19 +23,21 @@ class Go(Family):
         return f"/{dirname(path)}/{suffix}"
 
     def find_module(self, specifier: str, origin: Outline) -> Value:
-        for name, root in self._modules:
-            if f"{specifier}/".startswith(f"{name}/"):
-                folder = join(root, specifier[len(name) + 1 :]).rstrip("/")
-                return Package((f"/{folder}/",))
+        own = nearest(modules(self.project.snapshot), dirname(origin.path))
+        # Several modules may have one name, as copies of an example do.
+        roots = self._modules | (own.local | {own.name: own.folder} if own else {})
         parts = specifier.split("/")
-        if self._modules or "." not in parts[0]:
+        for end in range(len(parts), 0, -1):
+            if (name := "/".join(parts[:end])) in roots:
+                return Package((f"/{join(roots[name], *parts[end:]).rstrip('/')}/",))
+        if own or "." not in parts[0]:
             return External()
         endings = ("/".join(parts[start:]) for start in range(len(parts)))
         return next((Package((f"/{each}/",)) for each in endings if each in self._folders), None)
 
     @per_snapshot
-    def _modules(self) -> list[tuple[str, str]]:
-        return sorted(self.manifests("go.mod", _MODULE), key=lambda pair: -len(pair[0]))
+    def _modules(self) -> dict[str, str]:
+        return {m.name: m.folder for m in reversed(modules(self.project.snapshot).values())}
 
     @per_snapshot
     def _folders(self) -> set[str]:

@@ -1,18 +1,17 @@
 """JavaScript and TypeScript: tsconfig aliases, workspaces, default exports and CommonJS."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
-from posixpath import basename, dirname, join, normpath
-from typing import Any
+from posixpath import dirname, join, normpath
 
-from ....indexer.base import jsonc
 from ....indexer.extract.references import model
 from ....indexer.extract.references.model import Ref
 from ...deadline import check_deadline
 from ...index.snapshot import File, Symbol
-from ..family import Family, Resolve, per_snapshot
-from ..memo import memoized
+from ...manifests import npm
+from ...manifests.files import table
+from ..family import Family, Resolve
 from ..outline import Outline, folders_above
 from ..rules import words
 from ..values import External, Module, Named, Value, symbols_of
@@ -25,30 +24,6 @@ _NODE = words(
     "assert buffer child_process crypto events fs http http2 https net os path process"
     " querystring readline stream tls url util vm worker_threads zlib"
 )
-_MAX_EXTENDS = 8
-
-
-def _table(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _strings(value: Any, depth: int = 0) -> Iterator[str]:
-    """The strings in a target, which may be a list or a table of conditions."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict) and depth < 5:
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item, depth + 1)
-
-
-def _targets(patterns: dict[str, Any], specifier: str) -> Iterator[str]:
-    """What a table of patterns with `*` maps to: an exact key first, then the longest prefix."""
-    yield from _strings(patterns.get(specifier))
-    for pattern in sorted(patterns, key=lambda pattern: -pattern.find("*")):
-        before, star, after = pattern.partition("*")
-        if star and specifier.startswith(before) and specifier.endswith(after):
-            middle = specifier[len(before) : len(specifier) - len(after)]
-            yield from (target.replace("*", middle) for target in _strings(patterns[pattern]))
 
 
 class JavaScript(Family):
@@ -102,8 +77,8 @@ class JavaScript(Family):
         files = [start]
         for file in files:
             # A specifier ends in the name of the file, its folder or its package, or is all dots.
-            names = (manifest.get("name") for manifest in self._manifests(dirname(file.path)))
-            package = next((name for name in names if isinstance(name, str)), "")
+            names = (each.name for each in self._packages_around(dirname(file.path)))
+            package = next(filter(None, names), "")
             for stem in map(model.module_stem, (file.path, package, ".")):
                 users = [] if stem in visited else self.project.snapshot.users(stem)
                 visited.add(stem)
@@ -128,49 +103,39 @@ class JavaScript(Family):
         folder = dirname(origin.path)
         if specifier.startswith("."):
             return self._file(join(folder, specifier))
-        for candidate in self._candidates(specifier, folder):
-            if found := self._file(candidate):
+        around = self._packages_around(folder)
+        aliases = (npm.path_aliases(self.project.snapshot, each) for each in folders_above(folder))
+        for each in next(filter(None, aliases), ()):
+            if found := self._first_file(each.candidates(specifier)):
                 return found
-        package, rest = _split(specifier)
-        if specifier.startswith("node:") or package in _NODE:
+        for package in around if specifier.startswith("#") else ():
+            for target in npm.mapped(table(package.manifest, "imports"), specifier):
+                if not target.startswith((".", "#")):
+                    return self._in_package(target, around)
+                if found := self._first_file(_sources(package.folder, [target])):
+                    return found
+        return self._in_package(specifier, around)
+
+    def _in_package(self, specifier: str, around: list[npm.NpmPackage]) -> Value:
+        snapshot, (name, inner) = self.project.snapshot, npm.split_specifier(specifier)
+        listed = [each.dependencies[name] for each in around if name in each.dependencies]
+        own = [each.folder for each in around if each.name == name]
+        home = next(iter(listed + own), npm.folders_by_name(snapshot).get(name))
+        if home is not None:
+            targets = [*npm.packages(snapshot)[home].entry_points(inner), inner, join("src", inner)]
+            if found := self._first_file(_sources(home, targets)):
+                return found
+        if specifier.startswith("node:") or name in _NODE or (listed and home is None):
             return External()
-        manifests = self._manifests(folder)
-        if not any(manifests):
-            # The root is a package's inner folder, which may import itself by name.
-            return self._file(rest) if rest else None
-        sections = "dependencies", "devDependencies", "peerDependencies"
-        is_dependency = any(package in _table(m.get(key)) for m in manifests for key in sections)
-        return External() if is_dependency and package not in self._workspaces else None
+        # With no manifest, the root is a package's inner folder, which may import itself by name.
+        return self._file(inner) if inner and not any(each.manifest for each in around) else None
 
-    def _manifests(self, folder: str) -> list[dict[str, Any]]:
-        return [self._json(join(above, "package.json")) for above in folders_above(folder)]
+    def _packages_around(self, folder: str) -> list[npm.NpmPackage]:
+        packages = npm.packages(self.project.snapshot)
+        return [packages[above] for above in folders_above(folder) if above in packages]
 
-    def _candidates(self, specifier: str, folder: str) -> Iterator[str]:
-        for options in self._configs(folder):
-            base = options.get("baseUrl", options.get("folder", ""))
-            yield from (join(base, each) for each in _targets(options.get("paths", {}), specifier))
-            if "baseUrl" in options:
-                yield join(base, specifier)
-        if specifier.startswith("#"):
-            for above in folders_above(folder):
-                imports = _table(self._json(join(above, "package.json")).get("imports"))
-                yield from (join(above, each) for each in _targets(imports, specifier))
-        package, rest = _split(specifier)
-        if package in self._workspaces:
-            yield from self._entry_points(self._workspaces[package], rest)
-
-    def _entry_points(self, folder: str, rest: str) -> Iterator[str]:
-        manifest = self._json(join(folder, "package.json"))
-        exports = manifest.get("exports")
-        has_subpaths = any(key.startswith(".") for key in _table(exports))
-        subpaths = _table(exports) if has_subpaths else {".": exports}
-        targets = list(_targets(subpaths, f"./{rest}".rstrip("/")))
-        if not rest:
-            targets += _strings([manifest.get(key) for key in ("source", "module", "main")])
-        for target in [*targets, rest, join("src", rest)]:
-            # What a manifest names is often built from `src`.
-            yield join(folder, _OUTPUT_FOLDER.sub("src/", target))
-            yield join(folder, target)
+    def _first_file(self, paths: Iterable[str]) -> Module | None:
+        return next(filter(None, map(self._file, paths)), None)
 
     def _file(self, path: str) -> Module | None:
         path = normpath(path)
@@ -178,55 +143,9 @@ class JavaScript(Family):
         names = (stem + os + ending for os, stem, ending in product(_PLATFORMS, stems, _EXTENSIONS))
         return self.module_at(path) or next(filter(None, map(self.module_at, names)), None)
 
-    @memoized({})
-    def _json(self, path: str) -> dict[str, Any]:
-        """A file of JSON with comments; empty if it is missing or broken."""
-        file = self.project.snapshot.file(path)
-        try:
-            return _table(jsonc.parse(file.text)) if file and file.has_text else {}
-        except (ValueError, RecursionError):
-            return {}
 
-    @per_snapshot
-    def _workspaces(self) -> dict[str, str]:
-        """The folder of each package in the repository; of two with one name, the shallower."""
-        paths = [path for path in self.project.snapshot.paths if basename(path) == "package.json"]
-        paths.sort(key=lambda path: -path.count("/"))
-        named = ((self._json(path).get("name"), dirname(path)) for path in paths)
-        return {name: folder for name, folder in named if isinstance(name, str)}
-
-    def _configs(self, folder: str) -> Iterator[dict[str, Any]]:
-        """The nearest project file, and the projects that it refers to."""
-        for above in folders_above(folder):
-            for path in (join(above, "tsconfig.json"), join(above, "jsconfig.json")):
-                if config := self._json(path):
-                    yield self._path_aliases(path)
-                    for target in _strings(config.get("references")):
-                        yield self._path_aliases(normpath(join(above, target)))
-                    return
-
-    def _path_aliases(self, path: str, depth: int = 0) -> dict[str, Any]:
-        """`baseUrl`, `paths` and the `folder` of the file that sets `paths`, after `extends`."""
-        if not self._json(path):
-            path += ".json"
-        config, folder, found = self._json(path), dirname(path), {}
-        for parent in list(_strings(config.get("extends")))[: _MAX_EXTENDS - depth]:
-            package, rest = _split(parent)
-            if package in self._workspaces:
-                parent = join(self._workspaces[package], rest or "tsconfig")
-            else:
-                parent = join(folder, parent)
-            found |= self._path_aliases(normpath(parent), depth + 2)
-        options = _table(config.get("compilerOptions"))
-        if isinstance(options.get("baseUrl"), str):
-            found["baseUrl"] = join(folder, options["baseUrl"])
-        if "paths" in options:
-            found |= {"paths": _table(options["paths"]), "folder": folder}
-        return found
-
-
-def _split(specifier: str) -> tuple[str, str]:
-    """A package's name, which may have a scope, and the path inside it."""
-    parts = specifier.split("/")
-    count = 2 if specifier.startswith("@") else 1
-    return "/".join(parts[:count]), "/".join(parts[count:])
+def _sources(folder: str, targets: Iterable[str]) -> Iterator[str]:
+    """What a manifest names is often built from `src`."""
+    for target in targets:
+        yield join(folder, _OUTPUT_FOLDER.sub("src/", target))
+        yield join(folder, target)

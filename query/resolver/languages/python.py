@@ -8,6 +8,7 @@ from sys import stdlib_module_names
 
 from ....indexer.extract.references import model
 from ...index.snapshot import Symbol
+from ...manifests.pyproject import projects
 from ..family import Family, per_snapshot
 from ..outline import LOCAL_SCOPES, Outline, closeness, folders_above
 from ..rules import words
@@ -86,6 +87,8 @@ class Python(Family):
             for _ in range(len(specifier) - len(names) - 1):
                 folder = dirname(folder)
             return self._module(join(folder, path).rstrip("/"))
+        if found := self._renamed(names):
+            return found
         top, _, rest = path.partition("/")
         is_standard, above = top in stdlib_module_names, list(folders_above(folder))
         may_be_own = False
@@ -93,7 +96,7 @@ class Python(Family):
         for root in sorted(roots, key=lambda root: -closeness(f"{folder}/", f"{root}/")):
             package = self._module(join(root, top))
             is_package = package and package.outline and "__init__." in package.outline.path
-            is_on_path = root in above or basename(root) in ("src", "lib")
+            is_on_path = root in above or basename(root) in ("src", "lib") or root in self._declared
             if is_standard and not (root in above and package and package.outline):
                 continue
             if (is_package or is_on_path) and (found := self._module(join(root, path))):
@@ -104,7 +107,26 @@ class Python(Family):
             if top in self._own_names:
                 return self._module(rest)
             may_be_own = may_be_own or not self._own_names
-        return None if may_be_own else External()
+        is_renamed = any(name.partition(".")[0] == top for name in self._homes)
+        return None if may_be_own or is_renamed else External()
+
+    def _renamed(self, name: str) -> Module | None:
+        """A module of a package that a manifest puts in a folder of another name."""
+        parts = name.split(".")
+        for end in range(len(parts), 0, -1):
+            if (home := self._homes.get(".".join(parts[:end]))) is not None:
+                return self._module(join(home, *parts[end:]))
+        return None
+
+    @per_snapshot
+    def _homes(self) -> dict[str, str]:
+        found = reversed(projects(self.project.snapshot).values())
+        return {name: home for project in found for name, home in project.renamed.items()}
+
+    @per_snapshot
+    def _declared(self) -> set[str]:
+        """The folders that manifests put on `sys.path`."""
+        return {root for each in projects(self.project.snapshot).values() for root in each.roots}
 
     def _module(self, stem: str) -> Module | None:
         for ending in (".py", "/__init__.py", ".pyi", "/__init__.pyi"):
@@ -128,7 +150,8 @@ class Python(Family):
         roots = defaultdict(list)
         for stem in sorted(stems | self._folders):
             folder, _, name = stem.rpartition("/")
-            if (f"{folder}/__init__" if folder else "__init__") not in stems:
+            is_package = join(folder, "__init__") in stems
+            if not is_package or (folder and folder in self._declared):
                 roots[name].append(folder)
         return roots
 

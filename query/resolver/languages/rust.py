@@ -1,17 +1,20 @@
 """Rust. Modules follow the tree of files, and Cargo.toml names the crates."""
 
-import re
 from posixpath import basename, dirname, join, split
 
+from ....indexer.extract.references import model
 from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
-from ..family import Family, per_snapshot
-from ..outline import Outline, folders_above, owner_name
+from ...manifests.cargo import crate_of, crates
+from ...manifests.files import relative
+from ..family import Family, Resolve, per_snapshot
+from ..memo import memoized
+from ..outline import Outline, folders_above, grouped, owner_name
 from ..rules import words
 from ..values import External, Module, Named, Value
 
-_CRATE_NAME = re.compile(r'^\[(?:package|lib)\][^\[]*?^name\s*=\s*"([^"]+)"', re.MULTILINE)
-_DEPENDENCY = re.compile(r'^([\w-]+)(?:\.workspace|\s*=\s*(?:\{|"[\d^~=]))', re.MULTILINE)
+_STANDARD = words("std core alloc")
+_ROOT_FILES = ("lib.rs", "main.rs")
 
 
 class Rust(Family):
@@ -43,21 +46,31 @@ class Rust(Family):
         if name == "self":
             return own
         if name == "crate":
-            return self._crate_root(own, outline)
-        if found := self.submodule(own, name, None):
-            return found
-        if name in self._crates:
-            return self._module(self._crates[name])
-        return External() if name in self._dependencies else None
+            return self._crate_root(outline)
+        found = self.submodule(own, name, None) or self._from_root(name, outline)
+        return found or self._other_crate(name, outline)
+
+    def exported(self, module: Module, outline: Outline, name: str) -> Value:
+        """A file's only exports are its `mod a;` statements, which `submodule` follows."""
+        return None
 
     def submodule(self, module: Module, name: str, found: Value) -> Value:
+        outline = module.outline
         if name == "super":
-            return self._module(dirname(module.stem))
-        submodule = self._module(join(module.stem, name))
-        if submodule and isinstance(found, Named):
-            # A module and a function may share a name, as in `pub use spawn::spawn`.
-            return Named(found.symbols, None, submodule)
-        return submodule or found
+            return self._parent(outline) if outline else None
+        child = self._child(outline, name) if outline else None
+        # A module and a function may share a name, as in `pub use spawn::spawn`.
+        if child and outline and any(name in path[:-1] for path in _imported(outline, name)):
+            found = self.evaluator.member(child, name)
+        if isinstance(found, Named) and (child or name == basename(module.stem)):
+            return Named(found.symbols, found.variable, child or module)
+        return child or found
+
+    def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
+        """A module hides no function of its name that a wildcard brings in."""
+        if isinstance(found, Module) and ref.role == "call" and not ref.receiver:
+            return self.first_member(self.wildcards(outline), ref.name)
+        return None
 
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
         """`Holder::f` must name the target's type, an alias, or a type with the target's trait."""
@@ -71,35 +84,133 @@ class Rust(Family):
             return True
         return any(s.chunk.kind == "type_alias" for s in self.project.definitions(holder, "rust"))
 
-    def _module(self, stem: str) -> Module | None:
-        paths = (f"{stem}.rs", *(join(stem, name) for name in ("mod.rs", "lib.rs", "main.rs")))
-        return next(filter(None, (self.module_at(path, stem) for path in paths)), None)
+    # Crates.
+
+    def _from_root(self, name: str, outline: Outline) -> Value:
+        """What a crate's first file lets all its modules name."""
+        root = self._crate_root(outline)
+        if root is None or root.outline is None or root.outline is outline:
+            return None
+        crate = crate_of(self.project.snapshot, outline.path)
+        # In the first edition, the path of a `use` starts there.
+        starts_there = crate is not None and crate.edition == "2015"
+        if starts_there and (self._child(root.outline, name) or name in self._use_starts(outline)):
+            return self.evaluator.member(root, name)
+        is_renamed_crate = any(len(path) == 1 for path in _imported(root.outline, name))
+        return self.evaluator.member(root, name) if is_renamed_crate else None
+
+    @memoized(frozenset())
+    def _use_starts(self, outline: Outline) -> frozenset[str]:
+        uses = (b for b in outline.file.bindings if b.kind in (model.IMPORT, model.IMPORT_ALL))
+        return frozenset(step for each in uses for step in each.value.split(" ")[1:2])
+
+    def _other_crate(self, name: str, outline: Outline) -> Value:
+        snapshot = self.project.snapshot
+        own = crate_of(snapshot, outline.path)
+        if own and name in own.dependencies:
+            folder = own.dependencies[name]
+        elif own and name == own.library:
+            folder = own.folder
+        elif name in _STANDARD or name in self._libraries:
+            folder = None if name in _STANDARD else self._libraries[name]
+        else:
+            return None
+        if folder is None:
+            return External()
+        crate = crates(snapshot).get(folder)
+        return self._module_in(crate.roots[0] if crate else join(folder, "src/lib.rs"))
+
+    @per_snapshot
+    def _libraries(self) -> dict[str, str]:
+        """For a file whose own manifest is missing or malformed."""
+        return {c.library: c.folder for c in reversed(crates(self.project.snapshot).values())}
+
+    @per_snapshot
+    def _roots(self) -> dict[str, list[str]]:
+        """The first files that manifests give to their targets, by folder."""
+        snapshot = self.project.snapshot
+        paths = (path for crate in crates(snapshot).values() for path in crate.roots)
+        return grouped(filter(snapshot.file, paths), dirname)
+
+    def _is_root(self, path: str) -> bool:
+        folder, name = split(path)
+        if name in _ROOT_FILES or path in self._roots.get(folder, ()):
+            return True
+        holds_crates = basename(folder) in ("tests", "examples", "benches", "bin")
+        return holds_crates and not any(map(self.project.snapshot.file, _files_of(folder)))
+
+    @memoized()
+    def _crate_root(self, outline: Outline) -> Module | None:
+        if self._is_root(outline.path):
+            return self._module_of(outline)
+        if (parent := self._parent(outline)) and parent.outline:
+            return self._crate_root(parent.outline)
+        # A module in between has no file, as it is a block or a macro declares it.
+        roots = (self._roots_in(folder) for folder in folders_above(dirname(outline.path)))
+        is_shared = not {"tests", "examples", "benches"}.isdisjoint(outline.path.split("/")[-3:-1])
+        return (
+            None if is_shared else next((self._module_of(each[0]) for each in roots if each), None)
+        )
+
+    def _roots_in(self, folder: str) -> list[Outline]:
+        paths = (*(join(folder, name) for name in _ROOT_FILES), *self._roots.get(folder, ()))
+        return list(filter(None, map(self.project.outline_at, paths)))
+
+    # The tree of modules.
+
+    def _module_in(self, path: str) -> Module | None:
+        outline = self.project.outline_at(path)
+        return outline and self._module_of(outline)
 
     def _module_of(self, outline: Outline) -> Module:
         folder, name = split(outline.path)
-        is_root = name in ("mod.rs", "lib.rs", "main.rs") or self._holds_crates(folder)
-        return Module(folder if is_root else outline.path.removesuffix(".rs"), outline, "rust")
+        owns_folder = name == "mod.rs" or self._is_root(outline.path)
+        return Module(folder if owns_folder else outline.path.removesuffix(".rs"), outline, "rust")
 
-    def _holds_crates(self, folder: str) -> bool:
-        """Whether each file in the folder is a crate of its own."""
-        is_special = basename(folder) in ("tests", "examples", "benches", "bin")
-        return is_special and not self._module(folder)
+    def _child(self, outline: Outline, name: str) -> Module | None:
+        """Unknown if `#[cfg]` chooses among files. A macro may hide the `mod` statement."""
+        folder, stem = dirname(outline.path), self._module_of(outline).stem
+        written = {each.value[1:] for each in outline.bound(model.EXPORT, name)} or {""}
+        found = {self._module_in(relative(folder, path)) for path in written if path}
+        if "" in written:
+            # A file that `#[path]` names has its own modules beside it.
+            is_moved = outline.bound(model.EXPORT, name) and self._mover(outline)
+            paths = _files_of(join(folder if is_moved else stem, name))
+            found.add(next(filter(None, map(self._module_in, paths)), None))
+        child = found.pop() if len(found) == 1 else None
+        return child if child and child.outline is not outline else None
 
-    def _crate_root(self, own: Module, outline: Outline) -> Module | None:
-        for folder in folders_above(dirname(outline.path)):
-            if self._holds_crates(folder):
-                return own if folder == own.stem else None
-            for root in ("lib.rs", "main.rs"):
-                if found := self.module_at(join(folder, root), folder):
-                    return found
+    @memoized()
+    def _parent(self, outline: Outline) -> Module | None:
+        if mover := self._mover(outline):
+            return self._module_of(mover)
+        folder, name = split(self._module_of(outline).stem)
+        usual = filter(None, map(self.project.outline_at, _files_of(folder)))
+        files = [*usual, *self._roots_in(folder)]
+        files = [each for each in files if each is not outline]
+        # A library and a program may share a folder.
+        declaring = (each for each in files if each.bound(model.EXPORT, name))
+        parent = next(declaring, files[0] if files else None)
+        return parent and self._module_of(parent)
+
+    @memoized()
+    def _mover(self, outline: Outline) -> Outline | None:
+        """The file that names this one in a `#[path]`."""
+        stem = model.module_stem(outline.path)
+        for user in map(self.project.outline, self.project.snapshot.users(stem)):
+            mentions = (ref for ref in user.refs(stem) if ref.receiver == model.WHOLE_MODULE)
+            if user.family == "rust" and user is not outline and any(mentions):
+                paths = (each.value[1:] for each in user.file.bindings if each.kind == model.EXPORT)
+                if outline.path in (relative(dirname(user.path), path) for path in paths):
+                    return user
         return None
 
-    @per_snapshot
-    def _crates(self) -> dict[str, str]:
-        found = self.manifests("Cargo.toml", _CRATE_NAME)
-        return {name.replace("-", "_"): join(folder, "src") for name, folder in found}
 
-    @per_snapshot
-    def _dependencies(self) -> set[str]:
-        found = self.manifests("Cargo.toml", _DEPENDENCY)
-        return {"std", "core", "alloc"} | {name.replace("-", "_") for name, _ in found}
+def _files_of(stem: str) -> tuple[str, str]:
+    """Where a module's file may lie."""
+    return f"{stem}.rs", join(stem, "mod.rs")
+
+
+def _imported(outline: Outline, name: str) -> list[list[str]]:
+    """The paths that a file imports under a name."""
+    return [each.value.split(" ")[1:] for each in outline.bound(model.IMPORT, name)]
