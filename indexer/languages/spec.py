@@ -85,6 +85,11 @@ class Spec(NamedTuple):
     after_parse: Callable[..., bytes] | None = None  # root and source to a source to parse again
     simplify: Callable[..., bytes] | None = None  # source to one that is tried after a wide error
 
+    # For a host: a file that holds code of another language. See `extract/embedded.py`.
+    embed: Callable[..., Any] | None = None  # source and title to the programs in it
+    has_title: bool = False  # whether the file defines something that is named after it
+    has_cells: bool = False  # whether its text is that of `base/cells.py`
+
     # For file rank. `sees` tells whose top-level names a file can use without an import.
     sees: Literal["", "folder", "everything"] = ""
     standard_library: Container[str] = ()  # the first words of its import paths
