@@ -98,6 +98,29 @@ def test_without_a_path_the_answer_says_how_far_it_looked(repo):
     assert routes(repo.ask(Deps(symbol="test_a", to="c"))) == [["test_a", "a", "b", "c"]]
 
 
+def test_a_search_that_stops_at_its_limit_says_so(repo):
+    repo.commit({"app.py": module({f"f{n}": [f"f{n + 1}"] for n in range(70)})})
+    answer = repo.ask(Deps(symbol="f0", to="f60"))
+    assert "Looked at only 51 definitions, up to 50 steps" in answer.content
+    assert not answer.data["searched"]["complete"]
+
+
+def test_a_branch_for_another_action_is_doubtful(repo):
+    text = """
+def save(): pass
+def drop(): pass
+def send(action):
+    if action == Action.SAVE:
+        save()
+    elif action == Action.DROP:
+        drop()
+def main(): send(Action.SAVE)
+"""
+    repo.commit({"app.py": text})
+    assert not repo.ask(Deps(symbol="main", to="save")).data["paths"][0]["doubtful"]
+    assert repo.ask(Deps(symbol="main", to="drop")).content.startswith("doubtful path of 2 steps")
+
+
 def test_bad_arguments(repo):
     repo.commit({"app.py": module({"a": []})})
     assert "No definition of nope" in repo.ask(Deps(symbol="a", to="nope")).content

@@ -64,7 +64,7 @@ class Explorer:
 
     def findings(self) -> Findings:
         """At the time limit, the leads are still given."""
-        until_deadline("call paths, callers and tests", self._stages())
+        until_deadline("callers, callees and tests", self._stages())
         return self._found
 
     def _stages(self) -> Iterator[None]:

@@ -113,14 +113,12 @@ class FlowGraph:
         if value is None:
             for each in guesses(self.resolver, ref, outline):
                 yield Step(ref.line, whole_scope(each), "name")
-        if not isinstance(value, Named):
+        if not isinstance(value, Named) or ref.role not in ("call", "other"):
             return
         symbols = fields_meant(self.resolver, ref, value) or value.symbols
         functions = [each for each in symbols if each.chunk.kind in CALLABLE_KINDS]
         for each in self._sought.intersection(symbols).difference(functions):
             yield Step(ref.line, whole_scope(each), "call")
-        if ref.role not in ("call", "other"):
-            return
         if functions:
             yield from self._to_functions(ref, functions, value)
         elif ref.role == "call" and isinstance(type := self.resolver.content(value), Type):

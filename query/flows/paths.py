@@ -17,6 +17,7 @@ from .model import Path, Relation, Scope, Step
 
 MOST_PATHS = 3
 MOST_SCOPES = 20_000
+MOST_STEPS = 50  # of one path
 # In tenths of a call. A matching name is weak evidence, so a longer path that is traced wins.
 COSTS: dict[Relation, int] = {
     "call": 10,
@@ -59,6 +60,8 @@ class Walk:
             routes.append(names)
             self.depth = max(self.depth, len(path.steps))
             yield cost, path
+            if len(path.steps) == MOST_STEPS:
+                continue
             behind = {(scope.symbol, scope.part) for scope in path.scopes}
             steps = self._steps(path.end)
             doubted = unlikely(path, steps)
@@ -71,7 +74,7 @@ class Walk:
                         path.start, (*path.steps, step), path.is_unlikely or step in doubted
                     )
                     heappush(queue, (cost + added, next(order), longer))
-        self.is_exhausted = True
+        self.is_exhausted = self.depth < MOST_STEPS
 
 
 class Search(NamedTuple):
