@@ -205,3 +205,75 @@ CASES["python layouts"] = {
         sums.total()  # R:extra/sums.py:total
     """,
 }
+CASES["wrapped exports"] = {
+    "Row.tsx": "function Row() {}\nexport default React.memo(forwardRef(Row))\n",
+    "Cart.jsx": "function Cart() {}\nexport default withTheme(connect(mapState)(Cart))\n",
+    "auth.js": "function handler() {}\nmodule.exports = withAuth(handler)\n",
+    "store.js": "function reducer() {}\nreducer() // R:reducer\nexport default create(reducer)\n",
+    "use.jsx": """
+        import Line from "./Row"
+        import Cart from "./Cart"
+        import store from "./store"
+        const serve = require("./auth")
+        const a = () => <Line /> // R:Row.tsx:Row
+        const b = () => <Cart /> // R:Cart.jsx:Cart
+        serve() // R:handler
+        store()
+    """,
+}
+for suffix in ("jsx", "tsx"):
+    CASES[f"lazy imports in {suffix}"] = {
+        "job.ts": "export default function Page() {}\nexport function Brew() {}\n",
+        "other.ts": "export default function Page() {}\nexport function Brew() {}\n",
+        f"use.{suffix}": """
+            const A = React.lazy(() => import("./job"))
+            const B = dynamic(() => import("./job").then((m) => m.Brew), { ssr: false })
+            const C = lazy(() => import("./job").then(m => ({ default: m.Brew })))
+            const a = <A /> // R:job.ts:Page
+            const b = <B /> // R:job.ts:Brew
+            const c = <C /> // R:job.ts:Brew
+            import("./job").then(({ Brew }) => Brew()) // R:job.ts:Brew
+            import("./job").then((job) => job.Brew()) // R:job.ts:Brew
+            import("./other").then(({ Brew }) => Brew())
+            async function both() {
+              const [{ Brew }] = await Promise.all([import("./job")])
+              Brew() // P:job.ts:Brew
+            }
+            async function actual() {
+              const { Brew } = await vi.importActual("./job")
+              Brew() // R:job.ts:Brew
+            }
+        """,
+    }
+CASES["task handles"] = {
+    "tasks.py": "@shared_task\ndef resize(n): ...\n",
+    "views.py": """
+        import tasks
+        from tasks import resize
+        resize.delay(1)  # R:resize
+        tasks.resize.apply_async((1,))  # R:resize
+        print(resize.name)
+    """,
+}
+CASES["qt and labels"] = {
+    "dial.cpp": """
+        class Dial : public QObject {
+        signals:
+          void moved(int);
+        public:
+          void a(int n) { emit moved(n); } // R:moved
+          void b(Dial *d) { Q_EMIT d->moved(1); } // R:moved
+        };
+    """,
+    "a.c": """
+        void destroy(void *p, int join) {}
+        void *make(void *multi) {
+        error:
+
+        #ifdef THREADED
+          destroy(multi, TRUE); // R:destroy
+        #endif
+          return 0;
+        }
+    """,
+}

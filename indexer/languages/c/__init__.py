@@ -12,6 +12,8 @@ SPEC = Spec(
         Repair(rb"\b(_Nullable|_Nonnull|__nullable|__nonnull|__unused)\b"),
         # With a blank after its name, an empty macro takes the next line for its value.
         Repair(rb"^([ \t]*+#[ \t]*+define[ \t]++\w++[ \t]++)$"),
+        # The grammar wants a statement after a label, and not a directive.
+        Repair(rb"^[ \t]*+(?!default|public|private|protected)(\w++:)(?=\s{1,200}+#[ \t]*+(?:if|e))"),
         Repair(rb"^(@class [^\n]*+)"),
     ),
     conditionals="punctuation",

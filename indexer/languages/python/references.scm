@@ -12,6 +12,11 @@
 (attribute object: (_) @receiver attribute: (_) @property) @member
 (call function: (_) @callee) @call
 (decorator [(identifier) (attribute)] @callee @call)
+; Task queues run a function through a method that their decorator gives it.
+(call function: (attribute object: [(identifier) @name.call (attribute attribute: (_) @name.call)]
+    attribute: (_) @_m)
+  (#any-of? @_m "delay" "delay_on_commit" "apply_async" "s" "si" "send_with_options" "enqueue"
+    "aenqueue" "defer_async" "kiq" "remote"))
 (parenthesized_expression (_) @inner) @same
 (await (_) @inner) @same
 (subscript value: (_) @inner subscript: [(integer) (identifier) (unary_operator) (string)]) @element
@@ -23,6 +28,10 @@
 (call function: (identifier) @_f (#eq? @_f "super")) @super
 (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
   arguments: (argument_list . (_) @inner) (#eq? @_f "cast")) @cast
+; These stand for the function that they are given.
+(call function: [(identifier) @_f (attribute attribute: (_) @_f)]
+  arguments: (argument_list . [(identifier) (attribute)] @inner)
+  (#any-of? @_f "partial" "partialmethod" "staticmethod" "classmethod" "cache")) @same
 
 ; Types
 (type (_) @inner) @same @scope.annotation

@@ -59,6 +59,12 @@
   arguments: (arguments . (arrow_function [parameter: (identifier) @variable
     parameters: (formal_parameters . (required_parameter pattern: (identifier) @variable !type))]))
   (#any-of? @_m "forEach" "map" "flatMap" "filter" "find" "some" "every"))
+(call_expression function: (member_expression object: (_) @value property: (_) @_p)
+  arguments: (arguments . (arrow_function parameters: (formal_parameters . (required_parameter pattern: [
+    (identifier) @variable
+    (object_pattern (shorthand_property_identifier_pattern) @variable @key)
+    (object_pattern (pair_pattern key: (property_identifier) @key value: (identifier) @variable))] !type))))
+  (#eq? @_p "then"))
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_)? @type)
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_)? @type)
 (public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)

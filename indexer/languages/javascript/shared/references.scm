@@ -17,10 +17,30 @@
 (await_expression (_) @inner) @same
 (assignment_expression right: (_) @inner) @same
 (subscript_expression object: (_) @inner index: [(number) (identifier)]) @element
+(augmented_assignment_expression operator: ["||=" "??="] right: (_) @inner) @same
 [(string) (template_string) (array) (regex) (number)] @literal
 [(null) (undefined)] @nothing
 (this) @self
 (super) @super
+
+; A promise stands for what it gives.
+(new_expression constructor: (identifier) @_c (#eq? @_c "Promise")) @unknown
+(call_expression function: (member_expression object: (call_expression function: (import)) property: (_) @_p)
+  arguments: (arguments . (arrow_function body: [(member_expression) @inner (identifier) @inner
+    (parenthesized_expression (object . (pair value: (_) @inner) .))]))
+  (#eq? @_p "then")) @same
+
+; A wrapper stands for the function that it is given, and a loader for what it imports.
+(call_expression function: [(identifier) @_f (member_expression property: (_) @_f)]
+  arguments: (arguments . [(identifier) (call_expression)] @inner)
+  (#any-of? @_f "memo" "forwardRef" "observer" "debounce" "throttle" "memoize")) @same
+(call_expression function: (identifier) @_f arguments: (arguments . [(identifier) (call_expression)] @inner)
+  (#match? @_f "^with[A-Z]") (#match? @inner "^[A-Z][a-z]|^(with[A-Z]|connect|memo)|[hH]andler$")) @same
+(call_expression function: (call_expression) arguments: (arguments . (identifier) @inner .)
+  (#match? @inner "^[A-Z][a-z]")) @same
+(call_expression function: [(identifier) @_f (member_expression property: (_) @_f)]
+  arguments: (arguments . (arrow_function body: (call_expression) @inner))
+  (#match? @_f "^(lazy\\w*|dynamic|loadable|defineAsyncComponent)$") (#match? @inner "^import\\(")) @same
 
 ; Labels
 (object [(pair key: (property_identifier) @label.key) (shorthand_property_identifier) @label.key
@@ -65,6 +85,11 @@
 (variable_declarator
   name: (object_pattern (pair_pattern key: (property_identifier) @key value: (identifier) @variable))
   value: (_) @value)
+(variable_declarator
+  name: (array_pattern (object_pattern (shorthand_property_identifier_pattern) @variable @key))
+  value: (_) @value)
+(call_expression function: (member_expression object: (_) @value property: (_) @_p)
+  arguments: (arguments . (arrow_function parameter: (identifier) @variable)) (#eq? @_p "then"))
 (assignment_expression left: (member_expression object: (this) property: (_) @field)
   right: (_) @value)
 
@@ -84,6 +109,9 @@
 (export_statement "default" value: (_) @value) @export
 (call_expression function: [(identifier) (import)] @_f arguments: (arguments . (string) @module .)
   (#any-of? @_f "require" "import")) @require
+(call_expression
+  function: [(member_expression property: (_) @_f) (await_expression (member_expression property: (_) @_f))]
+  arguments: (arguments . (string) @module .) (#any-of? @_f "importActual" "requireActual")) @require
 (assignment_expression left: (member_expression) @_l right: (_) @value
   (#eq? @_l "module.exports")) @export
 (assignment_expression left: (member_expression) @_l
