@@ -13,9 +13,9 @@ import numpy as np
 from labelled import Query, Weights, argument_parser, figures, labelled_queries
 
 from scrooge.query.retrieval.plan import Shape
-from scrooge.query.retrieval.weights import FITTED, JUDGED, SAME_FILE, SHAPES, WEIGHTS
+from scrooge.query.retrieval.weights import FITTED, JUDGED, SHAPES, WEIGHTS
 
-SHARED_RIDGE, DIFFERENCE_RIDGE = 0.1, 0.3
+SHARED_RIDGE, DIFFERENCE_RIDGE = 0.05, 0.3
 MOST_STEPS = 20
 LEAST_STEP = 0.02
 # For the shapes that are fitted together: how much of the difference each gets.
@@ -34,7 +34,7 @@ class Problem:
             values = np.array([signals[name] for name in self._names], np.float32).T
             if len(signs) > 1:
                 values = np.hstack([values, values * np.float32(signs[query.shape])])
-            judged = [start[query.shape][n] * signals[n] for n in JUDGED if n != SAME_FILE]
+            judged = [start[query.shape][name] * signals[name] for name in JUDGED]
             for hit in hits[hits.any(axis=1)]:
                 rivals = hit | ~hits.any(axis=0)  # another target's chunks are no rivals
                 rows.append(values[rivals])
@@ -87,6 +87,9 @@ class Fit:
     def __init__(self, queries: Sequence[Query], without: Collection[str] = ()) -> None:
         self._queries = queries
         self._start = {shape: each | dict.fromkeys(without, 0.0) for shape, each in WEIGHTS.items()}
+        # Both modes share the weights, and the default mode decides them where it can.
+        hybrid = {(each.group, each.corpus) for each in queries if each.mode == "hybrid"}
+        queries = [e for e in queries if e.mode == "hybrid" or (e.group, e.corpus) not in hybrid]
         shapes = {query.shape for query in queries}
         families = (signs for signs in FAMILIES if not shapes.isdisjoint(signs))
         self._problems = [Problem(queries, signs, self._start) for signs in families]

@@ -18,6 +18,13 @@ from scrooge.query.retrieval.plan import Name, plan_query
 
 WORDS = st.sampled_from(["cat", "cats", "dog", "catDog", "dog_bowl", "fish", "漢字", "x9"])
 TEXTS = st.lists(WORDS, min_size=1, max_size=12).map(" ".join)
+TRACE = """Traceback (most recent call last):
+  File "app.py", line 3, in main
+    pool.acquire(timeout=5)
+  File "pool.py", line 9, in acquire
+    raise TimeoutError(message)
+TimeoutError: no connection became free within the five seconds that were allowed for it
+"""
 TREES = st.dictionaries(st.sampled_from("abcdef"), TEXTS, min_size=1)
 
 
@@ -88,6 +95,11 @@ def test_a_query_of_stop_words_alone_keeps_them():
         ("Error: closed\n" + "    at Pool.run (lib/pool.js:12:3)\n" * 40, "task"),
         (
             "The pool hangs\n\nAfter a restart of the server, each request to it waits for ever.",
+            "issue",
+        ),
+        (f"{TRACE}\nDuring handling of the above exception, another occurred:\n{TRACE}", "task"),
+        (
+            f"The pool hangs\nIt does so on each restart of the app, as of last week.\n{TRACE}",
             "issue",
         ),
         ("at run (lib/pool.js:12:3)", "task"),

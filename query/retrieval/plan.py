@@ -14,6 +14,7 @@ from .vocabulary import ACTIONS, ALIASES, ASKING, FILLERS, STOP_WORDS
 Shape = Literal["name", "topic", "task", "issue"]
 
 ISSUE_WORDS = 30  # half as many will do if they stand on several lines
+LINES_AFTER_FRAME = 2  # that may still belong to a trace: the frame's source, and the error
 TITLE_CHARACTERS = 200
 TITLE_WEIGHT = 1.5  # of a term that stands in an issue's title
 MINOR_WEIGHT = 0.3  # of a term that says little, or that only shortens a word of the query
@@ -44,7 +45,10 @@ _PLACE = re.compile(
     rf"{_PATH.pattern}(?:\", line |:line |#L|[:(])(\d{{1,7}})"
     r"(?:(?:, |:)in [`']?(?:\w+[#.])?(?P<after>\w+))?"
 )
-_FRAME = re.compile(r'\s*(?:File "|at \S.{0,300}\d\)?\s*$|from \S+:\d|#\d+ |\S+\.\w+:\d)')
+_FRAME = re.compile(
+    r'\s*(?:File "|at \S.{0,300}\d\)?\s*$|from \S+:\d|#\d+ |\S+\.\w+:\d'
+    r"|Traceback \(|goroutine \d)"
+)
 
 
 class Name(NamedTuple):
@@ -107,12 +111,14 @@ def plan_query(text: str) -> QueryPlan:
 
 
 def _is_issue(text: str) -> bool:
-    """Whether it is long, not counting the frames of a stack trace."""
-    lines = text.split("\n")
-    # Python prints a frame's line of source below it.
-    framed = {at + step for at, line in enumerate(lines) if _FRAME.match(line) for step in (0, 1)}
-    count = sum(len(line.split()) for at, line in enumerate(lines) if at not in framed)
-    return count >= (ISSUE_WORDS // 2 if len(lines) > 1 and not framed else ISSUE_WORDS)
+    """Whether it is long, not counting a stack trace that makes up most of it."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    frames = [at for at, line in enumerate(lines) if _FRAME.match(line)]
+    # A frame may come with its line of source, and a line of carets.
+    if frames and 4 * len(frames) >= len(lines):
+        del lines[frames[0] : frames[-1] + LINES_AFTER_FRAME + 1]
+    count = sum(len(line.split()) for line in lines)
+    return count >= (ISSUE_WORDS // 2 if len(lines) > 1 else ISSUE_WORDS)
 
 
 def _plan_issue(text: str) -> QueryPlan:

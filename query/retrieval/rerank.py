@@ -1,4 +1,4 @@
-"""The order of the candidates: a weighted sum of signals, less a cost for repeating a file."""
+"""The order of the candidates: a weighted sum of signals, then two that depend on that sum."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .weights import SAME_FILE
+from .weights import LATE
 
 DIGITS = 6  # sums are rounded, as their last bits may depend on how the index was built
 
@@ -31,11 +31,13 @@ def rerank(
     parts = {
         name: weight * candidates.signals[name]
         for name, weight in weights.items()
-        if weight and name != SAME_FILE
+        if weight and name not in LATE
     }
     scores = sum(parts.values(), np.zeros(len(candidates.files)))
-    parts[SAME_FILE] = weights[SAME_FILE] * _repeats(candidates.files, scores)
-    scores += parts[SAME_FILE]
+    for name, signal in (("support", _support), ("same_file", _repeats)):
+        if weights[name]:
+            parts[name] = weights[name] * signal(candidates.files, scores)
+            scores = scores + parts[name]
 
     placed: list[Placed] = []
     taken: Counter[int] = Counter()
@@ -55,6 +57,13 @@ def rerank(
 def _order(scores: np.ndarray) -> np.ndarray:
     """Best first. Ties stay in the candidates' order."""
     return np.argsort(-scores.round(DIGITS), kind="stable")
+
+
+def _support(files: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """A file with several good candidates is likelier: the log of their odds against its best."""
+    best = np.full(files.max() + 1, -np.inf)
+    np.maximum.at(best, files, scores)
+    return np.log(np.bincount(files, np.exp(scores - best[files]))[files])
 
 
 def _repeats(files: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from .demotion import demotion
 from .evidence import Evidence
 from .lexical import K1, counts_at, field
 from .rerank import DIGITS, Candidates
-from .weights import SAME_FILE
+from .weights import LATE
 
 # BM25F damps long chunks less than plain BM25 does, as they are the likelier answers.
 LENGTH_SHARE = 0.5
@@ -53,7 +53,7 @@ class Signals:
 
     def candidates(self, weights: Mapping[str, float]) -> Candidates:
         """With the values of the signals that have some weight."""
-        values = {name: self[name] for name in weights if weights[name] and name != SAME_FILE}
+        values = {name: self[name] for name in weights if weights[name] and name not in LATE}
         return Candidates(self._file_of, self._catalog.wholes(self.numbers), values)
 
     # The chunk
