@@ -277,3 +277,20 @@ CASES["qt and labels"] = {
         }
     """,
 }
+CASES["c macros around declarations"] = {
+    "heap.h": """
+        EXPORT(void push(struct heap* heap));
+        UNUSED(static struct node* top(struct heap* heap)) { return 0; }
+        EXPORT(void push(struct heap* heap)) {}
+    """,
+    "a.c": "void f() { push(0); top(0); } // R:heap.h:3 R:top\n",
+}
+CASES["c++ constructors"] = {
+    "ring.h": "class Ring {\n public:\n  Ring();\n  int size();\n  int room();\n};\n",
+    "ring.cpp": """
+        Ring::Ring() {}
+        int Ring::size() { return 0; }
+        int Ring::room() { return size(); } // R:ring.cpp:size
+    """,
+    "use.cpp": "int use(Ring& ring) { return ring.size(); } // R:ring.cpp:size\n",
+}

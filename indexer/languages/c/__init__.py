@@ -13,7 +13,9 @@ SPEC = Spec(
         # With a blank after its name, an empty macro takes the next line for its value.
         Repair(rb"^([ \t]*+#[ \t]*+define[ \t]++\w++[ \t]++)$"),
         # The grammar wants a statement after a label, and not a directive.
-        Repair(rb"^[ \t]*+(?!default|public|private|protected)(\w++:)(?=\s{1,200}+#[ \t]*+(?:if|e))"),
+        Repair(
+            rb"^[ \t]*+(?!default|public|private|protected)(\w++:)(?=\s{1,200}+#[ \t]*+(?:if|e))"
+        ),
         Repair(rb"^(@class [^\n]*+)"),
     ),
     conditionals="punctuation",

@@ -49,6 +49,8 @@ _MISPLACED = tuple(
         rb"\b(signals\s*+:)(?!:)",
     )
 )
+# A macro around a whole declaration: UNUSED(static int name(void))
+_WRAPPED = re.compile(rb"(%s\s*+\()\s*+\w++[\s*]++[\w\s*]++%s\s*+(\))\s*+" % (_NAME, _ARGUMENTS))
 _ONLY_MACROS = re.compile(rb"\s*+((?:%s\s*+)+)\Z" % _MACRO)
 _SCOPE = re.compile(rb"\b(?:namespace|class|struct|union|extern)\b[^()]*+\Z")
 _ATTRIBUTE = re.compile(rb"\[\[.*?\]\]|(?<=class )%s(?= \w)" % _MACRO)
@@ -123,6 +125,8 @@ def _macros_in(code: bytearray, start: int, end: int, closer: bytes) -> Iterator
         return
     if closer == b"}" and _ONLY_MACROS.match(code, start, end):
         yield start, end
+    if wrapped := _WRAPPED.fullmatch(code, start, min(end, start + _MAX_HEAD)):
+        yield from (wrapped.span(1), wrapped.span(2))
     for _ in range(8):
         before = head = bytes(code[start:end])
         for pattern in _MISPLACED if len(b"".join(head.split())) <= _MAX_HEAD else ():

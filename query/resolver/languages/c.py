@@ -1,9 +1,11 @@
 """C and C++. Includes are not followed: all files see each other's names."""
 
+from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
-from ..family import Family
-from ..outline import dotted, owner_of
-from ..rules import Arity
+from ..family import Family, Resolve
+from ..outline import Outline, dotted, owner_name, owner_of
+from ..rules import TYPE_KINDS, Arity, is_file_private
+from ..values import Named, Value
 
 
 class C(Family):
@@ -16,6 +18,16 @@ class C(Family):
     def arity(cls, symbol: Symbol, name: str) -> Arity | None:
         is_macro = symbol.chunk.signature.startswith("#")
         return None if is_macro else super().arity(symbol, name)
+
+    def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
+        """Under `#if`, a file's macro or variable may stand in for a function of another file."""
+        if ref.role != "call" or ref.receiver or not isinstance(found, Named):
+            return None
+        own = [each.chunk for each in found.symbols if each.file is outline.file]
+        if not own or not all(c.kind == "constant" or c.signature.startswith("#") for c in own):
+            return None
+        others = self.project.definitions_by(_is_shared_function, ref.name, "c").get(True, ())
+        return Named((*found.symbols, *others), found.variable) if others else None
 
 
 class Cpp(C):
@@ -30,4 +42,22 @@ class Cpp(C):
 
     def package_of(self, symbol: Symbol, package: str) -> str | None:
         """In `void a::f() {}`, an `a` that is no type is a namespace."""
-        return None if self.types.owner(symbol) else dotted(package, owner_of(symbol))
+        # Finding an owner looks up a type's name, which must not lead back to this question.
+        if self._is_type_name(symbol.chunk.name):
+            is_member = self._is_type_name(owner_name(symbol))
+        else:
+            is_member = self.types.owner(symbol)
+        return None if is_member else dotted(package, owner_of(symbol))
+
+    def _is_type_name(self, name: str) -> bool:
+        return True in self.project.definitions_by(_is_type, name, "c")
+
+
+def _is_type(symbol: Symbol) -> bool:
+    return symbol.chunk.kind in TYPE_KINDS
+
+
+def _is_shared_function(symbol: Symbol) -> bool:
+    chunk = symbol.chunk
+    is_plain = chunk.kind == "function" and chunk.qualified == chunk.name
+    return is_plain and not chunk.signature.startswith("#") and not is_file_private(symbol)
