@@ -76,6 +76,16 @@ def test_callers_callees_and_tests_follow_the_source(shop):
     assert [each["symbol"] for each in answer.data["definitions"]] == ["pay"]
 
 
+def test_a_question_gets_the_code_and_only_the_name_of_its_test(shop):
+    test = "def test_value_added_tax_of_a_price():\n    assert value_added_tax(price) == price\n"
+    shop.commit({"tests/test_tax.py": test})
+    shown = shop.ask(Explore(query="which tax is added to the value of a price")).data[
+        "definitions"
+    ]
+    assert shown[0]["symbol"] == "value_added_tax"
+    assert "tests/test_tax.py" not in {each["path"] for each in shown}
+
+
 def test_a_long_class_is_shown_as_its_members_lines(shop):
     body = FILLER.replace("    part", "        part")
     shop.commit({"cart.py": f"class Cart:\n    def add(self):\n{body}    def clear(self):\n{body}"})

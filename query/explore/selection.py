@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
+from ..impact.suite import is_test_code
 from ..index.snapshot import Symbol
 from ..resolver.rules import TYPE_KINDS
 from .excerpts import LONGEST_LINE, Excerpt
 
 WHOLE_LINES = 50  # a definition up to this long is not cut, if there is room
+WHOLE_LINES_OF_BEST = 80  # if the others leave room
 EXCERPT_LINES = 40
 LEAST_ODDS = 0.02  # a lead with less is only named
 _HEADING_SIZE = 12  # characters of a heading, besides the path and the name
@@ -41,19 +43,22 @@ def select(excerpts: Sequence[Excerpt], room: int, most: int) -> list[Shown]:
         if is_new and usual[each].size <= room and len(chosen) < most:
             chosen[each] = usual[each]
             room -= usual[each].size
-    for each in (each for each in chosen if each.lead.is_named):
-        whole = Shown(each.symbol, each.lines(each.symbol.chunk.last))
-        if whole.size - chosen[each].size <= room and each.symbol.chunk.kind not in TYPE_KINDS:
-            room -= whole.size - chosen[each].size
+    for each, shown in chosen.items():  # spare room completes the best and the named functions
+        chunk = each.symbol.chunk
+        whole = Shown(each.symbol, each.lines(chunk.last))
+        is_wanted = each.lead.is_named or (each is best and len(whole.lines) <= WHOLE_LINES_OF_BEST)
+        if is_wanted and chunk.kind not in TYPE_KINDS and whole.size - shown.size <= room:
+            room -= whole.size - shown.size
             chosen[each] = whole
     return [chosen[each] for each in likely if each in chosen]
 
 
 def _is_worth_showing(excerpt: Excerpt) -> bool:
-    """A long class matches almost any text, and its outline answers none."""
+    """A long class or a test matches many a text, and answers few."""
     chunk, lead = excerpt.symbol.chunk, excerpt.lead
     is_long_type = chunk.kind in TYPE_KINDS and chunk.last - chunk.first >= WHOLE_LINES
-    return lead.odds >= LEAST_ODDS and (not is_long_type or lead.is_named or bool(lead.focus))
+    is_aside = is_long_type or is_test_code(excerpt.symbol.file, excerpt.symbol)
+    return lead.odds >= LEAST_ODDS and (not is_aside or lead.is_named or bool(lead.focus))
 
 
 def _usual(excerpt: Excerpt) -> Shown:
