@@ -37,7 +37,8 @@ def test_callers(repo, case):
     repo.commit(CASES[case])
     expected = expectations(CASES[case])
     assert expected
-    assert {symbol: callers(repo, symbol) for symbol in expected} == expected
+    found = {(symbol, *each) for symbol in expected for each in callers(repo, symbol)}
+    assert found == {(symbol, *each) for symbol in expected for each in expected[symbol]}
 
 
 @pytest.mark.parametrize("case", ["python cycles", "typescript", "rust"])

@@ -67,6 +67,8 @@ class Spec(NamedTuple):
     runner: Runner = Runner()
     kinds: str = ""  # new kinds and tags, other than those that the rules give
     tags: str = ""
+    typed: bool = False  # whether `references.scm` captures parameters, arguments and generics
+    calls_skip_variables: bool = False  # a local variable that cannot be called hides no function
 
     repairs: tuple[Repair, ...] = ()
     # Whether it has `#if`, and what ends a declaration: one of `;{}`, or just a line.

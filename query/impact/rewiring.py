@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...indexer.extract.references import model
+from ...indexer.extract.references.compounds import outline_of
 from ...indexer.extract.references.model import Binding, Ref
 from ..index.snapshot import Symbol
 from ..resolver.graph import Edge
@@ -51,7 +52,7 @@ def _in_file(
 
 def _place(outline: Outline, ref: Ref) -> tuple[str, str, str]:
     """Identifies a reference in a way that stays the same when lines move."""
-    return outline.name_at(ref.line), ref.receiver, ref.name
+    return outline.name_at(ref.line), outline_of(ref.receiver), ref.name
 
 
 def _meaning(resolver: Resolver, ref: Ref, outline: Outline) -> set[tuple[str, str]]:

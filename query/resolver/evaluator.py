@@ -21,11 +21,25 @@ class Evaluator(Protocol):
     def top_level(self, name: str, outline: Outline, line: int) -> Value:
         """What a bare name means, were it written outside every definition."""
 
+    def start(self, step: str, outline: Outline, line: int, header: bool = False) -> Value:
+        """The value of the first step of an expression."""
+
+    def instance(
+        self, value: Value, origin: Outline | None = None, arguments: tuple[Value, ...] = ()
+    ) -> Value:
+        """A value of the type that a value names, with these type arguments if there are any."""
+
     def step(self, value: Value, step: str, origin: Outline) -> Value:
         """The value after one more step of an expression: a member's name, a call and so on."""
 
     def member(self, value: Value, name: str, origin: Outline | None = None) -> Value:
         """Without the file that asks, only the members of modules and types are found."""
+
+    def called(self, value: Value, name: str, origin: Outline, line: int) -> Value:
+        """In a typed language, what a method gives when it is called without arguments."""
+
+    def typed(self, value: Value) -> Value:
+        """The type of a value, as an instance of it. An `object` is an instance of itself."""
 
     def content(self, value: Value) -> Value:
         """What a name holds: a variable's value, a property's result, or the type it defines."""

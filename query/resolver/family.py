@@ -14,7 +14,7 @@ from .evaluator import Part
 from .outline import Outline
 from .rules import INTERFACE_KINDS, Rules
 from .types import Ancestry, Types
-from .values import Module, Package, Type, Value, merged
+from .values import Module, Package, Symbols, Type, Value, merged
 
 T = TypeVar("T")
 Resolve = Callable[[Ref], Value]  # what another reference would mean in the same file
@@ -81,6 +81,33 @@ class Family(Part, Rules):
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """A better meaning for a reference than the one that the core found."""
+
+    # Typed calls.
+
+    def callables(self, name: str, outline: Outline, line: int) -> list[tuple[Symbols, ...]]:
+        """The functions, extensions and types of a name that a file sees, by falling priority.
+
+        Keep each `Symbols` in the memo, so that files which see the same share the work on it.
+        """
+        return []
+
+    def generated(
+        self, receiver: Value, name: str, count: int, origin: Outline, line: int
+    ) -> Value:
+        """A member that no file defines, such as an accessor: the `Named` behind it, or its type.
+
+        `count` is the number of arguments, and negative if the name is not called.
+        """
+
+    def component(self, value: Value, position: int, origin: Outline, line: int) -> Value:
+        """What destructuring takes from a value that is no tuple."""
+
+    def arithmetic(self, operands: list[Value]) -> Value:
+        """The type of a sum or the like."""
+        return operands[0] if len(set(operands)) == 1 else None
+
+    def is_foreign(self, path: str) -> bool | None:
+        """Whether a dotted name that was not found is surely no type of the repository."""
 
     # Definitions.
 

@@ -8,9 +8,11 @@ from ..index.snapshot import Symbol
 from .evaluator import Part
 from .memo import memoized
 from .outline import grouped, owner_name, owner_of
-from .types import Ancestry, Types
+from .rules import is_property
+from .types import ANONYMOUS, Ancestry, Types
 from .values import FileBinding, Instance, Named, Super, Symbols, Type, Value, symbols_of
 
+READ = -2  # in place of a number of arguments: the name is read, so it is no plain method
 Declared = tuple[tuple[Symbol, ...], FileBinding | None]  # the definitions of a name, and its field
 
 
@@ -41,6 +43,9 @@ class Members(Part):
     def _suited(self, owner: Type, name: str, arguments: int, on_class: bool) -> Declared | None:
         """Those of a type's own members that a use may mean."""
         (symbols, field), rules = self.declared(owner, name), owner.outline.rules
+        if arguments == READ:
+            fit = tuple(s for s in symbols if s.chunk.kind not in CALLABLE_KINDS or is_property(s))
+            return (Symbols(fit), field) if fit or field else None
         if rules.overloads:
             fit = self.project.fitting(symbols, arguments)
         else:
@@ -57,13 +62,17 @@ class Members(Part):
         rules, types = type.outline.rules, self.types
         if name == type.name and rules.implicit_self and not rules.constructor:
             return (), None  # the name of a constructor means its class
+        if type.parent == ANONYMOUS:
+            held = type.outline.held_by(type.name, name)
+            return Symbols(each for each in held if not self._is_extension(each)), None
         files = dict.fromkeys([type.outline.file, *(part.file for part in types.parts(type))])
-        paths = [name, *(f"{holder}.{name}" for holder in rules.holders)]
+        paths = [name, *(f"{holder}.{name}" for holder in self._holders(type))]
         symbols = [
             symbol
             for outline in map(self.project.outline, files)
             for path in paths
             for symbol in outline.defined(f"{type.qualified}.{path}")
+            if not outline.anonymous_owner(symbol) and not self._is_extension(symbol)
         ]
         if type.parent >= 0:  # blocks of one file may each define a class of this name
             symbols = [each for each in symbols if types.owner(each) in (type, None)] or symbols
@@ -76,6 +85,16 @@ class Members(Part):
         if rules.open_types and not is_hidden and (not symbols or rules.headers):
             symbols += self._added(type, name)
         return Symbols(dict.fromkeys(symbols)), field
+
+    def _is_extension(self, symbol: Symbol) -> bool:
+        outline = self.project.outline(symbol.file)
+        return outline.rules.extensions and outline.has_receiver(symbol)
+
+    @memoized(())
+    def _holders(self, type: Type) -> tuple[str, ...]:
+        """The names that may stand between a type and a member that it defines."""
+        rules, inner = type.outline.rules, type.outline.objects.get(type.qualified, ())
+        return (*rules.holders, *(each.chunk.name for each in inner if rules.is_holder(each)))
 
     def _enumerator(self, enum: Symbol, name: str) -> FileBinding | None:
         """A member that is bound in the scope around its enum, as in C."""

@@ -11,7 +11,7 @@ from typing import TypeVar
 from ...indexer.extract.model import DEFINITION, PART
 from ...indexer.extract.references import model
 from ...indexer.extract.references.model import Binding, Ref
-from ...indexer.languages import CALLABLE_KINDS, family_of
+from ...indexer.languages import CALLABLE_KINDS, SPECS, family_of
 from ..index.snapshot import File, Symbol
 from .rules import Rules
 
@@ -20,6 +20,8 @@ Key = TypeVar("Key")
 LOCAL_SCOPES = CALLABLE_KINDS | {"generic_block", "constant"}  # what they define is no member
 NAMES_READ_SINGLY = 4  # after so many, reading all of a file's references is the cheaper way
 _LINE = attrgetter("line")
+_NAME_AND_LINE = attrgetter("name", "line")
+_WITH_IDS = model.LAMBDA, model.LAMBDA_RESULT, model.ANONYMOUS, model.SHARED
 _WORD = re.compile(r"[\w$]+")
 
 
@@ -82,6 +84,7 @@ class Outline:
     def __init__(self, file: File, rules_of: Callable[[str], type[Rules]]) -> None:
         self.file, self.path, self.language = file, file.path, file.language
         self.family = family_of(file.language)
+        self.is_typed = file.language in SPECS and SPECS[file.language].typed
         self._rules_of = rules_of
         self._refs: dict[str, list[Ref]] = {}
         self._users: dict[tuple[str, int], Symbol | None] = {}
@@ -109,6 +112,11 @@ class Outline:
         return self._by_name.get(qualified, [])
 
     @cached_property
+    def objects(self) -> dict[str, list[Symbol]]:
+        """The definitions of kind `object`, by what they are members of."""
+        return grouped((s for s in self.definitions if s.chunk.kind == "object"), owner_of)
+
+    @cached_property
     def _children(self) -> dict[tuple[int, str], list[Symbol]]:
         return grouped(self.definitions, attrgetter("chunk.parent", "chunk.qualified"))
 
@@ -122,10 +130,59 @@ class Outline:
         return self.defined_in(scope.index, qualified if self.defined(qualified) else name)
 
     @cached_property
+    def _signatures(self) -> dict[int, Binding]:
+        """By chunk. Those of one name on one line are paired in order."""
+        stored = (each for each in self.file.bindings if each.kind == model.SIGNATURE)
+        waiting = grouped(sorted(stored, key=lambda each: -each.last), _NAME_AND_LINE)
+        found = {}
+        for symbol in self.definitions if waiting else ():
+            if bindings := waiting.get(_NAME_AND_LINE(symbol.chunk)):
+                found[symbol.index] = bindings.pop()
+        return found
+
+    def signature(self, symbol: Symbol) -> Binding | None:
+        return self._signatures.get(symbol.index) if self.is_typed else None
+
+    def has_receiver(self, symbol: Symbol) -> bool:
+        stored = self.signature(symbol)
+        return stored is not None and not stored.value.startswith("(;")
+
+    def anonymous_owner(self, symbol: Symbol) -> str:
+        """The id of the anonymous class that a function is a member of, if any."""
+        return stored.owner if (stored := self.signature(symbol)) else ""
+
+    @cached_property
+    def _held(self) -> dict[tuple[str | int, str], list[Symbol]]:
+        def holder(symbol: Symbol) -> str | int:
+            chunks, parent = self.file.chunks, symbol.chunk.parent
+            while parent >= 0 and chunks[parent].role != DEFINITION:
+                parent = chunks[parent].parent
+            return self.anonymous_owner(symbol) or parent
+
+        return grouped(self.definitions, lambda each: (holder(each), each.chunk.name))
+
+    def held_by(self, holder: str | int, name: str) -> list[Symbol]:
+        """What is written inside a definition or an anonymous class, whatever it extends."""
+        return self._held.get((holder, name), [])
+
+    @cached_property
+    def generics(self) -> dict[int, list[Binding]]:
+        """The type parameters of the definitions on each line, in order."""
+        stored = (each for each in self.file.bindings if each.kind == model.GENERIC)
+        return grouped(sorted(stored, key=attrgetter("last")), _LINE)
+
+    @cached_property
+    def _by_id(self) -> dict[tuple[str, str], Binding]:
+        return {(b.kind, b.name): b for b in self.file.bindings if b.kind in _WITH_IDS}
+
+    def with_id(self, kind: str, id: str) -> Binding | None:
+        return self._by_id.get((kind, id))
+
+    @cached_property
     def results(self) -> dict[tuple[str, int], list[Binding]]:
         """What functions return, by their name and line."""
         returns = (b for b in self.file.bindings if b.kind == model.RETURNS and not b.owner)
-        return grouped(returns, attrgetter("name", "line"))
+        return grouped(returns, _NAME_AND_LINE)
 
     @cached_property
     def aliases(self) -> dict[str, list[str]]:

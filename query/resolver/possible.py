@@ -11,8 +11,12 @@ from ..deadline import check_deadline
 from ..index.snapshot import Symbol
 from .labels import is_label, may_label
 from .outline import Outline, owner_name, owner_of
+from .references import call_of
 from .resolver import Resolver
-from .values import External, ForeignMember, Instance, Named, Package, Type, Value
+from .sites import Call
+from .values import External, Foreign, ForeignMember, Instance, Named, Package, Type, Value
+
+MOST_CHECKED = 64  # targets against which the arguments of one call are checked
 
 
 @dataclass
@@ -21,20 +25,48 @@ class Targets:
 
     resolver: Resolver
     symbols: Iterable[Symbol]
-    _verdicts: dict[Hashable, bool] = field(default_factory=dict)
+    _reached: dict[Hashable, list[Symbol]] = field(default_factory=dict)
 
     def may_be_meant(self, ref: Ref, outline: Outline, value: Value) -> bool:
         """`value` is what the reference was traced to instead."""
+        call = call_of(ref, outline)
         if isinstance(value, Named):
-            return self._may_override(value)
-        # References that agree in all that `_may_reach` looks at share a verdict.
+            if self._may_override(value) and (call is None or self._overrides_one(value)):
+                return True
+            if value.is_certain:
+                return False
+            value = None
+        # References that agree in all that `_may_reach` looks at share the targets that it leaves.
         caller = self.resolver.types.at(outline, ref.line) if ref.receiver == model.SUPER else None
         is_imported = bool(outline.bound(model.IMPORT, ref.name))
-        key = ref._replace(line=0), outline.rules, is_imported, caller, value
-        if key not in self._verdicts:
-            verdicts = (self._may_reach(ref, outline, value, each) for each in self.symbols)
-            self._verdicts[key] = any(verdicts)
-        return self._verdicts[key]
+        form = ref._replace(line=0, passed="", frame="")
+        key = form, outline.rules, is_imported, caller, value
+        if key not in self._reached:
+            self._reached[key] = [
+                s for s in self.symbols if self._may_reach(ref, outline, value, s)
+            ]
+        reached = self._reached[key]
+        if call is None or len(reached) > MOST_CHECKED:
+            return bool(reached)
+        return any(self._may_take(each, ref, call) for each in reached)
+
+    def _may_take(self, target: Symbol, ref: Ref, call: Call) -> bool:
+        calls, outline = self.resolver.calls, call.site.outline
+        if target.chunk.kind not in CALLABLE_KINDS or target.chunk.name != ref.name:
+            return True
+        is_extension = self.resolver.outline(target.file).has_receiver(target)
+        is_imported = outline.rules.extensions and is_extension and target.chunk.parent < 0
+        if is_imported and not calls.is_in_scope(target, ref.name, call.site):
+            return False
+        return calls.may_take(target, call)
+
+    def _overrides_one(self, member: Named) -> bool:
+        """Whether a target has the parameters of the overload that a call was traced to."""
+        signatures = self.resolver.signatures
+        if not member.symbols or len(member.symbols) * len(self._owners) > MOST_CHECKED:
+            return True
+        meant = [signatures.of(each) for each in member.symbols]
+        return any(signatures.overrides(each, meant) for each in self._owners)
 
     @cached_property
     def _owners(self) -> dict[Symbol, Type | None]:
@@ -83,12 +115,33 @@ class Targets:
                 return self._may_hold(value, ref, outline, target)
             case None | Package():
                 return self._has_form(ref, outline, target)
-            case ForeignMember(type) if owner := self._owners[target]:
-                if self.resolver.family(outline.language).may_implement(owner, type):
+            case ForeignMember() if owner := self._owners[target]:
+                if self._may_stand_in(owner, target, value, outline):
                     return True
         is_external_member = isinstance(value, External) and bool(ref.receiver)
         is_foreign = is_external_member or isinstance(value, ForeignMember)
         return is_foreign and self._extends_foreign(target)
+
+    def _may_stand_in(
+        self, owner: Type, target: Symbol, member: ForeignMember, outline: Outline
+    ) -> bool:
+        """Whether the receiver may be of the target's type, although its member is not ours."""
+        resolver, receiver = self.resolver, member.receiver
+        if not outline.is_typed:
+            return resolver.family(outline.language).may_implement(owner, member.type)
+        if resolver.outline(target.file).has_receiver(target) and outline.rules.extensions:
+            return False
+        if member.signatures and not resolver.signatures.overrides(target, member.signatures):
+            return False
+        if isinstance(receiver, Instance):
+            return resolver.ancestry.is_a(owner, receiver.type)
+        if not isinstance(receiver, Foreign):
+            return False
+        if resolver.subtyping.fit(Instance(owner), Foreign(receiver.type, (), receiver.family)):
+            return not resolver.signatures.of(target).is_static
+        return outline.rules.structural and resolver.family(outline.language).may_implement(
+            owner, member.type
+        )
 
     def _has_form(self, ref: Ref, outline: Outline, target: Symbol) -> bool:
         """Whether the reference is written the way that a use of the target would be."""

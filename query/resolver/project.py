@@ -1,16 +1,18 @@
 """The files and the definitions of one snapshot, as the resolver reads them."""
 
 from collections.abc import Callable, Iterable
+from math import inf
 from operator import attrgetter
 from typing import TypeVar
 
+from ...indexer.extract.references.compounds import OPTIONAL, SPREAD, groups_of
 from ...indexer.extract.references.model import field_name
 from ...indexer.languages import family_of
 from ..index.fields import Field, fields_in, fields_named
 from ..index.snapshot import File, Snapshot, Symbol
 from .memo import Memo, memoized
 from .outline import Outline, grouped
-from .rules import Rules, fits
+from .rules import Arity, Rules, fits
 from .values import FileBinding
 
 T = TypeVar("T")
@@ -77,5 +79,19 @@ class Project:
             for each in symbols
             if count < 0
             or each.chunk.kind not in ("function", "method")
-            or fits(self.rules(each).arity(each, each.chunk.name), count)
+            or fits(self.arity(each), count)
         )
+
+    def arity(self, symbol: Symbol) -> Arity | None:
+        """From the stored parameters, or else from the signature as it is shown."""
+        outline = self.outline(symbol.file)
+        if not outline.is_typed:
+            return outline.rules.arity(symbol, symbol.chunk.name)
+        if (stored := outline.signature(symbol)) is None:
+            return None
+        receiver, _, names = groups_of(stored.value, 3)
+        needed = sum(not each.endswith((OPTIONAL, SPREAD)) for each in names)
+        repeats = any(each.endswith(SPREAD) for each in names)
+        # An extension may also be called as a plain function, with its receiver first.
+        most = inf if repeats else len(receiver) + len(names)
+        return 0 if outline.rules.inherits_defaults(symbol) else needed, most

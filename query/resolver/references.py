@@ -11,7 +11,8 @@ from .labels import is_label, resolve_label
 from .outline import Outline
 from .resolver import Resolver
 from .rules import TYPE_KINDS, is_property
-from .values import External, Named, Symbols, Value, symbols_of
+from .sites import Call, Site, call_in
+from .values import External, Named, Symbols, Value
 
 
 def refs_named(resolver: Resolver, name: str) -> Iterator[tuple[Outline, Ref]]:
@@ -55,24 +56,26 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
     family = resolver.family(outline.language)
     if ref.receiver in (model.MACRO, model.FIXTURE):
         return family.special(ref.name, outline, ref.line) or External()
-    if ref.receiver.endswith(model.IMPLICIT):
-        return _implicit(resolver, ref, outline)
     if is_label(ref):
         found = resolve_label(resolver, ref, outline)
         if isinstance(found, Named):
             return found
         return family.plain_key(ref, lambda r: resolve(resolver, r, outline)) or found
+    if outline.is_typed and ref.role in ("call", "other") and ref.receiver != model.MODULE:
+        found = _typed(resolver, ref, outline)
+        return family.revise(ref, outline, found, lambda r: resolve(resolver, r, outline)) or found
     if ref.name == model.CALL:
         called = resolver.evaluate(ref.receiver, outline, ref.line) if family.invoke else None
         return resolver.invoked(called, ref.arguments) or External()
+    count = -1 if outline.is_typed else ref.arguments
     if ref.receiver == model.MODULE:
         found = resolver.evaluate(f"{ref.receiver} {ref.name}", outline, ref.line)
     elif ref.receiver:
-        receiver = resolver.evaluate(ref.receiver, outline, ref.line)
-        found = resolver.member(receiver, ref.name, outline, ref.arguments)
+        receiver = resolver.evaluate(ref.receiver, outline, ref.line, outline.is_typed)
+        found = resolver.member(receiver, ref.name, outline, count)
     else:
         is_header = ref.role == "inherit"
-        found = resolver.scopes.find(ref.name, outline, ref.line, ref.arguments, is_header)
+        found = resolver.scopes.find(ref.name, outline, ref.line, count, is_header)
     found = resolver.default_of(found)
     found = family.revise(ref, outline, found, lambda r: resolve(resolver, r, outline)) or found
     if not isinstance(found, Named):
@@ -87,17 +90,25 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
     return Named(narrowed or symbols, found.variable, found.receiver)
 
 
-def _implicit(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
-    """In `x.apply { f() }`, a member of `x` comes before one of the class around it."""
-    receiver = ref.receiver.rpartition(" ")[0]
-    member = resolve(resolver, ref._replace(receiver=receiver), outline)
-    if isinstance(member, Named):
-        return member
-    bare = resolve(resolver, ref._replace(receiver=""), outline)
-    type = resolver.as_type(resolver.evaluate(receiver, outline, ref.line))
-    is_method = any(each.chunk.kind == "method" for each in symbols_of(bare))
-    may_be_hidden = is_method and not (type and resolver.ancestry.is_complete(type))
-    return bare if isinstance(bare, Named) and not may_be_hidden else None
+def call_of(ref: Ref, outline: Outline) -> Call | None:
+    if ref.role != "call" or not outline.is_typed:
+        return None
+    site = Site(outline, ref.line, ref.frame)
+    return call_in(ref.passed, site) or Call(site, (), None, (), ref.passed == model.INSTANCE)
+
+
+def _typed(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
+    site, call, calls = Site(outline, ref.line, ref.frame), call_of(ref, outline), resolver.calls
+    if not ref.receiver:
+        return calls.bare(ref.name, call, site).meaning
+    written = ref.receiver.removesuffix(f" {model.UNLESS_CALLABLE}")
+    receiver = resolver.evaluate(written, outline, ref.line)
+    if call and ref.name == model.CALL:
+        found = calls.invoke(receiver, call).meaning
+        return found if isinstance(found, Named) and found.symbols else External()
+    if call and written != ref.receiver:
+        return calls.unless_callable(receiver, ref.name, call).meaning
+    return calls.member(receiver, ref.name, call, site).meaning
 
 
 def _narrowed(

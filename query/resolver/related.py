@@ -236,7 +236,7 @@ class _Namesakes:
         """The most arguments that it takes, where that tells overloads apart."""
         rules = self._resolver.rules(symbol)
         is_overload = rules.overloads and symbol.chunk.kind in CALLABLE_KINDS
-        arity = rules.arity(symbol, self._name) if is_overload else None
+        arity = self._resolver.arity(symbol) if is_overload else None
         return arity and arity[1]
 
     def _is_apart(self, symbol: Symbol) -> bool:

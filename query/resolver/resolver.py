@@ -7,15 +7,24 @@ from ...indexer.extract.references import model
 from ...indexer.languages import CALLABLE_KINDS
 from ..index.snapshot import Snapshot, Symbol
 from . import values
+from .calls import Calls
+from .fitting import Fitting
+from .generics import Generics
+from .inference import Inference
 from .languages import family_class
+from .library import library_of
 from .members import Members
 from .memo import memoized
 from .modules import Modules
 from .outline import Outline
+from .overloads import Overloading
 from .packages import Packages
 from .project import Project
 from .rules import TYPE_KINDS, is_property
 from .scopes import ScopeChain
+from .signatures import Signatures
+from .sites import Site, Sites
+from .steps import Steps
 from .types import Ancestry, Types
 from .values import Container, External, Foreign, Instance, Module, Named, Package, Type, Value
 
@@ -33,6 +42,15 @@ class Resolver(Project):
         self.modules = Modules(self, self, self.family)
         self.scopes = ScopeChain(self, self, self.family, self.members, self.packages, self.modules)
         self.top_level = self.scopes.top_level
+        self.generics = generics = Generics(self, self, types)
+        self.signatures = signatures = Signatures(self, self, types, self.members, generics)
+        self.subtyping = fitting = Fitting(self, self, generics, signatures)
+        overloading = Overloading(self, self, generics, fitting)
+        self.sites = sites = Sites(self, self, types, generics, signatures)
+        inference = Inference(self, self, generics, signatures, fitting, sites)
+        typed = generics, signatures, fitting, overloading, sites, inference
+        self.calls = Calls(self, self, self.family, self.members, self.scopes, *typed)
+        self.steps = Steps(self, self, self.family, generics, fitting, sites, self.calls)
 
     def evaluate(self, expression: str, outline: Outline, line: int, header: bool = False) -> Value:
         is_unknown = expression == model.UNKNOWN
@@ -40,19 +58,21 @@ class Resolver(Project):
 
     @memoized()
     def _evaluate(self, expression: str, outline: Outline, line: int, header: bool) -> Value:
+        if outline.is_typed:
+            return self.steps.evaluate(expression, outline, line, header)
         first, *steps = expression.split(" ")
         if first == model.MODULE and outline.rules.paths_start == "scope" and steps:
             first = steps.pop(0)
         if first == model.FIXTURE:
             value = self.family(outline.language).injected(steps.pop(0), outline, line)
         else:
-            value = self._start(first, outline, line, header)
+            value = self.start(first, outline, line, header)
         for step in steps:
             value = self.step(value, step, outline)
         return value
 
-    def _start(self, step: str, outline: Outline, line: int, header: bool) -> Value:
-        if step == model.MACRO:
+    def start(self, step: str, outline: Outline, line: int, header: bool = False) -> Value:
+        if step in (model.MACRO, model.UNKNOWN):
             return None
         if step == model.LITERAL:
             return Foreign()
@@ -73,11 +93,11 @@ class Resolver(Project):
     def step(self, value: Value, step: str, origin: Outline) -> Value:
         if step == model.CALL:
             constructs = isinstance(value, Package) and origin.rules.calls_construct
-            return self._instance(value, origin) if constructs else self._call(value)
+            return self.instance(value, origin) if constructs else self._call(value)
         if step == model.CLASS and (type := self.as_type(value)):
             return Instance(type, is_class=True)
         if step in (model.INSTANCE, model.CLASS):
-            return self._instance(value, origin)
+            return self.instance(value, origin)
         if step == model.MANY:
             return Container(value)
         for name in origin.rules.enter if step == model.ENTERED else ():
@@ -116,6 +136,19 @@ class Resolver(Project):
                 return values.external(name, origin)
         return None
 
+    def called(self, value: Value, name: str, origin: Outline, line: int) -> Value:
+        return self.steps.called(value, name, Site(origin, line))
+
+    def typed(self, value: Value) -> Value:
+        match value := self.content(value):
+            case Type():
+                return Instance(value)
+            case values.Super(type):
+                return self.generics.this(type)
+            case Named() | Package() | Module() | External() | values.ForeignMember():
+                return None
+        return value
+
     def content(self, value: Value) -> Value:
         return self._content(value) if isinstance(value, Named) else value
 
@@ -128,7 +161,7 @@ class Resolver(Project):
         if value.variable:
             outline, binding = value.variable
             if content := self.content(self.evaluate(binding.value, outline, binding.line)):
-                return content
+                return self.generics.specialised(content, value.receiver)
         return self._type_among(value.symbols) or (value if first else None)
 
     @memoized()
@@ -143,21 +176,29 @@ class Resolver(Project):
         return value
 
     def as_type(self, value: Value) -> Type | None:
-        found = self._instance(value)
+        found = self.instance(value)
         return found.type if isinstance(found, Instance) else None
 
-    def _instance(self, value: Value, origin: Outline | None = None) -> Value:
+    def instance(
+        self, value: Value, origin: Outline | None = None, arguments: tuple[Value, ...] = ()
+    ) -> Value:
         value = self.default_of(value)
         type = self._type_among(value.symbols) if isinstance(value, Named) else None
         if type and type.kind != "type_alias":
-            return Instance(type)
+            return Instance(type, arguments=arguments)
+        if type and type.symbol and type.outline.is_typed:
+            return self._aliased(type, arguments)
         match value := self.content(value):
             case Type():
-                return Instance(value)
+                return Instance(value, arguments=arguments)
             case Instance():
-                return Instance(value.type)
+                return Instance(value.type, arguments=arguments or value.arguments)
+            case values.TypeParameter() | values.Function():
+                return value
+            case Package() if origin and origin.is_typed:
+                return self._foreign(value, origin, arguments)
             case Container(element):
-                return Container(self._instance(element, origin))
+                return Container(self.instance(element, origin))
             case Named((symbol, *_)) if self.rules(symbol).objects_are_types:
                 # A function may be used as a constructor.
                 return Instance(self.types.of(symbol)) if symbol.chunk.kind == "function" else None
@@ -167,11 +208,33 @@ class Resolver(Project):
                 is_class = values.external(name, origin).type
                 is_foreign = is_class and not self.snapshot.definitions(name)
                 return Foreign(name) if is_foreign or value.is_external(origin) else None
+            case External(name) if name and origin and origin.is_typed:
+                return library_of(origin.family).instance(name, arguments)
             case External(name) if name:
                 return Foreign(name)
             case Foreign():
-                return value
+                return Foreign(value.type, arguments, value.family) if arguments else value
         return None
+
+    @memoized()
+    def _aliased(self, alias: Type, arguments: tuple[Value, ...]) -> Value:
+        for outline, binding in self.types.aliased(alias.symbol) if alias.symbol else ():
+            meant = self.instance(
+                self.evaluate(binding.value, outline, binding.line, True), outline
+            )
+            return self.generics.specialised(meant, Instance(alias, arguments=arguments))
+        return None
+
+    def _foreign(self, path: Package, origin: Outline, arguments: tuple[Value, ...]) -> Value:
+        """An instance of a type that was not found, if it is known to be no type of ours."""
+        library, name = library_of(origin.family), path.names[0].rpartition(".")[2]
+        if any(map(library.find, path.names)):
+            return library.instance(name, arguments)
+        is_foreign = path.is_external(origin) or self.family(origin.language).is_foreign(
+            path.names[0]
+        )
+        is_foreign = is_foreign or not any(self.definitions_by(_is_type, name, origin.family))
+        return Foreign(name, arguments) if is_foreign and name[:1].isupper() else None
 
     def _call(self, value: Value) -> Value:
         value = self.default_of(value)
@@ -183,7 +246,7 @@ class Resolver(Project):
             case values.ForeignMember():
                 return value.result
             case Type() | Instance(is_class=True) | External():
-                return self._instance(value)
+                return self.instance(value)
             case Instance() if invoked := self.invoked(value):
                 return self._result(invoked)
         return None
@@ -204,7 +267,7 @@ class Resolver(Project):
         for symbol in function.symbols:
             outline, chunk = self.outline(symbol.file), symbol.chunk
             if self.family(outline.language).is_named_constructor(symbol):
-                results.add(self._instance(self.types.owner(symbol)))
+                results.add(self.instance(self.types.owner(symbol)))
             for binding in outline.results.get((chunk.name, chunk.line), ()):
                 is_fluent = binding.value.removesuffix(f" {model.INSTANCE}") == model.SELF
                 if is_fluent and isinstance(function.receiver, Instance):
@@ -219,3 +282,7 @@ class Resolver(Project):
             return None
         derived = set(types) - self.ancestry.ancestors(types)
         return Instance(derived.pop()) if len(derived) == 1 else None
+
+
+def _is_type(symbol: Symbol) -> bool:
+    return symbol.chunk.kind in TYPE_KINDS

@@ -68,6 +68,15 @@ class Rules:
     variadic: tuple[str, ...] = ()  # Like `...`, these mark a parameter that repeats.
     optional: tuple[str, ...] = ()  # Like `=`, these mark a parameter that may be left out.
 
+    # Typed languages.
+    extensions = False  # A function with a receiver is no member, and must be in scope.
+    repeats_last = False  # A call spreads over a repeated parameter only if nothing else fits.
+    boxes = False  # A primitive type is the same as the type that it converts to.
+    enum_type = ""  # In the library, the supertype of enums, which takes the enum as its argument.
+    iterates: tuple[
+        str, ...
+    ] = ()  # Called in turn, these give an element of what a loop runs over.
+
     # The standard library.
     external_packages: tuple[str, ...] = ()  # A name that starts so is never the repository's.
     globals = words("")  # These built-in names do not start with a capital.
@@ -89,8 +98,18 @@ class Rules:
         return cls.separate_fields or cls.overloads
 
     @classmethod
+    def inherits_defaults(cls, symbol: Symbol) -> bool:
+        """Whether another declaration may give its parameters defaults that it does not repeat."""
+        return False
+
+    @classmethod
+    def is_holder(cls, symbol: Symbol) -> bool:
+        """Whether the members of this nested type are also reached through the type around it."""
+        return False
+
+    @classmethod
     def arity(cls, symbol: Symbol, name: str) -> Arity | None:
-        """Of the parameters that follow `name` in a signature, if it shows them."""
+        """Of the parameters that follow `name` in a signature, for a language that stores none."""
         return _arity(symbol.chunk.signature, name, cls.variadic, cls.optional)
 
 

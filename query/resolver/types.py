@@ -14,6 +14,7 @@ from .rules import TYPE_KINDS
 from .values import FileBinding, Named, Type
 
 TypeTest = Callable[[Type], object]
+ANONYMOUS = -2  # stands for the parent of a class that has no chunk, and an id for a name
 
 
 class Types(Part):
@@ -23,6 +24,9 @@ class Types(Part):
             home = f"{outline.family} {outline.package(chunk.line)}"
             return Type(home, chunk.qualified, -1, outline, symbol)
         return Type(outline.path, chunk.qualified, chunk.parent, outline, symbol)
+
+    def anonymous(self, outline: Outline, id: str) -> Type:
+        return Type(outline.path, id, ANONYMOUS, outline, None)
 
     def opened_by(self, symbol: Symbol) -> Type | None:
         """The type that a chunk brings into scope: the one that it defines, extends or names."""
@@ -51,6 +55,9 @@ class Types(Part):
 
     def owner(self, symbol: Symbol) -> Type | None:
         """The type that a definition is a member of."""
+        outline = self.project.outline(symbol.file)
+        if id := outline.anonymous_owner(symbol):
+            return self.anonymous(outline, id)
         if is_out_of_line(symbol):
             return self._named(owner_of(symbol), symbol)
         while symbol.chunk.parent >= 0:
@@ -98,8 +105,18 @@ class Types(Part):
     def _by_type(self, name: str, family: str) -> dict[Type, list[Symbol]]:
         return grouped(self.project.definitions(name, family), self.of)
 
+    def aliased(self, alias: Symbol) -> Iterator[FileBinding]:
+        """The binding that says what a type alias stands for."""
+        outline, chunk = self.project.outline(alias.file), alias.chunk
+        bindings = outline.bound(model.VARIABLE, chunk.name, owner_name(alias))
+        return (FileBinding(outline, each) for each in bindings if each.line == chunk.line)
+
     def bound(self, type: Type, kind: str, name: str = "") -> Iterator[FileBinding]:
         """The bases or the fields that a type's own declarations give it."""
+        if type.parent == ANONYMOUS:
+            yield from (
+                FileBinding(type.outline, b) for b in type.outline.bound(kind, name, type.name)
+            )
         for symbol in self.parts(type):
             outline, chunk = self.project.outline(symbol.file), symbol.chunk
             for binding in outline.bound(kind, name, type.name):

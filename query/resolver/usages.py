@@ -228,6 +228,8 @@ class _UsageSearch:
         if is_constant and ref.role == "call" and (invoked := self.resolver.invoked(value)):
             return invoked.symbols
         if self.constructors and ref.role == "call" and self.targets.keys().isdisjoint(meant):
+            if isinstance(value, Named) and value.runs:
+                return value.runs
             type = self.resolver.content(value)
             if isinstance(type, Type):
                 return self._constructors(type, ref.arguments)
@@ -238,7 +240,7 @@ class _UsageSearch:
         constructors, rules = self.resolver.members.constructors(type), type.outline.rules
         fit = self.resolver.fitting(constructors, arguments)
         if type.symbol and rules.primary_constructors:
-            arity = rules.arity(type.symbol, type.name)
+            arity = self.resolver.arity(type.symbol)
             if arity := arity or rules.arity(type.symbol, rules.constructor or type.name):
                 return (*fit, type.symbol) if fits(arity, arguments) else fit
         return fit or constructors
@@ -259,11 +261,12 @@ class _UsageSearch:
     def _match(self, ref: Ref, value: Value) -> _Match:
         """Worked out once for all the references that mean the same, however many overloads."""
         named = value if isinstance(value, Named) else Named()
-        key = (named.symbols, named.variable) if value is named else value, ref.role, ref.arguments
+        meaning = (named.symbols, named.variable, named.runs, named.is_certain)
+        key = meaning if value is named else value, ref.role, ref.arguments
         if key not in self._matches:
             meant = self._meant(ref, value)
             hits = [symbol for symbol in meant if symbol in self.targets]
-            is_certain = bool(hits) and len(hits) == len(meant)
+            is_certain = bool(hits) and len(hits) == len(meant) and named.is_certain
             shares_name = any(each.chunk.name in self.names for each in named.symbols)
             self._matches[key] = _Match(hits, is_certain, bool(meant), shares_name)
         return self._matches[key]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -24,6 +24,9 @@ class Foreign:
     """A literal, or an instance of a class from outside the repository."""
 
     type: str = ""
+    arguments: tuple[Value, ...] = ()  # its type arguments; or the elements of a tuple
+    family: str = ""  # whose library describes it, if one does
+    is_exact: bool = False  # it was made here, and so is of no subtype
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,61 @@ class Type:
 class Instance:
     type: Type
     is_class: bool = False  # `cls` or `static`: the class of some instance
+    arguments: tuple[Value, ...] = ()  # its type arguments, as far as they are known
+
+
+@dataclass(frozen=True, slots=True)
+class TypeParameter:
+    """A value of a type that a type parameter stands for."""
+
+    holder: object  # the type or the function that declares it
+    position: int
+    name: str = field(compare=False)
+    declaration: FileBinding | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    """A value of a function type."""
+
+    receiver: tuple[Value, ...]  # empty if it has none
+    parameters: tuple[Value, ...]
+    result: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Lambda:
+    """A lambda or a reference to a function, whose type follows from what is expected of it."""
+
+    outline: Outline
+    id: str
+    count: int  # of its parameters; negative if they are not written
+
+
+@dataclass(frozen=True, slots=True)
+class Null:
+    """What fits any type: null, or the result of a call that never returns."""
+
+
+class Parameter(NamedTuple):
+    name: str  # empty in a library
+    type: Value
+    is_optional: bool = False
+    repeats: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Signature:
+    """One way to call a name."""
+
+    symbol: Symbol | None = None  # none in a library
+    generics: tuple[TypeParameter, ...] = ()
+    receiver: tuple[Value, ...] = ()  # the type that an extension is called on
+    parameters: tuple[Parameter, ...] | None = None  # none if they are not known
+    result: Value = None  # that of a definition is worked out when it is needed
+    made: Symbol | None = None  # the type that a constructor is called by
+    is_static: bool = False
+    is_property: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +138,12 @@ class Container:
 
 @dataclass(frozen=True, slots=True)
 class ForeignMember:
-    """A member of a `Foreign` or of a `Container`."""
+    """A member of a `Foreign` or of a `Container`, or one that is inherited from a library."""
 
-    type: str = ""
+    type: str = ""  # empty if no type of the repository can override it
     result: Value = None
+    receiver: Value = None
+    signatures: tuple[Signature, ...] = ()  # what a library says that it may be
 
 
 class FileBinding(NamedTuple):
@@ -112,6 +172,8 @@ class Named:
     symbols: tuple[Symbol, ...] = ()
     variable: FileBinding | None = None
     receiver: Value = None  # what it was found as a member of
+    runs: tuple[Symbol, ...] = ()  # the constructors that a call of a type was found to run
+    is_certain: bool = True  # false if it may mean something else altogether
 
     def __post_init__(self) -> None:
         if not isinstance(self.symbols, Symbols):
@@ -120,8 +182,40 @@ class Named:
 
 Value: TypeAlias = """(
     Named | Type | Instance | Super | Module | Package | Container | External | Foreign
-    | ForeignMember | None
+    | ForeignMember | TypeParameter | Function | Lambda | Null | None
 )"""
+MAX_TYPE_DEPTH = 5  # of type arguments, which a chain of calls could nest without end
+
+
+def argument_at(arguments: tuple[Value, ...], position: int) -> Value:
+    return arguments[position] if 0 <= position < len(arguments) else None
+
+
+def substituted(
+    value: Value, find: Callable[[TypeParameter], Value] | None, depth: int = 0
+) -> Value:
+    """A type in which each type parameter has been replaced by what `find` gives for it."""
+
+    def inner(values: tuple[Value, ...]) -> tuple[Value, ...]:
+        is_deep = depth >= MAX_TYPE_DEPTH
+        return tuple(None if is_deep else substituted(each, find, depth + 1) for each in values)
+
+    match value:
+        case TypeParameter() if find:
+            return substituted(find(value), None, depth)
+        case Instance() if value.arguments:
+            return Instance(value.type, value.is_class, inner(value.arguments))
+        case Foreign() if value.arguments:
+            return Foreign(value.type, inner(value.arguments), value.family)
+        case Function(receiver, parameters, result):
+            return Function(inner(receiver), inner(parameters), *inner((result,)))
+    return value
+
+
+def type_parameters_in(value: Value) -> set[TypeParameter]:
+    found: set[TypeParameter] = set()
+    substituted(value, found.add)
+    return found
 
 
 def merged(values: Iterable[Value]) -> Value:

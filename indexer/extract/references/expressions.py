@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from ..model import Chunk
-from .model import CLASS, INSTANCE, LITERAL, MANY, SELF, SELF_TYPE, SUPER, UNKNOWN
+from .model import CLASS, INSTANCE, LITERAL, MANY, NOTHING, SELF, SELF_TYPE, SUPER, UNKNOWN
 from .scopes import Scope, ScopeTree, Variable
-from .syntax import MAX_DEPTH, NOTHING, Syntax
+from .syntax import MAX_DEPTH, Syntax
 
 MAX_LENGTH = 240  # characters; a chain any longer is seldom resolved
 MAX_ASSIGNMENTS = 50  # to one variable
@@ -57,14 +57,12 @@ class Expressions:
             if atom not in OWN_TYPE:
                 return atom
             scope = self.scopes.at(node.start_byte).self_scope()
-            if scope.receiver and atom == SELF:
-                return self.of(scope.receiver, depth)
             return atom if not scope.parent or self._is_indexed(scope) else UNKNOWN
         if key in syntax.links:
             inner, step = syntax.links[key]
-            return _then(self.of(inner, depth), step)
+            return then(self.of(inner, depth), step)
         if key in syntax.receivers:
-            return _then(self.of(syntax.receivers[key], depth), self.text(node))
+            return then(self.of(syntax.receivers[key], depth), self.text(node))
         if key not in syntax.names:
             return UNKNOWN
         name = self.text(node)
@@ -100,13 +98,13 @@ class Expressions:
         if variable.type:
             declared = self.of(variable.type, depth)
             if declared != NOTHING:  # `var` and `auto` leave it to the value
-                return _then(declared, INSTANCE)
+                return then(declared, INSTANCE)
         if variable.value:
-            return _then(self.of(variable.value, depth), variable.steps)
+            return then(self.of(variable.value, depth), variable.steps)
         return variable.steps or UNKNOWN
 
 
-def _then(expression: str, step: str) -> str:
+def then(expression: str, step: str) -> str:
     if not step or (step == INSTANCE and expression.endswith(CLASS)):
         return expression
     if expression == UNKNOWN and step == MANY:

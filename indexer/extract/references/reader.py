@@ -9,25 +9,25 @@ from tree_sitter import Node, Tree
 from ...languages import Spec
 from ..model import DEFINITION, Chunk
 from ..queries import load_query
-from . import model
+from . import compounds, model
 from .expressions import Expressions
 from .imports import Import, imported_node, module_step, read_import, words
-from .model import Binding, Ref
+from .model import NOTHING, Binding, Ref
 from .scopes import Scope, Variable
+from .signatures import Signatures
 from .syntax import (
     DELEGATES,
     IMPORTS,
     LABELS,
-    NOTHING,
+    Call,
     ReferenceMatch,
     Syntax,
-    argument_count,
+    children,
     first,
 )
+from .typed import TypedExpressions, id_of, line_of
 
 DECLARING = ("block", "function", "type")
-# A variable of these types cannot be called, so `title(title)` calls a function of that name.
-_NOT_CALLABLE = {f"{name} {model.INSTANCE}" for name in ("String", "Int", "Long", "Boolean")}
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
 _TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(?!None)(_?[A-Z]+[a-z]\w*)")  # not a `Literal` value
 _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
@@ -39,22 +39,24 @@ def extract_references(
     query = load_query(spec, "references")
     if query is None:
         return [], []
-    return _ReferenceReader(Syntax(query, tree), tree.root_node, source, chunks).read()
-
-
-def _line(node: Node) -> int:
-    return node.start_point[0] + 1
+    return _ReferenceReader(Syntax(query, tree), tree.root_node, source, spec, chunks).read()
 
 
 class _ReferenceReader:
-    def __init__(self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk]) -> None:
+    def __init__(
+        self, syntax: Syntax, root: Node, source: bytes, spec: Spec, chunks: Sequence[Chunk]
+    ) -> None:
         definitions = [chunk for chunk in chunks if chunk.role == DEFINITION]
         self.syntax = syntax
         self.defined = {(chunk.line, chunk.name) for chunk in definitions}
-        self.expressions = Expressions(syntax, root, source, definitions)
+        self.typed = (
+            TypedExpressions(syntax, root, source, definitions, spec) if spec.typed else None
+        )
+        self.expressions = self.typed or Expressions(syntax, root, source, definitions)
+        self.signatures = self.typed and Signatures(self.typed, self.defined)
         self.scopes = self.expressions.scopes
         self.text = self.expressions.text
-        self.refs: set[tuple[int, str, str, str, int]] = set()
+        self.refs: set[tuple[int, str, str, str, int, str, str]] = set()
         self.bindings: set[Binding] = set()
         self.first_bases: dict[Scope, str] = {}
 
@@ -82,6 +84,8 @@ class _ReferenceReader:
         self._read_names(self._bind_bases())
         self._read_unnamed_calls()
         self._read_labels()
+        if self.signatures:
+            self.bindings.update(self.signatures.bindings())
         return list(map(Ref._make, sorted(self.refs))), sorted(self.bindings)
 
     def _declare_variables(self) -> dict[tuple[Scope, str], list[Variable]]:
@@ -90,14 +94,16 @@ class _ReferenceReader:
         ordered = sorted(self.syntax.variables.items(), key=lambda item: item[1].node.start_byte)
         for (capture, _), variable in ordered:
             node = variable.node
-            name = "it" if capture == "variable.it" else self.text(node)
+            name = model.IMPLICIT_PARAMETER if capture == "variable.it" else self.text(node)
             if capture == "field" and name.startswith(":"):  # Ruby's `attr_reader :size`
                 name = f"@{name[1:]}"
             scope = self.scopes.at(node.start_byte)
             scope = scope.enclosing("type") if capture == "field" else scope.enclosing(*DECLARING)
+            if capture == "variable" and scope.name == node and scope.parent:
+                scope = scope.parent.enclosing(*DECLARING)
             if capture == "fixture":
                 variable.steps = f"{model.FIXTURE} {name}"
-                self.refs.add(Ref(_line(node), name, "other", model.FIXTURE))
+                self.refs.add(Ref(line_of(node), name, "other", model.FIXTURE))
                 if not any(each.type for each in scope.variables.get(name, ())):
                     scope.variables[name] = [variable]
                 continue
@@ -109,11 +115,15 @@ class _ReferenceReader:
             if capture == "definition":
                 if scope.name == node and scope.parent:
                     scope = scope.parent.enclosing(*DECLARING)
-                if (_line(node), name) in self.defined or not self.expressions.is_local(scope):
+                if (line_of(node), name) in self.defined or not self.expressions.is_local(scope):
                     continue
+            if capture == "generic" and self.signatures:
+                self.signatures.declare_generic(variable, scope)
             if capture == "generic" or self.expressions.is_local(scope):
                 is_function = variable.value and variable.value.id in self.syntax.scopes
-                if capture != "field" and not (is_function and (_line(node), name) in self.defined):
+                if capture != "field" and not (
+                    is_function and (line_of(node), name) in self.defined
+                ):
                     scope.variables.setdefault(name, []).append(variable)
             elif capture != "field" or scope.kind == "type":
                 shared.setdefault((scope, name), []).append(variable)
@@ -125,14 +135,14 @@ class _ReferenceReader:
             owner = self._owner(scope)
             if scope.kind == "type" and not owner:
                 continue
-            line = _line(next((each for each in variables if each.type), variables[0]).node)
+            line = line_of(next((each for each in variables if each.type), variables[0]).node)
             required = not owner and value.startswith(model.MODULE) and model.CALL not in value
             kind = model.IMPORT if required else model.VARIABLE
             self.bindings.add(Binding(line, name, kind, value, owner))
             # It may be declared again, as under `#else`. An assignment to a member is only a use.
             for each in variables if len(variables) > 1 and not required else ():
                 if each.node.id in self.syntax.declared:
-                    self.bindings.add(Binding(_line(each.node), name, kind, value, owner))
+                    self.bindings.add(Binding(line_of(each.node), name, kind, value, owner))
             if required and " " not in value:
                 self.refs.add(Ref(line, name, "import"))
 
@@ -144,25 +154,27 @@ class _ReferenceReader:
         for match in self.syntax.statements.get("result", ()):
             node = match["result"][0]
             scope = self.scopes.at(node.start_byte)
-            if scope.node == node and scope.parent:
+            # What is returned may be a scope itself, or start with one.
+            while scope.parent and scope.start == node.start_byte and scope.end <= node.end_byte:
                 scope = scope.parent
             scope.enclosing("function").results.append(node)
         for scope in self.syntax.scopes.values():
             if scope.kind == "function" and scope.name and (scope.type or scope.results):
                 head = self.syntax.head(scope.name) or scope.name
-                line, name = _line(head), self.text(head)
-                nodes = scope.results or [scope.node]
+                line, name = line_of(head), self.text(head)
+                nodes = scope.results[: 1 if self.typed and scope.type else None] or [scope.node]
                 results = [Variable(node, scope.type, node) for node in nodes]
                 value = self.expressions.common_value(results)
                 if value != model.UNKNOWN and (line, name) in self.defined:
-                    self.bindings.add(Binding(line, name, model.RETURNS, value))
+                    place = head.start_byte if self.typed else 0
+                    self.bindings.add(Binding(line, name, model.RETURNS, value, last=place))
 
     def _bind_namespaces(self) -> None:
         for capture in ("namespace", "package"):
             for match in self.syntax.statements.get(capture, ()):
                 node, name = match[capture][0], ".".join(words(self.text(match["path"][0])))
                 last = node.end_point[0] + 1 if capture == "namespace" else model.LAST_LINE
-                self.bindings.add(Binding(_line(node), name, model.NAMESPACE, last=last))
+                self.bindings.add(Binding(line_of(node), name, model.NAMESPACE, last=last))
 
     def _bind_bases(self) -> set[int]:
         """Returns the ids of the names that stand as bases."""
@@ -173,11 +185,12 @@ class _ReferenceReader:
             if head:
                 names.add(head.id)
             scope = self.scopes.at(node.start_byte).enclosing("type")
-            self.first_bases.setdefault(scope, self.expressions.of(node))
-            if scope.name and not self.expressions.is_local(scope):
+            self.first_bases.setdefault(scope, self.expressions.of(head or node))
+            is_anonymous = self.typed and scope.is_anonymous
+            if is_anonymous or (scope.name and not self.expressions.is_local(scope)):
                 name, value = self.text(head) if head else "", self.expressions.of(node)
-                owner = self._owner(scope)
-                self.bindings.add(Binding(_line(node), name, model.BASE, value, owner, position))
+                owner = id_of(scope.node) if is_anonymous else self._owner(scope)
+                self.bindings.add(Binding(line_of(node), name, model.BASE, value, owner, position))
         return names
 
     def _read_unnamed_calls(self) -> None:
@@ -188,10 +201,10 @@ class _ReferenceReader:
                 self._delegate(capture, match)
         for match in statements.get("symbol", ()):
             node = match["symbol"][0]
-            self.refs.add(Ref(_line(node), self.text(node).lstrip(":"), "call", model.UNKNOWN))
+            self.refs.add(Ref(line_of(node), self.text(node).lstrip(":"), "call", model.UNKNOWN))
         for match in statements.get("setter", ()):
             node, receiver = match["setter"][0], self.expressions.of(match["receiver"][0])
-            getter = Ref(_line(node), self.text(node), "call", receiver)
+            getter = Ref(line_of(node), self.text(node), "call", receiver)
             self.refs.discard(getter)
             self.refs.add(getter._replace(role="other"))
             self.refs.add(getter._replace(name=f"{getter.name}="))
@@ -201,14 +214,17 @@ class _ReferenceReader:
         for capture, step in LABELS.items():
             matches = {m[capture][0].id: m for m in self.syntax.statements.get(capture, ())}
             for match in matches.values():
-                line, name = _line(match[capture][0]), self.text(match[capture][0])
+                line, name = line_of(match[capture][0]), self.text(match[capture][0])
                 if step != model.KEY or (line, name) not in self.defined:
                     self.refs.add(Ref(line, name, "other", f"{self._labelled(match)} {step}"))
 
     def _labelled(self, match: ReferenceMatch) -> str:
         """The call or the value that a label belongs to."""
         type, node = first(match, "type"), first(match, "receiver")
-        found = self.expressions.of(type or node)
+        call = self.syntax.calls.get(node.id) if self.typed and node else None
+        found = self.expressions.of(type or (call.callee if call else node))
+        if call and found != model.UNKNOWN:
+            return f"{found} {model.INSTANCE if call.is_new else model.CALL}"
         if found not in (model.UNKNOWN, NOTHING):
             return f"{found} {model.INSTANCE}" if type else found
         # In `x.copy(size = 1)`, the method's name tells much even if `x` is unknown.
@@ -230,12 +246,15 @@ class _ReferenceReader:
             callee = self.first_bases.get(scope.enclosing("type"), "")
         receiver, _, name = callee.rpartition(" ")
         if name.rstrip("?!").isidentifier():
-            count = argument_count(first(match, "arguments"))
-            self.refs.add(Ref(_line(node), name, "call", receiver, count))
+            arguments = first(match, "arguments")
+            call = Call(node, node, capture != "delegate.method")
+            call.arguments = children(arguments) if arguments else None
+            passed = self.typed.call_step(call) if self.typed else ""
+            self.refs.add(Ref(line_of(node), name, "call", receiver, call.count, passed))
 
     def _require(self, node: Node, module: Node) -> None:
         step = self.syntax.atoms[node.id] = module_step(self.text(module))
-        self._mention_module(_line(node), step)
+        self._mention_module(line_of(node), step)
 
     def _mention_module(self, line: int, step: str) -> None:
         """Lets the resolver find the files that import a module under a name of their own."""
@@ -245,10 +264,10 @@ class _ReferenceReader:
         name = self.text(alias) if alias else model.DEFAULT
         is_name = value.id in self.syntax.declared and not value.child_count
         expression = self.text(value) if is_name else self.expressions.of(value)
-        self.bindings.add(Binding(_line(value), name, model.EXPORT, expression))
+        self.bindings.add(Binding(line_of(value), name, model.EXPORT, expression))
 
     def _import(self, capture: str, found: Import) -> None:
-        line, steps, value = _line(found.node), found.steps, " ".join(found.steps)
+        line, steps, value = line_of(found.node), found.steps, " ".join(found.steps)
         for index in range(1, len(steps)):
             # Of a long path, the packages are left out and the types are kept.
             if steps[index] == model.DEFAULT:
@@ -276,11 +295,11 @@ class _ReferenceReader:
         if found := _QUOTED_TYPE.fullmatch(text):
             self.syntax.atoms[node.id] = found[1].replace(".", " ")
         for path, name in _TYPE_NAME.findall(text):
-            self.refs.add(Ref(_line(node), name, "type", " ".join(words(path))))
+            self.refs.add(Ref(line_of(node), name, "type", " ".join(words(path))))
 
     def _read_unparsed(self, node: Node) -> None:
         """Finds the calls in what the grammar leaves as text, such as the body of a C macro."""
-        for line, text in enumerate(self.text(node).split("\n"), _line(node)):
+        for line, text in enumerate(self.text(node).split("\n"), line_of(node)):
             for dot, name in _CALLED.findall(text):
                 if name:
                     self.refs.add(Ref(line, name, "call", model.UNKNOWN if dot else ""))
@@ -289,17 +308,11 @@ class _ReferenceReader:
         """The loop runs for every name in the repository, so its helpers are inlined."""
         syntax, expressions = self.syntax, self.expressions
         roles = syntax.roles
-        counts: dict[int, int] = {}
-        calls = set()
-        for callee, arguments in syntax.calls:
-            if head := syntax.head(callee):
-                calls.add(key := head.id)
-                roles[key] = "call"
-                counts[key] = argument_count(arguments)
+        calls, typed = syntax.callees, self.typed
+        roles.update(dict.fromkeys(calls, "call"))
         roles.update(dict.fromkeys(bases, "inherit"))
         names, receivers, source = syntax.names, syntax.receivers, expressions.source
         offsets, innermost = self.scopes.offsets, self.scopes.innermost
-        has_lambdas = any(scope.receiver for scope in innermost)
         skipped = syntax.declared.union(syntax.atoms)
         for key, node in names.items():
             if key in skipped:
@@ -316,24 +329,20 @@ class _ReferenceReader:
                 if is_import or key not in syntax.unshadowed:
                     if not is_import and key not in calls:
                         continue
-                    if self.expressions.value_at(variables, node) in _NOT_CALLABLE:
-                        receiver = self._implicit_receiver(scope)
-                    else:
-                        receiver, name = self._stands_for(variables, node, name)
-                        if not receiver:
-                            continue
-            elif has_lambdas and (key in calls or name[0].islower()):
-                receiver = self._implicit_receiver(scope)
+                    receiver, name = self._stands_for(variables, node, name)
+                    if not receiver:
+                        continue
             role = roles.get(key) or ("type" if scope.kind == "annotation" else "other")
             if role == "key":  # of a destructured `require`
                 role = "import" if receiver.startswith(model.MODULE) else "other"
             if receiver == NOTHING:
                 receiver = model.UNKNOWN
-            self.refs.add((node.start_point[0] + 1, name, role, receiver, counts.get(key, -1)))
-
-    def _implicit_receiver(self, scope: Scope) -> str:
-        implicit = scope.self_scope().receiver
-        return f"{self.expressions.of(implicit)} {model.IMPLICIT}" if implicit else ""
+            count, passed, frame = -1, "", ""
+            if call := calls.get(key):
+                count, passed = call.count, typed.call_step(call) if typed else ""
+            if typed and scope.frame:
+                frame = typed.frame_of(name, key, scope)
+            self.refs.add((node.start_point[0] + 1, name, role, receiver, count, passed, frame))
 
     def _stands_for(self, variables: list[Variable], use: Node, name: str) -> tuple[str, str]:
         """The receiver and name of a local import, or of the member in `const { f } = a`.
@@ -341,8 +350,14 @@ class _ReferenceReader:
         Calling any other variable is a use of its member `()`, if something is known about it.
         """
         value = self.expressions.value_at(variables, use)
+        if self.typed and self.typed.may_be_data(variables, value):
+            if value != model.UNKNOWN:
+                call = self.syntax.callees[use.id]
+                passed = self.typed.call_step(call)
+                self.refs.add(Ref(line_of(use), model.CALL, "call", value, call.count, passed))
+            return f"{value} {model.UNLESS_CALLABLE}", name
         receiver, _, member = value.rpartition(" ")
-        if member in (model.INSTANCE, model.CALL):
+        if member in (model.INSTANCE, model.CALL) or compounds.head_of(member) is not None:
             return value, model.CALL
         if not receiver and member.startswith(model.MODULE):
             return member, name

@@ -18,6 +18,7 @@ class Variable:
     value: Node | None = None
     steps: str = ""  # what follows `value`, or the whole expression if there is no `value`
     imported: bool = False
+    is_generic: bool = False  # a type parameter of a typed language
 
     def is_declared_after(self, offset: int, in_block: bool) -> bool:
         """In `store := store.Open()`, the second name is not yet the first.
@@ -42,9 +43,16 @@ class Scope:
     type: Node | None = None  # what a function is declared to return
     results: list[Node] = field(default_factory=list)  # what it does return
     binds_self: bool = False
-    receiver: Node | None = None  # of a Kotlin lambda, as in `receiver.apply { ... }`
+    is_lambda: bool = False
+    parameters: Node | None = None  # their list
+    extends: Node | None = None  # the type that an extension is called on
+    frame: Scope | None = None  # the nearest lambda or anonymous class with a `self` of its own
     parent: Scope | None = None
     variables: dict[str, list[Variable]] = field(default_factory=dict)
+
+    @property
+    def is_anonymous(self) -> bool:
+        return self.kind == "type" and self.name is None
 
     def enclosing(self, *kinds: str) -> Scope:
         """The nearest scope of one of these kinds, or else the file's."""
@@ -82,7 +90,8 @@ class ScopeTree:
         self.offsets = [0]
         self.innermost = [self.file]  # from the offset of the same index on
         current = self.file
-        for scope in sorted(scopes, key=lambda scope: (scope.start, -scope.end)):
+        self.ordered = sorted(scopes, key=lambda scope: (scope.start, -scope.end))
+        for scope in self.ordered:
             scope.parent = self._leave(current, scope.start)
             self.offsets.append(scope.start)
             self.innermost.append(scope)

@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
 from tree_sitter import Node, Query, Tree
 
 from ..queries import query_matches
-from . import model
+from . import compounds, model
 from .scopes import Scope, Variable
 
 ReferenceMatch = dict[str, list[Node]]
 
 MAX_DEPTH = 60  # of nodes within one expression
-NOTHING = "-"  # null and its like, which say nothing about a variable's type
 ATOMS = {
     "self": model.SELF,
     "self.type": model.SELF_TYPE,
     "super": model.SUPER,
     "literal": model.LITERAL,
-    "nothing": NOTHING,
+    "nothing": model.NOTHING,
     "macro": model.MACRO,
     "root": model.MODULE,
     "unknown": model.UNKNOWN,
@@ -40,8 +41,28 @@ def first(match: ReferenceMatch, capture: str) -> Node | None:
     return nodes[0] if nodes else None
 
 
-def argument_count(arguments: Node | None) -> int:
-    return sum(not each.is_extra for each in arguments.named_children) if arguments else -1
+def children(node: Node) -> list[Node]:
+    """The items of a list, without comments."""
+    return [each for each in node.named_children if not each.is_extra]
+
+
+@dataclass(slots=True)
+class Call:
+    node: Node
+    callee: Node
+    is_new: bool = False
+    is_reference: bool = False  # it only names the function, as `Cart::total` does
+    arguments: list[Node] | None = None  # None where they were not captured
+    trailing: Node | None = None  # a lambda after the brackets
+    types: Node | None = None  # the list of type arguments
+
+    @property
+    def count(self) -> int:
+        return -1 if self.arguments is None or self.trailing else len(self.arguments)
+
+    @property
+    def passed(self) -> list[Node] | None:
+        return [*(self.arguments or ()), self.trailing] if self.trailing else self.arguments
 
 
 def _previous(node: Node) -> Node | None:
@@ -70,23 +91,67 @@ class Syntax:
         self.receivers: dict[int, Node | None] = {}  # of the names that are members
         self.links: dict[int, tuple[Node, str]] = {}  # each as an inner node plus one step
         self.atoms: dict[int, str] = {}
-        self.calls: list[tuple[Node, Node | None]] = []  # callee and arguments
+        self.calls: dict[int, Call] = {}
         self.scopes: dict[int, Scope] = {}
         self.variables: dict[tuple[str, int], Variable] = {}
         self.prefixes: dict[int, Node] = {}  # of the import groups
         self.statements: dict[str, list[ReferenceMatch]] = {}  # all other matches, by capture
+        # What only typed languages capture.
+        self.composites: dict[int, tuple[str, ReferenceMatch]] = {}
+        self.operands: dict[int, set[Node]] = {}  # of the sums and conditionals
+        self.type_arguments: dict[int, Node] = {}
+        self.dimensions: dict[int, list[Node]] = {}  # of array types, and of variables
+        self.bounds: dict[int, list[Node]] = {}
+        self.patterns: dict[int, Variable] = {}  # with what each takes apart
+        self.optional: set[int] = set()
+        self.variadic: set[int] = set()
+        self.implicit: set[int] = set()  # where a lambda's unwritten parameter is declared
+        self.has_receiver_lambdas = False
+        self._parameters: set[int] = set()
 
         matches = query_matches(query, tree.root_node)
         matches.sort(key=itemgetter(0))  # by pattern, so that the later of two overwrites the other
         for _, group in groupby(matches, itemgetter(0)):
             found = [match for _, match in group if match]
             for capture in found[0] if found else ():
-                if capture in READERS:
-                    READERS[capture](self, capture, found)
+                if reader := READERS.get(capture) or READERS.get(capture.partition(".")[0] + ".*"):
+                    reader(self, capture, found)
         self._qualify()
         for match in self.statements.get("declares", ()):
             if name := self.head(match["declares"][0]):
                 self.declared.add(name.id)
+
+    def matches(self, capture: str) -> list[ReferenceMatch]:
+        return self.statements.get(capture, [])
+
+    @cached_property
+    def callees(self) -> dict[int, Call]:
+        """The calls, by the name that each calls."""
+        heads = ((self.head(call.callee), call) for call in self.calls.values())
+        return {head.id: call for head, call in heads if head}
+
+    @cached_property
+    def labels(self) -> dict[int, Node | str]:
+        """By the offset at which an argument starts."""
+        spread = (match["spread"][0].start_byte for match in self.matches("spread"))
+        names = (match["label.argument"][0] for match in self.matches("label.argument"))
+        return dict.fromkeys(spread, compounds.SPREAD) | {each.start_byte: each for each in names}
+
+    @cached_property
+    def passed_to(self) -> dict[int, tuple[Call, int]]:
+        """The call and the position of each lambda that is an argument."""
+        lambdas = {each.end: each.node for each in self.scopes.values() if each.is_lambda}
+        found = {}
+        for call in self.calls.values() if lambdas else ():
+            for position, node in enumerate(call.passed or ()):
+                if node.end_byte in lambdas:
+                    while node.id not in self.scopes and self.links.get(node.id, "??")[1] == "":
+                        node = self.links[node.id][0]
+                    found[node.id] = call, position
+        return found
+
+    def parameters(self) -> Iterator[Variable]:
+        return (each for (_, key), each in self.variables.items() if key in self._parameters)
 
     def head(self, node: Node) -> Node | None:
         """The name that a node ends in: `c` for `a.b.c<T>`."""
@@ -141,11 +206,65 @@ class Syntax:
             callee = match["callee"][0] if "callee" in match else _previous(node)
             if callee is None:
                 continue
-            if callee.id != node.id:
-                self.links[node.id] = (callee, step)
-            self.calls.append((callee, first(match, "arguments")))
+            key = node.id
+            if callee.id != key:
+                self.links[key] = (callee, step)
+            call = self.calls[key] = Call(node, callee, capture == "new")
+            if "arguments" in match:
+                call.arguments = children(match["arguments"][0])
+            elif "operand" in match:
+                call.arguments = match["operand"]
             if "receiver" in match:
                 self.receivers[callee.id] = match["receiver"][0]
+
+    def _references(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        """A reference to a function is a lambda that calls it."""
+        for match in matches:
+            node = match[capture][0]
+            self.calls[node.id] = Call(node, match["callee"][0], capture != "reference", True)
+            scope = self.scopes[node.id] = Scope("block", node.start_byte, node.end_byte, node)
+            scope.is_lambda = True
+
+    def _additions(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        """More about a call or a type that an earlier pattern has captured."""
+        for match in matches:
+            key, node = match["of"][0].id, match[capture][0]
+            if capture == "dimensions":
+                self.dimensions[key] = list({*self.dimensions.get(key, ()), *match[capture]})
+            elif capture == "bound":
+                self.bounds.setdefault(key, []).append(node)
+            elif key not in self.calls:
+                self.type_arguments[key] = node
+            elif capture == "trailing":
+                self.calls[key].trailing = node
+            else:
+                self.calls[key].types = node
+
+    def _composites(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        for match in matches:
+            key = match[capture][0].id
+            self.composites[key] = capture, match
+            if capture.startswith(("either", "arithmetic")):
+                self.operands.setdefault(key, set()).update(match["operand"])
+
+    def _literals(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        if "inner" in matches[0]:
+            return self._composites(capture, matches)
+        atom = compounds.compound(compounds.STANDARD, [capture.partition(".")[2]])
+        for match in matches:
+            key = match[capture][0].id
+            self.atoms[key] = atom
+            self.composites.pop(key, None)
+
+    def _flags(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        sets = {"parameter": self._parameters, "optional": self.optional, "variadic": self.variadic}
+        sets[capture].update(match[capture][0].id for match in matches)
+
+    def _patterns(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        for match in matches:
+            node, steps = match[capture][0], model.ELEMENT if "each" in match else ""
+            value = first(match, "each") or first(match, "value")
+            self.patterns[node.id] = Variable(node, first(match, "type"), value, steps)
 
     def _wrappers(self, capture: str, matches: list[ReferenceMatch]) -> None:
         step = WRAPPERS[capture.removesuffix(".suffix")]
@@ -172,7 +291,10 @@ class Syntax:
             scope.kind = kind
             scope.name = first(match, "definition") or first(match, "owner") or scope.name
             scope.type = first(match, "type") or scope.type
-            scope.receiver = first(match, "receiver") or scope.receiver
+            scope.parameters = first(match, "parameters") or scope.parameters
+            scope.extends = first(match, "extends") or scope.extends
+            scope.is_lambda |= "lambda" in match
+            self.has_receiver_lambdas |= "lambda" in match and "rebinds" in match
             scope.binds_self |= kind == "type" or "rebinds" in match
             if "body" in match:  # where the grammar puts it beside the signature
                 scope.end = match["body"][0].end_byte
@@ -189,6 +311,8 @@ class Syntax:
                 variable.value, variable.steps = match["each"][0], model.ELEMENT
             elif "entered" in match:
                 variable.value, variable.steps = match["entered"][0], model.ENTERED
+            if capture == "variable.it":
+                self.implicit.add(node.id)
             if capture != "assigned" and node.id not in self.receivers and "used" not in match:
                 self.declared.add(node.id)
             if key := first(match, "key"):
@@ -222,6 +346,17 @@ READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
         (Syntax._scopes, ("ignore",)),
         (Syntax._variables, ("variable", "variable.it", "fixture", "assigned", "field", "generic")),
         (Syntax._variables, ("definition",)),
+        (Syntax._references, ("reference", "reference.new")),
+        (Syntax._additions, ("type_arguments", "trailing", "dimensions", "bound")),
+        (
+            Syntax._composites,
+            ("either", "either.type", "arithmetic", "operator.*", "self.labelled"),
+        ),
+        (Syntax._composites, ("function_type", "tuple", "tuple.type")),
+        (Syntax._literals, ("literal.*",)),
+        (Syntax._flags, ("parameter", "optional", "variadic")),
+        (Syntax._patterns, ("pattern",)),
+        (Syntax._statements, ("narrowed", "spread")),
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (Syntax._statements, ("qualified", "declares", "unparsed", "quoted")),

@@ -4,6 +4,7 @@ SPEC = Spec(
     files=".java",
     family="jvm",
     grammar="java",
+    typed=True,
     runner=Runner(
         r"@(?:[\w.]*Test|TestFactory|TestTemplate)\b|\b(?:void|fun) test\w*\(\)"
         r"|\bclass .*: \w+Spec\("

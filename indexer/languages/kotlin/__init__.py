@@ -5,6 +5,7 @@ SPEC = java.SPEC._replace(
     files=".kt .kts",
     interpreters="kotlin",
     grammar="kotlin",
+    calls_skip_variables=True,
     tag_rules=(
         TagRule(r"\bdata class ", "dataclass", "dataclass", "class"),
         TagRule(r"\bsuspend (?:\w+ )*fun ", "coroutine async"),

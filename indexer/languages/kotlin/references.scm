@@ -4,37 +4,64 @@
 (jump_expression (label) @name)
 (navigation_expression . (_) @receiver (navigation_suffix (simple_identifier) @property)) @member
 (directly_assignable_expression (_) @receiver . (navigation_suffix (simple_identifier) @property))
-(call_expression . (_) @callee) @call
-(call_expression . (_) @callee (call_suffix (value_arguments) @arguments .)) @call
-(call_expression . (call_expression . (_) @callee) @call @inner (call_suffix . (annotated_lambda))) @same
-(constructor_invocation . (_) @callee) @new
+(call_expression . (_) @callee (call_suffix (value_arguments)? @arguments)) @call
+(call_expression (call_suffix (type_arguments) @type_arguments)) @of
+(call_expression (call_suffix (annotated_lambda (lambda_literal) @trailing))) @of
+; The grammar may read `f(a) { }` as a call of `f(a)`.
+(call_expression
+  . (call_expression) @inner @of (call_suffix . (annotated_lambda (lambda_literal) @trailing))) @same
+(constructor_invocation . (_) @callee (value_arguments) @arguments) @new
 (constructor_delegation_call "this" @delegate.own (value_arguments) @arguments)
 (constructor_delegation_call "super" @delegate.base (value_arguments) @arguments)
-(infix_expression . (_) @receiver . (simple_identifier) @callee . (_) .) @call
-(callable_reference (simple_identifier) @callee @call)
+(infix_expression . (_) @receiver . (simple_identifier) @callee . (_) @operand .) @call
+(callable_reference (simple_identifier) @callee) @reference
 (callable_reference (type_identifier) @receiver (simple_identifier) @property)
+(value_argument (_) @inner .) @same
 (value_argument . (simple_identifier) @ignore . "=")
+(spread_expression (_) @inner) @same @spread
 (parenthesized_expression (_) @inner) @same
-(postfix_expression . (_) @inner "!!") @same
-(elvis_expression . (_) @inner (jump_expression)) @same
-(call_expression (navigation_expression . (_) @inner (navigation_suffix (_) @_m))
-  (#any-of? @_m "apply" "also")) @same
+(postfix_expression . (_) @inner) @same
+(prefix_expression ["-" "+" "++" "--"] (_) @inner) @same
 (as_expression (_) @inner .) @cast
-(indexing_expression . (_) @inner) @element
-(string_literal) @literal
-(call_expression . (simple_identifier) @_f (#match? @_f "^(mutable|hash|array)?([lL]ist|[sS]et|[mM]ap)Of$")) @literal
-(null_literal) @nothing
+(indexing_expression . (_) @receiver (indexing_suffix . (_) @operand)) @operator.get
+(additive_expression . (_) @receiver "+" (_) @operand .) @operator.plus
+(additive_expression . (_) @receiver "-" (_) @operand .) @operator.minus
+(multiplicative_expression . (_) @receiver "*" (_) @operand .) @operator.times
+(multiplicative_expression . (_) @receiver "/" (_) @operand .) @operator.div
+(multiplicative_expression . (_) @receiver "%" (_) @operand .) @operator.rem
+(range_expression . (_) @receiver (_) @operand .) @operator.rangeTo
+(elvis_expression (_) @operand) @either
+(if_expression (control_structure_body) @operand) @either
+(when_expression (when_entry (control_structure_body) @operand)) @either
+(try_expression (statements (_) @operand .)) @either
+(try_expression (catch_block (statements (_) @operand .))) @either
+(control_structure_body (_) @inner .) @same
+(control_structure_body (statements (_) @inner .) @same)
+(string_literal) @literal.String
+(character_literal) @literal.Char
+[(integer_literal) (hex_literal) (bin_literal)] @literal.IntegerLiteral
+(long_literal) @literal.Long
+(real_literal) @literal.Double
+((real_literal) @literal.Float (#match? @literal.Float "[fF]$"))
+[(boolean_literal) (check_expression) (equality_expression) (comparison_expression)
+ (conjunction_expression) (disjunction_expression) (prefix_expression "!")] @literal.Boolean
+(callable_reference (type_identifier) @inner "class") @literal.KClass
+(navigation_expression . (_) @inner (navigation_suffix "class")) @literal.KClass
+[(null_literal) (jump_expression)] @nothing
 (this_expression) @self
-(this_expression (type_identifier) @inner) @cast
+(this_expression (type_identifier) @inner) @self.labelled
 (super_expression) @super
+(super_expression (user_type) @inner) @cast
 
 ; Types
 (user_type (type_identifier) @inner) @same
 (user_type (type_identifier) @receiver . (type_identifier) @property)
-(nullable_type (user_type) @inner) @same
-(user_type (type_identifier) @_t (type_arguments . (type_projection (_) @inner .) .)
-  (#any-of? @_t "List" "MutableList" "ArrayList" "Set" "MutableSet" "Array" "Collection"
-    "Iterable" "Sequence")) @many
+(user_type (type_arguments) @type_arguments .) @of
+[(nullable_type (_) @inner .) (parenthesized_type (_) @inner .) (type_projection (_) @inner .)
+ (receiver_type (_) @inner .) (not_nullable_type . (_) @inner)] @same
+(type_projection "*") @literal.Any
+(function_type_parameters (parameter (_) @inner .) @same)
+(function_type receiver: (_)? @receiver (function_type_parameters) @parameters (_) @type .) @function_type
 
 ; Labels
 (value_argument . (simple_identifier) @label.argument . "=")
@@ -49,61 +76,80 @@
 
 ; Scopes
 [(for_statement) (catch_block) (control_structure_body) (when_expression)] @scope.block
-[(lambda_literal) (anonymous_function) (secondary_constructor) (anonymous_initializer)
- (getter) (setter)] @scope.function
-(function_declaration (simple_identifier) @definition) @scope.function
-(function_declaration (function_value_parameters) . [(user_type) (nullable_type)] @type) @scope.function
-(call_expression (navigation_expression . (_) @receiver (navigation_suffix (_) @_m))
-  (call_suffix . (annotated_lambda (lambda_literal) @scope.function @rebinds))
-  (#any-of? @_m "apply" "run"))
-(call_expression (simple_identifier) @_m
-  (call_suffix (value_arguments . (value_argument (_) @receiver) .)
-    (annotated_lambda (lambda_literal) @scope.function @rebinds))
-  (#eq? @_m "with"))
-(call_expression
-  (call_expression (simple_identifier) @_m
-    (call_suffix (value_arguments . (value_argument (_) @receiver) .)))
-  (call_suffix . (annotated_lambda (lambda_literal) @scope.function @rebinds))
-  (#eq? @_m "with"))
-(function_body . (call_expression) @result .)
-(class_declaration (type_identifier) @definition) @scope.type
+[(anonymous_function) (anonymous_initializer) (getter) (setter)] @scope.function
+(lambda_literal (lambda_parameters)? @parameters) @scope.function @lambda @rebinds
+(lambda_literal (statements (_) @result .))
+(secondary_constructor "constructor" @owner) @scope.function
+(function_declaration receiver: (_)? @extends (simple_identifier) @definition) @scope.function
+(function_declaration (function_value_parameters) . (type_modifiers)?
+  . [(user_type) (nullable_type) (function_type) (parenthesized_type)] @type) @scope.function
+(property_declaration receiver: (_) @extends (variable_declaration (simple_identifier) @owner)) @scope.function
+(type_alias . (modifiers)? . (type_identifier) @owner) @scope.block
+(function_body "=" (_) @result .)
+(class_declaration (type_identifier) @definition (primary_constructor)? @parameters) @scope.type
 (object_declaration (type_identifier) @definition) @scope.type
 (companion_object (type_identifier) @definition)
 (object_literal) @scope.type
+(enum_entry (simple_identifier) @type (class_body) @scope.type)
 (delegation_specifier [(user_type) @base (constructor_invocation (user_type) @base)
   (explicit_delegation (user_type) @base)])
 
 ; Variables
-(type_parameter (type_identifier) @generic (user_type)? @value)
-(type_alias (type_identifier) @variable (user_type) @value)
+(type_parameter (type_identifier) @generic)
+(type_parameter (type_identifier) @of (_) @bound .)
+(type_alias (type_identifier) @variable "=" (_) @value .)
 (variable_declaration (simple_identifier) @variable)
 (property_declaration (variable_declaration (simple_identifier) @variable) "=" . (_) @value)
+(when_subject (variable_declaration (simple_identifier) @variable) "=" . (_) @value)
 (property_declaration (variable_declaration (simple_identifier) @variable)
-  (property_delegate (call_expression (simple_identifier) @_f
-    (call_suffix (annotated_lambda (lambda_literal (statements (_) @value .))))))
-  (#eq? @_f "lazy"))
+  (getter (function_body "=" (_) @value)))
+(class_body (property_declaration (variable_declaration (simple_identifier) @variable))
+  . (getter (function_body "=" (_) @value)))
+(property_declaration (variable_declaration (simple_identifier) @variable) (property_delegate) @value)
+(property_delegate (_) @receiver) @operator.getValue
 (for_statement (variable_declaration (simple_identifier) @variable) . (_) @each)
-(variable_declaration (simple_identifier) @variable . (_) @type)
-(parameter (simple_identifier) @variable . (_) @type)
-(class_parameter (simple_identifier) @variable . ":" . (_) @type)
+(variable_declaration (simple_identifier) @variable (_) @type .)
+(property_declaration (variable_declaration (simple_identifier) @variable (_) @type .)
+  "=" . (lambda_literal) @value)
+(function_value_parameters (parameter (simple_identifier) @variable @parameter (_) @type .))
+(function_type_parameters (parameter (simple_identifier) @ignore))
+(function_value_parameters (parameter (simple_identifier) @optional) . "=")
+(function_value_parameters (parameter_modifiers (parameter_modifier "vararg"))
+  . (parameter (simple_identifier) @variadic))
+(class_parameter (simple_identifier) @variable @parameter . ":" . (type_modifiers)?
+  . [(user_type) (nullable_type) (function_type) (parenthesized_type)] @type)
+(class_parameter (simple_identifier) @optional . ":" "=")
+(class_parameter (modifiers (parameter_modifier "vararg")) (simple_identifier) @variadic . ":")
 (parameter_with_optional_type (simple_identifier) @variable)
 (catch_block (simple_identifier) @variable . (_) @type)
 (lambda_literal . "{" @variable.it . (statements))
-(call_expression (navigation_expression . (_) @each (navigation_suffix (_) @_m))
-  (call_suffix . (annotated_lambda (lambda_literal . "{" @variable.it . (statements))))
-  (#any-of? @_m "forEach" "map" "mapNotNull" "filter" "any" "all" "find" "first" "firstOrNull"))
-(call_expression (navigation_expression . (_) @value (navigation_suffix (_) @_m))
-  (call_suffix . (annotated_lambda (lambda_literal . "{" @variable.it . (statements))))
-  (#any-of? @_m "let" "also" "takeIf"))
-(call_expression (navigation_expression . (_) @each (navigation_suffix (_) @_m))
-  (call_suffix . (annotated_lambda (lambda_literal
-    (lambda_parameters . (variable_declaration . (simple_identifier) @variable .) .))))
-  (#any-of? @_m "forEach" "map" "mapNotNull" "filter" "any" "all" "find" "first" "firstOrNull"))
-(call_expression (navigation_expression . (_) @value (navigation_suffix (_) @_m))
-  (call_suffix . (annotated_lambda (lambda_literal
-    (lambda_parameters . (variable_declaration . (simple_identifier) @variable .) .))))
-  (#any-of? @_m "let" "also" "takeIf"))
+(multi_variable_declaration) @pattern
+(property_declaration (multi_variable_declaration) @pattern "=" . (_) @value)
+(for_statement (multi_variable_declaration) @pattern . (_) @each)
 (enum_entry (simple_identifier) @variable @value @self)
+
+; Smart casts
+(if_expression
+  condition: [(check_expression . (_) @narrowed "is" (_) @type .)
+              (conjunction_expression (check_expression . (_) @narrowed "is" (_) @type .))]
+  consequence: (_) @region)
+(if_expression condition: (check_expression . (_) @narrowed "!is" (_) @type .) alternative: (_) @region)
+(if_expression
+  condition: [(check_expression . (_) @narrowed "!is" (_) @type .)
+              (disjunction_expression (check_expression . (_) @narrowed "!is" (_) @type .))]
+  consequence: (_ [(jump_expression) (statements (jump_expression) .)])) @after
+(conjunction_expression . (check_expression . (_) @narrowed "is" (_) @type .) (_) @region .)
+(disjunction_expression . (check_expression . (_) @narrowed "!is" (_) @type .) (_) @region .)
+(when_expression (when_subject . [(simple_identifier) (navigation_expression) (this_expression)] @narrowed)
+  (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body) @region))
+(when_expression (when_subject (variable_declaration (simple_identifier) @narrowed))
+  (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body) @region))
+(when_entry . (when_condition (check_expression . (_) @narrowed "is" (_) @type .))
+  . (control_structure_body) @region)
+(statements (as_expression . (_) @narrowed "as" (_) @type .) @after)
+(call_expression . (simple_identifier) @_f
+  (call_suffix (value_arguments . (value_argument (check_expression . (_) @narrowed "is" (_) @type .))))
+  (#any-of? @_f "require" "check" "assertTrue")) @after
 
 ; Imports
 [(package_header) (import_header)] @ignore

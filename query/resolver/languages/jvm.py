@@ -1,86 +1,187 @@
-"""Java and Kotlin, which call each other.
-
-A Kotlin extension is no ordinary member of its package, so it is listed in a package of its own.
-"""
+"""Java and Kotlin, which call each other."""
 
 import re
 
 from ....indexer.extract.references import model
+from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
 from ..family import Family, Resolve
-from ..outline import Outline, dotted, is_out_of_line, outer_name, owner_of
-from ..rules import Arity, words
-from ..values import External, ForeignMember, Named, Package, Value
+from ..library import described, library_of
+from ..memo import memoized
+from ..outline import Outline, dotted, grouped, outer_name
+from ..values import FileBinding, Foreign, Instance, Named, Package, Symbols, Value
 
-_ACCESSOR = re.compile(r"[gs]et([A-Z])(\w*)")
+_ACCESSOR = re.compile(r"(?:[gs]et|is)([A-Z])(\w*)")
+_INHERITING = re.compile(r"\b(?:override|actual)\b[^(]*\(")
+_LOMBOK = re.compile(r"@(?:lombok\.)?(?:Data|Value|Getter|Setter)\b")
+_NUMBERS = ("int", "long", "float", "double")  # a sum has the last of these that an operand has
 
 
 class Jvm(Family):
-    packages = dotted_names = implicit_self = open_types = overloads = primary_constructors = True
+    packages = dotted_names = implicit_self = overloads = primary_constructors = True
     holders = ("Companion",)
     singletons = ("Companion", "INSTANCE")  # how Java reaches the members of Kotlin's objects
     implicit_calls = ("toString", "equals", "hashCode")
     variadic = ("vararg ",)
-    vague_types = Family.vague_types | {"Record"}
-    takes_element = Family.takes_element | words("firstOrNull lastOrNull orElseThrow")
+    enum_type = "Enum"
+    iterates = ("iterator", "next")
 
     def packages_behind(self, name: Package, origin: Outline) -> list[str] | None:
         """Java calls the top-level functions of `a/File.kt` as members of `a.FileKt`."""
         home = name.names[0].rpartition(".")[0] or origin.package(model.LAST_LINE)
         return [home, _extensions(home)] if name.names[0].endswith("Kt") else None
 
+    def is_foreign(self, path: str) -> bool:
+        """A type that is not in the package which its import names."""
+        home = path.rpartition(".")[0]
+        return "." in home and home.islower()
+
+    @memoized([])
+    def _callables(self, name: str, outline: Outline) -> list[tuple[Symbols, ...]]:
+        """Those that are imported by name, those of the package, and those of the wildcards."""
+        paths = (each.value.split(" ")[1:] for each in outline.bound(model.IMPORT, name))
+        homes = (each.value.split(" ")[1:] for each in outline.bound(model.IMPORT_ALL))
+        levels = (
+            [(_home(path[:-1]), path[-1]) for path in paths if path],
+            [(outline.package(model.LAST_LINE), name)],
+            [(_home(path), name) for path in homes],
+        )
+        found = ((self._by_home(name).get(home) for home, name in level) for level in levels)
+        return list(filter(None, (tuple(filter(None, level)) for level in found)))
+
+    def callables(self, name: str, outline: Outline, line: int) -> list[tuple[Symbols, ...]]:
+        return self._callables(name, outline)
+
+    @memoized({})
+    def _by_home(self, name: str) -> dict[str, Symbols]:
+        """By the package or the class that an import would name."""
+
+        def home(symbol: Symbol) -> str:
+            package = self.project.outline(symbol.file).package(symbol.chunk.line)
+            return dotted(package, outer_name(symbol)).rstrip(".")
+
+        named = self.project.definitions(name, "jvm")
+        imported = (each for each in named if not self.types.is_constructor(each))
+        return {key: Symbols(each) for key, each in grouped(imported, home).items()}
+
+    def _field(self, receiver: Value, name: str) -> Named | None:
+        found = self.evaluator.member(receiver, name)
+        if not isinstance(found, Named) or found.variable is None:
+            return None
+        return Named((), found.variable, found.receiver)
+
 
 class Java(Jvm):
-    separate_fields = True
+    separate_fields = repeats_last = True
     fields_override = False
 
-    def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
-        """A getter or a setter that no file defines may be that of a Kotlin property."""
-        accessor = not isinstance(found, Named) and _ACCESSOR.fullmatch(ref.name)
-        if not accessor or ref.role != "call":
+    def generated(
+        self, receiver: Value, name: str, count: int, origin: Outline, line: int
+    ) -> Value:
+        """The accessors of a record's components, of Kotlin's properties, and Lombok's."""
+        type = self.evaluator.as_type(receiver)
+        if type is None or count not in (0, 1):
             return None
-        name = accessor[1].lower() + accessor[2]
-        field = resolve(ref._replace(name=name, role="other", arguments=-1))
-        variable = field.variable if isinstance(field, Named) else None
-        return field if variable and variable.outline.language == "kotlin" else None
+        if type.kind == "enum" and name in ("values", "valueOf"):
+            return (
+                Instance(type) if count else library_of("jvm").instance("Array", (Instance(type),))
+            )
+        if type.kind == "dataclass" and not count and (field := self._field(receiver, name)):
+            return field
+        accessor = _ACCESSOR.fullmatch(name)
+        for each in (accessor[1].lower() + accessor[2], name, f"is{name[3:]}") if accessor else ():
+            field = self._field(receiver, each)
+            if field and field.variable and self._has_accessors(field.variable):
+                return field
+        return None
+
+    def _has_accessors(self, variable: FileBinding) -> bool:
+        if variable.outline.language == "kotlin":
+            return True
+        return any(map(_is_lombok, self.project.fields_of(variable)))
+
+    def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
+        return _accessors(symbol) if symbol.chunk.kind == "field" and _is_lombok(symbol) else []
+
+    def arithmetic(self, operands: list[Value]) -> Value:
+        names = {_unboxed(each) for each in operands}
+        if "String" in names or names == {"boolean"}:
+            return library_of("jvm").instance("String" if "String" in names else "boolean")
+        if not names <= {*_NUMBERS, "byte", "short", "char"}:
+            return None
+        return library_of("jvm").instance(max(names & {*_NUMBERS} | {"int"}, key=_NUMBERS.index))
 
     def property_name(self, method: Symbol) -> str:
         return _property_name(method)
 
 
 class Kotlin(Jvm):
-    calls_construct = True
+    calls_construct = extensions = boxes = True
     constructor = "constructor"
     invoke = "invoke"
     copiers = ("copy",)
 
     @classmethod
-    def arity(cls, symbol: Symbol, name: str) -> Arity | None:
-        """An override inherits defaults. To Java, an extension's receiver is one more argument."""
-        found, chunk = super().arity(symbol, name), symbol.chunk
-        is_extension = chunk.parent < 0 and chunk.qualified != chunk.name
-        inherits = "override fun" in chunk.signature
-        return found and (0 if inherits else found[0], found[1] + 1 if is_extension else found[1])
+    def inherits_defaults(cls, symbol: Symbol) -> bool:
+        return bool(_INHERITING.search(symbol.chunk.signature.partition("(")[0] + "("))
+
+    @classmethod
+    def is_holder(cls, symbol: Symbol) -> bool:
+        return "companion object" in symbol.chunk.signature
 
     def package_of(self, symbol: Symbol, package: str) -> str:
+        """An extension is no ordinary member of its package, so it is listed in one of its own."""
         return _extensions(dotted(package, outer_name(symbol)).rstrip("."))
 
+    def generated(
+        self, receiver: Value, name: str, count: int, origin: Outline, line: int
+    ) -> Value:
+        """What data classes and enums get for free, and Java's getters as properties."""
+        type = self.evaluator.as_type(receiver)
+        if type and type.kind == "dataclass" and name in self.copiers and count >= 0:
+            return self.evaluator.typed(receiver)
+        if type and type.kind == "enum" and name in ("values", "valueOf", "entries"):
+            holder = "List" if name == "entries" else "Array"
+            return (
+                Instance(type)
+                if count > 0
+                else library_of("jvm").instance(holder, (Instance(type),))
+            )
+        if count >= 0:
+            return None
+        getter = name if name.startswith("is") else f"get{name[:1].upper()}{name[1:]}"
+        is_java = any(self.project.definitions_by(_property_name, getter, "jvm"))
+        if is_java or getter in library_of("jvm").member_names:
+            return self.evaluator.called(receiver, getter, origin, line)
+        return None
+
+    def component(self, value: Value, position: int, origin: Outline, line: int) -> Value:
+        type = self.evaluator.as_type(value)
+        header = type.outline.signature(type.symbol) if type and type.symbol else None
+        if type and type.kind == "dataclass" and header:
+            names = groups_of(header.value, 3)[2][position : position + 1]
+            return self._field(value, "".join(names).rstrip("?"))
+        return self.evaluator.called(value, f"component{position + 1}", origin, line)
+
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
-        if method := self._java_accessor(ref, outline, found, resolve):
-            return method
-        return None if isinstance(found, Named) else self._extension(ref, outline, found)
+        if ref.role != "import":
+            return self._java_accessor(ref, outline, found, resolve)
+        # One import names all the extensions of that name too.
+        symbols = self._by_home(ref.name).get(_home(ref.receiver.split(" ")[1:]))
+        return Named(symbols, getattr(found, "variable", None)) if symbols else None
 
     def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
         """Java reads and writes a property through methods."""
-        name = symbol.chunk.name[0].upper() + symbol.chunk.name[1:]
-        return [f"get{name}", f"set{name}"] if symbol.chunk.kind == "field" else []
+        return _accessors(symbol) if symbol.chunk.kind == "field" else []
 
     def accessor(self, ref: Ref, outline: Outline) -> str | None:
         if ref.role != "other":
             return None
         line = outline.file.lines[ref.line - 1]
         is_assigned = re.search(rf"\b{re.escape(ref.name)} *=(?!=)", line)
+        if _ACCESSOR.fullmatch(ref.name) and ref.name.startswith("is"):
+            return f"set{ref.name[2:]}" if is_assigned else ref.name
         return f"{'set' if is_assigned else 'get'}{ref.name[0].upper()}{ref.name[1:]}"
 
     def _java_accessor(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
@@ -89,44 +190,53 @@ class Kotlin(Jvm):
         if isinstance(found, Named) and not (field and field.outline.language == "java"):
             return None
         name = self.accessor(ref, outline)
-        if not name or not any(self.project.definitions_by(_property_name, name, "jvm")):
+        if not name or not any(self.project.definitions_by(_is_java_accessor, name, "jvm")):
             return None
-        arguments = 1 if name.startswith("set") else 0
-        method = resolve(ref._replace(name=name, role="call", arguments=arguments))
-        if isinstance(method, Named) and any(map(_property_name, method.symbols)):
+        count, passed = (1, "(;?)") if name.startswith("set") else (0, "(;)")
+        method = resolve(ref._replace(name=name, role="call", arguments=count, passed=passed))
+        if isinstance(method, Named) and any(map(_is_java_accessor, method.symbols)):
             return Named(method.symbols, field, method.receiver)
         return None
-
-    def _extension(self, ref: Ref, outline: Outline, found: Value) -> Value:
-        """A visible extension, if the receiver cannot have a member of that name instead."""
-        paths = [each.value.split(" ")[1:-1] for each in outline.bound(model.IMPORT, ref.name)]
-        paths += [each.value.split(" ")[1:] for each in outline.bound(model.IMPORT_ALL)]
-        own = outline.package(model.LAST_LINE)
-        around = (dotted(own, each.chunk.qualified) for each in outline.around(ref.line))
-        packages = Package(tuple(map(_extensions, [*around, own, *map(".".join, paths)])))
-        visible = self.evaluator.member(packages, ref.name, outline)
-        if not isinstance(visible, Named):
-            return None
-        if ref.role == "import":
-            return visible
-        if isinstance(found, External | ForeignMember):
-            symbols = tuple(each for each in visible.symbols if self.types.owner(each) is None)
-            type = found.type if isinstance(found, ForeignMember) else ""
-            exact = tuple(each for each in symbols if f".{owner_of(each)}".endswith(f".{type}"))
-            return Named(exact or symbols) if symbols else None
-        has_member = True in self.project.definitions_by(_is_member, ref.name, "jvm")
-        return None if has_member else visible
 
 
 def _extensions(package: str) -> str:
     return f"{package} extensions"
 
 
-def _is_member(symbol: Symbol) -> bool:
-    return symbol.chunk.parent >= 0 and not is_out_of_line(symbol)
+def _home(path: list[str]) -> str:
+    return ".".join(path).removesuffix(".Companion")
+
+
+def _unboxed(value: Value) -> str:
+    type = described(value)
+    inner = type.conversions[0] if type and type.conversions and not type.is_primitive else value
+    return inner.type if isinstance(inner, Foreign) else ""
+
+
+def _accessors(field: Symbol) -> list[str]:
+    name = field.chunk.name
+    if _ACCESSOR.fullmatch(name) and name.startswith("is"):
+        return [f"set{name[2:]}", f"getIs{name[2:]}", f"setIs{name[2:]}"]
+    return [f"{prefix}{name[0].upper()}{name[1:]}" for prefix in ("get", "set", "is")]
+
+
+def _is_lombok(field: Symbol) -> bool:
+    """Whether Lombok writes accessors for a field, by its own annotations or its class's."""
+    if field.chunk.parent < 0 or not any("lombok" in each for each in field.file.imports):
+        return False
+    owner = field.file.chunks[field.chunk.parent]
+    lines = (*field.source, *field.file.lines[owner.first - 1 : owner.line])
+    return any(map(_LOMBOK.search, lines))
+
+
+def _is_java_accessor(symbol: Symbol) -> bool:
+    is_method = symbol.file.language == "java" and symbol.chunk.kind == "method"
+    return is_method and bool(_ACCESSOR.fullmatch(symbol.chunk.name))
 
 
 def _property_name(symbol: Symbol) -> str:
     """The name by which Kotlin calls a Java getter or setter: `size` for `getSize`."""
-    found = symbol.file.language == "java" and _ACCESSOR.fullmatch(symbol.chunk.name)
-    return found[1].lower() + found[2] if found and symbol.chunk.kind == "method" else ""
+    name = symbol.chunk.name
+    if not _is_java_accessor(symbol):
+        return ""
+    return name if name.startswith("is") else name[3].lower() + name[4:]

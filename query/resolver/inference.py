@@ -1,0 +1,126 @@
+"""What a call gives, and what it expects of a lambda, once its type arguments are inferred."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .evaluator import Part
+from .fitting import Fitting
+from .generics import Generics, arguments_of, head_of
+from .library import boxed
+from .memo import memoized
+from .overloads import Choice, Match
+from .signatures import Signatures
+from .sites import Call, Sites
+from .values import Function, Lambda, Null, TypeParameter, Value, argument_at, type_parameters_in
+
+MAX_COMPARED = 16  # overloads whose results are compared, when a call may mean any of them
+
+
+@dataclass
+class Inference(Part):
+    generics: Generics
+    signatures: Signatures
+    fitting: Fitting
+    sites: Sites
+
+    def result(self, choice: Choice, call: Call | None) -> Value:
+        """That on which all the overloads agree."""
+        if len(choice.matches) > MAX_COMPARED:
+            return self._plain_result(choice)
+        results = {
+            self._completed(self.signatures.result(each.signature), each, call)
+            for each in choice.matches
+        }
+        return results.pop() if len(results) == 1 else None
+
+    @memoized()
+    def _plain_result(self, choice: Choice) -> Value:
+        results = {self.signatures.result(each.signature) for each in choice.matches}
+        return (
+            found if len(results) == 1 and not type_parameters_in(found := results.pop()) else None
+        )
+
+    def expected(self, choice: Choice, call: Call, position: int) -> Value:
+        """The type that is wanted for one argument, as far as the overloads agree on it."""
+        if len(choice.matches) > MAX_COMPARED:
+            return None
+        types = {
+            self._completed(argument_at(each.wanted, position), each, call, position)
+            for each in choice.matches
+        }
+        if len(types) == 1:
+            return types.pop()
+        functions = [each for each in map(self.signatures.function, types) if each]
+        shapes = {(each.receiver, len(each.parameters)) for each in functions}
+        if len(functions) < len(types) or len({receiver for receiver, _ in shapes}) != 1:
+            return None
+        longest = max(count for _, count in shapes)
+        columns = ({argument_at(f.parameters, i) for f in functions} for i in range(longest))
+        agreed = tuple(each.pop() if len(each) == 1 else None for each in columns)
+        return Function(functions[0].receiver, agreed, None)
+
+    def _completed(
+        self, type: Value, match: Match, call: Call | None, before: int | None = None
+    ) -> Value:
+        """A declared type for one call. Only the lambdas `before` a position have a say in it."""
+        used = type_parameters_in(type)
+        if not used:
+            return type
+        generics, level = match.signature.generics, match.level
+        inferred: dict[TypeParameter, Value] = {}
+        if call and call.types:
+            written = (self.sites.value(each, *call.site[:2]) for each in call.types)
+            inferred = dict(zip(generics, written, strict=False))
+        elif wanted := used.intersection(generics):
+            inferred = self._inferred(wanted, match, call, before)
+        receiver = level.receiver if level.manner == "member" else None
+        return self.generics.specialised(type, receiver, dict.fromkeys(generics) | inferred)
+
+    def _inferred(
+        self, wanted: set[TypeParameter], match: Match, call: Call | None, before: int | None
+    ) -> dict[TypeParameter, Value]:
+        """The receiver has the first word, then the plain arguments, then what lambdas give."""
+        inferred: dict[TypeParameter, Value] = {}
+        for source in self._sources(match, call, before):
+            found: dict[TypeParameter, list[Value]] = defaultdict(list)
+            for declared, given in source:
+                if not wanted.isdisjoint(type_parameters_in(declared)):
+                    for parameter, value in self._pairs(declared, given):
+                        found[parameter].append(boxed(value))
+            for parameter in wanted.intersection(found):
+                common = self.fitting.common(found[parameter])
+                if common is not None and not isinstance(common, Null):
+                    inferred[parameter] = common
+            if not (wanted := wanted.difference(inferred)):
+                break
+        return inferred
+
+    def _sources(
+        self, match: Match, call: Call | None, before: int | None
+    ) -> Iterator[list[tuple[Value, Value]]]:
+        if match.level.manner == "extension":
+            yield [(each, match.level.receiver) for each in match.signature.receiver]
+        values = self.sites.arguments(call).values if call and match.wanted else None
+        pairs = list(zip(match.wanted, (values or ())[-len(match.wanted) :], strict=False))
+        yield [pair for pair in pairs if not isinstance(pair[1], Lambda)]
+        yield [pair for pair in pairs[:before] if isinstance(pair[1], Lambda)]
+
+    def _pairs(self, declared: Value, given: Value) -> Iterator[tuple[TypeParameter, Value]]:
+        """What stands in `given` where `declared` has a type parameter."""
+        if isinstance(declared, TypeParameter):
+            yield declared, None if isinstance(given, Lambda) else given
+        elif isinstance(given, Lambda):
+            function = self.signatures.function(declared)
+            if function and type_parameters_in(function.result):
+                yield from self._pairs(function.result, self.sites.lambda_result(given))
+        elif isinstance(given, Function):
+            if function := self.signatures.function(declared):
+                mine = (*function.receiver, *function.parameters, function.result)
+                its = (*given.receiver, *given.parameters, given.result)
+                for pair in zip(mine, its, strict=False):
+                    yield from self._pairs(*pair)
+        elif (head := head_of(declared)) and not isinstance(given, Null):
+            arguments = self.generics.seen_as(given, head) or ()
+            for position, each in enumerate(arguments_of(declared)):
+                yield from self._pairs(each, argument_at(arguments, position))

@@ -1,0 +1,178 @@
+"""Evaluates the expressions of a typed language, in which a name depends on the call after it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...indexer.extract.references import compounds, model
+from ...indexer.extract.references.compounds import groups_of, head_of
+from .calls import Calls, Found
+from .family import FamilyPart
+from .fitting import Fit, Fitting
+from .generics import Generics, arguments_of
+from .library import ARRAY, boxed, library_of
+from .outline import Outline
+from .sites import Call, Site, Sites, call_in
+from .values import (
+    Foreign,
+    Function,
+    Instance,
+    Lambda,
+    Null,
+    Super,
+    Value,
+    argument_at,
+    substituted,
+)
+
+TUPLE = "tuple"  # the name of their type, which a library may describe
+_OF_TYPES = (model.INSTANCE, model.CLASS, model.MANY)  # the steps that follow a type's name
+
+
+def _is_name(step: str) -> bool:
+    return step[:1].isalpha() or (step.startswith(("_", "`", "$")) and step[-1] != ")")
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 10 else -1
+
+
+def _names_type(steps: Sequence[str], start: int, header: bool) -> bool:
+    """Whether the names from `start` on spell a type."""
+    end = next((i for i in range(start, len(steps)) if not _is_name(steps[i])), None)
+    if end is None:
+        return header
+    return steps[end] in _OF_TYPES or head_of(steps[end]) == compounds.APPLY
+
+
+@dataclass
+class Steps(FamilyPart):
+    generics: Generics
+    fitting: Fitting
+    sites: Sites
+    calls: Calls
+
+    def evaluate(self, expression: str, outline: Outline, line: int, header: bool) -> Value:
+        steps, site = expression.split(" "), Site(outline, line)
+        value: Value = None
+        found: Found | None = None  # of the name before, until the call that belongs to it
+        is_first, held = True, ()
+        for index, step in enumerate(steps):
+            head, following = head_of(step), "".join(steps[index + 1 : index + 2])
+            if index == 1 and steps[0] == model.MODULE and outline.rules.paths_start == "scope":
+                is_first = True
+            if head == compounds.FRAME:
+                site = site._replace(frame=_first(step))
+                continue
+            if step == model.UNLESS_CALLABLE:
+                held = (value,)
+            elif call := call_in(step, site):
+                found = found or self.calls.invoke(value, call)
+                if head_of(following) == compounds.EXPECTED:
+                    return self.calls.expected(found, _number(_first(following)))
+                value, found = self.calls.result(found), None
+            elif not _is_name(step):
+                value = (
+                    self._start(step, site, header) if is_first else self._step(value, step, site)
+                )
+            elif _names_type(steps, index, header):
+                value = self._type(value, step, site, is_first, header)
+            else:
+                call = call_in(following, site)
+                if held and call:
+                    found, held = self.calls.unless_callable(held[0], step, call), ()
+                elif is_first:
+                    found = self.calls.bare(step, call, site)
+                else:
+                    found = self.calls.member(value, step, call, site)
+                if call is None:
+                    value, found = self.calls.result(found), None
+            is_first = False
+        return value
+
+    def _type(self, value: Value, name: str, site: Site, is_first: bool, header: bool) -> Value:
+        if is_first:
+            return self.calls.scopes.find(name, site.outline, site.line, header=header)
+        return self.evaluator.member(value, name, site.outline)
+
+    def _start(self, step: str, site: Site, header: bool) -> Value:
+        outline, line, _ = site
+        head = head_of(step)
+        if head is None:
+            if step == model.SELF:
+                is_in_scope = outline.rules.implicit_self
+                return self.sites.this(site) if is_in_scope else self._own(site)
+            return Null() if step == model.NOTHING else self.evaluator.start(step, outline, line)
+        first, second, third = groups_of(step, 3)
+        name, detail = (*first, "", "")[:2]
+
+        def values(group: Sequence[str]) -> tuple[Value, ...]:
+            return tuple(self.sites.value(each, outline, line) for each in group)
+
+        match head:
+            case compounds.STANDARD:
+                return library_of(outline.family).instance(name)
+            case compounds.TYPE_PARAMETER:
+                return self.generics.named(outline, _number(detail), name)
+            case compounds.FUNCTION:
+                return Function(values(first), values(second), argument_at(values(third), 0))
+            case compounds.TUPLE:
+                return library_of(outline.family).instance(TUPLE, values(first))
+            case compounds.LAMBDA:
+                return Lambda(outline, name, _number(detail))
+            case compounds.LAMBDA_PARAMETER:
+                otherwise = lambda: argument_at(values(second), 0)  # noqa: E731
+                return self.sites.parameter(outline, name, _number(detail), otherwise)
+            case compounds.THIS:
+                return self.sites.this(Site(outline, line, name), detail)
+            case compounds.EITHER:
+                return self.fitting.common(values(first))
+            case compounds.NARROWED:
+                return self._narrowed(*(*values(first), None, None)[:2])
+            case compounds.ARITHMETIC if first:
+                return self.family(outline.language).arithmetic(list(values(first)))
+            case compounds.SHARED if binding := outline.with_id(model.SHARED, name):
+                return self.evaluator.evaluate(binding.value, outline, binding.line, header)
+        return None
+
+    def _own(self, site: Site) -> Value:
+        own = self.evaluator.start(model.SELF, site.outline, site.line)
+        return self.generics.this(own.type) if isinstance(own, Instance) else own
+
+    def _narrowed(self, tested: Value, declared: Value) -> Value:
+        return declared if self.fitting.fit(declared, tested) == Fit.YES else tested
+
+    def _step(self, value: Value, step: str, site: Site) -> Value:
+        outline, line, _ = site
+        head, evaluator = head_of(step), self.evaluator
+        if head == compounds.APPLY:
+            arguments = tuple(boxed(self.sites.value(e, outline, line)) for e in groups_of(step)[0])
+            return evaluator.instance(value, outline, arguments)
+        if head == compounds.PART:
+            whole, position = evaluator.typed(value), _number(_first(step))
+            if isinstance(whole, Foreign) and whole.type == TUPLE:
+                return argument_at(whole.arguments, position)
+            return self.family(outline.language).component(whole, position, outline, line)
+        if step == model.MANY:
+            element = substituted(evaluator.instance(value, outline), None, 1)
+            return library_of(outline.family).instance(ARRAY, (element,))
+        if step == model.ELEMENT:
+            return self._element(evaluator.typed(value), site)
+        if step in (model.SUPER, model.SELF_TYPE) and isinstance(value, Instance):
+            return Super(value.type) if step == model.SUPER else Instance(value.type, True)
+        return evaluator.step(value, step, outline) if head is None else None
+
+    def _element(self, value: Value, site: Site) -> Value:
+        if isinstance(value, Foreign) and value.type == ARRAY:
+            return argument_at(arguments_of(value), 0)
+        for name in site.outline.rules.iterates:
+            value = self.called(value, name, site)
+        return value if site.outline.rules.iterates else None
+
+    def called(self, value: Value, name: str, site: Site) -> Value:
+        if value is None:
+            return None
+        return self.calls.result(self.calls.member(value, name, Call(site), site))
+
+
+def _first(step: str) -> str:
+    return "".join(groups_of(step)[0][:1])
