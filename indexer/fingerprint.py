@@ -18,12 +18,14 @@ FORMAT = 1
 # The files and folders whose code decides what an index holds. Hashing them beats a version number
 # that someone must remember to raise. A test compares this list with what the code imports.
 _CONTENT_CODE = (
+    "base/cells.py",
     "base/decode.py",
     "base/gitignore.py",
     "base/shorten.py",
     "git/entries.py",
     "languages",
     "source/defaults.py",
+    "source/dialects.py",
     "source/roles.py",
     "source/secrets.py",
     "source/selection.py",
@@ -44,7 +46,7 @@ _LIBRARIES = ("tree_sitter", "pystemmer", "charset_normalizer")
 
 class Fingerprint(NamedTuple):
     content: str  # what is stored for a file: segments can be shared while this is equal
-    selection: str  # which files are in
+    selection: str  # which files are in, and as what dialect
 
     def __str__(self) -> str:
         return f"{self.content}-{self.selection}"
@@ -87,5 +89,5 @@ def require_same_engine() -> None:
 
 def fingerprint(settings: Settings) -> Fingerprint:
     limits = settings.max_parse_bytes, settings.max_file_bytes, float(settings.parse_seconds)
-    rules = settings.ignore, settings.allow, settings.personal_allow
+    rules = settings.ignore, settings.allow, settings.personal_allow, sorted(settings.languages)
     return Fingerprint(digest(engine(), limits)[:12], digest(rules)[:8])

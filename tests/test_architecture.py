@@ -11,8 +11,8 @@ from imports import FOLDERS, ROOT, SOURCES, imported_by, name_of
 # A part may import only from those before it. docs/internals/design.md says what each is for.
 ORDER = """
     templates
-    indexer/errors indexer/base indexer/git indexer/settings indexer/fingerprint
-    indexer/languages indexer/source indexer/extract indexer/languages/*
+    indexer/errors indexer/base indexer/git indexer/languages indexer/settings indexer/fingerprint
+    indexer/source indexer/extract indexer/languages/*
     indexer/embedding indexer/artifacts
     indexer/rank indexer/display indexer/build indexer/bundle
     githooks/ci githooks/builder githooks/scripts githooks/install githooks/trigger

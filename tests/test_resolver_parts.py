@@ -16,7 +16,8 @@ from scrooge.query.tools.lookup import Lookup
 RESOLVER = ROOT / "query/resolver"
 MODULES = [path for path in SOURCES if path.is_relative_to(RESOLVER)]
 FAMILIES = [p for p in MODULES if p.parent.name == "languages" and p.stem != "__init__"]
-CORE = [path for path in MODULES if path not in FAMILIES]
+HOSTS = RESOLVER / "languages/hosts"  # base classes of families
+CORE = [path for path in MODULES if path not in FAMILIES and path.parent != HOSTS]
 CORE += [path for path in SOURCES if path.parent == ROOT / "query/impact"]
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
 UTF_8 = "utf-8"
+CELLS = "+cells"  # ends the stored encoding of a notebook, whose text is its cells
 UNKNOWN_ENCODING = "in no known encoding"
 
 # The commonest first. Each one more makes short texts more ambiguous: with cp1250, Latin-1 is
@@ -58,6 +59,10 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     encoding = encoding_of(data) if encoding is None else encoding
     if not encoding:
         raise ScroogeError(f"the file is {UNKNOWN_ENCODING}; save it as UTF-8")
+    if encoding.endswith(CELLS):
+        from .cells import read_notebook
+
+        return "\n".join(read_notebook(decode(data, encoding.removesuffix(CELLS))).lines)
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

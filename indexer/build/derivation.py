@@ -10,11 +10,13 @@ from ..artifacts.record import Record
 from ..artifacts.segment import Segment
 from ..artifacts.store import Store
 from ..artifacts.view import Layer
+from ..base.decode import decode, encoding_of
 from ..base.progress import Progress
 from ..extract.parse import ParseJob
 from ..git.entries import ABSENT, SUBMODULE, SYMLINK, Changes, Content, ContentReader, TreeEntry
-from ..languages import dialect_for
+from ..languages import title_for
 from ..settings import Settings
+from ..source.dialects import Dialects, holds_attributes
 from .records import completed, new_record
 from .workers.executor import Executor
 
@@ -63,8 +65,11 @@ class Derivation:
             self._private.setdefault(layer.segment, layer.is_private)
         self.files_changed = self.files_read = 0
         self.created = self.removed = 0  # chunks
+        self._dialects = Dialects((), {})
+        self._at_hand: dict[str, Content | Stored] = {}  # by path: what need not be read
 
     def apply(self, changes: Changes, read: ContentReader) -> list[Layer]:
+        changes = self._choose_dialects(changes, read)
         missing: dict[str, TreeEntry | Stored] = {}
         for path, entry in changes.items():
             if not self._keep_stored(path, entry) and entry:
@@ -81,6 +86,43 @@ class Derivation:
         ]
         return kept + (list(self._write(missing, read)) if missing else [])
 
+    def _live(self) -> Iterator[tuple[str, Stored]]:
+        for segment, ranks in self._ranks.items():
+            for row, path in enumerate(segment.column("path")):
+                if ranks[row]:
+                    yield path, Stored(segment, row)
+
+    def _choose_dialects(self, changes: Changes, read: ContentReader) -> Changes:
+        """`changes`, with the files that a change to a `.gitattributes` gives another dialect."""
+        settings, changes = self._context.settings, dict(changes)
+        contents = {
+            path: segment.content(row)
+            for segment, ranks in self._ranks.items()
+            for path, row in _attribute_rows(segment)
+            if ranks[row] and path not in changes
+        }
+        changed = list(filter(holds_attributes, changes))
+        for path in changed:
+            if (entry := changes[path]) and not entry.skipped:
+                content = self._at_hand[path] = read(path, entry, settings.max_file_bytes)
+                changes[path], contents[path] = entry._replace(blob=content.blob), content.data
+        texts = {
+            path: decode(data, encoding)
+            for path, data in contents.items()
+            if data and (encoding := encoding_of(data))
+        }
+        self._dialects = Dialects(settings.languages, texts)
+        for path, stored in self._live() if changed else ():
+            if path not in changes and not self._has_dialect(stored, path):
+                changes[path] = TreeEntry(stored.segment.column("blob")[stored.row])
+                self._at_hand[path] = stored
+        return changes
+
+    def _has_dialect(self, stored: Stored, path: str) -> bool:
+        """Whether a row was read as this path is now. One with no text was not read at all."""
+        column, row = stored.segment.column, stored.row
+        return not column("has_text")[row] or column("dialect")[row] == self._dialects.of(path)
+
     def _keep_stored(self, path: str, entry: TreeEntry | None) -> bool:
         """Make the row that already holds `entry` the live one for `path`. False if none does."""
         stored = [
@@ -89,7 +131,7 @@ class Derivation:
             if (row := segment.row_of_path.get(path)) is not None
         ]
         live = next((each for each in stored if self._ranks[each.segment][each.row]), None)
-        if live and entry and _holds(live, entry):
+        if live and entry and _holds(live, entry) and self._has_dialect(live, path):
             return True
         if live or entry:
             self.files_changed += 1
@@ -97,7 +139,8 @@ class Derivation:
             self._ranks[live.segment][live.row] = 0
             self.removed += live.segment.column("chunks")[live.row]
         for each in stored:
-            if entry and self._is_own(each.segment) and _holds(each, entry):
+            is_same = entry and _holds(each, entry) and self._has_dialect(each, path)
+            if is_same and self._is_own(each.segment):
                 self._ranks[each.segment][each.row] = UNRANKED
                 self.created += each.segment.column("chunks")[each.row]
                 return True
@@ -150,26 +193,31 @@ class Derivation:
                 writer = SegmentWriter()
 
     @cached_property
-    def _by_blob(self) -> dict[tuple[str, str], Stored]:
+    def _by_blob(self) -> dict[tuple[str, str, str], Stored]:
         return {
-            key: Stored(segment, row)
+            (blob, dialect, title_for(path, dialect)): Stored(segment, row)
             for segment in self._ranks
-            for row, key in enumerate(
-                zip(segment.column("blob"), segment.column("dialect"), strict=True)
+            for row, (path, blob, dialect) in enumerate(
+                zip(*map(segment.column, ("path", "blob", "dialect")), strict=True)
             )
         }
 
     def _source(self, path: str, wanted: TreeEntry | Stored, read: ContentReader) -> _Pending:
         if isinstance(wanted, Stored):
             return wanted.segment.record(wanted.row), None
-        settings = self._context.settings
+        settings, dialect = self._context.settings, self._dialects.of(path)
         if wanted.skipped:
-            return new_record(path, Content(wanted.blob, 0, None, wanted.skipped), settings)
-        same = self._by_blob.get((wanted.blob, dialect_for(path)))
+            content = Content(wanted.blob, 0, None, wanted.skipped)
+            return new_record(path, dialect, content, settings)
+        same = self._by_blob.get((wanted.blob, dialect, title_for(path, dialect)))
         if same and _holds(same, wanted):
             return same.segment.record(same.row)._replace(path=path), None
         self.files_read += 1
-        return new_record(path, read(path, wanted, settings.max_file_bytes), settings)
+        content = self._at_hand.get(path) or read(path, wanted, settings.max_file_bytes)
+        if isinstance(content, Stored):
+            data = content.segment.content(content.row)
+            content = Content(wanted.blob, len(data or b""), data)
+        return new_record(path, dialect, content, settings)
 
     def _parsed(self, sources: Iterable[_Pending]) -> Iterator[Record]:
         under_way: deque[list[_Pending]] = deque()
@@ -188,6 +236,13 @@ class Derivation:
 def is_full(file_count: int, source_bytes: int) -> bool:
     """Whether a segment with this much in it takes no further file."""
     return source_bytes >= SEGMENT_BYTES or file_count >= SEGMENT_FILES
+
+
+def _attribute_rows(segment: Segment) -> list[tuple[str, int]]:
+    if "attributes" not in segment.cache:
+        rows = segment.row_of_path.items()
+        segment.cache["attributes"] = [each for each in rows if holds_attributes(each[0])]
+    return segment.cache["attributes"]
 
 
 def _holds(stored: Stored, entry: TreeEntry) -> bool:

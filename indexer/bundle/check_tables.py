@@ -14,9 +14,10 @@ from ..artifacts.postings import Postings
 from ..artifacts.tables import ROW_TYPES, SCHEMAS, open_parquet
 from ..base.decode import decode, encoding_of
 from ..extract.model import ROLES
+from ..extract.parse import stored_encoding
 from ..extract.references.model import ROLES as REF_ROLES
 from ..git.blobs import blob_id
-from ..languages import dialect_for, spec_for
+from ..languages import is_dialect, spec_for
 from .archive import BundleError, escapes, quoted
 from .check_postings import check_postings
 from .contents import OBJECT_ID, SegmentInfo
@@ -104,7 +105,7 @@ def _check_files(files: Mapping[str, list[Any]], part: SegmentInfo) -> None:
             raise BundleError(f"{quoted(path)} has no valid blob id")
         if escapes(path):
             raise BundleError(f"the path {quoted(path)} escapes the repository")
-        if dialect != dialect_for(path):
+        if not is_dialect(dialect):  # whether it is the right one, the build that uses it decides
             raise BundleError(f"{quoted(path)} was parsed as another language")
     if any(before >= after for before, after in pairwise(files["path"])):
         raise BundleError("files.parquet is out of order, or lists a path twice")
@@ -124,6 +125,7 @@ def _check_sources(
         if content is not None and blob_id(content, algorithm) != files["blob"][row]:
             raise BundleError(f"the source of {quoted(path)} does not hash to its blob id")
         encoding = "" if content is None else encoding_of(content)
+        encoding = stored_encoding(encoding, files["dialect"][row])
         text = decode(content, encoding) if content and encoding else ""
         facts = {
             "has_text": content is not None,

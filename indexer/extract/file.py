@@ -5,9 +5,10 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from ..languages import Spec, spec_for
+from ..languages import UNTITLED, Spec, spec_for
 from .definitions.reader import DefinitionMatch, Definitions
 from .definitions.tags import classify
+from .embedded import extract_embedded
 from .lines import cover, file_tags
 from .model import Chunk, Extraction
 from .queries import TOO_DEEP, is_too_deep, load_grammar, load_query, query_matches
@@ -22,26 +23,35 @@ _MAX_REPARSED_BYTES = 1_000_000
 _TOO_MANY_BRANCHES = "some of its #if branches; there are too many"
 
 
-def extract(text: str, dialect: str) -> Extraction:
+def extract(text: str, dialect: str, title: str = "") -> Extraction:
     """Bad syntax gives partial results. A grammar may crash or hang: call this in a worker."""
     spec = spec_for(dialect, text)
-    lines = text.split("\n")
-    if not spec.grammar:
+    if spec.embed:
+        source, title = text.encode(), title or UNTITLED
+        embedded = spec.embed(source, title)
+        if embedded.shown is not None:
+            source, text = embedded.shown, embedded.shown.decode()
+        found = extract_embedded(source, embedded, spec, title, _extract_code)
+    elif spec.grammar:
+        found = _extract_code(text.encode(), spec)
+    else:
         chunks = spec.read(text) if spec.read else []
         refs, bindings = spec.read_references(text) if spec.read_references else ([], [])
-        return Extraction(spec.language, cover(chunks, lines), refs, bindings, (), file_tags(text))
+        found = Extraction(spec.language, chunks, refs, bindings)
+    return found._replace(chunks=cover(found.chunks, text.split("\n")), tags=file_tags(text))
 
-    source = text.encode()
+
+def _extract_code(source: bytes, spec: Spec, defines: bool = True) -> Extraction:
+    lines = source.decode(errors="replace").split("\n")
     sources = configurations(source, spec)
-    found = _extract_configuration(next(sources), source, spec, lines)
+    found = _extract_configuration(next(sources), source, spec, lines, defines)
     for other in islice(sources, min(_MAX_REPARSES, _MAX_REPARSED_BYTES // (len(source) + 1))):
-        found = _combined(found, _extract_configuration(other, source, spec, lines))
-    problem = found.problem if next(sources, None) is None else _TOO_MANY_BRANCHES
-    return found._replace(chunks=cover(found.chunks, lines), tags=file_tags(text), problem=problem)
+        found = _combined(found, _extract_configuration(other, source, spec, lines, defines))
+    return found if next(sources, None) is None else found._replace(problem=_TOO_MANY_BRANCHES)
 
 
 def _extract_configuration(
-    source: bytes, whole: bytes, spec: Spec, lines: Sequence[str]
+    source: bytes, whole: bytes, spec: Spec, lines: Sequence[str], defines: bool
 ) -> Extraction:
     """`source` is `whole` with some of its `#if` branches blanked."""
     grammar = load_grammar(spec.grammar)
@@ -49,7 +59,9 @@ def _extract_configuration(
     matches = _matches([tree.root_node], source, spec)
     chunks, imports = _read(matches, source, parsed, spec)
     has_query = load_query(spec, "definitions") is not None
-    if has_query and has_wide_error(tree.root_node):
+    if not defines:
+        chunks = []
+    elif has_query and has_wide_error(tree.root_node):
         for roots in other_readings(grammar, parsed, spec):
             other = _read(_matches(roots, source, spec), source, parsed, spec)
             if _score(other[0], lines) > _score(chunks, lines):

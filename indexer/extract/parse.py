@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..base.decode import decode, encoding_of, unreadable
-from ..languages import OTHER
+from ..base.decode import CELLS, decode, encoding_of, unreadable
+from ..languages import OTHER, SPECS
 from .model import Extraction
 
 Columns = Sequence[Sequence[Any]]  # a table's rows transposed; empty if it has none
@@ -14,6 +14,7 @@ class ParseJob(NamedTuple):
     content: bytes
     dialect: str
     problem: str = ""  # if set, the reason to cut the file by lines rather than parse it
+    title: str = ""  # as `title_for` gives it
 
 
 class Parsed(NamedTuple):
@@ -35,6 +36,12 @@ def skipped(reason: str) -> Parsed:
     return Parsed(OTHER, problem=reason)
 
 
+def stored_encoding(encoding: str, dialect: str) -> str:
+    """What `decode` needs to give the text that the index holds for such a file."""
+    has_cells = encoding and dialect in SPECS and SPECS[dialect].has_cells
+    return encoding + CELLS if has_cells else encoding
+
+
 def parse(job: ParseJob) -> Parsed:
     """May crash or hang inside a grammar, unless the job already names a problem."""
     # Queries import this module for its types, and must not pay for loading the extractors.
@@ -43,13 +50,14 @@ def parse(job: ParseJob) -> Parsed:
     encoding = encoding_of(job.content)
     if reason := unreadable(job.content, encoding):
         return skipped(reason)
-    text = decode(job.content, encoding)
+    stored = stored_encoding(encoding, job.dialect)
     if job.problem:
-        return _transposed(extract_lines(text, job.dialect, job.problem), encoding)
+        text = decode(job.content, stored)
+        return _transposed(extract_lines(text, job.dialect, job.problem), stored)
     from .file import extract
 
     try:
-        return _transposed(extract(text, job.dialect), encoding)
+        return _transposed(extract(decode(job.content, encoding), job.dialect, job.title), stored)
     except Exception as error:  # whatever one file provokes, the build goes on
         return parse(job._replace(problem=f"extraction failed ({type(error).__name__})"))
 

@@ -33,6 +33,10 @@ def find_regions(
     regions += sorted(((*place, kind) for place, kind in kinds.items()), key=_outermost_first)
     if parsed != source:
         regions += _hidden_lines(source, parsed)
+    return pack_regions(regions)
+
+
+def pack_regions(regions: Iterable[Region]) -> bytes:
     packed, previous = array("i"), 0
     for start, end, kind in regions:
         # Distances are small numbers, which compress better than offsets.

@@ -67,6 +67,8 @@ def apply_text(settings: Settings, file: SettingsFile, text: str) -> Settings:
             values["personal_allow"] = settings.personal_allow + values.pop("allow")
         if "ignore" in values:
             values["ignore"] = settings.ignore + values["ignore"]
+        if "languages" in values:
+            values["languages"] = settings.languages + values["languages"]
         result = apply_overrides(settings, {k: v for k, v in values.items() if k not in refused})
     except SettingError as error:
         raise ScroogeError(f"{file.path}, line {_line_of(error.key, text)}: {error}") from None

@@ -46,6 +46,7 @@ class Settings:
     ignore: tuple[str, ...] = ()  # added to the default patterns
     allow: tuple[str, ...] = ()  # the repository's
     personal_allow: tuple[str, ...] = ()  # only these admit secrets and git-ignored files
+    languages: tuple[tuple[str, str], ...] = ()  # extensions or patterns, each with a language
     format: Literal["text", "json"] = "text"
     token_budget: int = 3000
     max_results: int | None = None  # None: the view's own
@@ -74,6 +75,7 @@ class Settings:
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON data, which `apply_overrides` turns back into these settings."""
         values = {key: getattr(self, key) for key in KEYS}
+        values["languages"] = dict(self.languages)
         return values | {key: list(values[key]) for key in (*PATTERN_KEYS, "tools")}
 
 
@@ -153,6 +155,8 @@ def checked(key: str, value: Any) -> Any:
         return _checked_patterns(key, value)
     if key == "tools":
         return _checked_tools(value)
+    if key == "languages":
+        return _checked_languages(value)
     if key == "format":
         is_good, wanted = value in ("text", "json"), '"text" or "json"'
     elif key == "vectors":
@@ -209,6 +213,26 @@ def _checked_tools(value: Any) -> tuple[str, ...]:
             known = ", ".join(TOOL_NAMES)
             raise SettingError("tools", f"tools holds {_brief(name)}; the tools are {known}")
     return tuple(name.removeprefix("scrooge_") for name in names)
+
+
+def _checked_languages(value: Any) -> tuple[tuple[str, str], ...]:
+    """A table, or the pairs that were made of one."""
+    table = dict(value) if isinstance(value, tuple) else value
+    if not isinstance(table, dict) or not all(isinstance(each, str) for each in table.values()):
+        raise _bad_value("languages", value, 'a table, such as {".inc" = "php"}')
+    for pattern in _checked_patterns("languages", list(table)):
+        from ..languages import LANGUAGES, dialect_named
+
+        if not pattern.strip("/ ") or pattern.startswith(("!", "#")):
+            advice = 'give an extension or a pattern, such as ".inc" or "bin/*"'
+            raise SettingError("languages", f"languages holds {_brief(pattern)}; {advice}")
+        if not dialect_named(table[pattern]):
+            raise SettingError(
+                "languages",
+                f"languages maps {_brief(pattern)} to {_brief(table[pattern])}, which is not "
+                f"known; give text or one of {', '.join(LANGUAGES)}",
+            )
+    return tuple(table.items())
 
 
 def _is_text(letter: str) -> bool:

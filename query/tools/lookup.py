@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ...indexer.base.wording import show_path
-from ...indexer.languages import is_code
+from ...indexer.languages import is_navigable
 from ..arguments.globs import files_matching
 from ..arguments.symbols import without_constructors
 from ..browse.unsearched import unsearched_notice
@@ -120,7 +120,7 @@ class Lookup(PagedRequest[LookupData]):
         is_wanted: Callable[[File, int], bool],
     ) -> None:
         symbols = subject.symbols
-        if not any(is_code(each.file.language) for each in symbols):
+        if not any(is_navigable(each.file.language) for each in symbols):
             usages = usages_of_name(resolver, subject.name)
         elif self.role == "call":  # a call of an override is no call of what it overrides
             usages = usages_of(resolver, symbols)

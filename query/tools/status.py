@@ -11,12 +11,13 @@ from ...indexer.artifacts.load import Index, load_index
 from ...indexer.artifacts.location import IGNORE_FILE
 from ...indexer.artifacts.view import View
 from ...indexer.base.checksummed import read_checksummed
-from ...indexer.base.decode import UTF_8
+from ...indexer.base.decode import CELLS, UTF_8
 from ...indexer.base.wording import count_of, megabytes, show_path
 from ...indexer.build.vectors import share_done
 from ...indexer.embedding.model import ModelError, find_model
 from ...indexer.fingerprint import fingerprint
 from ...indexer.git.revisions import resolve_commit
+from ...indexer.source.dialects import Dialects, holds_attributes
 from .base import Call, Draft, Page, PagedRequest, PageFields
 
 FILES_IN_TEXT = 10
@@ -81,6 +82,7 @@ class Status(PagedRequest[StatusData]):
             if encoded:
                 lines.append(f"not UTF-8: {count_of(len(encoded), 'file')}")
             lines += [f"  {show_path(e['path'])}: {e['encoding']}" for e in data["encodings"]]
+            lines += _attribute_faults(view)
             if skipped:
                 lines.append(f"not parsed: {count_of(len(skipped), 'file')}")
             lines += [f"  {show_path(each['path'])}: {each['reason']}" for each in data["skipped"]]
@@ -106,7 +108,8 @@ class Status(PagedRequest[StatusData]):
 
 
 def _encoded(view: View) -> list[Encoded]:
-    pairs = zip(view.live_column("path"), view.live_column("encoding"), strict=True)
+    encodings = (each.removesuffix(CELLS) for each in view.live_column("encoding"))
+    pairs = zip(view.live_column("path"), encodings, strict=True)
     others = sorted(pair for pair in pairs if pair[1] not in (UTF_8, ""))
     return [Encoded(path=path, encoding=encoding) for path, encoding in others]
 
@@ -143,6 +146,11 @@ def _totals(call: Call, index: Index | None, view: View, is_fresh: bool) -> Tota
         "last_build_error": queue.last_failure(),
         "disk_bytes": store.disk_bytes(),
     }
+
+
+def _attribute_faults(view: View) -> list[str]:
+    files = filter(None, map(view.file, filter(holds_attributes, view.paths)))
+    return Dialects((), {file.path: file.text for file in files}).faults()
 
 
 def _summary(totals: Totals, wants_vectors: bool) -> list[str]:

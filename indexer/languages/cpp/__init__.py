@@ -2,7 +2,7 @@ from .. import c
 from ..spec import Repair
 
 SPEC = c.SPEC._replace(
-    files=".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .ino .cu .cuh",
+    files=".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .cppm .ixx .ino .cu .cuh .C .H",
     family="c",
     grammar="cpp",
     definitions="cpp c",

@@ -55,3 +55,18 @@ DIALECTS = {
     "haxe": _generic("haxe", ".hx", "lines", _HAXE_DIRECTIVES),
     "objc": _generic("objc", ".m .mm", "punctuation"),
 }
+# GitHub's names for languages, where they are neither a dialect's name nor an extension.
+ALIASES = {
+    "c#": "csharp",
+    "f#": "fsharp",
+    "shell": "bash",
+    "jupyter-notebook": "notebook",
+    "objective-c": "objc",
+    "objective-c++": "objc",
+    "common-lisp": "commonlisp",
+    "emacs-lisp": "elisp",
+    "protocol-buffer": "proto",
+    **dict.fromkeys(
+        ("json", "jsonc", "json5", "json-with-comments", "yaml", "toml", "ini"), "text"
+    ),
+}

@@ -12,6 +12,7 @@ from ..memo import memoized
 from ..outline import Outline, folders_above
 from ..rules import words
 from ..values import Foreign, Instance, Named, Package, Value
+from .hosts.razor import RazorPages
 
 _ATTRIBUTE = "Attribute"  # `[Audit]` is short for `[AuditAttribute]`
 _USING = re.compile(r'<Using\s+Include="([\w.]+)"\s*/>')
@@ -91,6 +92,10 @@ class CSharp(Family):
 
     def is_extension(self, method: Symbol) -> bool:
         return bool(_extended_type(method))
+
+
+class Razor(RazorPages, CSharp):
+    pass
 
 
 def _extended_type(method: Symbol) -> str:

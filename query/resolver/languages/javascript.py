@@ -15,8 +15,9 @@ from ..family import Family, Resolve
 from ..outline import Outline, folders_above
 from ..rules import words
 from ..values import External, Module, Named, Value, symbols_of
+from .hosts.components import Components
 
-_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
+_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue")
 _PLATFORMS = ("", ".native", ".ios", ".android", ".web")  # React Native picks one of these
 _COMPILED = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _OUTPUT_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out)/((esm|cjs|types)/)?")
@@ -26,7 +27,7 @@ _NODE = words(
 )
 
 
-class JavaScript(Family):
+class JavaScript(Components):
     structural = functions_as_members = default_exports = objects_are_types = True
     export_objects = ("exports", "module")
     holders = ("prototype",)
@@ -57,12 +58,13 @@ class JavaScript(Family):
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """`const name = require(...)` inside a function is stored as a member of the module."""
         if isinstance(found, Named) or not ref.receiver:
-            return None
+            return super().revise(ref, outline, found, resolve)
         module = self.evaluator.evaluate(ref.receiver, outline, ref.line)
         found = self.evaluator.member(module, model.DEFAULT) if isinstance(module, Module) else None
         return found if any(each.chunk.name == ref.name for each in symbols_of(found)) else None
 
     def other_names(self, symbol: Symbol, visited: set[str]) -> Iterator[str]:
+        yield from super().other_names(symbol, visited)
         module = self.module_at(symbol.file.path) if symbol.chunk.parent < 0 else None
         if symbol in symbols_of(self.evaluator.member(module, model.DEFAULT)):
             yield from self._default_names(symbol.file, visited)
@@ -108,6 +110,8 @@ class JavaScript(Family):
         for each in next(filter(None, aliases), ()):
             if found := self._first_file(each.candidates(specifier)):
                 return found
+        if found := self._first_file(self._aliased(specifier, folder)):
+            return found
         for package in around if specifier.startswith("#") else ():
             for target in npm.mapped(table(package.manifest, "imports"), specifier):
                 if not target.startswith((".", "#")):

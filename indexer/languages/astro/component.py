@@ -1,0 +1,30 @@
+"""A component's front matter, its scripts, and the expressions of its markup, which hold JSX."""
+
+import re
+
+from ...extract.embedded import Embedded, trimmed
+from ..html.markup import Markup, Tag
+from ..html.scripts import COMPONENT, Scripts, Template, names_component
+
+_FRONT_MATTER = re.compile(rb"\s*+---(.*?)^[ \t]*+---", re.DOTALL | re.MULTILINE)
+
+
+def embed(source: bytes, title: str) -> Embedded:
+    scripts, template = Scripts(source, "typescript"), Template(source, "tsx")
+    front = _FRONT_MATTER.match(source)
+    if front:
+        scripts.add(trimmed(source, *front.span(1)))
+    markup = Markup(source, "{", front.end() if front else 0)
+    for item in markup:
+        if not isinstance(item, Tag):
+            template.expression(item)
+            continue
+        if names_component(item):
+            template.component(item, item.name)
+        for span in (span for each in item.attributes for span in each.expressions):
+            template.expression(span)
+        if item.name == b"script":
+            scripts.read(markup, item)
+        elif item.name == b"style" or markup.value(item, b"is:raw") is not None:
+            markup.raw_text(item)
+    return Embedded([scripts.program, template.finish()], COMPONENT)

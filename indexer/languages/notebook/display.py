@@ -1,0 +1,2 @@
+COMMENT_MARK = "# "
+CONSTRUCTOR = "__init__"
