@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from scrooge.indexer.artifacts.vectors import Vectors, vectors_bytes
-from scrooge.indexer.embedding.codes import SCALE, quantise
+from scrooge.indexer.embedding.codes import SCALE, ZERO, quantise
 from scrooge.indexer.embedding.embedder import load_embedder
-from scrooge.indexer.embedding.model import ModelError, fetch_model, find_model
+from scrooge.indexer.embedding.model import MODEL_TAG, ModelError, fetch_model, find_model
 from scrooge.indexer.errors import DamagedError
 
 FILES = {
@@ -74,3 +74,8 @@ def test_without_a_model_everything_else_works_and_says_so(repo, tmp_path, monke
     assert "no embedding model" in answer["_note"]
     failed = repo.run("query", "mortgage", "--mode", "vector")
     assert (failed.returncode, failed.stderr.count("\n")) == (2, 1)
+
+
+def test_the_model_tag_changes_with_the_scale_of_the_codes():
+    """Stored vectors are found by the tag alone, so another scale needs another tag."""
+    assert (MODEL_TAG, SCALE, ZERO) == ("minilm751bff37", 127 / 0.3, 128)

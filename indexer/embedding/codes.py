@@ -6,6 +6,7 @@ from .model import DIMENSIONS
 
 # A fixed range, so that a score does not depend on the segment. The model's components have a
 # standard deviation of 0.05. Products of codes are whole numbers, and so exact on any processor.
+# Stored vectors depend on it: change it only together with `MODEL_TAG`.
 SCALE = 127 / 0.3
 ZERO = 128  # FAISS stores a signed code with this added
 

@@ -16,6 +16,7 @@ from zlib import crc32
 from ..extract.model import DEFINITION, Chunk
 from ..extract.references import model
 from ..languages import CALLABLE_KINDS, SPECS, Spec, family_of, is_code
+from ..source.roles import INDEX_FILES
 
 OFFERED = 0  # the weight of a row that offers its name
 ANYWHERE = "*"  # the scope of a name that may be defined in any file
@@ -23,7 +24,6 @@ SCOPES_OFFERED = 5  # a file offers its names under this many of the last words 
 MOST_MENTIONS = 100
 INHERITING = 16  # extending a type counts as this many mentions
 
-_INDEX_FILES = {spec.index_file for spec in SPECS.values() if spec.index_file}
 _WORD = re.compile(r"[\w$-]+")
 _DOTTED_NAMES = re.compile(r"[\w$ ]+")
 
@@ -75,7 +75,7 @@ def _module_words(path: str) -> list[str]:
     """`a/b` for `a/b.py` and `a/b/index.js`, after an empty word for the root."""
     *folders, name = path.replace("-", "_").split("/")
     stem = name.partition(".")[0]
-    return ["", *folders] if stem in _INDEX_FILES else ["", *folders, stem]
+    return ["", *folders] if stem in INDEX_FILES else ["", *folders, stem]
 
 
 def _offers(path: str, defined: set[str]) -> set[tuple[str, str]]:
@@ -161,7 +161,7 @@ class _Asked:
         for part in parts:
             if part == "..":
                 words = words[:-1] or [""]
-            elif (word := _WORD.match(part.lstrip("@"))) and word[0] not in _INDEX_FILES:
+            elif (word := _WORD.match(part.lstrip("@"))) and word[0] not in INDEX_FILES:
                 words.append(word[0].replace("-", "_"))
         words += steps
         if words and words[0] in self._spec.standard_library:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
+from ..languages import SPECS
+
 _PATH_TAGS = {
     "test": re.compile(
         r"(?:^|/)(?:(?i:tests?|specs|__tests?__|__mocks__|__fixtures__|__snapshots__|testdata|e2e"
@@ -26,7 +28,8 @@ _PATH_TAGS = {
 }
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".po", ".pot", ".tex")
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".csv", ".tsv", ".svg")
-_FRONT_FILES = ("__init__", "index", "mod")
+# The stems of the files that stand for their folder, such as `__init__`.
+INDEX_FILES = {spec.index_file for spec in SPECS.values() if spec.index_file}
 _TEST_AFFIX = re.compile(
     r"^tests?_|^Test(?=[A-Z])|[._-](?:test|spec)s?$|(?<=.)(?:Tests?|Spec)$|(?<=[a-z0-9])IT$"
 )
@@ -106,7 +109,7 @@ def title_path(path: str) -> list[str]:
     """Its folders and its name without extensions, unless the file only stands for its folder."""
     *folders, name = path.split("/")
     title = name.lstrip(".").partition(".")[0]
-    return folders if folders and title in _FRONT_FILES else [*folders, title]
+    return folders if folders and title in INDEX_FILES else [*folders, title]
 
 
 @lru_cache(50_000)

@@ -44,7 +44,7 @@ class _FolderState(NamedTuple):
     among_secrets: bool = False
 
     def judge(self, name: str, is_folder: bool) -> _Verdict:
-        name = _composed(name)
+        name = composed(name)
         above, lower = self.verdict, name.lower()
         personal = self.personal.match(name, is_folder)
         secret = above.secret or is_secret(lower, is_folder, self.secrets, self.among_secrets)
@@ -57,7 +57,7 @@ class _FolderState(NamedTuple):
         )
 
     def enter(self, name: str) -> "_FolderState":
-        name = _composed(name)
+        name = composed(name)
         return _FolderState(
             self.judge(name, is_folder=True),
             self.secrets.enter(name.lower()),
@@ -68,8 +68,8 @@ class _FolderState(NamedTuple):
         )
 
 
-def _composed(text: str) -> str:
-    """An accent may be stored with its letter or after it, and the two look the same."""
+def composed(text: str) -> str:
+    """The form in which names are compared. macOS tools often store `é` as `e` and an accent."""
     return normalize("NFC", text)
 
 
@@ -82,15 +82,11 @@ def _allows(pattern: IgnorePattern | None, inherited: bool) -> bool:
     return inherited if pattern is None else not pattern.negated
 
 
-def _applies(default: IgnorePattern | None, is_folder: bool) -> bool:
-    return default is not None and not default.negated and default.folders_only == is_folder
-
-
 def _why_ignored(pattern: IgnorePattern | None, is_folder: bool) -> str:
     if pattern is None or pattern.negated:
         return ""
     if pattern.text in DEFAULT_IGNORE:
-        return DEFAULT_IGNORE[pattern.text] if _applies(pattern, is_folder) else ""
+        return DEFAULT_IGNORE[pattern.text] if pattern.folders_only == is_folder else ""
     return f"ignored by `{pattern.text}`"
 
 
@@ -160,7 +156,7 @@ class Selection:
         ignored = [*DEFAULT_IGNORE, *settings.ignore]
         lists = (SECRETS, ignored, settings.allow, settings.personal_allow)
         secrets, ignore, allow, personal = (
-            IgnorePatterns(map(_composed, each)).root for each in lists
+            IgnorePatterns(map(composed, each)).root for each in lists
         )
         return {"": _FolderState(_Verdict(), secrets, ignore, allow, personal)}
 

@@ -12,15 +12,10 @@ from typing import TYPE_CHECKING
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.git.entries import index_name
-from ...indexer.source.selection import Selection
+from ...indexer.source.selection import Selection, composed
 
 if TYPE_CHECKING:  # every command imports this file, and the index's modules are slow to import
     from ..index.snapshot import File, Snapshot
-
-
-def composed(text: str) -> str:
-    """The form in which names are compared. macOS tools often store `é` as `e` and an accent."""
-    return unicodedata.normalize("NFC", text)
 
 
 def normal_forms(text: str) -> list[str]:

@@ -1,11 +1,10 @@
 """Definitions laid out by file, within their enclosing scopes."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...indexer.base.shorten import shorten
-from ...indexer.base.wording import count_of, show_path
+from ...indexer.base.wording import count_of
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.rank.links import is_offered
 from .importance import MapEntry
@@ -14,7 +13,6 @@ INDENT = " "
 LONGEST_SIGNATURE = 140
 BRIEF_SIGNATURE = 72
 LONGEST_DOC = 64
-LEAST_SAVING = 40  # characters that a folder's heading must save
 _NAMESPACE = re.compile(r"(?:module|namespace) ")
 _MODIFIERS = re.compile(
     r"^(?:(?:public|internal|export|default|declare|final|open|pub(?:\(\w+\))?) )+"
@@ -61,40 +59,6 @@ def entry_lines(
         if entry.owner is None:
             by_path.setdefault(entry.file.path, []).extend(lines(entry, INDENT))
     return by_path
-
-
-def under_folders(by_path: dict[str, list[str]]) -> list[str]:
-    """Each path with its lines. Paths that share a long prefix stand indented under it."""
-    prefixes = _shared_prefixes(list(by_path))
-    groups: dict[str, list[str]] = {}
-    for path, lines in by_path.items():
-        if prefix := prefixes.get(path):
-            group = groups.setdefault(prefix, [show_path(prefix)])
-            group += [INDENT + line for line in (show_path(path[len(prefix) :]), *lines)]
-        else:
-            groups[path] = [show_path(path), *lines]
-    return [line for group in groups.values() for line in group]
-
-
-def _shared_prefixes(paths: list[str]) -> dict[str, str]:
-    """Greedily, the folders that save the most characters, for the paths in them."""
-    chosen: dict[str, str] = {}
-    counts = Counter(prefix for path in paths for prefix in _prefixes(path))
-
-    def saving(prefix: str) -> int:
-        # Indenting a file's lines costs a few characters.
-        return counts[prefix] * (len(prefix) - 4) - len(prefix)
-
-    while counts and saving(best := max(counts, key=saving)) >= LEAST_SAVING:
-        for path in paths:
-            if path.startswith(best) and path not in chosen:
-                chosen[path] = best
-                counts.subtract(_prefixes(path))
-    return chosen
-
-
-def _prefixes(path: str) -> list[str]:
-    return [path[: slash.end()] for slash in re.finditer("/", path)]
 
 
 def _is_member(entry: MapEntry) -> bool:

@@ -19,8 +19,11 @@ _DEEPEST = 40  # folders
 _Group = tuple[str, Sequence[str]]  # a folder with its slash, or "" for none, and paths inside it
 
 
-def under_folders(texts: Mapping[str, str]) -> Iterator[str]:
-    """For each path, its name followed by its text. A folder stands where its first file would."""
+def under_folders(texts: Mapping[str, str], indents_text: bool = False) -> Iterator[str]:
+    """For each path, its name followed by its text. A folder stands where its first file would.
+
+    With `indents_text`, the lines below an indented name move in with it.
+    """
     place = {path: number for number, path in enumerate(texts)}
     groups = [
         (folder, sorted(paths, key=place.__getitem__)) for folder, paths in _best(sorted(texts))
@@ -30,7 +33,8 @@ def under_folders(texts: Mapping[str, str]) -> Iterator[str]:
             yield show_path(folder)
         for path in paths:
             name = f" {path.removeprefix(folder)}" if folder else path
-            yield show_path(name) + texts[path]
+            text = texts[path].replace("\n", "\n ") if folder and indents_text else texts[path]
+            yield show_path(name) + text
 
 
 def _best(paths: Sequence[str], folder: str = "") -> list[_Group]:

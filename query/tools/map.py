@@ -16,9 +16,10 @@ from ..arguments.paths import files_at, files_ending, index_path
 from ..arguments.symbols import find_symbols
 from ..browse.folders import Folder
 from ..browse.importance import Focus, Importance, MapEntry
-from ..browse.map_text import entry_lines, under_folders
+from ..browse.map_text import entry_lines
 from ..browse.overview import by_build_unit, overview
 from ..index.snapshot import File, Snapshot
+from ..render.folders import under_folders
 from .base import Call, Draft, Request, about
 
 TREE_SHARE = 0.1  # of the budget
@@ -125,7 +126,8 @@ def _definitions(
         entries = [each for each in items[:size] if isinstance(each, MapEntry)]
         by_path = entry_lines(entries, signatures=every_file, docs=budget >= LEAST_FOR_DOCS)
         by_path |= {each.path: [] for each in items[:size] if isinstance(each, File)}
-        lines = ["", *under_folders(by_path)]
+        texts = {path: "".join(f"\n{line}" for line in each) for path, each in by_path.items()}
+        lines = ["", *under_folders(texts, indents_text=True)]
         if size < len(items):
             lines.append("[top definitions only; for more: module, focus or a larger budget]")
         elif left_out:
