@@ -4,6 +4,9 @@ import re
 
 _SPECIAL = "\\.^$*+?()[]{}|"
 _ESCAPED_IN_BASIC = "+?(){}|"
+# What ripgrep understands, and RE2 would take for plain text without an error.
+_WORD_EDGE = r"\\[<>]|\\b\{"
+_CLASS_OF_CLASSES = r"\[[^]]*(?:&&|--|~~|\[(?!:))"
 
 
 def from_fixed(text: str) -> str:
@@ -26,6 +29,9 @@ def from_posix(pattern: str, is_basic: bool) -> str:
 
 def suits_re2(pattern: str) -> bool:
     """RE2 has no look-around, back references, possessive repeats or counts past 1,000."""
+    unescaped = re.sub(r"\\[\\[]", "", pattern)  # without a literal backslash or bracket
+    if re.search(_WORD_EDGE, unescaped) or re.search(_CLASS_OF_CLASSES, unescaped):
+        return False
     for piece in re.findall(r"\\.|\(\?[^:iP]|\(\?P=|[*+?}]\+|\d{4,}[,}]", pattern):
         if piece[0] != "\\" or (piece[1].isalnum() and piece[1] not in "bBdDsSwWtx"):
             return False
