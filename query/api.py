@@ -18,7 +18,7 @@ from .arguments.worktrees import answered_from, locate
 from .deadline import CancelledError, TimeLimitError, deadline
 from .index.pool import SessionPool
 from .index.session import Session
-from .render.budget import choose_budget, within_budget
+from .render.budget import choose_budget
 from .tools.base import Answer, Call, D, Draft, Request
 from .tools.registry import TOOLS, request_class
 from .usage.baseline import estimate
@@ -115,8 +115,7 @@ class Scrooge:
             with deadline(cancelled=cancelled), session.exclusive():
                 settings = settings or load_settings(repo)
                 call, draft = _run(session, request, settings, cancelled, origin)
-                is_json = call.format == "json"
-                content = within_budget(call.render(draft), draft.text, call.budget, is_json)
+                content = call.content(draft)
                 self._record(request, call, draft, content, started)
         except ScroogeError as error:
             if origin:  # an error such as "no such file" may hold for this worktree alone

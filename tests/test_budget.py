@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
-from scrooge.query.api import Scrooge
+from scrooge.query.api import Grep, Scrooge
+from scrooge.query.render.budget import cut_to_budget
 from scrooge.query.serve.schema import parse_request
 from scrooge.query.tools.registry import TOOLS
 
@@ -97,3 +98,10 @@ def test_answers_stay_within_their_budget(repo):
         holds()
     with pytest.raises(ScroogeError, match="100 to 50,000"):
         scrooge.ask(parse_request("tree", {"token_budget": 99})[0])
+
+
+def test_a_cut_keeps_the_footer_and_takes_no_line_of_source_for_one(repo):
+    repo.commit({f"{DEEP}/{name}.txt": "needle\n" for name in "ab"})
+    content = repo.ask(Grep(pattern="needle", token_budget=100)).content
+    assert re.search(r"…\n\[cut: .* \d+\]\n\[1 more match: offset 1\]$", content)
+    assert cut_to_budget("", "x" * 500 + "\n[section]", (), 100, 128).endswith("budget of 128]")

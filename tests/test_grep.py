@@ -163,7 +163,12 @@ def test_files_that_were_not_searched_are_announced_within_the_paths(repo, home,
     (home / ".scrooge").mkdir()
     (home / ".scrooge/config.toml").write_text("vectors = false\nmax_file_bytes = 2000\n")
     files = {"a/big.txt": "needle\n" * 1000, "a/x.py": "needle\n", "a/logo.png": b"\0"}
-    files |= {"b/blob": b"\0needle", "b/.env": "needle", "c/y.py": "needle\n", "uv.lock": "needle"}
+    files |= {
+        "b/blob": b"\0needle",
+        "b/secrets.yml": "needle",
+        "c/y.py": "needle\n",
+        "uv.lock": "needle",
+    }
     files |= {"vendor/p/q.go": "needle", "vendor/r.go": "", ".gitignore": "out/", "out/z": "needle"}
     (repo.commit if place in ("committed", "revision") else repo.write)(files)
     if place == "no git":
@@ -175,7 +180,7 @@ def test_files_that_were_not_searched_are_announced_within_the_paths(repo, home,
         return "".join(each.partition("not searched: ")[2] for each in notes)
 
     assert unsearched() == (
-        "a/big.txt (too large), 1 secret, b/blob (binary), uv.lock (lock file), "
+        "a/big.txt (too large), b/blob (binary), 1 secret, uv.lock (lock file), "
         "vendor/ (dependency folder)"
     )
     assert unsearched(path=["a"]) == "a/big.txt (too large)"
@@ -187,6 +192,18 @@ def test_files_that_were_not_searched_are_announced_within_the_paths(repo, home,
         assert unsearched(path=["c", "out"]) == "out (not indexed)"
         (repo.root / "uv.lock").unlink()
         assert "lock" not in unsearched()
+
+
+def test_keys_and_hidden_secrets_are_announced_only_if_named_or_nothing_matches(repo):
+    repo.commit({"a.py": "needle\n", ".env": "needle", "certs/key.pem": "needle"})
+
+    def notices(pattern, *paths):
+        notes = repo.ask(Grep(pattern=pattern, path=paths)).notes
+        return [each for each in notes if each.startswith("not searched")]
+
+    assert notices("needle") == []
+    assert notices("needle", "a.py", ".env") == ["not searched: 1 secret"]
+    assert notices("absent") == ["not searched: 2 secrets"]
 
 
 def test_words_context_counts_and_paths_agree_with_ripgrep_and_git(repo):

@@ -145,3 +145,9 @@ def test_impact_leaves_out_what_the_base_gained_since_the_fork(shop):
 def test_impact_refuses_bad_arguments(shop, arguments, message):
     with pytest.raises(ScroogeError, match=message):
         shop.ask(Impact(**arguments))
+
+
+def test_a_field_may_stand_in_place_of_the_base(repo):
+    repo.commit({"m.py": "class Cart:\n    items: list\n\ndef f(c: Cart):\n    return c.items\n"})
+    affected = repo.ask(Impact(base="Cart.items")).data["affected"]
+    assert [each["symbol"] for each in affected] == ["f"]

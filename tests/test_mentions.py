@@ -194,3 +194,46 @@ def test_a_path_may_name_a_file_that_only_uses_the_symbol(repo):
     repo.commit(RETRY | {"net.py": "class Retry: ...\n"})
     found = repo.ask(Refs(symbol="tests/test_mw.py:Retry")).data["definitions"]
     assert [each["path"] for each in found] == ["mw.py"]
+
+
+def test_the_footer_never_leads_back_to_the_same_page(repo):
+    repo.commit({"a.py": "def only(): ...\ndef g(only):\n    return only\n"})
+    assert repo.ask(Refs(symbol="only")).content.endswith(
+        "a.py def 1; other 2\n[1 with another meaning: offset 1]"
+    )
+    assert repo.ask(Refs(symbol="only", offset=1)).content == "a.py other 3"
+
+
+def test_refs_lists_all_definitions_while_their_line_numbers_fit(repo):
+    body = (
+        "class C{}:\n    def save(self, force_insert=False, using=None, update_fields=None): ...\n"
+    )
+    repo.commit({"m.py": "".join(map(body.format, range(120)))})
+    numbers = ",".join(str(2 * n) for n in range(1, 121))
+    assert repo.ask(Refs(symbol="save", token_budget=1500)).content.endswith(f"m.py def {numbers}")
+
+
+def test_quotes_give_way_until_lookup_is_no_larger_than_rg(repo):
+    text = "def rate(a):\n    return a\n" + "".join(f"x{n} = rate({n}) + 1000\n" for n in range(3))
+    repo.commit({"a.py": text})
+    repo.ask(Refs(symbol="rate"))  # the first answer says that it indexed
+    content = repo.ask(Lookup(symbol="rate")).content
+    assert content == "rate: 3 usages\na.py:1-2\ndef rate(a)\nuse 4,5\n3: x0 = rate(0) + 1000"
+    assert len(content) <= len("a.py\n" + repo.git("grep", "-hnw", "rate") + "\n")
+
+
+def test_a_signature_or_a_target_that_lines_share_is_written_once(repo):
+    kinds = "".join(f"class {name}:\n    def go(self): ...\n" for name in "AB")
+    repo.commit({"a.py": kinds, "b.py": "from a import *\nA().go()\nprint(A().go())\nB().go()\n"})
+    assert "a.py:2-2 in A, 4-4 in B\ndef go(self)\n" in repo.ask(Lookup(symbol="go")).content
+    assert repo.ask(Refs(symbol="go", role="call")).content.endswith(
+        "b.py\n4: B().go() -> B.go\n-> A.go:\n2: A().go()\n3: print(A().go())"
+    )
+
+
+def test_calls_in_tests_keep_their_callers_where_their_source_would_cost_more_than_rg(repo):
+    test = "from a import rate\ndef test_rate():\n    assert rate(1)\n    assert rate(2)\n"
+    repo.commit({"a.py": "def rate(a): ...\ndef bill(): rate(0)\n", "test_a.py": test})
+    assert repo.ask(Refs(symbol="rate", role="call")).content.endswith(
+        "2 bill: def bill(): rate(0)\ntest_a.py:3,4 test_rate"
+    )

@@ -25,6 +25,7 @@ MOST_CHECKED_BYTES = 2**21
 _CHECKED = ("lock file", "minified", "source map")
 # Reasons that are too long for a notice, by how they start.
 _BRIEFLY = {"over max_file_bytes": "too large", "ignored by": "ignore setting", SECRET: "secret"}
+_KEY_SUFFIXES = (".pem", ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".gpg", "_rsa")
 _NO_CODE = ("binary", "secret", "lock file", "cache", "source map")
 
 
@@ -32,7 +33,8 @@ class Unsearched(NamedTuple):
     path: str
     reason: str
     name: str  # the path, or the folder that is left out with all that it holds
-    may_hold_text: bool = True  # false of a link, and of an image or the like by its extension
+    # Whether a reader would expect it to be searched: not a link, an image, a key or `.env`.
+    is_expected: bool = True
 
 
 def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
@@ -46,8 +48,14 @@ def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
         check_deadline()
         name, reason = rules.left_out(path)
         if reason not in ("", INTERNAL) and (rev is not None or _exists(snapshot, name)):
-            found.append(Unsearched(path, _brief(reason), name, reason != "binary"))
+            found.append(Unsearched(path, _brief(reason), name, _is_expected(path, reason)))
     return sorted(found)
+
+
+def _is_expected(path: str, reason: str) -> bool:
+    if reason == SECRET:
+        return "/." not in f"/{path}" and not path.lower().endswith(_KEY_SUFFIXES)
+    return reason != "binary"
 
 
 def unsearched_notice(snapshot: Snapshot, rev: str | None, name: str, is_unused: bool) -> list[str]:
@@ -57,7 +65,7 @@ def unsearched_notice(snapshot: Snapshot, rev: str | None, name: str, is_unused:
     the answer would otherwise suggest that nothing uses the name.
     """
     files = unsearched_files(snapshot, rev) if is_unused else _without_text(snapshot)
-    files = [each for each in files if each.may_hold_text and each.reason not in _NO_CODE]
+    files = [each for each in files if each.is_expected and each.reason not in _NO_CODE]
     return notice_of(unless_ruled_out(snapshot, rev, files, lambda text: name in text))
 
 

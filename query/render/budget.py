@@ -1,5 +1,7 @@
 """Fit an answer to its token budget."""
 
+from collections.abc import Sequence
+
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
@@ -21,28 +23,16 @@ def tokens_needed(content: str) -> int:
     return count_tokens(content + "\n")  # the command line adds a newline
 
 
-def within_budget(content: str, text: str, budget: int, is_json: bool) -> str:
-    """The last resort, for an answer whose smallest form may still be too large.
-
-    Unless it is JSON, which cannot be cut, `content` is a line of notices followed by `text`.
-    """
-    needed = tokens_needed(content)
-    if needed <= budget:
-        return content
-    if is_json:
-        raise ScroogeError(
-            f"this JSON answer needs a token budget of {needed}, not {budget}; "
-            "raise the budget, or ask for text"
-        )
+def cut_to_budget(note: str, text: str, footer: Sequence[str], budget: int, needed: int) -> str:
+    """The last resort: a long note is shortened, and then the text. `needed` is their size."""
     room = budget * CHARACTERS_PER_TOKEN - 1
-    notices = content.removesuffix(text)
-    if len(notices) > room // 2:
-        notices = notices[: room // 2 - 3] + "…]\n"
-    if len(notices + text) <= room:
-        return notices + text
+    if len(note) + len("[]\n") > room // 2:
+        note = note[: room // 2 - len("[…]\n")] + "…"
+    body = f"[{note}]\n{text}" if note else text
+    last_lines = "".join(f"\n{line}" for line in footer)
+    if len(body + last_lines) <= room:
+        return body + last_lines
     ending = f"…\n[cut: all of it needs a token budget of {needed}]"
-    # A last line in brackets says how to go on, so it stays.
-    body, _, footer = text.rpartition("\n")
-    if body and footer.startswith("[") and len(footer) < room // 4:
-        text, ending = body, f"{ending}\n{footer}"
-    return (notices + text)[: max(0, room - len(ending))] + ending
+    if len(last_lines) <= room // 4:
+        ending += last_lines
+    return body[: max(0, room - len(ending))] + ending

@@ -150,7 +150,8 @@ class _Namesakes:
                 yield each
             elif not self._is_own(each) and self._place(each) in places and self._fits(each):
                 yield each  # a prototype, a part, or the same thing for another platform
-        yield from self._overrides()
+        if not all(map(self._is_own, self._named)):  # or else no hierarchy can hold another
+            yield from self._overrides()
 
     def possible(self) -> Iterator[Symbol]:
         """Members that the index cannot tie to these, or rule out. Ask `certain` first."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypedDict, Ty
 from ...indexer.base.wording import count_of
 from ...indexer.errors import ScroogeError
 from ..deadline import check_deadline, unfinished, untimed
-from ..render.budget import tokens_needed
+from ..render.budget import cut_to_budget, tokens_needed
 
 if TYPE_CHECKING:
     from ...indexer.git.repository import Repository
@@ -38,6 +38,7 @@ class Draft(Generic[D]):
     text: str
     found: bool = True  # False makes the command exit 1
     notes: Sequence[str] = ()
+    footer: Sequence[str] = ()  # lines after the text that say how to go on, and survive a cut
     spans: Sequence[tuple[str, int, int]] = ()  # path, first, last: the source that it stands for
     paths: Sequence[str] = ()  # other files that it names
     # The tokens of the `rg` output that would have done its job. None: `usage.baseline` estimates.
@@ -157,12 +158,26 @@ class Call:
         return list(dict.fromkeys([*self.notes, *draft.notes]))
 
     def render(self, draft: Draft[Any]) -> str:
-        """Exactly what would be sent."""
+        """Exactly what would be sent, if it fits."""
         note = "; ".join(self.all_notes(draft))
         if self.format == "json":
             data = {**draft.data, "_note": note} if note else draft.data
             return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-        return f"[{note}]\n{draft.text}" if note else draft.text
+        return "\n".join(filter(None, [note and f"[{note}]", draft.text, *draft.footer]))
+
+    def content(self, draft: Draft[Any]) -> str:
+        """What `render` gives, cut if even the smallest form of the answer is too large."""
+        content = self.render(draft)
+        needed = tokens_needed(content)
+        if needed <= self.budget:
+            return content
+        if self.format == "json":
+            raise ScroogeError(
+                f"this JSON answer needs a token budget of {needed}, not {self.budget}; "
+                "raise the budget, or ask for text"
+            )
+        note = "; ".join(self.all_notes(draft))
+        return cut_to_budget(note, draft.text, draft.footer, self.budget, needed)
 
     def fits(self, draft: Draft[Any]) -> bool:
         return tokens_needed(self.render(draft)) <= self.budget

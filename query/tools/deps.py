@@ -126,13 +126,14 @@ class Deps(PagedRequest[Dependencies]):
                     for each in ([] if page.offset else mentioned)
                 ]
                 data["totalMentions"] = len(hidden)
-            lines = [*(() if page.offset else header), *_rows(page.items), *page.footer("symbol")]
+            lines = [*(() if page.offset else header), *_rows(page.items)]
             edges = [link.edge for link in page.items]
             others = (k.edge for k in page.items if k.direction == "forward" or k.distance > 1)
             size = _size_of_lines((edge.file, edge.line) for edge in others)
             size += (grep_size(named) + read) * (len(edges) / page.total if page.total else 1)
             paths, baseline = [edge.file.path for edge in edges], ceil(size / CHARACTERS_PER_TOKEN)
-            return Draft(data, "\n".join(lines), bool(symbols), paths=paths, baseline=baseline)
+            text, footer = "\n".join(lines), page.footer("symbol")
+            return Draft(data, text, bool(symbols), footer=footer, paths=paths, baseline=baseline)
 
         with call.wrapping_up():
             return call.page(links, self.offset, build)

@@ -50,7 +50,8 @@ class Find(PagedRequest[FindData]):
             lines += [f"{show_path(path)}/" for path in page.items if not snapshot.file(path)]
             return Draft(
                 {"paths": list(page.items), **page.fields()},
-                "\n".join(lines + page.footer("path")),
+                "\n".join(lines),
+                footer=page.footer("path"),
                 paths=page.items,
                 baseline=listing_tokens(page.items),
             )

@@ -84,8 +84,8 @@ class Grep(PagedRequest[GrepData]):
         wanted, unsearched = self._scope(call)
         matches = Matches(snapshot, pattern, wanted)
         unsearched = unless_ruled_out(snapshot, call.rev, unsearched, pattern.is_in)
-        # Images and links are worth a word only where they might explain an empty answer.
-        notes = notice_of([each for each in unsearched if each.may_hold_text or not matches])
+        # Images, links and keys are worth a word only where they might explain an empty answer.
+        notes = notice_of([each for each in unsearched if each.is_expected or not matches])
         if letter := pattern.unfolded:
             both = f"[{letter}{letter.swapcase()}]"
             notes.append(
@@ -119,7 +119,11 @@ class Grep(PagedRequest[GrepData]):
             if wanted.any():
                 wanted &= list(map(accepts, snapshot.column("path")))
             unsearched = [each for each in unsearched if accepts(each.path)]
-        return wanted, unsearched
+        named = {index_path(snapshot, each) for each in paths}
+        return wanted, [
+            each._replace(is_expected=True) if {each.path, each.name.rstrip("/")} & named else each
+            for each in unsearched
+        ]
 
     def _lines(
         self, call: Call, pattern: LinePattern, matches: Matches, notes: list[str]
@@ -144,7 +148,8 @@ class Grep(PagedRequest[GrepData]):
             cut = [f"context cut to {context} for the budget"] if context < self.context else []
             return Draft(
                 {"files": files, **page.fields()},
-                "\n".join([*hit_lines(by_path, self.context > 0), *page.footer("match")]),
+                "\n".join(hit_lines(by_path, self.context > 0)),
+                footer=page.footer("match"),
                 notes=notes + cut,
                 paths=list(by_path),
                 baseline=ripgrep_tokens(by_path),
@@ -166,7 +171,8 @@ class Grep(PagedRequest[GrepData]):
             endings = {each["path"]: f":{each.get('count')}" * is_counted for each in files}
             return Draft(
                 {"files": files, **page.fields()},
-                "\n".join([*under_folders(endings), *page.footer("file")]),
+                "\n".join(under_folders(endings)),
+                footer=page.footer("file"),
                 notes=notes,
                 paths=list(endings),
                 baseline=listing_tokens(path + ending for path, ending in endings.items()),

@@ -10,7 +10,7 @@ from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.git.command import git
 from ...indexer.git.revisions import resolve_commit
-from ..arguments.symbols import find_symbols
+from ..arguments.fields import find_with_fields
 from ..deadline import TimeLimitError, unfinished
 from ..impact.changes import changed_paths
 from ..impact.review import Review
@@ -68,7 +68,7 @@ class Impact(PagedRequest[Blast]):
 
             def draft(page: Page[Row]) -> Draft[Blast]:
                 lines = [*([] if page.offset else [title]), *sections(page.items)]
-                return _draft(page, [*lines, *footer(page, rows)], found, baseline)
+                return _draft(page, lines, footer(page, rows), found, baseline)
 
             is_brief = call.format == "text" and self.offset < listed
             return call.page(rows, self.offset, draft, listed - self.offset if is_brief else None)
@@ -111,11 +111,11 @@ class Impact(PagedRequest[Blast]):
         rows = test_rows(review)
         if review.tests.farther:
             call.notes.append(f"test files: {_farther(review)}")
+        empty = failure or "No test file was traced to it; tests may still run it indirectly."
 
         def draft(page: Page[Row]) -> Draft[Blast]:
-            lines = [*(show_path(row.path) for row in page.items), *page.footer("test file")]
-            empty = failure or "No test file was traced to it; tests may still run it indirectly."
-            return _draft(page, lines or [empty], bool(rows), baseline)
+            lines = [show_path(row.path) for row in page.items] if rows else [empty]
+            return _draft(page, lines, page.footer("test file"), bool(rows), baseline)
 
         return call.page(rows, self.offset, draft)
 
@@ -140,7 +140,7 @@ def _symbol_in_place_of(call: Call, base: str) -> str | None:
     try:
         resolve_commit(call.repo, base)
     except ScroogeError:
-        if not base.strip() or not find_symbols(call.snapshot, base, call.notes, call.rev):
+        if not base.strip() or not find_with_fields(call.snapshot, base, call.notes, call.rev):
             raise
         return base
     return None
@@ -169,7 +169,7 @@ def _baseline(call: Call, names: Sequence[str], only_tests: bool) -> int | None:
 
 
 def _draft(
-    page: Page[Row], lines: Sequence[str], found: bool, baseline: int | None
+    page: Page[Row], lines: Sequence[str], ending: Sequence[str], found: bool, baseline: int | None
 ) -> Draft[Blast]:
     def values(field: Field) -> list:
         return [row.value for row in page.items if row.field == field]
@@ -185,4 +185,4 @@ def _draft(
     }
     paths = [row.path for row in page.items if row.heading]
     baseline = 0 if page.offset else baseline  # the first page has stood for the search
-    return Draft(data, "\n".join(lines), found, paths=paths, baseline=baseline)
+    return Draft(data, "\n".join(lines), found, footer=ending, paths=paths, baseline=baseline)

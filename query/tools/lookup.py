@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from math import ceil
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
@@ -91,7 +91,8 @@ class Lookup(PagedRequest[LookupData]):
             findings.no_definition = no_definition(call, self.symbol)
         if self.include_usages:
             self._find_lines(resolver, subject, findings, is_wanted)
-            is_unused = bool(symbols) and not (findings.usages or findings.other_roles)
+            is_used = findings.usages or findings.other_roles or findings.filtered_usages
+            is_unused = bool(symbols) and not is_used
             call.notes += unsearched_notice(call.snapshot, call.rev, subject.name, is_unused)
         with call.wrapping_up() as findings.is_complete:
             if self.include_usages:
@@ -140,33 +141,46 @@ class Lookup(PagedRequest[LookupData]):
         findings.mentions = [each for each in left if is_wanted(each.file, each.line)]
         findings.other_roles = [each for each in usages.found if self.role not in (None, each.role)]
         findings.unrelated = usages.unrelated
-        findings.filtered = len(in_role) - len(findings.usages)
-        findings.filtered += sum(each.kind != "other" for each in left)
-        findings.filtered -= sum(each.kind != "other" for each in findings.mentions)
+        findings.filtered_usages = len(in_role) - len(findings.usages)
+        findings.filtered_mentions = sum(
+            each.kind != "other" for each in {*left} - {*findings.mentions}
+        )
+        if self.role == "call":  # one would search for `name(`
+            called = tuple(f"{name}(" for name in names)
+            lines = [each for each in lines if _holds(each, called)]
         findings.grep_size = grep_size([each for each in lines if is_wanted(each.file, each.line)])
 
     def _fitted(self, call: Call, findings: Findings) -> Draft[LookupData]:
         """Definitions get half of the budget, and what the other lines leave of the other half."""
         text = LookupText(findings, call.budget, self.describes and self.role is None)
         items = [*findings.usages, *findings.mentions]
+        fields_of = cache(partial(_usage, findings))  # a page is built many times over
+        cost = partial(_cost, call, text.has_sketches)
         # Text gives the last of the mentions as a count, unless the offset asks for them.
-        is_summed_up = call.format == "text" and self.offset < max(1, text.listed)
+        is_summed_up = call.format == "text" and self.offset < text.listed
         limit = text.listed - self.offset if is_summed_up else None
 
         def page_with(room: int) -> Draft[LookupData]:
-            definitions = _within(call, findings.symbols, room)
+            definitions = _within(call, findings.symbols, room, cost)
 
             def build(page: Page[Usage | Occurrence]) -> Draft[LookupData]:
                 content = text.of(page, len(definitions), call.settings.sketch_max_tokens)
+                footer = text.footer(page)
                 if len(page.items) == limit:
                     page = Page(items[page.offset :], page.offset, page.total)
-                data = _data(findings, definitions, page.items, page)
+                data = _data(findings, definitions, page)
+                for item in page.items:
+                    if isinstance(item, Usage):
+                        data["usages"].append(fields_of(item))
+                    else:
+                        data["mentions"].append(_mention(item))
                 places = [*data["definitions"], *data["usages"]]
                 is_found = bool(findings.usages or (text.has_sketches and findings.symbols))
                 return Draft(
                     data,
                     content,
                     is_found or not findings.is_complete,
+                    footer=footer,
                     paths=[each["path"] for each in places],
                     baseline=_baseline(findings, page),
                 )
@@ -179,13 +193,18 @@ class Lookup(PagedRequest[LookupData]):
         if draft.data["truncated"] or len(draft.data["definitions"]) == len(findings.symbols):
             return draft
         spare = call.budget - count_tokens(call.render(draft))
-        fuller = page_with(_cost(call, draft.data["definitions"]) + spare - 2)
+        fuller = page_with(sum(map(cost, draft.data["definitions"])) + spare - 2)
         return fuller if call.fits(fuller) and not fuller.data["truncated"] else draft
 
 
 @dataclass(frozen=True, kw_only=True)
 class Refs(Lookup):
     describes = False
+
+
+def _holds(occurrence: Occurrence, texts: Sequence[str]) -> bool:
+    line = occurrence.file.lines[occurrence.line - 1]
+    return any(text in line for text in texts)
 
 
 def _baseline(findings: Findings, page: Page[Usage | Occurrence]) -> int:
@@ -198,29 +217,32 @@ def _definitions(
     call: Call, findings: Findings, room: int, page: Page[Symbol]
 ) -> Draft[LookupData]:
     shown = [_definition(call, each, room) for each in page.items]
-    lines = [*map(_described, shown), *page.footer("definition")]
-    text = "\n".join(lines) or findings.no_definition
-    paths = [each["path"] for each in shown]
-    return Draft(_data(findings, shown, [], page), text, bool(shown), paths=paths)
+    text = "\n".join(map(_described, shown)) or findings.no_definition
+    data, paths = _data(findings, shown, page), [each["path"] for each in shown]
+    return Draft(data, text, bool(shown), footer=page.footer("definition"), paths=paths)
 
 
-def _within(call: Call, symbols: Sequence[Symbol], room: int) -> list[Definition]:
+def _within(
+    call: Call, symbols: Sequence[Symbol], room: int, cost: Callable[[Definition], int]
+) -> list[Definition]:
     """As many definitions as fit in `room` tokens, and at least one."""
     shown: list[Definition] = []
     for symbol in symbols:
         copies = _JSON_COPIES_OF_ID if call.format == "json" else 1
         left = room - count_tokens(symbol.id) * copies
         definition = _definition(call, symbol, left if len(shown) < MAX_SKETCHES else 0)
-        room -= _cost(call, [definition])
+        room -= cost(definition)
         if shown and room < 0:
             break
         shown.append(definition)
     return shown
 
 
-def _cost(call: Call, definitions: Sequence[Definition]) -> int:
-    show = repr if call.format == "json" else _described
-    return sum(count_tokens(show(each)) + 1 for each in definitions)
+def _cost(call: Call, has_sketches: bool, definition: Definition) -> int:
+    if call.format == "json":
+        return count_tokens(repr(definition)) + 1
+    place = f"{definition['path']} def {definition['lines']}"
+    return count_tokens(_described(definition) if has_sketches else place) + 1
 
 
 def _definition(call: Call, symbol: Symbol, room: int) -> Definition:
@@ -234,26 +256,22 @@ def _described(each: Definition) -> str:
     return f"{place} {each['kind']} {each['symbol']}\n{each['sketch']}"
 
 
-def _data(
-    findings: Findings,
-    definitions: list[Definition],
-    items: Sequence[Usage | Occurrence],
-    page: Page,
-) -> LookupData:
+def _data(findings: Findings, definitions: list[Definition], page: Page) -> LookupData:
+    """As yet without the page's usages and mentions."""
     return {
         "symbol": findings.argument,
         "definitions": definitions,
         "totalDefinitions": len(findings.symbols),
-        "usages": [_usage(findings, each) for each in items if isinstance(each, Usage)],
+        "usages": [],
         "totalUsages": len(findings.usages),
-        "mentions": [
-            {"path": each.file.path, "line": each.line, "kind": each.kind}
-            for each in items
-            if isinstance(each, Occurrence)
-        ],
+        "mentions": [],
         "otherUses": len(findings.other_roles) + findings.unrelated,
         **page.fields(),
     }
+
+
+def _mention(mention: Occurrence) -> MentionFields:
+    return {"path": mention.file.path, "line": mention.line, "kind": mention.kind}
 
 
 def _usage(findings: Findings, usage: Usage) -> UsageFields:

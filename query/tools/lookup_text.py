@@ -11,8 +11,9 @@ tests/test_cart.py use 8,15
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ...indexer.base.wording import count_of, show_path
@@ -22,13 +23,16 @@ from ..index.snapshot import File, Symbol
 from ..render.folders import under_folders
 from ..render.sketches import sketch_of
 from ..resolver.mentions import MENTION_KINDS, Occurrence
+from ..resolver.outline import grouped
 from ..resolver.related import DECLARATION, LINKED
 from ..resolver.usages import Usage
 from .base import Page
 from .listing import excerpt, more_definitions
 
 TOKENS_PER_MENTION = 50  # of the budget, for each mention that is listed and not just counted
-QUOTED_PER_FILE = 4  # resolved usages; the rest of a file's are line numbers
+# How many of a file's resolved usages are quoted; the rest are line numbers. The first of these is
+# taken with which the answer is no larger than that of `rg`.
+QUOTED_PER_FILE = (4, 2, 1, 0)
 LONGEST_SIGNATURE = 40  # tokens, where there is no room for a sketch
 _MENTION_LABELS = {
     "string": "in strings",
@@ -50,8 +54,9 @@ class Findings:
     mentions: list[Occurrence] = field(default_factory=list)
     other_roles: list[Usage] = field(default_factory=list)
     unrelated: int = 0  # lines on which a reference with the name means something else
-    filtered: int = 0  # lines that `path` and `no_tests` left out
-    grep_size: int = 0  # characters
+    filtered_usages: int = 0  # that `path` and `no_tests` left out
+    filtered_mentions: int = 0
+    grep_size: int = 0  # the characters that `rg` would print for the same job
     is_complete: bool = True
 
     @cached_property
@@ -82,22 +87,48 @@ class Findings:
         return "" if name in self.names else name
 
 
+class _Entry(NamedTuple):
+    """The parts from which a usage's text is made."""
+
+    file: File
+    line: int
+    label: str  # for its line number, if it is never quoted
+    is_possible: bool
+    caller: str  # with a blank before it
+    source: str
+    target: str  # which of several definitions it means
+
+
 @dataclass
 class _FileText:
-    """What is said of one file: line numbers by label, and lines that are quoted."""
+    """What is said of one file: line numbers by label and target, and lines that are quoted."""
 
-    sketches: list[str] = field(default_factory=list)
-    numbers: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    quotes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    sketches: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    numbers: dict[tuple[str, str], list[int]] = field(default_factory=lambda: defaultdict(list))
+    quotes: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def __str__(self) -> str:
         """It follows the file's name."""
-        labels = (f"{label} {_listed(lines)}" for label, lines in self.numbers.items())
-        numbers = "; ".join(labels)
-        quotes = [f"{','.join(lines)}{text}" for text, lines in self.quotes.items()]
-        if self.sketches or (len(quotes) == 1 and not numbers):
-            return ":" + "\n".join(filter(None, [*self.sketches, numbers, *quotes]))
+        sketches = [f"{', '.join(places)}\n{text}" for text, places in self.sketches.items()]
+        numbers = "; ".join(
+            f"{label} {_listed(lines)}{_arrow(target)}"
+            for (label, target), lines in self.numbers.items()
+        )
+        quotes = self._quoted()
+        if sketches or (len(quotes) == 1 and not numbers):
+            return ":" + "\n".join(filter(None, [*sketches, numbers, *quotes]))
         return "\n".join([f" {numbers}".rstrip(), *quotes])
+
+    def _quoted(self) -> list[str]:
+        """A target that several lines share is their heading. Such groups come last."""
+        alone, together = [], []
+        for target, keys in grouped(self.quotes, lambda key: key[1]).items():
+            lines = [",".join(self.quotes[key]) + key[0] for key in keys]
+            if target and len(lines) > 1:
+                together += [f"-> {target}:", *lines]
+            else:
+                alone += [line + _arrow(target) for line in lines]
+        return alone + together
 
 
 class LookupText:
@@ -107,43 +138,52 @@ class LookupText:
         self._noun = "call" if findings.role == "call" else "usage"
         self._linked = sum(each.role == LINKED for each in findings.usages)
         self._resolved = sum(each.certainty == "resolved" for each in findings.usages)
-        # How many of the usages and mentions are worth listing unasked.
+        self._entry_of = cache(self._entry)  # a page is laid out many times over
+        # How many of the usages and mentions are worth listing unasked. Were it none, the footer
+        # would send the reader to offset 0, and so back to the same page.
         worthwhile = list(takewhile(self._is_worth_listing, findings.mentions))
-        self.listed = len(findings.usages) + min(len(worthwhile), budget // TOKENS_PER_MENTION)
+        listed = len(findings.usages) + min(len(worthwhile), budget // TOKENS_PER_MENTION)
+        self.listed = max(1, listed)
 
     def _is_worth_listing(self, mention: Occurrence) -> bool:
         is_only_about_code = self._findings.role and is_prose(mention.file.path)
         return mention.kind != "other" and not is_only_about_code
 
     def of(self, page: Page[Usage | Occurrence], definitions: int, most_tokens: int) -> str:
-        """Sketches grow beyond their signatures only as far as `rg` would be no shorter."""
+        """Lines are quoted, and then sketches grow, as far as `rg` would be no shorter."""
         symbols = [] if page.offset else self._findings.symbols[:definitions]
-        text = self._with_sketches(page, symbols, 0)
-        spare = (self._findings.grep_size - len(text)) // CHARACTERS_PER_TOKEN
-        if (
-            self.has_sketches
-            and symbols
-            and spare > 0
-            and page.offset + len(page.items) >= self.listed
-        ):
-            return self._with_sketches(page, symbols, min(most_tokens, spare // len(symbols)))
+        room = self._findings.grep_size - sum(len(line) + 1 for line in self.footer(page))
+        text = self._laid_out(page, symbols, QUOTED_PER_FILE[0])
+        spare = (room - len(text)) // CHARACTERS_PER_TOKEN
+        is_last = page.offset + len(page.items) >= self.listed
+        if self.has_sketches and symbols and spare > 0 and is_last:
+            tokens = min(most_tokens, (spare - 1) // len(symbols))
+            return self._laid_out(page, symbols, QUOTED_PER_FILE[0], tokens)
+        for quoted in [0] if self._findings.role else QUOTED_PER_FILE[1:]:
+            if len(text) > room:
+                text = self._laid_out(page, symbols, quoted)
         return text
 
-    def _with_sketches(
-        self, page: Page[Usage | Occurrence], symbols: Sequence[Symbol], tokens: int
+    def _laid_out(
+        self,
+        page: Page[Usage | Occurrence],
+        symbols: Sequence[Symbol],
+        quoted: int,
+        sketch_tokens: int = 0,
     ) -> str:
         files: dict[File, _FileText] = defaultdict(_FileText)
         for symbol in symbols:
             if self.has_sketches:
-                files[symbol.file].sketches.append(_sketched(symbol, tokens))
+                self._add_sketch(files[symbol.file], symbol, sketch_tokens)
             else:
-                files[symbol.file].numbers["def"].append(symbol.chunk.line)
+                files[symbol.file].numbers["def", ""].append(symbol.chunk.line)
         defining = set(files)
         for item in page.items:
             if isinstance(item, Usage):
-                self._add_usage(files[item.outline.file], item)
+                entry = self._entry_of(item)
+                self._add_usage(files[entry.file], entry, quoted)
             else:
-                files[item.file].numbers[item.kind].append(item.line)
+                files[item.file].numbers[item.kind, ""].append(item.line)
 
         def order(file: File) -> tuple[bool, bool, bool]:
             return file not in defining, is_prose(file.path), "test" in file.tags
@@ -152,34 +192,60 @@ class LookupText:
         lines += under_folders({file.path: str(files[file]) for file in sorted(files, key=order)})
         if symbols and (left := len(self._findings.symbols) - len(symbols)):
             lines.append(more_definitions(left))
-        return "\n".join([*lines, *self._footer(page)])
+        return "\n".join(lines)
 
-    def _add_usage(self, text: _FileText, usage: Usage) -> None:
-        file, is_possible = usage.outline.file, usage.certainty == "possible"
-        target = self._findings.target_of(usage)
-        if usage.role == LINKED:
-            return text.numbers[LINKED].append(usage.line)
-        quote = f": {excerpt(file.lines[usage.line - 1], usage.name)}"
-        quote += f" -> {target}" if target else ""
-        if self._findings.role == "call":
-            quote = _caller(usage) + quote
-        elif not is_possible and not target and not self._findings.role:
-            # The text of a line that was traced tells little, once a few have been seen.
-            is_quoted = "test" not in file.tags and len(text.quotes) < QUOTED_PER_FILE
-            if usage.role in ("import", DECLARATION):
-                return text.numbers["import" if usage.role == "import" else "def"].append(
-                    usage.line
-                )
-            if not is_quoted and quote not in text.quotes:
-                return text.numbers["use"].append(usage.line)
-        text.quotes[quote].append(f"{usage.line}?" if is_possible else str(usage.line))
+    def _add_sketch(self, text: _FileText, symbol: Symbol, spare_tokens: int) -> None:
+        """Its heading has only what neither the sketch nor the summary says."""
+        chunk = symbol.chunk
+        tokens = min(count_tokens(chunk.signature), LONGEST_SIGNATURE) + spare_tokens
+        sketch, owner = sketch_of(symbol, tokens), chunk.qualified.removesuffix(f".{chunk.name}")
+        if chunk.name not in sketch:
+            name = f" {chunk.qualified}"
+        elif len(self._findings.names) == 1 or owner == chunk.name == chunk.qualified:
+            name = ""
+        else:
+            name = f" in {owner}"
+        text.sketches[sketch].append(symbol.lines + name)
+
+    def _entry(self, usage: Usage) -> _Entry:
+        findings, file = self._findings, usage.outline.file
+        is_possible = usage.certainty == "possible"
+        label = LINKED if usage.role == LINKED else ""
+        if not is_possible and not findings.role:
+            label = {"import": "import", DECLARATION: "def"}.get(usage.role, "")
+        caller = _caller(usage) if findings.role == "call" else ""
+        source = excerpt(file.lines[usage.line - 1], usage.name)
+        target = "" if label == LINKED else findings.target_of(usage)
+        path, _, line = target.rpartition(":")
+        if path == show_path(file.path):
+            target = f"line {line}"
+        return _Entry(file, usage.line, label, is_possible, caller, source, target)
+
+    def _add_usage(self, text: _FileText, entry: _Entry, quoted: int) -> None:
+        """The source of a line that was traced tells little, once a few have been seen."""
+        key, is_test = (f"{entry.caller}: {entry.source}", entry.target), "test" in entry.file.tags
+        if self._findings.role:  # these lines were asked for, so only those in tests give way
+            is_quoted = not is_test or quoted == QUOTED_PER_FILE[0]
+        else:
+            is_quoted = key in text.quotes or (not is_test and len(text.quotes) < quoted)
+        if entry.label:
+            text.numbers[entry.label, entry.target].append(entry.line)
+        elif entry.is_possible:
+            text.quotes[key].append(f"{entry.line}?")
+        elif is_quoted:
+            text.quotes[key].append(str(entry.line))
+        elif entry.caller:
+            text.quotes[entry.caller, entry.target].append(str(entry.line))
+        else:
+            text.numbers["use", entry.target].append(entry.line)
 
     def _summary(self) -> str:
         """An empty list never claims that nothing uses the symbol, only that nothing was found."""
         findings = self._findings
         name = next(iter(findings.names)) if len(findings.names) == 1 else findings.argument
         opening = f"{findings.no_definition} " if findings.no_definition else f"{name}: "
-        asides = [f"{findings.filtered:,} more outside the filter"] if findings.filtered else []
+        filtered = findings.filtered_usages + findings.filtered_mentions
+        asides = [f"{filtered:,} more outside the filter"] if filtered else []
         # A function that is passed as a value is called somewhere that we do not see.
         if any(each.chunk.kind in CALLABLE_KINDS for each in findings.symbols):
             passed = sum(each.role == "other" for each in findings.other_roles)
@@ -199,7 +265,8 @@ class LookupText:
                 f"the name means something else on {count_of(findings.unrelated, 'line')}"
             )
         what = self._noun if findings.role in (None, "call") else f"{findings.role} use"
-        return "; ".join([f"{opening}no {what} traced", *asides])
+        none = "No" if findings.no_definition else "no"
+        return "; ".join([f"{opening}{none} {what} traced", *asides])
 
     def _counts(self) -> str:
         possible = len(self._findings.usages) - self._resolved - self._linked
@@ -212,7 +279,7 @@ class LookupText:
             parts.append(f"{self._linked:,} linked (namesakes that wrap it, or that it wraps)")
         return ", ".join(parts)
 
-    def _footer(self, page: Page[Usage | Occurrence]) -> list[str]:
+    def footer(self, page: Page[Usage | Occurrence]) -> list[str]:
         """What follows the page, by kind, and the offset at which it starts."""
         start = page.next_offset
         if start is None:
@@ -224,12 +291,8 @@ class LookupText:
         return [f"[{', '.join(parts)}: offset {start}]"]
 
 
-def _sketched(symbol: Symbol, spare_tokens: int) -> str:
-    chunk = symbol.chunk
-    tokens = min(count_tokens(chunk.signature), LONGEST_SIGNATURE) + spare_tokens
-    text = sketch_of(symbol, tokens)
-    name = "" if chunk.qualified == chunk.name and chunk.name in text else f" {chunk.qualified}"
-    return f"{symbol.lines}{name}\n{text}"
+def _arrow(target: str) -> str:
+    return target and f" -> {target}"
 
 
 def _caller(usage: Usage) -> str:

@@ -114,12 +114,12 @@ def _draft(
         {"path": file.path, "skeleton": "\n".join(lines)} for file, lines in shown
     ]
     blocks = ["\n".join([show_path(file.path), *lines]) for file, lines in shown]
-    text = "\n".join(filter(None, ["\n\n".join(blocks), *page.footer(noun)]))
+    text, footer = "\n\n".join(blocks), page.footer(noun)
     # Usage records count a file's source as saved only if its whole skeleton is shown.
     spans = [(file.path, 1, file.line_count) for file, lines in shown if lines and is_whole]
     paths = [file.path for file, _ in shown]
     data: SkeletonData = {"files": files, **page.fields()}
-    return Draft(data, text, found=bool(page.items), spans=spans, paths=paths)
+    return Draft(data, text, found=bool(page.items), footer=footer, spans=spans, paths=paths)
 
 
 def _nothing(text: str) -> Draft[SkeletonData]:

@@ -215,7 +215,7 @@ class Source(PagedRequest[SourceData]):
         data = self._data(page, chunks)
         data["truncated"] |= bool(cut)
         notes = [CUT] if cut else []
-        return Draft(data, "\n".join(text + page.footer("line")), notes=notes, spans=spans)
+        return Draft(data, "\n".join(text), footer=page.footer("line"), notes=notes, spans=spans)
 
     def _candidates(self, page: Page[Symbol]) -> Draft[SourceData]:
         text = [f"{page.total} definitions; ask again with one path:line"]
@@ -226,7 +226,7 @@ class Source(PagedRequest[SourceData]):
         data = self._data(page, [])
         data["candidates"] = [describe(each) for each in page.items]
         paths = [each.file.path for each in page.items]
-        return Draft(data, "\n".join(text + page.footer("definition")), paths=paths)
+        return Draft(data, "\n".join(text), footer=page.footer("definition"), paths=paths)
 
     def _data(self, page: Page[Symbol] | Page[Row], chunks: list[SourceChunk]) -> SourceData:
         data = SourceData(before=self.before, after=self.after, chunks=chunks, **page.fields())

@@ -87,7 +87,7 @@ class Status(PagedRequest[StatusData]):
                 lines.append(f"not parsed: {count_of(len(skipped), 'file')}")
             lines += [f"  {show_path(each['path'])}: {each['reason']}" for each in data["skipped"]]
             notes = [store.notice] if store.notice else []
-            return Draft(data, "\n".join(lines + page.footer("file")), notes=notes)
+            return Draft(data, "\n".join(lines), footer=page.footer("file"), notes=notes)
 
         limit = FILES_IN_TEXT if call.format == "text" and not self.offset else None
         return call.page(files, self.offset, build, limit)
