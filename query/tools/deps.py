@@ -159,10 +159,17 @@ class Deps(PagedRequest[Dependencies]):
                 "depth": search.depth,
                 "complete": search.is_exhausted,
             }
-            lines = [*path_lines(page.items), *page.footer("path")]
-            text = "\n".join(lines) or no_path(self.symbol, to, search)
+            lines = path_lines(page.items) if page.total else [no_path(self.symbol, to, search)]
+            text, footer = "\n".join(lines), page.footer("path")
             paths = [scope.file.path for each in page.items for scope in each.scopes]
-            return Draft(data, text, bool(page.total), paths=paths, baseline=_reading(page.items))
+            return Draft(
+                data,
+                text,
+                bool(page.total),
+                footer=footer,
+                paths=paths,
+                baseline=_reading(page.items),
+            )
 
         with call.wrapping_up():
             return call.page(search.paths, self.offset, build)
