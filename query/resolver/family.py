@@ -1,10 +1,9 @@
 """What a family of languages may override, and the defaults for one whose imports name files."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from posixpath import basename, dirname, join, normpath, splitext
-from re import Pattern
+from posixpath import dirname, join, normpath, splitext
 from typing import Any, TypeVar
 
 from ...indexer.extract.references import model
@@ -137,6 +136,10 @@ class Family(Part, Rules):
         """The names that a file's imports and exports give to `name`."""
         return outline.aliases.get(name, ())
 
+    def built_with(self, symbols: Sequence[Symbol], outline: Outline) -> Sequence[Symbol]:
+        """Of several definitions that a name means, those that each stand for it in some build."""
+        return ()
+
     def accessor(self, ref: Ref, outline: Outline) -> str | None:
         """The getter or setter that a use of a property may stand for."""
 
@@ -155,14 +158,6 @@ class Family(Part, Rules):
     def module_at(self, path: str, stem: str | None = None) -> Module | None:
         found = self.project.outline_at(normpath(path))
         return found and Module(found.path if stem is None else stem, found, found.language)
-
-    def manifests(self, filename: str, pattern: Pattern[str]) -> Iterator[tuple[str, str]]:
-        """Each name that the pattern finds in a file that is called so, and that file's folder."""
-        for path in self.project.snapshot.paths:
-            is_named = path.endswith(filename) and basename(path) == filename
-            file = self.project.snapshot.file(path) if is_named else None
-            for name in pattern.findall(file.text) if file and file.has_text else ():
-                yield name, dirname(path)
 
 
 @dataclass

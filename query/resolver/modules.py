@@ -47,6 +47,9 @@ class Modules(FamilyPart):
 
     @memoized()
     def _default(self, module: Module) -> Value:
+        exports = module.outline.bound(model.EXPORT, model.DEFAULT) if module.outline else ()
+        if any(each.value.endswith(")") for each in exports):
+            return None  # the result of a call, which may wrap one of the file's functions
         return self.first_member(self._reexported(module), model.DEFAULT) or module
 
     def _reexported(self, module: Module) -> list[Value]:

@@ -186,13 +186,21 @@ class Outline:
 
     @cached_property
     def aliases(self) -> dict[str, list[str]]:
-        """For each name that the file imports or exports under others, those others."""
+        """For each name that the file imports, exports or assigns under others, those others."""
         found: dict[str, list[str]] = {}
         for binding in self.file.bindings:
             original = binding.value.rpartition(" ")[2]
-            if binding.kind in (model.IMPORT, model.EXPORT) and binding.name != original:
+            renames = binding.kind in (model.IMPORT, model.EXPORT) or self.is_alias(binding)
+            if renames and binding.name != original:
                 found.setdefault(original, []).append(binding.name)
         return found
+
+    def is_alias(self, binding: Binding) -> bool:
+        """Whether it sets a variable to a name. What a method assigns to a field may change."""
+        if binding.kind != model.VARIABLE or not _WORD.fullmatch(binding.value.rpartition(" ")[2]):
+            return False
+        within = self.within(binding.line) if binding.owner else None
+        return within is None or within.chunk.kind not in CALLABLE_KINDS
 
     @cached_property
     def _bindings(self) -> dict[tuple[str, str, str], list[Binding]]:

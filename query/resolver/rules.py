@@ -93,6 +93,11 @@ class Rules:
         return ".".join(namespaces)
 
     @classmethod
+    def keeps_self(cls, function: Symbol) -> bool:
+        """Whether its `self` is that of the code around it, whatever it is assigned to."""
+        return False
+
+    @classmethod
     def tells_fields_apart(cls) -> bool:
         """Whether a field and a method of one name are two things."""
         return cls.separate_fields or cls.overloads

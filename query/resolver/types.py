@@ -44,6 +44,8 @@ class Types(Part):
             chunk = symbol.chunk
             if chunk.kind == "object" and rules.objects_are_modules:
                 return None
+            if chunk.parent >= 0 and is_out_of_line(symbol) and rules.keeps_self(symbol):
+                continue
             if chunk.kind in TYPE_KINDS or is_out_of_line(symbol):
                 if chunk.role == DEFINITION or chunk.kind == "extension":
                     return self.opened_by(symbol)

@@ -11,6 +11,7 @@ from ...indexer.extract.references.model import ROLES, Ref
 from ..deadline import check_deadline, unfinished, until_deadline
 from ..index.fields import Field
 from ..index.snapshot import File, Symbol
+from .aliases import originals
 from .labels import may_be_parameter
 from .outline import Outline
 from .possible import Targets
@@ -21,6 +22,7 @@ from .values import FileBinding, Named, Type, Value, symbols_of
 
 Certainty = Literal["resolved", "possible"]
 _RENAMING_ROLES = ("import", "other")
+_ALIASED_ROLES = ("call", *_RENAMING_ROLES)
 
 
 class Usage(NamedTuple):
@@ -198,9 +200,12 @@ class _UsageSearch:
                     if not is_wanted and not aliases:
                         continue
                     usage = self._usage(outline, ref, only_subtypes)
-                    if usage and aliases and usage.certainty == "resolved":
-                        queue += resolver.family(outline.language).aliases(outline, name, modules)
-                        aliases = []
+                    if aliases and (name in called or (usage and usage.certainty == "resolved")):
+                        family, aliases = resolver.family(outline.language), []
+                        others = list(family.aliases(outline, name, modules))
+                        queue += others
+                        if name in called:
+                            called |= dict.fromkeys(n for n in others if n not in self.names)
                     if usage and is_wanted:
                         yield usage
 
@@ -221,6 +226,12 @@ class _UsageSearch:
                     yield from (each.chunk.name for each in subtypes(self.resolver, owner))
 
     def _meant(self, ref: Ref, value: Value) -> Sequence[Symbol]:
+        """An alias means what it was set to if that is a target, and else itself."""
+        values = (value, *(originals(self.resolver, value) if ref.role in _ALIASED_ROLES else ()))
+        meanings = [self._meant_directly(ref, each) for each in values]
+        return next((m for m in meanings if not self.targets.keys().isdisjoint(m)), meanings[0])
+
+    def _meant_directly(self, ref: Ref, value: Value) -> Sequence[Symbol]:
         meant = symbols_of(value)
         if fields := fields_meant(self.resolver, ref, value):
             return fields
@@ -254,6 +265,9 @@ class _UsageSearch:
         role = "call" if ref.role == "other" and (self.are_properties or is_accessor) else ref.role
         if match.is_certain and not may_be_parameter(self.resolver, ref, value):
             return Usage(outline, ref.line, ref.name, role, "resolved", match.hits[0])
+        built = family.built_with(symbols_of(value), outline) if match.hits else ()
+        if hit := next((each for each in built if each in self.targets), None):
+            return Usage(outline, ref.line, ref.name, role, "resolved", hit)
         if match.hits or (not only_traced and self._is_possible(outline, ref, value, match)):
             return Usage(outline, ref.line, ref.name, role, "possible", None, match.is_traced)
         return None
