@@ -16,7 +16,8 @@ ORDER = """
     indexer/embedding indexer/artifacts
     indexer/rank indexer/display indexer/build indexer/bundle
     githooks/ci githooks/builder githooks/scripts githooks/install githooks/trigger
-    query/deadline query/config query/index query/manifests query/arguments query/render
+    query/deadline query/config query/index query/manifests query/structure
+    query/arguments query/render
     query/resolver
     query/impact query/flows query/retrieval query/explore query/browse
     query/usage query/tools query/api

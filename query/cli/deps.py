@@ -22,7 +22,8 @@ from .options import ask, example, paged, reading
 @example(
     "scrooge deps Flask.wsgi_app --direction forward --depth 2",
     "scrooge deps Flask.wsgi_app --to save_session",
+    "scrooge deps :core:data --direction reverse",
 )
 def deps(**arguments: Any) -> None:
-    """Show what a symbol uses and what uses it, or how it reaches another."""
+    """Show what a symbol or module uses and what uses it, or how it reaches another."""
     ask("deps", arguments)

@@ -20,6 +20,7 @@ from ..resolver.outline import grouped
 from ..resolver.resolver import Resolver
 from ..resolver.usages import Certainty
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
+from .deps_modules import module_answer
 from .listing import TOP_LEVEL, more_definitions
 from .subject import find_subject, no_definition
 
@@ -68,11 +69,12 @@ class Dependencies(PageFields):
     totalMentions: NotRequired[int]
     paths: NotRequired[list[CallPath]]
     searched: NotRequired[Searched]
+    modulePaths: NotRequired[list[list[Node]]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Deps(PagedRequest[Dependencies]):
-    """What a symbol uses (forward) and what uses it (reverse), with subclasses and overrides."""
+    """What a symbol or build module uses (forward) and what uses it (reverse), with overrides."""
 
     tool = "deps"
 
@@ -86,6 +88,8 @@ class Deps(PagedRequest[Dependencies]):
             raise ScroogeError(f"depth is {self.depth}; give 1 to {MOST_DEPTH}")
         if self.to is not None and self.direction == "reverse":
             raise ScroogeError("call paths run forward; for the reverse, swap the two symbols")
+        if of_module := module_answer(call, self):
+            return of_module
         resolver = Resolver(call.snapshot)
         symbols = find_subject(call, resolver, self.symbol).symbols
         if self.to is None:

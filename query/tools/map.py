@@ -17,6 +17,7 @@ from ..arguments.symbols import find_symbols
 from ..browse.folders import Folder
 from ..browse.importance import Focus, Importance, MapEntry
 from ..browse.map_text import entry_lines
+from ..browse.module_graph import graph_lines
 from ..browse.overview import by_build_unit, overview
 from ..index.snapshot import File, Snapshot
 from ..render.folders import under_folders
@@ -56,6 +57,7 @@ class Map(Request[MapData]):
         room = call.budget * CHARACTERS_PER_TOKEN * TREE_SHARE
         names_modules = self.level != "modules"
         head += overview(call.snapshot, importance, files, room, names_modules)
+        head += graph_lines(call.snapshot, files, room * (3 if self.level == "modules" else 0.6))
         if self.level == "modules":
             most, section = _modules(importance, _by_module(call.snapshot, importance, files))
         else:

@@ -6,13 +6,9 @@ from typing import NamedTuple
 
 from ...extract.definitions.text import MAX_FIELDS, one_line
 from ...extract.model import BLOCK, Chunk
+from .literals import LITERALS
 
 _MAX_STATEMENT = 120
-LITERALS = re.compile(
-    r"""(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))|\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)"""
-    r"""|"(?:\$\{[^{}\n]*+\}|[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""",
-    re.DOTALL,
-)
 _KINDS = {
     "gradle_plugins": re.compile(r"plugins\b|apply[ (]+plugin\b"),
     "gradle_android": re.compile(r"android(?:Components)?\b"),

@@ -3,7 +3,7 @@
 import re
 
 from ...extract.references.model import IMPORT, MODULE, Binding, Ref
-from .blocks import LITERALS
+from .literals import LITERALS
 
 _IMPORT = re.compile(r"\s*import\s+(?:static\s+)?(\w+(?:\.\w+)+)(?:\s+as\s+(\w+))?[\s;]*$")
 _PATH = re.compile(r"(?<![\w.])(\w+(?:\.\w+){0,8})(\s*[({])?")
