@@ -78,6 +78,9 @@ class Family(Part, Rules):
     def plain_key(self, ref: Ref, resolve: Resolve) -> Value:
         """What a key that names no field means, where keys may also be expressions."""
 
+    def step(self, value: Value, step: str, origin: Outline) -> Value:
+        """The value after one step of an untyped expression, where the usual rules do not hold."""
+
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """A better meaning for a reference than the one that the core found."""
 

@@ -26,6 +26,7 @@ from .signatures import Signatures
 from .sites import Site, Sites
 from .steps import Steps
 from .types import Ancestry, Types
+from .untyped import Untyped
 from .values import Container, External, Foreign, Instance, Module, Named, Package, Type, Value
 
 
@@ -51,6 +52,7 @@ class Resolver(Project):
         typed = generics, signatures, fitting, overloading, sites, inference
         self.calls = Calls(self, self, self.family, self.members, self.scopes, *typed)
         self.steps = Steps(self, self, self.family, generics, fitting, sites, self.calls)
+        self.untyped = Untyped(self, self, self.family, ancestry, generics, signatures)
 
     def evaluate(self, expression: str, outline: Outline, line: int, header: bool = False) -> Value:
         is_unknown = expression == model.UNKNOWN
@@ -66,9 +68,9 @@ class Resolver(Project):
         if first == model.FIXTURE:
             value = self.family(outline.language).injected(steps.pop(0), outline, line)
         else:
-            value = self.start(first, outline, line, header)
+            value = self.untyped.start(first, outline, line, header)
         for step in steps:
-            value = self.step(value, step, outline)
+            value = self.untyped.step(value, step, outline, line)
         return value
 
     def start(self, step: str, outline: Outline, line: int, header: bool = False) -> Value:

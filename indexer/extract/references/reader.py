@@ -10,7 +10,6 @@ from ...languages import Spec
 from ..model import DEFINITION, Chunk
 from ..queries import load_query
 from . import compounds, model
-from .expressions import Expressions
 from .imports import Import, imported_node, module_step, read_import, words
 from .model import NOTHING, Binding, Ref
 from .scopes import Scope, Variable
@@ -26,6 +25,7 @@ from .syntax import (
     first,
 )
 from .typed import TypedExpressions, id_of, line_of
+from .untyped import UntypedExpressions
 
 DECLARING = ("block", "function", "type")
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
@@ -52,7 +52,7 @@ class _ReferenceReader:
         self.typed = (
             TypedExpressions(syntax, root, source, definitions, spec) if spec.typed else None
         )
-        self.expressions = self.typed or Expressions(syntax, root, source, definitions)
+        self.expressions = self.typed or UntypedExpressions(syntax, root, source, definitions)
         self.signatures = self.typed and Signatures(self.typed, self.defined)
         self.scopes = self.expressions.scopes
         self.text = self.expressions.text

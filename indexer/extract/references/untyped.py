@@ -1,0 +1,93 @@
+"""The compounds that a language may use although it stores no arguments and no parameters."""
+
+from collections.abc import Iterable, Sequence
+
+from tree_sitter import Node
+
+from ..model import Chunk
+from . import compounds, model
+from .compounds import compound
+from .expressions import MAX_ASSIGNMENTS, MAX_LENGTH, Expressions, then
+from .model import NOTHING, UNKNOWN
+from .scopes import Variable
+from .syntax import ReferenceMatch, Syntax, children
+
+MAX_ITEMS = 8  # of a tuple
+
+
+class UntypedExpressions(Expressions):
+    def __init__(self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk]) -> None:
+        super().__init__(syntax, root, source, chunks)
+        # By a variable's name: the spans in which a test has shown its type, and that type.
+        self._tested: dict[str, list[tuple[int, int, Node]]] = {}
+        for match in syntax.matches("narrowed"):
+            if "after" in match:
+                start, end = match["after"][0].end_byte, (match["after"][0].parent or root).end_byte
+            else:
+                start, end = match["region"][0].byte_range
+            name = self.text(match["narrowed"][0])
+            self._tested.setdefault(name, []).append((start, end, match["type"][0]))
+
+    def _read(self, node: Node, key: int, depth: int) -> str:
+        syntax = self.syntax
+        if key in syntax.composites and key not in syntax.atoms:
+            return self._composite(node, *syntax.composites[key], depth)
+        found = super()._read(node, key, depth)
+        if key in syntax.type_arguments:
+            return self._applied(found, children(syntax.type_arguments[key]), depth)
+        if self._tested and key in syntax.names and key not in syntax.receivers:
+            return self._narrowed(found, node, depth)
+        return found
+
+    def _composite(self, node: Node, capture: str, match: ReferenceMatch, depth: int) -> str:
+        kind, _, name = capture.partition(".")
+        if kind == "literal":
+            return self._applied(compound(compounds.STANDARD, [name]), match["inner"], depth)
+        if kind == "operator":
+            return then(self.of(match["receiver"][0], depth), f"{name} {model.CALL}")
+        if kind == "function_type":
+            result = self._items(match.get("type", ()), model.INSTANCE, depth)
+            return compound(compounds.FUNCTION, (), (), result)
+        if kind == "tuple" and len(parts := children(node)) <= MAX_ITEMS:
+            items = self._items(parts, model.INSTANCE if name == "type" else "", depth)
+            return compound(compounds.TUPLE, items) if set(items) - {UNKNOWN} else model.LITERAL
+        return UNKNOWN
+
+    def _applied(self, type: str, arguments: Sequence[Node], depth: int) -> str:
+        items = self._items(arguments[:MAX_ITEMS], model.INSTANCE, depth)
+        return then(type, compound(compounds.APPLY, items))
+
+    def _items(self, nodes: Iterable[Node], step: str, depth: int) -> list[str]:
+        return [_nested(then(self.of(each, depth), step)) for each in nodes]
+
+    def _value(self, variable: Variable, depth: int) -> str:
+        """A variable in a pattern gets its part of the pattern's value."""
+        is_bare = not (variable.type or variable.value or variable.steps)
+        parent = variable.node.parent if is_bare and self.syntax.patterns else None
+        if parent and (pattern := self.syntax.patterns.get(parent.id)):
+            parts = children(parent)[:MAX_ITEMS]
+            if variable.node in parts:
+                part = compound(compounds.PART, [str(parts.index(variable.node))])
+                return then(super()._value(pattern, depth), part)
+        return super()._value(variable, depth)
+
+    def _narrowed(self, expression: str, node: Node, depth: int) -> str:
+        name, offset = self.text(node), node.start_byte
+        tests = self._tested.get(name, [])
+        holding = [each for each in tests[: MAX_ASSIGNMENTS * MAX_ITEMS] if each[0] <= offset < each[1]]
+        if not holding:
+            return expression
+        start, _, type = max(holding, key=lambda each: each[0])
+        variables = self.scopes.at(offset).find(name, offset)
+        if not variables or len(variables) > MAX_ASSIGNMENTS:
+            return expression
+        if any(start <= each.node.start_byte < offset for each in variables):
+            return expression  # it has been given another value since
+        tested = self._items([type], model.INSTANCE, depth)
+        return compound(compounds.NARROWED, [*tested, _nested(expression)])
+
+
+def _nested(expression: str) -> str:
+    """A module's specifier may hold any character, so it cannot stand inside a compound."""
+    is_fit = len(expression) <= MAX_LENGTH // 2 and model.MODULE not in expression
+    return expression if is_fit and expression != NOTHING else UNKNOWN
