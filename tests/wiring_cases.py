@@ -294,3 +294,177 @@ CASES["c++ constructors"] = {
     """,
     "use.cpp": "int use(Ring& ring) { return ring.size(); } // R:ring.cpp:size\n",
 }
+CASES["aliases of values"] = {
+    "core.py": """
+        def weigh(n): ...
+        measure = weigh
+        class Engine:
+            def __init__(self): ...
+            def start(self): ...
+            begin = start
+    """,
+    "use.py": """
+        from core import Engine as Motor, measure as gauge
+        gauge(1)  # R:weigh
+        motor = Motor()  # R:Engine.__init__
+        motor.begin()  # R:start
+    """,
+    "go.mod": "module m\n",
+    "a.go": "package m\nfunc heft() {}\nvar Heft = heft\n",
+    "b.go": "package m\nfunc b() { Heft() } // R:heft\n",
+    "a.ts": "function Menu() {}\nexport const Shown = memo(Menu)\n",
+    "b.tsx": 'import { Shown } from "./a"\nconst b = <Shown /> // R:Menu\n',
+    "c.ts": "function Page() {}\nexport default Sentry.wrap(Page)\n",
+    "d.tsx": 'import Page from "./c"\nconst d = <Page /> // P:Page\n',
+    "a.dart": "void paint() {}\nfinal draw = paint;\nvoid f() { draw(); } // R:paint\n",
+    "a.swift": "func tare() {}\nlet zero = tare\nfunc f() { zero() } // R:tare\n",
+    "a.zig": "fn grow() void {}\nconst more = grow;\nfn f() void {\n    more(); // R:grow\n}\n",
+}
+CASES["alternatives for each build"] = {
+    "unix/lock.c": "void lock(void) {}\n",
+    "win/lock.c": "void lock(void) {}\n",
+    "unix/loop.c": "void run(void) { lock(); } // R:unix/lock.c:lock P:win/lock.c:lock\n",
+    "pool.c": "void work(void) { lock(); } // R:unix/lock.c:lock R:win/lock.c:lock\n",
+    "poll.c": """
+        #ifdef _WIN32
+        #define lock() enter()
+        #endif
+        void poll(void) { lock(); } // P:unix/lock.c:lock P:win/lock.c:lock
+    """,
+    "a_unix.go": "package m\nfunc open() {}\n",
+    "a_windows.go": "package m\nfunc open() {}\n",
+    "b.go": "package m\nfunc b() { open() } // R:a_unix.go:open R:a_windows.go:open\n",
+}
+CASES["go values"] = {
+    "go.mod": "module m\n",
+    "a.go": """
+        package m
+        import ("bytes"; "fmt"; "io"; "net/http"; "sync"; "sync/atomic"; "example.com/lib")
+        type Node struct{}
+        type Leaf struct{}
+        type Nodes []*Node
+        func (n *Node) Visit() {}
+        func (l *Leaf) Visit() {}
+        func (n *Node) Get(key string) {}
+        func (n *Node) String() string { return "" }
+        func (n *Node) Write(p []byte) (int, error) { return 0, nil }
+        func split() (*Leaf, *Node, error) { return nil, nil, nil }
+        func twins() (a, b *Node, c *Leaf) { return }
+        var root = sync.OnceValue(func() *Node { return nil })
+        func all(nodes Nodes, byName map[string][]Node, any interface{}) {
+            leaf, node, _ := split()
+            leaf.Visit()
+            node.Visit() // R:Node.Visit
+            one, two, _ := twins()
+            one.Visit() // R:Node.Visit
+            two.Visit() // P:Node.Visit
+            nodes[0].Visit() // R:Node.Visit
+            list, _ := byName["a"]
+            list[0].Visit() // R:Node.Visit
+            root().Visit() // R:Node.Visit
+            switch each := any.(type) {
+            case *Leaf:
+                each.Visit()
+            case *Node:
+                each.Visit() // R:Node.Visit
+            case *Node, *Leaf:
+                each.Visit() // P:Node.Visit
+            }
+        }
+        func foreign(w io.Writer, s fmt.Stringer, b bytes.Buffer, r *http.Request,
+            p atomic.Pointer[Node]) {
+            w.Write(nil) // P:Node.Write
+            b.Write(nil)
+            s.String() // P:Node.String
+            r.URL.String()
+            r.Header.Get("a")
+            p.Load().Get("a") // P:Node.Get
+            lib.Open().Get("a") // P:Node.Get
+            lib.Open().Get("a", "b")
+        }
+    """,
+}
+CASES["python values"] = {
+    "a.py": """
+        import typing as t
+        class Base:
+            @classmethod
+            def make(cls): return cls()
+            def run(self): ...
+        class Child(Base):
+            def run(self): ...
+        class Other:
+            def run(self): ...
+        class Bag:
+            def __iter__(self) -> t.Iterator[Child]: ...
+            def __getitem__(self, key) -> Other: ...
+        def pair() -> tuple[Other, Child]: ...
+        def task(name) -> t.Callable[[t.Any], Child]: ...
+        @task("a")
+        def job(): ...
+        def use(table: dict[Other, Child], bag: Bag, thing):
+            Child.make().run()  # R:Child.run
+            other, child = pair()
+            other.run()
+            child.run()  # R:Child.run
+            table[other].run()  # R:Child.run
+            for key in table:
+                key.run()
+            for name, value in table.items():
+                name.run()
+                value.run()  # R:Child.run
+            [each.run() for each in bag]  # R:Child.run
+            bag[0].run()
+            job.run()  # R:Child.run
+            if isinstance(thing, Other):
+                thing.run()
+            elif isinstance(thing, Child):
+                thing.run()  # R:Child.run
+            thing.run()  # P:Child.run
+            if not isinstance(thing, Child):
+                return
+            thing.run()  # R:Child.run
+            thing = unknown()
+            thing.run()  # P:Child.run
+    """,
+}
+CASES["typescript values"] = {
+    "a.ts": """
+        export class Timer { start() {} }
+        export class Clock { start() {} }
+        let held: Timer
+        const timer = () => (held ||= new Timer())
+        function once() {}
+        function manager() {
+          function stop() {}
+          return { stop }
+        }
+        function use(make: () => Timer, pair: [Clock, Timer], thing) {
+          timer().start() // R:Timer.start
+          make().start() // R:Timer.start
+          const [first, second] = pair
+          first.start()
+          second.start() // R:Timer.start
+          const table = new Map<Clock, Timer>()
+          table.get(first).start() // R:Timer.start
+          for (const [key, value] of table) {
+            key.start()
+            value.start() // R:Timer.start
+          }
+          if (thing instanceof Clock) thing.start()
+          if (!(thing instanceof Timer)) return
+          thing.start() // R:Timer.start
+          manager().stop() // R:stop
+          once() // R:once
+          unknown.once()
+        }
+        class Renderer {
+          write(text: string) {}
+          intercept(stream) {
+            stream.write = (text) => {
+              this.write(text) // R:Renderer.write
+            }
+          }
+        }
+    """,
+}

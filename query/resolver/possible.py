@@ -116,6 +116,8 @@ class Targets:
             case None | Package():
                 return self._has_form(ref, outline, target)
             case ForeignMember() if owner := self._owners[target]:
+                if self.resolver.family(outline.language).may_mean(ref, target) is False:
+                    return False
                 if self._may_stand_in(owner, target, value, outline):
                     return True
         is_external_member = isinstance(value, External) and bool(ref.receiver)

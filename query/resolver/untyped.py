@@ -87,7 +87,11 @@ class Untyped(FamilyPart):
         """A test for a supertype, or for a foreign type, adds nothing to a known class."""
         if isinstance(tested, Instance) and isinstance(declared, Instance):
             return declared if self.ancestry.is_a(declared.type, tested.type) else tested
-        return declared if isinstance(declared, Instance | Container) and not isinstance(tested, Instance) else tested
+        return (
+            declared
+            if isinstance(declared, Instance | Container) and not isinstance(tested, Instance)
+            else tested
+        )
 
     def _applied(self, type: Value, arguments: tuple[Value, ...], outline: Outline) -> Value:
         library = library_of(outline.family)
@@ -124,5 +128,7 @@ class Untyped(FamilyPart):
                 return self.evaluator.evaluate(expression, outline, base.line, header=True)
         found: Value = value if origin.rules.iterates else None
         for name in origin.rules.iterates:
-            found = self.evaluator.step(self.evaluator.member(found, name, origin), model.CALL, origin)
+            found = self.evaluator.step(
+                self.evaluator.member(found, name, origin), model.CALL, origin
+            )
         return found

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from .compounds import PART
+
 
 @dataclass(slots=True)
 class Variable:
@@ -28,7 +30,7 @@ class Variable:
         value = self.value
         if value is None or offset >= value.end_byte or value.start_byte < self.node.end_byte:
             return False
-        return offset >= value.start_byte or (in_block and not self.steps)
+        return offset >= value.start_byte or (in_block and self.steps[:1] in ("", PART))
 
 
 @dataclass(slots=True, eq=False)

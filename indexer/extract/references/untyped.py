@@ -18,6 +18,8 @@ MAX_ITEMS = 8  # of a tuple
 class UntypedExpressions(Expressions):
     def __init__(self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk]) -> None:
         super().__init__(syntax, root, source, chunks)
+        for variable in syntax.variables.values() if syntax.patterns else ():
+            self._unpack(variable)
         # By a variable's name: the spans in which a test has shown its type, and that type.
         self._tested: dict[str, list[tuple[int, int, Node]]] = {}
         for match in syntax.matches("narrowed"):
@@ -28,13 +30,23 @@ class UntypedExpressions(Expressions):
             name = self.text(match["narrowed"][0])
             self._tested.setdefault(name, []).append((start, end, match["type"][0]))
 
+    def _unpack(self, variable: Variable) -> None:
+        """Gives a variable in a pattern its part of the pattern's value."""
+        parent = None if variable.type or variable.value else variable.node.parent
+        pattern = parent and self.syntax.patterns.get(parent.id)
+        parts = children(pattern.node)[:MAX_ITEMS] if pattern else []
+        if pattern and pattern.value and variable.node in parts:
+            part = compound(compounds.PART, [str(parts.index(variable.node))])
+            variable.value, variable.steps = pattern.value, f"{pattern.steps} {part}".lstrip()
+
     def _read(self, node: Node, key: int, depth: int) -> str:
         syntax = self.syntax
         if key in syntax.composites and key not in syntax.atoms:
             return self._composite(node, *syntax.composites[key], depth)
         found = super()._read(node, key, depth)
-        if key in syntax.type_arguments:
-            return self._applied(found, children(syntax.type_arguments[key]), depth)
+        call = syntax.calls.get(key)
+        if types := call.types if call else syntax.type_arguments.get(key):
+            return self._applied(found, children(types), depth)
         if self._tested and key in syntax.names and key not in syntax.receivers:
             return self._narrowed(found, node, depth)
         return found
@@ -60,21 +72,12 @@ class UntypedExpressions(Expressions):
     def _items(self, nodes: Iterable[Node], step: str, depth: int) -> list[str]:
         return [_nested(then(self.of(each, depth), step)) for each in nodes]
 
-    def _value(self, variable: Variable, depth: int) -> str:
-        """A variable in a pattern gets its part of the pattern's value."""
-        is_bare = not (variable.type or variable.value or variable.steps)
-        parent = variable.node.parent if is_bare and self.syntax.patterns else None
-        if parent and (pattern := self.syntax.patterns.get(parent.id)):
-            parts = children(parent)[:MAX_ITEMS]
-            if variable.node in parts:
-                part = compound(compounds.PART, [str(parts.index(variable.node))])
-                return then(super()._value(pattern, depth), part)
-        return super()._value(variable, depth)
-
     def _narrowed(self, expression: str, node: Node, depth: int) -> str:
         name, offset = self.text(node), node.start_byte
         tests = self._tested.get(name, [])
-        holding = [each for each in tests[: MAX_ASSIGNMENTS * MAX_ITEMS] if each[0] <= offset < each[1]]
+        holding = [
+            each for each in tests[: MAX_ASSIGNMENTS * MAX_ITEMS] if each[0] <= offset < each[1]
+        ]
         if not holding:
             return expression
         start, _, type = max(holding, key=lambda each: each[0])

@@ -19,7 +19,10 @@
     "aenqueue" "defer_async" "kiq" "remote"))
 (parenthesized_expression (_) @inner) @same
 (await (_) @inner) @same
-(subscript value: (_) @inner subscript: [(integer) (identifier) (unary_operator) (string)]) @element
+(subscript value: (_) @receiver
+  subscript: [(integer) (identifier) (unary_operator) (string) (attribute) (call)]) @operator.__getitem__
+(expression_list) @tuple
+(return_statement (tuple) @tuple)
 (assignment right: [(string) (concatenated_string) (dictionary) (list) (set) (tuple)
   (list_comprehension) (dictionary_comprehension) (set_comprehension)] @literal)
 (attribute object: [(string) (concatenated_string) (dictionary) (list)] @literal)
@@ -32,6 +35,9 @@
 (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
   arguments: (argument_list . [(identifier) (attribute)] @inner)
   (#any-of? @_f "partial" "partialmethod" "staticmethod" "classmethod" "cache")) @same
+(call function: (identifier) @_f arguments: (argument_list . (_) @inner)
+  (#any-of? @_f "sorted" "reversed" "iter")) @same
+(call function: (identifier) @_f arguments: (argument_list . (_) @inner) (#eq? @_f "next")) @element
 
 ; Types
 (type (_) @inner) @same @scope.annotation
@@ -51,6 +57,36 @@
 (generic_type (identifier) @_t (type_parameter . (_) @inner)
   (#any-of? @_t "list" "List" "set" "Set" "frozenset" "Sequence" "Iterable" "Iterator" "deque"
     "Deque" "Collection" "Generator")) @many
+(type (subscript value: (attribute attribute: (_) @_t) . subscript: (_) @inner)
+  (#any-of? @_t "List" "Set" "Sequence" "Iterable" "Iterator" "Deque" "Collection" "Generator")) @many
+(generic_type (identifier) @_t (type_parameter) @type_arguments
+  (#match? @_t "([dD]ict|Dictionary|Mapping|Queue|ContextVar)$")) @of
+(generic_type (identifier) @_t (type_parameter) @tuple.type @inner (#any-of? @_t "tuple" "Tuple")) @same
+(generic_type (identifier) @_t (type_parameter . (_) @inner . (type (ellipsis)))
+  (#any-of? @_t "tuple" "Tuple")) @many
+(generic_type (identifier) @_t (type_parameter (_) @type .) (#eq? @_t "Callable")) @function_type
+(type (subscript value: (attribute attribute: (_) @_t) subscript: (_) @type .) (#eq? @_t "Callable")) @function_type
+(call function: [(identifier) @_f (attribute attribute: (_) @_f)]
+  arguments: (argument_list (keyword_argument name: (_) @_k value: [(identifier) (attribute)] @inner))
+  (#eq? @_f "TypeVar") (#eq? @_k "bound")) @same
+
+; Tests of a type
+(if_statement condition: (call function: (identifier) @_f
+    arguments: (argument_list . (identifier) @narrowed . [(identifier) (attribute)] @type))
+  consequence: (_) @region (#eq? @_f "isinstance"))
+(elif_clause condition: (call function: (identifier) @_f
+    arguments: (argument_list . (identifier) @narrowed . [(identifier) (attribute)] @type))
+  consequence: (_) @region (#eq? @_f "isinstance"))
+(boolean_operator left: (call function: (identifier) @_f
+    arguments: (argument_list . (identifier) @narrowed . [(identifier) (attribute)] @type))
+  "and" right: (_) @region (#eq? @_f "isinstance"))
+((assert_statement . (call function: (identifier) @_f
+    arguments: (argument_list . (identifier) @narrowed . [(identifier) (attribute)] @type))) @after
+  (#eq? @_f "isinstance"))
+((if_statement condition: (not_operator (call function: (identifier) @_f
+    arguments: (argument_list . (identifier) @narrowed . [(identifier) (attribute)] @type)))
+  consequence: (block [(return_statement) (raise_statement) (continue_statement)] .)) @after
+  (#eq? @_f "isinstance"))
 
 ; Labels
 (call arguments: (argument_list (keyword_argument name: (_) @label.argument))) @receiver
@@ -97,6 +133,9 @@
 (named_expression name: (_) @variable value: (_) @value)
 [(pattern_list (identifier) @variable) (tuple_pattern (identifier) @variable)
  (list_pattern (identifier) @variable)]
+(assignment left: [(pattern_list) (tuple_pattern)] @pattern right: (_) @value (#not-match? @pattern "\\*"))
+(for_statement left: [(pattern_list) (tuple_pattern)] @pattern right: (_) @each (#not-match? @pattern "\\*"))
+(for_in_clause left: [(pattern_list) (tuple_pattern)] @pattern right: (_) @each (#not-match? @pattern "\\*"))
 (case_pattern (dotted_name . (identifier) @variable .))
 (keyword_pattern (dotted_name . (identifier) @variable .))
 (pattern_list (attribute object: (identifier) @_s attribute: (_) @field) (#eq? @_s "self"))

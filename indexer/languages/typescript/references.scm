@@ -13,6 +13,12 @@
   (#any-of? @_t "Array" "ReadonlyArray" "Set" "Iterable")) @many
 (generic_type name: (_) @_t type_arguments: (type_arguments . (_) @inner)
   (#any-of? @_t "Promise" "Readonly" "Partial" "Required" "NonNullable")) @same
+(generic_type name: (_) @_t type_arguments: (_) @type_arguments
+  (#any-of? @_t "Map" "ReadonlyMap" "WeakMap" "WeakRef")) @of
+(new_expression constructor: (identifier) @_t type_arguments: (_) @type_arguments
+  (#any-of? @_t "Map" "WeakMap" "WeakRef")) @of
+(tuple_type) @tuple.type
+(function_type return_type: (_) @type) @function_type
 ((predefined_type) @literal (#any-of? @literal "string" "number" "boolean"))
 (this_type) @self
 (non_null_expression (_) @inner) @same
@@ -48,7 +54,7 @@
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
-(type_alias_declaration value: [(type_identifier) (generic_type) (nested_type_identifier)] @base)
+(type_alias_declaration value: [(type_identifier) (generic_type) (array_type) (nested_type_identifier)] @base)
 
 ; Variables
 (type_parameter name: (_) @generic constraint: (constraint (_) @value)?)

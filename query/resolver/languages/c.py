@@ -1,9 +1,11 @@
 """C and C++. Includes are not followed: all files see each other's names."""
 
+from collections.abc import Sequence
+
 from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
 from ..family import Family, Resolve
-from ..outline import Outline, dotted, owner_name, owner_of
+from ..outline import Outline, closeness, dotted, owner_name, owner_of
 from ..rules import TYPE_KINDS, Arity, is_file_private
 from ..values import Named, Value
 
@@ -28,6 +30,17 @@ class C(Family):
             return None
         others = self.project.definitions_by(_is_shared_function, ref.name, "c").get(True, ())
         return Named((*found.symbols, *others), found.variable) if others else None
+
+    def built_with(self, symbols: Sequence[Symbol], outline: Outline) -> Sequence[Symbol]:
+        """A program links one function of a name: each platform's, or else the nearest."""
+        bodies = [each for each in symbols if "declaration" not in each.chunk.tags]
+        own = [each for each in bodies if each.file is outline.file]
+        if self.overloads:
+            return own if all(each.chunk.signature.startswith("#") for each in own) else ()
+        if own or not all(map(_is_linked, bodies)):
+            return own
+        best = max((closeness(each.file.path, outline.path) for each in bodies), default=0)
+        return [each for each in bodies if closeness(each.file.path, outline.path) == best]
 
 
 class Cpp(C):
@@ -55,6 +68,11 @@ class Cpp(C):
 
 def _is_type(symbol: Symbol) -> bool:
     return symbol.chunk.kind in TYPE_KINDS
+
+
+def _is_linked(symbol: Symbol) -> bool:
+    """Unlike what a header defines, which only the files that include it can mean."""
+    return _is_shared_function(symbol) and not symbol.chunk.signature.startswith("static ")
 
 
 def _is_shared_function(symbol: Symbol) -> bool:

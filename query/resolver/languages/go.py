@@ -1,14 +1,48 @@
 """Go. A package is a folder, and go.mod gives the import path of the folders below it."""
 
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from posixpath import dirname, join
+from typing import NamedTuple
 
+from ....indexer.extract.references import compounds, model
 from ....indexer.extract.references.model import Ref
+from ....indexer.languages import CALLABLE_KINDS, FOLDER
 from ...index.snapshot import Symbol
 from ...manifests.files import nearest
 from ...manifests.gomod import modules
 from ..family import Family, Resolve, per_snapshot
+from ..memo import memoized
 from ..outline import Outline
-from ..values import External, Package, Type, Value, symbols_of
+from ..rules import fits
+from ..steps import TUPLE
+from ..values import External, Foreign, ForeignMember, Instance, Package, Type, Value, symbols_of
+
+# It starts the type of an `External` or a `Foreign` of the standard library: `std:io Writer`.
+_STANDARD = "std:"
+_SOMETHING_STANDARD = Foreign(_STANDARD)  # of a type that the standard library chose
+_FIRST = compounds.compound(compounds.PART, ["0"])
+
+
+class _Library(NamedTuple):
+    words: dict[str, frozenset[str]]  # by what stands before them, as in `io Writer`
+    returned: list[frozenset[str]]  # the methods of each interface that the library hands out
+
+
+@cache
+def _library() -> _Library:
+    found = _Library({}, [])
+    for line in Path(FOLDER, "go", "interfaces.txt").read_text("utf-8").splitlines():
+        key, _, words = line.partition(": ")
+        found.words[key.removesuffix(" returned")] = frozenset(words.split())
+        if key.endswith(" returned"):
+            found.returned.append(frozenset(words.split()))
+    return found
+
+
+def _is_standard(value: Value) -> bool:
+    return isinstance(value, External | Foreign) and value.type.startswith(_STANDARD)
 
 
 class Go(Family):
@@ -30,7 +64,9 @@ class Go(Family):
         for end in range(len(parts), 0, -1):
             if (name := "/".join(parts[:end])) in roots:
                 return Package((f"/{join(roots[name], *parts[end:]).rstrip('/')}/",))
-        if own or "." not in parts[0]:
+        if parts[0] in _library().words["all roots"]:
+            return External(_STANDARD + specifier)
+        if own:
             return External()
         endings = ("/".join(parts[start:]) for start in range(len(parts)))
         return next((Package((f"/{each}/",)) for each in endings if each in self._folders), None)
@@ -48,10 +84,67 @@ class Go(Family):
         found = resolve(ref._replace(receiver=""))
         return found if any(each.chunk.kind == "constant" for each in symbols_of(found)) else None
 
+    def step(self, value: Value, step: str, origin: Outline) -> Value:
+        """The standard library names no type of ours, so all that it gives is foreign."""
+        held = self.evaluator.content(value)
+        if step == _FIRST and not (isinstance(held, Foreign) and held.type == TUPLE):
+            return held  # as in `value, ok := table[key]`
+        if isinstance(held, Instance) and step.isidentifier():
+            is_promoted = not self.evaluator.member(held, step) and self._embeds_standard(held.type)
+            return _SOMETHING_STANDARD if is_promoted else None
+        if not isinstance(held, External | Foreign) or not _is_standard(held):
+            return None
+        package, _, name = held.type.removeprefix(_STANDARD).partition(" ")
+        if package and not name:
+            is_generic = step in _library().words.get(f"{package} generic", ())
+            return External() if is_generic else External(f"{held.type} {step}")
+        return None if step in (model.INSTANCE, model.MANY) else _SOMETHING_STANDARD
+
+    @memoized()
+    def _embeds_standard(self, type: Type) -> bool:
+        """Whether it embeds types from outside the repository, and only the standard library's."""
+        types = (type, *self.ancestry.ancestors([type]))
+        bases = (base for each in types for base in self.types.bound(each, model.BASE))
+        values = (self.evaluator.evaluate(b.value, o, b.line, header=True) for o, b in bases)
+        foreign = [each for each in values if not self.evaluator.as_type(each)]
+        return bool(foreign) and all(map(_is_standard, foreign))
+
+    def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
+        """A standard value reaches our methods only through one of the library's interfaces."""
+        if symbols_of(found) or not ref.receiver:
+            return None
+        receiver = self.evaluator.content(self.evaluator.evaluate(ref.receiver, outline, ref.line))
+        if not isinstance(receiver, External | Foreign) or not _is_standard(receiver):
+            return None
+        name, library = receiver.type.removeprefix(_STANDARD), _library()
+        if name and " " not in name:
+            return None  # a package
+        is_declared = name and isinstance(receiver, Foreign)
+        interfaces = [library.words.get(name, frozenset())] if is_declared else library.returned
+        needed = (",".join(sorted(each)) for each in interfaces if ref.name in each)
+        return ForeignMember(_STANDARD + " ".join(needed))
+
+    def built_with(self, symbols: Sequence[Symbol], outline: Outline) -> Sequence[Symbol]:
+        """A package has a name twice only in files that build constraints keep apart."""
+        return symbols
+
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
-        """A receiver that is a single name may be a package."""
-        return True if ref.receiver.isidentifier() else None
+        """A receiver that is a single name may be a package, or the type in `T.Method(value)`."""
+        is_name = ref.receiver.isidentifier()
+        if ref.role == "call" and target.chunk.kind in CALLABLE_KINDS:
+            arity = self.arity(target, target.chunk.name)
+            if not fits(arity, ref.arguments) and not (is_name and fits(arity, ref.arguments - 1)):
+                return False
+        return True if is_name else None
 
     def may_implement(self, type: Type, foreign: str) -> bool:
-        """Nothing declares an interface, so we go by how the names of interfaces usually end."""
-        return foreign.endswith(("er", "or", "Interface", "Conn", "Context"))
+        """`foreign` is a type's name, or the lists of methods that `revise` made."""
+        if not foreign.startswith(_STANDARD):
+            return bool(foreign) and foreign != TUPLE  # a dependency's type may be an interface
+        if type.kind == "interface":
+            return False
+        interfaces = (each.split(",") for each in foreign.removeprefix(_STANDARD).split())
+        if not self.ancestry.is_complete(type):
+            return any(interfaces)
+        instance, member = Instance(type), self.evaluator.member
+        return any(all(member(instance, name) for name in methods) for methods in interfaces)

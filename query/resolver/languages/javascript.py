@@ -7,11 +7,13 @@ from posixpath import dirname, join, normpath
 
 from ....indexer.extract.references import model
 from ....indexer.extract.references.model import Ref
+from ....indexer.languages import CALLABLE_KINDS
 from ...deadline import check_deadline
 from ...index.snapshot import File, Symbol
 from ...manifests import npm
 from ...manifests.files import table
 from ..family import Family, Resolve
+from ..memo import memoized
 from ..outline import Outline, folders_above
 from ..rules import words
 from ..values import External, Module, Named, Value, symbols_of
@@ -21,6 +23,7 @@ _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d
 _PLATFORMS = ("", ".native", ".ios", ".android", ".web")  # React Native picks one of these
 _COMPILED = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _OUTPUT_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out)/((esm|cjs|types)/)?")
+_ARROW = re.compile(r"= *(async *)?(<[^=]*>)?(\(|[\w$]+ *=>)")
 _NODE = words(
     "assert buffer child_process crypto events fs http http2 https net os path process"
     " querystring readline stream tls url util vm worker_threads zlib"
@@ -37,6 +40,10 @@ class JavaScript(Components):
     vague_types = Family.vague_types | words(
         "Omit Pick Record ReturnType InstanceType Awaited Extract Exclude Parameters"
     )
+
+    @classmethod
+    def keeps_self(cls, function: Symbol) -> bool:
+        return bool(_ARROW.search(function.chunk.signature.partition("function")[0]))
 
     def exported(self, module: Module, outline: Outline, name: str) -> Value:
         """Also what a CommonJS file exports by assigning to `exports` or to `module.exports`."""
@@ -59,9 +66,41 @@ class JavaScript(Components):
         """`const name = require(...)` inside a function is stored as a member of the module."""
         if isinstance(found, Named) or not ref.receiver:
             return super().revise(ref, outline, found, resolve)
+        if found is None and ref.receiver.endswith(model.CALL):
+            callee = ref.receiver.removesuffix(model.CALL).rstrip()
+            return self._returned(self.evaluator.evaluate(callee, outline, ref.line), ref.name)
         module = self.evaluator.evaluate(ref.receiver, outline, ref.line)
         found = self.evaluator.member(module, model.DEFAULT) if isinstance(module, Module) else None
         return found if any(each.chunk.name == ref.name for each in symbols_of(found)) else None
+
+    def _returned(self, factory: Value, name: str) -> Value:
+        """A function that a factory defines and hands out in an object: `return { start }`."""
+        if len(symbols_of(factory)) != 1:
+            return None
+        function = symbols_of(factory)[0]
+        outline, chunk = self.project.outline(function.file), function.chunk
+        if chunk.kind not in CALLABLE_KINDS or (chunk.name, chunk.line) in outline.results:
+            return None
+        inner = outline.inside(function, name)
+        keys = (ref.line for ref in outline.refs(name) if ref.receiver.endswith(model.KEY))
+        is_key = any(outline.within(line) == function for line in keys)
+        is_member = is_key or all(each.chunk.kind == "method" for each in inner)
+        return Named(tuple(inner)) if len(inner) == 1 and is_member else None
+
+    def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
+        is_member = ref.receiver and not ref.receiver.startswith(model.MODULE)
+        return False if is_member and self._never_leaves(target) else None
+
+    @memoized()
+    def _never_leaves(self, symbol: Symbol) -> bool:
+        """Whether a module only calls its function, so that no object can hold it."""
+        outline, chunk = self.project.outline(symbol.file), symbol.chunk
+        if chunk.kind != "function" or chunk.qualified != chunk.name or "export" in chunk.tags:
+            return False
+        is_module = any("export" in each.chunk.tags for each in outline.definitions)
+        is_called_only = all(ref.role == "call" for ref in outline.refs(chunk.name))
+        is_declared = re.match(r"(async )?function\b|const ", chunk.signature) is not None
+        return is_module and is_declared and is_called_only and chunk.name not in outline.aliases
 
     def other_names(self, symbol: Symbol, visited: set[str]) -> Iterator[str]:
         yield from super().other_names(symbol, visited)

@@ -3,19 +3,24 @@
 import builtins
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from posixpath import basename, dirname, join
 from sys import stdlib_module_names
 
 from ....indexer.extract.references import model
+from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
 from ...manifests.pyproject import projects
-from ..family import Family, per_snapshot
+from ..family import Family, Resolve, per_snapshot
+from ..memo import memoized
 from ..outline import LOCAL_SCOPES, Outline, closeness, folders_above
 from ..rules import words
-from ..values import External, Module, Named, Value
+from ..values import External, Foreign, Function, Instance, Module, Named, Value, symbols_of
 
 _FIXTURE = re.compile(r"@(\w+\.)?fixture\b")
 _COLLECTED = re.compile(r"conftest\.py|test_.*|.*_test\.py")  # the files that pytest reads itself
+_DECORATOR = re.compile(r"@([\w.]+)(\(?)")
+_FILE = Foreign("open")
 _YIELD = re.compile(r"\s*yield\b")
 _OWN_NAME_SAMPLE = 40  # files
 
@@ -26,10 +31,11 @@ class Python(Family):
     invoke = "__call__"
     copiers = ("replace", "_replace", "evolve")
     enter = ("__enter__", "__aenter__")
-    builtin_types = words("str bytes bytearray int float bool dict list set frozenset tuple")
+    builtin_types = words("str bytes bytearray int float bool dict list set frozenset tuple open")
     vague_types = Family.vague_types | words("TypeVar Union Annotated Protocol Generic NewType")
     vague_types |= {"MagicMock"}
-    takes_element = Family.takes_element | {"popleft"}
+    takes_element = Family.takes_element | {"popleft", "__getitem__", "__next__"}
+    iterates = ("__iter__", "__next__")
 
     def is_structural(self, type: Symbol) -> bool:
         return "Protocol" in type.chunk.signature
@@ -76,6 +82,48 @@ class Python(Family):
         result = self.evaluator.step(fixture, model.CALL, outline)
         yields = fixture and any(map(_YIELD.match, fixture.symbols[0].source))
         return self.evaluator.step(result, model.ELEMENT, outline) if yields else result
+
+    def step(self, value: Value, step: str, origin: Outline) -> Value:
+        if step == model.ENTERED and value == _FILE:
+            return value
+        decorated = self._decorated(value) if step.isidentifier() else None
+        return decorated and self.evaluator.member(decorated, step, origin)
+
+    def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
+        if found or not ref.receiver:
+            return None
+        decorated = self._decorated(self.evaluator.evaluate(ref.receiver, outline, ref.line))
+        return decorated and self.evaluator.member(decorated, ref.name, outline)
+
+    def _decorated(self, value: Value) -> Instance | None:
+        """The object that a decorator puts in a function's place, as `@click.group()` does."""
+        functions = [each for each in symbols_of(value) if each.chunk.kind == "function"]
+        found = {self._made_by_decorator(each) for each in functions}
+        return found.pop() if len(found) == 1 else None
+
+    @memoized()
+    def _made_by_decorator(self, function: Symbol) -> Instance | None:
+        evaluator, chunk = self.evaluator, function.chunk
+        written = _DECORATOR.match(chunk.annotations[0]) if chunk.annotations else None
+        if written is None:
+            return None
+        outline = self.project.outline(function.file)
+        decorator = evaluator.evaluate(written[1].replace(".", " "), outline, chunk.first)
+        # Of overloads, some take the function, and some give what takes it.
+        overloads = [Named((each,)) for each in symbols_of(decorator)]
+        results = [evaluator.step(each, model.CALL, outline) for each in overloads]
+        if written[2]:
+            results = [each.result for each in results if isinstance(each, Function)]
+        else:
+            results = [each for each in results if not isinstance(each, Function)]
+        found = set(results) - {None}
+        made = found.pop() if len(found) == 1 else None
+        return made if isinstance(made, Instance) else None
+
+    def built_with(self, symbols: Sequence[Symbol], outline: Outline) -> Sequence[Symbol]:
+        """One branch of an `if` or a `try` imports a function, and another defines it."""
+        is_top_level = all(s.chunk.kind == "function" and s.chunk.parent < 0 for s in symbols)
+        return symbols if is_top_level and not any(s.chunk.annotations for s in symbols) else ()
 
     def submodule(self, module: Module, name: str, found: Value) -> Value:
         return found or self._module(join(module.stem, name))

@@ -42,6 +42,18 @@
   arguments: (arguments . (arrow_function body: (call_expression) @inner))
   (#match? @_f "^(lazy\\w*|dynamic|loadable|defineAsyncComponent)$") (#match? @inner "^import\\(")) @same
 
+; Tests of a type
+(if_statement condition: (_ (binary_expression left: (identifier) @narrowed "instanceof" right: (_) @type))
+  consequence: (_) @region)
+(binary_expression left: (binary_expression left: (identifier) @narrowed "instanceof" right: (_) @type)
+  "&&" right: (_) @region)
+(ternary_expression condition: (binary_expression left: (identifier) @narrowed "instanceof" right: (_) @type)
+  consequence: (_) @region)
+(if_statement
+  condition: (_ (unary_expression "!" (_ (binary_expression left: (identifier) @narrowed "instanceof" right: (_) @type))))
+  consequence: [(return_statement) (throw_statement) (continue_statement)
+    (statement_block [(return_statement) (throw_statement) (continue_statement)] .)]) @after
+
 ; Labels
 (object [(pair key: (property_identifier) @label.key) (shorthand_property_identifier) @label.key
   (method_definition name: (property_identifier) @label.key)]) @receiver
@@ -65,7 +77,8 @@
 (class_declaration name: (_) @definition) @scope.type
 (class name: (_)? @definition) @scope.type
 (return_statement (_) @result)
-(arrow_function body: [(new_expression) (call_expression) (identifier)] @result)
+(arrow_function body: [(new_expression) (call_expression) (identifier) (member_expression)
+  (parenthesized_expression) (await_expression) (this)] @result)
 
 ; Variables
 (variable_declarator name: (identifier) @variable value: (_) @value)
@@ -76,6 +89,8 @@
 (shorthand_property_identifier_pattern) @variable
 (pair_pattern value: (identifier) @variable)
 (array_pattern (identifier) @variable)
+(variable_declarator name: (array_pattern) @pattern value: (_) @value (#not-match? @pattern "[\\[,]\\s*,"))
+(for_in_statement left: (array_pattern) @pattern "of" right: (_) @each (#not-match? @pattern "[\\[,]\\s*,"))
 (rest_pattern (identifier) @variable)
 (assignment_pattern left: (identifier) @variable)
 (for_in_statement left: (identifier) @variable)
