@@ -237,3 +237,11 @@ def test_calls_in_tests_keep_their_callers_where_their_source_would_cost_more_th
     assert repo.ask(Refs(symbol="rate", role="call")).content.endswith(
         "2 bill: def bill(): rate(0)\ntest_a.py:3,4 test_rate"
     )
+
+
+def test_the_summary_leaves_the_name_to_the_sketch_if_that_keeps_within_rg(repo):
+    text = "class ShoppingBasket {\n    fun load() {}\n    init { load() }\n}\n"
+    repo.commit({"ShoppingBasket.kt": text})
+    content = repo.ask(Lookup(symbol="load")).content
+    assert content.endswith("1 usage\nShoppingBasket.kt:2-2\nfun load()\nuse 3")
+    assert "ShoppingBasket.load" not in content

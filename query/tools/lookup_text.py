@@ -162,6 +162,9 @@ class LookupText:
         for quoted in [0] if self._findings.role else QUOTED_PER_FILE[1:]:
             if len(text) > room:
                 text = self._laid_out(page, symbols, quoted)
+        if len(text) > room and self.has_sketches and symbols:  # the sketches have the name too
+            shorter = self._laid_out(page, symbols, 0, has_title=False)
+            return shorter if len(shorter) <= room else text
         return text
 
     def _laid_out(
@@ -170,11 +173,12 @@ class LookupText:
         symbols: Sequence[Symbol],
         quoted: int,
         sketch_tokens: int = 0,
+        has_title: bool = True,
     ) -> str:
         files: dict[File, _FileText] = defaultdict(_FileText)
         for symbol in symbols:
             if self.has_sketches:
-                self._add_sketch(files[symbol.file], symbol, sketch_tokens)
+                self._add_sketch(files[symbol.file], symbol, sketch_tokens, has_title)
             else:
                 files[symbol.file].numbers["def", ""].append(symbol.chunk.line)
         defining = set(files)
@@ -188,20 +192,23 @@ class LookupText:
         def order(file: File) -> tuple[bool, bool, bool]:
             return file not in defining, is_prose(file.path), "test" in file.tags
 
-        lines = [] if page.offset else [self._summary()]
+        lines = [] if page.offset else [self._summary(has_title)]
         lines += under_folders({file.path: str(files[file]) for file in sorted(files, key=order)})
         if symbols and (left := len(self._findings.symbols) - len(symbols)):
             lines.append(more_definitions(left))
         return "\n".join(lines)
 
-    def _add_sketch(self, text: _FileText, symbol: Symbol, spare_tokens: int) -> None:
-        """Its heading has only what neither the sketch nor the summary says."""
+    def _add_sketch(
+        self, text: _FileText, symbol: Symbol, spare_tokens: int, has_title: bool
+    ) -> None:
+        """Its heading has only what the sketch, the summary and the file's name do not say."""
         chunk = symbol.chunk
         tokens = min(count_tokens(chunk.signature), LONGEST_SIGNATURE) + spare_tokens
         sketch, owner = sketch_of(symbol, tokens), chunk.qualified.removesuffix(f".{chunk.name}")
+        is_owner_known = has_title or owner == title_path(symbol.file.path)[-1]
         if chunk.name not in sketch:
             name = f" {chunk.qualified}"
-        elif len(self._findings.names) == 1 or owner == chunk.name == chunk.qualified:
+        elif chunk.name == chunk.qualified or (is_owner_known and len(self._findings.names) == 1):
             name = ""
         else:
             name = f" in {owner}"
@@ -239,11 +246,12 @@ class LookupText:
         else:
             text.numbers["use", entry.target].append(entry.line)
 
-    def _summary(self) -> str:
+    def _summary(self, has_title: bool) -> str:
         """An empty list never claims that nothing uses the symbol, only that nothing was found."""
         findings = self._findings
         name = next(iter(findings.names)) if len(findings.names) == 1 else findings.argument
-        opening = f"{findings.no_definition} " if findings.no_definition else f"{name}: "
+        title = f"{name}: " if has_title else ""
+        opening = f"{findings.no_definition} " if findings.no_definition else title
         filtered = findings.filtered_usages + findings.filtered_mentions
         asides = [f"{filtered:,} more outside the filter"] if filtered else []
         # A function that is passed as a value is called somewhere that we do not see.
