@@ -158,7 +158,7 @@ def _run(
             return call, request.run(call)
 
     with storage_errors():
-        return session.store.repairing(run)
+        return session.repairing(run)
 
 
 def _baseline(request: Request[Any], call: Call, draft: Draft[Any]) -> int | None:

@@ -160,10 +160,8 @@ def test_a_submodule_is_a_repository_of_its_own(repo, origin):
     repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", origin.root, "lib")
     repo.commit()
     follows_work(Repo(repo.root / "lib"))
-    assert seen(repo).keys() == {".gitmodules", "lib"}
-    assert Scrooge(repo.root).ask(Status()).data["skipped"] == [
-        {"path": "lib", "reason": "submodule"}
-    ]
+    inner = {f"lib/{path}" for path in seen(Repo(repo.root / "lib"))}
+    assert seen(repo).keys() == {".gitmodules", *inner}
 
 
 def test_a_plain_folder_that_later_becomes_a_repository(tmp_path, monkeypatch):

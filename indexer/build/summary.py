@@ -19,6 +19,7 @@ from ..base.shorten import shorten
 from ..display.conventions import find_conventions
 from ..display.sketch import sketch
 from ..fingerprint import engine
+from ..git.entries import SUBMODULE
 from ..languages import is_code
 from ..source.roles import tested_name
 
@@ -85,13 +86,19 @@ def _overview(view: View, code: Sequence[int]) -> str:
     paths, languages, tags = map(view.column, ("path", "language", "tags"))
     counts = Counter(languages[each] for each in code)
     leading = nsmallest(SHOWN, counts, key=lambda name: (-counts[name], name))
-    text = f"Scrooge has indexed {np.count_nonzero(view.ranks):,} files here"
+    reasons = zip(view.live_column("path"), view.live_column("skipped"), strict=True)
+    nested = sorted(path for path, reason in reasons if reason == SUBMODULE)
+    text = f"Scrooge has indexed {np.count_nonzero(view.ranks) - len(nested):,} files here"
     if leading:
         text += f" ({', '.join(f'{name} {counts[name]:,}' for name in leading)})"
     ranks = view.ranks.tolist()
     central = [each for each in code if "test" not in tags[each] and paths[each].isprintable()]
     if central := nsmallest(SHOWN, central, key=lambda each: (-ranks[each], paths[each])):
         text += f". The most relied on: {', '.join(paths[each] for each in central)}"
+    if nested:
+        names = ", ".join(path if path.isprintable() else ascii(path) for path in nested[:SHOWN])
+        more = f" and {len(nested) - SHOWN} more" if nested[SHOWN:] else ""
+        text += f". It also searches the repositories inside, or says why not: {names}{more}"
     return text + "."
 
 

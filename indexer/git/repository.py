@@ -55,7 +55,7 @@ def find_repository(start: Path | str | None = None) -> Repository:
         raise ScroogeError(f"{folder} is not a folder; name a repository with -C or repo_path")
     home = Path(os.path.realpath(os.path.expanduser("~")))
     if folder == home or folder == folder.parent or folder in home.parents:
-        found = None if folder in (home, folder.parent) else _repository_at(folder)
+        found = None if folder in (home, folder.parent) else repository_at(folder)
         if found:
             return found
         raise ScroogeError(
@@ -64,7 +64,7 @@ def find_repository(start: Path | str | None = None) -> Repository:
         )
     # A dotfiles repository in the home folder does not own every project below it.
     around = [each for each in (folder, *folder.parents) if each not in (home, each.parent)]
-    enclosing = filter(None, map(_repository_at, around))
+    enclosing = filter(None, map(repository_at, around))
     if found := next(enclosing, None):
         # What looks like a bare repository may be some files of the one around it.
         outer = next(enclosing, None) if found.is_bare and found.root in around else None
@@ -75,7 +75,7 @@ def find_repository(start: Path | str | None = None) -> Repository:
     return Repository(folder)
 
 
-def _repository_at(folder: Path) -> Repository | None:
+def repository_at(folder: Path) -> Repository | None:
     git_dir = folder / ".git"
     if os.path.isfile(git_dir):
         git_dir = _follow(git_dir, "gitdir:")

@@ -24,6 +24,13 @@ def resolve_commit(repo: Repository, rev: str) -> str:
     return commit
 
 
+def has_commit(repo: Repository, rev: str) -> bool:
+    try:
+        return bool(resolve_commit(repo, rev))
+    except ScroogeError:
+        return False
+
+
 def pack_state(repo: Repository) -> str:
     """Empty in a full clone. In a partial one, it changes when absent blobs may have arrived."""
     packs = ((repo.common_dir or repo.root) / "objects" / "pack").glob("*.promisor")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..base.guarded import discard
 from .command import GitError, git
+from .nested import is_worktree_of
 from .private_index import PrivateIndex
 from .repository import Repository
 
@@ -46,8 +47,10 @@ def work_tree_status(repo: Repository, folder: Path) -> WorkTreeStatus:
     for row in output.split(b"\0"):
         if row.startswith(b"# branch.oid ") and b"(" not in row:
             head = row.split()[2].decode()
-        elif row.startswith(b"? ") and not row.endswith(b"/"):  # a folder is another repository
-            untracked.add(row[2:])
+        elif row.startswith(b"? "):
+            # A folder is another repository, which is listed as a submodule would be.
+            if not (row.endswith(b"/") and is_worktree_of(repo, repo.root / os.fsdecode(row[2:]))):
+                untracked.add(row[2:].removesuffix(b"/"))
         elif row.startswith(b"1 "):
             # The first letter is what is staged, and the second what has happened on disk since.
             is_gone = row[2:4] == b"D." or row[3:4] == b"D"

@@ -30,6 +30,7 @@ LIMITS = (
     "parse_seconds",
     "request_seconds",
     "max_files",
+    "max_repositories",
     "max_query_chars",
     "max_token_budget",
     "max_bundle_bytes",
@@ -37,7 +38,7 @@ LIMITS = (
     "keep_branch_days",
 )
 _LEAST = {"rrf_k": 0, "keep_commits": 0, "keep_branch_days": 0, "sketch_max_tokens": 20}
-_LEAST |= {"min_token_budget": 20, "max_token_budget": 100}
+_LEAST |= {"min_token_budget": 20, "max_token_budget": 100, "max_repositories": 0}
 _MOST = {"parse_seconds": 86_400, "request_seconds": 86_400, "rrf_k": 1_000_000}
 
 
@@ -61,6 +62,7 @@ class Settings:
     parse_seconds: float = 5
     request_seconds: float = 20
     max_files: int = 1_000_000
+    max_repositories: int = 32  # inside this one, such as submodules; 0 leaves them all out
     max_query_chars: int = 100_000
     min_token_budget: int = 100
     max_token_budget: int = 50_000

@@ -15,7 +15,7 @@ def walk_folder(
 ) -> list[str]:
     """The sorted paths that are in, by `rules` and by the `.gitignore` files on the way.
 
-    Links are listed, not followed. Repositories inside the folder are left out, as git does.
+    Links are listed, not followed. So are the repositories inside the folder.
     `left_out` is given the files that `rules` exclude, and such folders, each with a slash.
     """
     left_out = [] if left_out is None else left_out
@@ -24,6 +24,8 @@ def walk_folder(
     while pending:
         prefix, positions = pending.pop()
         entries = list_folder(root, prefix)
+        if prefix and not entries and os.path.lexists(root / prefix / ".git"):
+            found.add(prefix[:-1])
         positions += [_read_gitignore(entry) for entry in entries if entry.name == ".gitignore"]
         for entry in entries:
             path = prefix + entry.name

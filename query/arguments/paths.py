@@ -93,10 +93,14 @@ def why_not_indexed(snapshot: Snapshot, path: str, rev: str | None) -> str:
     `rev` is the revision that was asked for, if any. The files on disk say nothing about one.
     """
     shown = show_path(path)
+    for folder, reason in snapshot.left_out.items():
+        if path.startswith(f"{folder}/"):
+            return f"{shown} lies in {show_path(folder)}, which is not searched ({reason})"
+    prefix = snapshot.prefix_of(path)
     is_on_disk = any(os.path.lexists(snapshot.repo.root / each) for each in normal_forms(path))
     if rev is None and is_on_disk:
         reason = (
-            Selection(snapshot.settings).excluded(path)
+            Selection(snapshot.parts[prefix].settings).excluded(path.removeprefix(prefix))
             or "git ignores it, or it holds no indexed file"
         )
         return f"{shown} is not indexed ({reason}); see `scrooge config allow`"

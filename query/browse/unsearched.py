@@ -40,6 +40,14 @@ class Unsearched(NamedTuple):
 def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
     """By path. What git ignores is not among them, since `rg` would not search it either."""
     found = [*_without_text(snapshot)]
+    for prefix, part in snapshot.parts.items():
+        for each in _left_out(part, rev):
+            found.append(each._replace(path=prefix + each.path, name=prefix + each.name))
+    return sorted(found)
+
+
+def _left_out(snapshot: Snapshot, rev: str | None) -> Iterator[Unsearched]:
+    """The files that one repository's rules keep out of its index."""
     rules = snapshot.memo(Selection, lambda: Selection(snapshot.settings))
     indexed = snapshot.memo("indexed paths", lambda: frozenset(snapshot.paths))
     for path in _listed(snapshot, rules, rev):
@@ -48,8 +56,7 @@ def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
         check_deadline()
         name, reason = rules.left_out(path)
         if reason not in ("", INTERNAL) and (rev is not None or _exists(snapshot, name)):
-            found.append(Unsearched(path, _brief(reason), name, _is_expected(path, reason)))
-    return sorted(found)
+            yield Unsearched(path, _brief(reason), name, _is_expected(path, reason))
 
 
 def _is_expected(path: str, reason: str) -> bool:
@@ -121,7 +128,8 @@ def _without_text(snapshot: Snapshot) -> list[Unsearched]:
         return [
             Unsearched(paths[n], _brief(reasons[n]), paths[n], reasons[n] != SYMLINK)
             for n in snapshot.file_numbers
-            if reasons[n] and not has_text[n]
+            # Every answer has a notice of the repositories that were left out.
+            if reasons[n] and not has_text[n] and paths[n] not in snapshot.left_out
         ]
 
     return snapshot.memo("files without text", find)

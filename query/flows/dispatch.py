@@ -18,9 +18,12 @@ def implementations(resolver: Resolver, method: Symbol, receiver: Type | None) -
     def find() -> list[Symbol]:
         namesakes = resolver.definitions(name, owner.outline.family)
         callable_ = (each for each in namesakes if each.chunk.kind in CALLABLE_KINDS)
+        sees, home = resolver.reaches.sees, method.file
+        callable_ = (e for e in callable_ if sees(e.file, home.path) or sees(home, e.file.path))
         return [each for each in callable_ if _may_replace(resolver, each, owner, declared)]
 
-    return resolver.remember(("implementations", name, owner, declared), find) or []
+    key = "implementations", name, owner, declared, resolver.snapshot.prefix_of(method.file.path)
+    return resolver.remember(key, find) or []
 
 
 def _may_replace(resolver: Resolver, method: Symbol, owner: Type, declared: Type) -> bool:

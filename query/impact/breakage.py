@@ -68,6 +68,8 @@ def left_behind(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Iter
                     continue
                 if value is not None and ref.receiver:
                     continue
+                if not new.reaches.sees(outline.file, removed[0].file.path):
+                    continue
             yield Edge(outline.file, ref.line, within, ref.role, certainty or "possible")
 
 

@@ -201,7 +201,8 @@ class NearestTests:
             for file in self._spelling(chunk.name):
                 hints[file] += IN_A_STRING
         for file, hint in hints.items():
-            scores[file] = scores.get(file, 0) * (1 + hint) + hint * min(1, max(best, 0.1))
+            if self._resolver.reaches.sees(file, symbol.file.path):
+                scores[file] = scores.get(file, 0) * (1 + hint) + hint * min(1, max(best, 0.1))
 
     def _is_distinctive(self, symbol: Symbol) -> bool:
         name = symbol.chunk.name

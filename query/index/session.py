@@ -6,11 +6,11 @@ The imports inside functions keep numpy, Arrow and the builder off the paths tha
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ...indexer.artifacts.proof import OWNER_FILE
 from ...indexer.artifacts.store import Store
@@ -19,9 +19,9 @@ from ...indexer.base.guarded import try_lock
 from ...indexer.base.progress import Progress
 from ...indexer.base.wording import count_of
 from ...indexer.build.stats import Stats
-from ...indexer.errors import ScroogeError
+from ...indexer.errors import DamagedError, ScroogeError
 from ...indexer.fingerprint import fingerprint
-from ...indexer.git.entries import Changes
+from ...indexer.git.entries import SUBMODULE, Changes
 from ...indexer.git.repository import Repository
 from ...indexer.git.revisions import head_commit, resolve_commit
 from ...indexer.git.status import WorkTreeStatus, work_tree_status
@@ -32,8 +32,10 @@ if TYPE_CHECKING:
     from ...indexer.artifacts.load import Index
     from ...indexer.build.overlay import Overlay
     from ...indexer.build.workers.executor import Executor, LocalExecutor
+    from .nested import Gathering
     from .snapshot import Snapshot
 
+T = TypeVar("T")
 KEPT_SNAPSHOTS = 3
 MOST_ATTEMPTS = 5
 LARGE_OVERLAY = 200  # files
@@ -59,6 +61,8 @@ class Session:
         self._store: tuple[object, Store] | None = None
         self._overlay: Overlay | None = None
         self._request_lock = Lock()
+        self._inner: dict[Repository, Session] = {}
+        self._joined: deque[Snapshot] = deque(maxlen=KEPT_SNAPSHOTS)
 
     def progress(self, stage: str, done: int, total: int) -> None:
         """Every wait and every build reports here, so this is where cancellation is noticed."""
@@ -110,10 +114,58 @@ class Session:
             return work_tree_status(self.repo, self.store.worktree / "index")
         return WorkTreeStatus(head_commit(self.repo), set(), set())
 
-    def snapshot(self, settings: Settings, rev: str | None, notes: list[str]) -> Snapshot:
-        """The index of `rev`, or of the files as they are now. Waits for the first stage only."""
-        commit = None if rev is None else resolve_commit(self.repo, rev)
-        snapshot, work = self.refresh(settings, commit)
+    def inner(self, repo: Repository) -> Session:
+        """The session of this repository or one inside it, which this session's lock covers."""
+        if repo == self.repo:
+            return self
+        if repo not in self._inner:
+            self._inner[repo] = Session(repo, self._progress)
+        return self._inner[repo]
+
+    def repairing(self, work: Callable[[], T]) -> T:
+        """As `Store.repairing`, for the stores of the repositories inside this one too."""
+
+        def attempt() -> T:
+            try:
+                return work()
+            except DamagedError as error:
+                for session in self._inner.values():
+                    session.store.discard_damaged(error)
+                raise
+
+        return self.store.repairing(attempt)
+
+    def own_commit(self, settings: Settings, rev: str | None) -> str | None:
+        """The commit that `rev` names here. None in a folder of clones, where each has its own."""
+        if rev is None:
+            return None
+        if not self.repo.is_git and settings.max_repositories:
+            self.store.prepare()
+            if any(
+                each and each.skipped == SUBMODULE for each in self.check(settings).changes.values()
+            ):
+                return None
+        return resolve_commit(self.repo, rev)
+
+    def snapshot(
+        self, settings: Settings, rev: str | None, notes: list[str], later: Snapshot | None = None
+    ) -> Snapshot:
+        """The index of `rev`, or of the files as they are now. Waits for the first stage only.
+
+        It takes in the repositories inside this one. `later` is one that it will be compared with.
+        """
+        snapshot, work = self.refresh(settings, self.own_commit(settings, rev))
+        if settings.max_repositories and (snapshot.nested or (later and len(later.parts) > 1)):
+            from .nested import Gathering
+
+            def open_one(session: Session, settings: Settings, commit: str | None) -> Snapshot:
+                part, its_work = session.refresh(settings, commit, executor=self.executor)
+                work.extend(its_work)
+                return part
+
+            found = Gathering(self, snapshot, open_one, rev, later)
+            snapshot = self._joined_of(found)
+            notes += found.notices()
         if self.store.notice:
             notes.append(self.store.notice)
         if files := sum(stats["filesProcessed"] for stats in work):
@@ -201,7 +253,22 @@ class Session:
         self._snapshots.append(Snapshot(self.repo, settings, index))
         return self._snapshots[-1]
 
+    def _joined_of(self, found: Gathering) -> Snapshot:
+        from .joined import JoinedSnapshot
+
+        for snapshot in self._joined:
+            if (snapshot.parts, snapshot.left_out) == (found.parts, found.left_out):
+                return snapshot
+        self._joined.append(JoinedSnapshot(found.parts, found.left_out))
+        in_use = {part.repo for snapshot in self._joined for part in snapshot.parts.values()}
+        for repo in self._inner.keys() - in_use:
+            self._inner.pop(repo).close()
+        return self._joined[-1]
+
     def close(self) -> None:
         self._snapshots.clear()
+        self._joined.clear()
+        while self._inner:
+            self._inner.popitem()[1].close()
         if "executor" in self.__dict__:
             self.executor.close()

@@ -19,7 +19,7 @@ from ...indexer.errors import ScroogeError
 from ...indexer.git.revisions import resolve_commit
 from ...indexer.settings import Settings, load_settings
 from .session import Session
-from .upkeep import build
+from .upkeep import build_one
 
 
 class Unpacked(NamedTuple):
@@ -41,7 +41,7 @@ def pack(session: Session, output: Path, rev: str = "HEAD", vectors: bool = True
     path.parent.mkdir(parents=True, exist_ok=True)
 
     def write() -> Packed:
-        built = build(session, commit, vectors=vectors)
+        built = build_one(session, commit, vectors=vectors)
         if vectors and count_missing(built.snapshot):
             cause = built.model_error or "some are missing"
             raise ScroogeError(f"cannot pack vectors ({cause}); --no-vectors packs without them")
@@ -71,7 +71,7 @@ def unpack(session: Session, source: Path, vectors: bool = True) -> Unpacked:
             continue
         executor = session.executor
         executor.parsed = executor.embedded = 0
-        notes += build(session, vectors=vectors).notes
+        notes += build_one(session, vectors=vectors).notes
         work = executor.parsed, executor.embedded
         return Unpacked(path, contents, *work, time.monotonic() - started, refusals + notes)
     raise ScroogeError(f"{refusals[0]}; fetch the bundle again, or index with `scrooge build`")

@@ -1,6 +1,7 @@
 """Work on the index that a user asks for: build, verify and collect."""
 
 import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...githooks.builder import client
@@ -13,8 +14,10 @@ from ...indexer.embedding.model import ModelError
 from ...indexer.errors import storage_errors
 from ...indexer.git.revisions import resolve_commit
 from ...indexer.settings import Settings, load_settings
+from .nested import Gathering
 from .session import Session
 from .snapshot import Snapshot
+from .stored import stored
 
 
 class Built(NamedTuple):
@@ -26,6 +29,35 @@ class Built(NamedTuple):
 
 @storage_errors()
 def build(
+    session: Session,
+    rev: str | None = None,
+    full: bool = False,
+    vectors: bool = True,
+    executor: Executor | None = None,
+    settings: Settings | None = None,
+    detached: bool = False,
+) -> Built:
+    """`build_one` for this repository, and for each one inside it. The snapshot is its own."""
+    started, settings = time.monotonic(), settings or load_settings(session.repo)
+    executor = executor or session.executor
+    commit = session.own_commit(settings, rev)
+    top = build_one(session, commit, full, vectors, executor, settings, detached)
+    if not top.snapshot.nested:
+        return top
+    builds = [top]
+
+    def open_one(inner: Session, settings: Settings, commit: str | None) -> Snapshot:
+        # Searches start the builders of the others, a few at a time.
+        embeds = vectors and not detached and not top.model_error
+        builds.append(build_one(inner, commit, full, embeds, executor, settings, detached))
+        return builds[-1].snapshot
+
+    notes = top.notes + Gathering(session, top.snapshot, open_one, rev).notices()
+    return top._replace(stats=total_stats([each.stats for each in builds], started), notes=notes)
+
+
+@storage_errors()
+def build_one(
     session: Session,
     rev: str | None = None,
     full: bool = False,
@@ -70,15 +102,31 @@ def build(
 @storage_errors()
 def verify(session: Session) -> list[str]:
     """Check every artifact and remove the damaged ones, for a build to replace. Lists those."""
-    with client.as_builder(session.store, session.progress):
-        return discard_all_damaged(session.store)
+    damaged = []
+    for prefix, each in _with_stores(session):
+        with client.as_builder(each.store, session.progress):
+            damaged += [prefix + line for line in discard_all_damaged(each.store)]
+    return damaged
 
 
 @storage_errors()
 def collect_garbage(session: Session) -> int:
     """Returns the bytes freed."""
-    store, settings = session.store, load_settings(session.repo)
-    before = store.disk_bytes()
-    with client.as_builder(store, session.progress):
-        Builder(store).collect(settings)
-    return max(0, before - store.disk_bytes())
+    freed = 0
+    for _, each in _with_stores(session):
+        store, settings = each.store, load_settings(each.repo)
+        before = store.disk_bytes()
+        with client.as_builder(store, session.progress):
+            Builder(store).collect(settings)
+        freed += max(0, before - store.disk_bytes())
+    return freed
+
+
+def _with_stores(session: Session) -> Iterator[tuple[str, Session]]:
+    """This repository, and then those inside it that have an index, each with its prefix."""
+    yield "", session
+    settings = load_settings(session.repo)
+    parts = session.repairing(lambda: stored(session, settings, None)).snapshot.parts
+    for prefix, part in parts.items():
+        if prefix and (inner := session.inner(part.repo)).store.path.is_dir():
+            yield prefix, inner

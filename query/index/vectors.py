@@ -4,11 +4,14 @@ A few missing vectors are made here, and many by the builder. FAISS and the buil
 imported where they are needed, so that a lexical search does not pay for them.
 """
 
+from itertools import islice
+
 import numpy as np
 
 from ...indexer.artifacts.store import age
 from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.base.checksummed import read_checksummed
+from ...indexer.base.wording import show_path
 from ...indexer.embedding.embedder import QUERY_TOKENS, load_embedder, start_loading
 from ...indexer.embedding.model import ModelError, find_model, is_downloadable
 from ...indexer.embedding.text import query_text
@@ -19,6 +22,7 @@ from .snapshot import Snapshot
 
 MOST_EMBEDDED = 150  # texts, within one request
 MOST_EXAMINED = 4000  # chunks without a vector, most of which may only need one copied
+MOST_BUILDERS = 2
 RETRY_SECONDS = 600  # after a failed download
 
 
@@ -37,12 +41,15 @@ def query_vector(
     """
     from ...indexer.build.vectors import share_done
 
-    if not snapshot.settings.vectors:
+    # Chunks without vectors would lose to all others, so one repository decides for all.
+    if off := [prefix for prefix, part in snapshot.parts.items() if not part.settings.vectors]:
+        cause = "the `vectors` setting is off" + (f" in {show_path(off[0])}" if off[0] else "")
         if is_required:
-            raise ScroogeError("the `vectors` setting is off; turn it on, or use another mode")
+            raise ScroogeError(f"{cause}; turn it on, or use another mode")
+        notes += [f"lexical ranking, {cause}"] if off[0] else []
         return None
     try:
-        if not _complete(session, snapshot):
+        if not _all_complete(session, snapshot):
             done = f"vectors {int(100 * share_done(snapshot))}% built"
             notes.append(done if is_required else f"{done}: lexical ranking")
             if not is_required:
@@ -56,6 +63,12 @@ def query_vector(
             raise ModelError(reason) from None
         notes.append(f"lexical ranking, {reason}")
         return None
+
+
+def _all_complete(session: Session, snapshot: Snapshot) -> bool:
+    """Each repository has its own builder, so only a few are asked at a time."""
+    waiting = (part for part in snapshot.parts.values() if not _complete(session, part))
+    return not list(islice(waiting, MOST_BUILDERS))
 
 
 def _complete(session: Session, snapshot: Snapshot) -> bool:
@@ -74,7 +87,7 @@ def _complete(session: Session, snapshot: Snapshot) -> bool:
     find_model()
     if missing <= MOST_EXAMINED:
         gaps = [layer for layer in snapshot.layers if len(missing_rows(layer))]
-        fillings = [Filling(session.store, layer) for layer in gaps]
+        fillings = [Filling(session.inner(snapshot.repo).store, layer) for layer in gaps]
         if sum(map(len, fillings)) <= MOST_EMBEDDED:
             for filling in fillings:
                 list(filling.run(session.executor))
@@ -99,5 +112,5 @@ def _ask_builder(session: Session, snapshot: Snapshot) -> None:
     from ...githooks.builder.client import request_vectors
     from ...githooks.builder.queue import BuildJob
 
-    job = BuildJob(str(session.repo.root), snapshot.commit, snapshot.settings.to_dict())
-    request_vectors(session.store, job)
+    job = BuildJob(str(snapshot.repo.root), snapshot.commit, snapshot.settings.to_dict())
+    request_vectors(session.inner(snapshot.repo).store, job)

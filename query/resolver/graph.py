@@ -51,7 +51,7 @@ def _dependencies(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Edg
     listed: set[Hashable] = set()  # many calls may mean the same many overloads
     for symbol in symbols:
         outline, chunk = resolver.outline(symbol.file), symbol.chunk
-        if overridden := _overridden(resolver, symbol):
+        if overridden := _overridden(resolver.reaches.of(symbol.file), symbol):
             yield _to(overridden, "override")
         for ref in outline.refs_between(chunk.first, chunk.last):
             check_deadline()
@@ -81,7 +81,7 @@ def guesses(resolver: Resolver, ref: Ref, outline: Outline) -> list[Symbol]:
     """The methods that a call on an unknown receiver may mean, if they are few."""
     if ref.role != "call" or not ref.receiver:
         return []
-    named = resolver.definitions(ref.name, outline.family)
+    named = resolver.reaches.of(outline.file).definitions(ref.name, outline.family)
     return list(filter(owner_of, named)) if len(named) <= MAX_GUESSES else []
 
 
@@ -109,7 +109,7 @@ def subtype_edges(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
 
 def _overrides(resolver: Resolver, methods: Sequence[Symbol]) -> Iterator[Edge]:
     """The methods that take the place of these in subtypes."""
-    types, members = resolver.types, resolver.members
+    types = resolver.types
     owners: dict[str, dict[Type, None]] = defaultdict(dict)  # by the name of the method
     for method in methods:
         name = method.chunk.name
@@ -120,6 +120,7 @@ def _overrides(resolver: Resolver, methods: Sequence[Symbol]) -> Iterator[Edge]:
             owners[name][owner] = None
     for name, above in owners.items():
         for subtype in map(types.of, subtypes(resolver, *above)):
+            members = resolver.reaches.of(subtype.outline.file).members
             yield from (_to(each, "override") for each in members.declared(subtype, name)[0])
 
 

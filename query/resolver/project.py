@@ -25,7 +25,7 @@ class Project:
         self.snapshot = snapshot
         self.remember = Memo(snapshot.memo("resolver.known", dict))
         self._rules_of = rules_of
-        self._outlines: dict[File, Outline] = snapshot.memo("resolver.outlines", dict)
+        self._outlines: dict[File, Outline] = snapshot.whole.memo("resolver.outlines", dict)
 
     def outline(self, file: File) -> Outline:
         if file not in self._outlines:

@@ -36,6 +36,7 @@ def is_use(ref: Ref, outline: Outline) -> bool:
 
 
 def resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
+    resolver = resolver.reaches.of(outline.file)
     return resolver.remember((outline, ref), lambda: _resolve(resolver, ref, outline))
 
 

@@ -71,6 +71,16 @@ def _by_name(
 
 def _related(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[tuple[Symbol, Certainty]]:
     """Those of `symbols` that are constructors of another are among them."""
+    reach_of = resolver.reaches.of
+    for within, visible in resolver.reaches.seeing(symbols):
+        is_home = any(reach_of(each.file) is within for each in visible)
+        found = _related_within(within, visible)
+        yield from (pair for pair in found if is_home or reach_of(pair[0].file) is within)
+
+
+def _related_within(
+    resolver: Resolver, symbols: Sequence[Symbol]
+) -> Iterator[tuple[Symbol, Certainty]]:
     for own, named in _by_name(resolver, symbols):
         found: _Related = {}
         doubtful: list[Symbol] = []

@@ -20,6 +20,7 @@ from .outline import Outline
 from .overloads import Overloading
 from .packages import Packages
 from .project import Project
+from .reach import Reaches
 from .rules import TYPE_KINDS, is_property
 from .scopes import ScopeChain
 from .signatures import Signatures
@@ -53,6 +54,7 @@ class Resolver(Project):
         self.calls = Calls(self, self, self.family, self.members, self.scopes, *typed)
         self.steps = Steps(self, self, self.family, generics, fitting, sites, self.calls)
         self.untyped = Untyped(self, self, self.family, ancestry, generics, signatures)
+        self.reaches: Reaches[Resolver] = Reaches(snapshot, self, Resolver)
 
     def evaluate(self, expression: str, outline: Outline, line: int, header: bool = False) -> Value:
         is_unknown = expression == model.UNKNOWN

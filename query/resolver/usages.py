@@ -53,7 +53,7 @@ def usages_of(resolver: Resolver, targets: Sequence[Symbol]) -> Usages:
     kept, key, seen = resolver.snapshot.memo("resolver.usages", dict), tuple(targets), set()
 
     def search() -> Iterator[Usage]:  # a generator, so that the time limit covers its set-up too
-        yield from _UsageSearch(resolver, targets, seen).usages()
+        yield from _search(resolver, targets, seen)
 
     if key in kept:
         return kept[key]
@@ -77,11 +77,12 @@ def subtypes(resolver: Resolver, *types: Type) -> list[Symbol]:
         known = set(types)
         generation = [type.symbol for type in types if type.symbol]
         while generation:
-            usages = _UsageSearch(resolver, generation, set()).usages(only_subtypes=True)
+            usages = _search(resolver, generation, set(), only_subtypes=True)
             generation = []
             for usage in usages:
                 around = usage.outline.around(usage.line) if usage.certainty == "resolved" else ()
-                found = next(filter(None, map(resolver.types.opened_by, around)), None)
+                opened_by = resolver.reaches.of(usage.outline.file).types.opened_by
+                found = next(filter(None, map(opened_by, around)), None)
                 if found and found.symbol and found not in known:
                     known.add(found)
                     generation.append(found.symbol)
@@ -90,6 +91,15 @@ def subtypes(resolver: Resolver, *types: Type) -> list[Symbol]:
     kept = resolver.snapshot.memo("resolver.subtypes", dict)
     found = kept[types] if types in kept else until_deadline("subtypes", search())
     return found if unfinished() else kept.setdefault(types, found)
+
+
+def _search(
+    resolver: Resolver, targets: Sequence[Symbol], seen: set, only_subtypes: bool = False
+) -> Iterator[Usage]:
+    """Each file is judged in its own reach, though aliases are followed through others."""
+    for within, visible in resolver.reaches.seeing(targets):
+        usages = _UsageSearch(within, visible, seen).usages(only_subtypes)
+        yield from (each for each in usages if resolver.reaches.of(each.outline.file) is within)
 
 
 def _ordered(usages: Iterable[Usage]) -> list[Usage]:

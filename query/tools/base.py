@@ -141,7 +141,7 @@ class Call:
 
     def snapshot_at(self, rev: str | None) -> Snapshot:
         with untimed():
-            return self.session.snapshot(self.settings, rev, self.notes)
+            return self.session.snapshot(self.settings, rev, self.notes, self.opened)
 
     @contextmanager
     def wrapping_up(self) -> Iterator[bool]:

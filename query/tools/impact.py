@@ -9,7 +9,7 @@ from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.git.command import git
-from ...indexer.git.revisions import resolve_commit
+from ...indexer.git.revisions import has_commit, resolve_commit
 from ..arguments.fields import find_with_fields
 from ..deadline import TimeLimitError, unfinished
 from ..impact.changes import changed_paths
@@ -140,6 +140,9 @@ def _symbol_in_place_of(call: Call, base: str) -> str | None:
     try:
         resolve_commit(call.repo, base)
     except ScroogeError:
+        clones = [] if call.repo.is_git else call.snapshot.parts.values()
+        if any(has_commit(each.repo, base) for each in clones):
+            return None
         if not base.strip() or not find_with_fields(call.snapshot, base, call.notes, call.rev):
             raise
         return base
@@ -148,6 +151,8 @@ def _symbol_in_place_of(call: Call, base: str) -> str | None:
 
 def _fork_point(call: Call, base: str) -> str:
     """The base; or where this branch left it, so that its later commits do not seem undone."""
+    if not call.repo.is_git:
+        return base  # each clone in a folder has its own
     commit, head = resolve_commit(call.repo, base), call.snapshot.commit
     if not head or head == commit:
         return base

@@ -25,6 +25,7 @@ class Reindex(Request[ReindexData]):
         from ..index.upkeep import build  # a server loads the builder only if this is called
 
         full = not self.incremental
-        stats = build(call.session, self.rev, full, settings=call.settings, detached=True).stats
+        built = build(call.session, self.rev, full, settings=call.settings, detached=True)
+        stats = built.stats
         data: ReindexData = {"status": "ok", "repo": str(call.repo.root), "stats": stats}
-        return Draft(data, describe_stats(stats))
+        return Draft(data, describe_stats(stats), notes=built.notes)

@@ -1,14 +1,13 @@
 """What the index holds, and how it stands. Never builds."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, TypedDict, cast
+from typing import Literal, NotRequired, TypedDict, cast
 
 from ...githooks.builder.client import is_running
 from ...githooks.builder.queue import Queue
-from ...indexer.artifacts.load import Index, load_index
-from ...indexer.artifacts.location import IGNORE_FILE
 from ...indexer.artifacts.view import View
 from ...indexer.base.checksummed import read_checksummed
 from ...indexer.base.decode import CELLS, UTF_8
@@ -16,8 +15,9 @@ from ...indexer.base.wording import count_of, megabytes, show_path
 from ...indexer.build.vectors import share_done
 from ...indexer.embedding.model import ModelError, find_model
 from ...indexer.fingerprint import fingerprint
-from ...indexer.git.revisions import resolve_commit
 from ...indexer.source.dialects import Dialects, holds_attributes
+from ..index.snapshot import Snapshot
+from ..index.stored import Stored, is_indexed, stored
 from .base import Call, Draft, Page, PagedRequest, PageFields
 
 FILES_IN_TEXT = 10
@@ -31,6 +31,14 @@ class Skipped(TypedDict):
 class Encoded(TypedDict):
     path: str
     encoding: str
+
+
+class Nested(TypedDict):
+    path: str
+    status: Literal["indexed", "not_indexed"]
+    freshness: Literal["up_to_date", "stale"]
+    last_commit_sha: str | None
+    total_files: int
 
 
 class Totals(TypedDict):
@@ -54,6 +62,7 @@ class Totals(TypedDict):
 class StatusData(Totals, PageFields):
     skipped: list[Skipped]
     encodings: list[Encoded]  # of the files that are not UTF-8
+    repositories: NotRequired[list[Nested]]  # those inside this one, which the totals take in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,21 +73,25 @@ class Status(PagedRequest[StatusData]):
 
     def run(self, call: Call) -> Draft[StatusData]:
         store = call.session.store
-        index, is_fresh = self._find(call)
-        view = View(index.layers if index else [])
-        totals = _totals(call, index, view, is_fresh)
+        found = stored(call.session, call.settings, self.rev)
+        view = found.snapshot
+        totals = _totals(call, found)
+        inner = [_nested(prefix, part, found) for prefix, part in view.parts.items() if prefix]
         reasons = zip(view.live_column("path"), view.live_column("skipped"), strict=True)
         skipped = [Skipped(path=path, reason=why) for path, why in sorted(reasons) if why]
         # The tables of an index that another release left behind may have other columns.
-        content = fingerprint(call.settings).content
-        encoded = _encoded(view) if index and index.manifest.fingerprint.startswith(content) else []
-        files = [*encoded, *skipped]
+        encoded = _encoded(view) if all(map(_is_of_this_release, view.parts.values())) else []
+        files = [*inner, *encoded, *skipped]
 
-        def build(page: Page[Encoded | Skipped]) -> Draft[StatusData]:
+        def build(page: Page[Nested | Encoded | Skipped]) -> Draft[StatusData]:
             data: StatusData = {**totals, "skipped": [], "encodings": [], **page.fields()}
             data["skipped"] = [cast(Skipped, each) for each in page.items if "reason" in each]
             data["encodings"] = [cast(Encoded, each) for each in page.items if "encoding" in each]
             lines = _summary(totals, call.settings.vectors)
+            if inner:
+                data["repositories"] = [cast(Nested, e) for e in page.items if "freshness" in e]
+                lines.append(f"repositories inside it: {len(inner)}")
+                lines += map(_nested_line, data["repositories"])
             if encoded:
                 lines.append(f"not UTF-8: {count_of(len(encoded), 'file')}")
             lines += [f"  {show_path(e['path'])}: {e['encoding']}" for e in data["encodings"]]
@@ -86,25 +99,16 @@ class Status(PagedRequest[StatusData]):
             if skipped:
                 lines.append(f"not parsed: {count_of(len(skipped), 'file')}")
             lines += [f"  {show_path(each['path'])}: {each['reason']}" for each in data["skipped"]]
-            notes = [store.notice] if store.notice else []
+            notes = [*filter(None, [store.notice]), *found.notes]
             return Draft(data, "\n".join(lines), footer=page.footer("file"), notes=notes)
 
-        limit = FILES_IN_TEXT if call.format == "text" and not self.offset else None
+        limit = FILES_IN_TEXT + len(inner) if call.format == "text" and not self.offset else None
         return call.page(files, self.offset, build, limit)
 
-    def _find(self, call: Call) -> tuple[Index | None, bool]:
-        """The current index, or else the one last used."""
-        store = call.session.store
-        if self.rev is not None:
-            index = call.session.check(call.settings, resolve_commit(call.repo, self.rev)).current
-            return index, index is not None
-        if not (store.path / IGNORE_FILE).exists():  # checking the files would write to the store
-            return None, False
-        found = call.session.check(call.settings)
-        if index := found.current or found.base:
-            return index, found.current is not None
-        paths = [*store.manifest_paths(f"{fingerprint(call.settings).content}-*"), store.overlay]
-        return next(filter(None, (load_index(store, path) for path in paths)), None), False
+
+def _is_of_this_release(part: Snapshot) -> bool:
+    content = fingerprint(part.settings).content
+    return not is_indexed(part) or part.index.manifest.fingerprint.startswith(content)
 
 
 def _encoded(view: View) -> list[Encoded]:
@@ -114,19 +118,41 @@ def _encoded(view: View) -> list[Encoded]:
     return [Encoded(path=path, encoding=encoding) for path, encoding in others]
 
 
-def _totals(call: Call, index: Index | None, view: View, is_fresh: bool) -> Totals:
-    store = call.session.store
-    queue = Queue(store)
+def _nested(prefix: str, part: Snapshot, found: Stored) -> Nested:
+    return {
+        "path": prefix[:-1],
+        "status": "indexed" if is_indexed(part) else "not_indexed",
+        "freshness": "stale" if part.repo in found.stale else "up_to_date",
+        "last_commit_sha": part.commit,
+        "total_files": len(part.paths) - len(part.nested),
+    }
+
+
+def _nested_line(each: Nested) -> str:
+    commit = f" at {each['last_commit_sha'][:10]}" if each["last_commit_sha"] else ""
+    state = f"{count_of(each['total_files'], 'file')}{commit}"
+    state += ", stale" if each["freshness"] == "stale" else ""
+    return f"  {show_path(each['path'])}: {state if each['status'] == 'indexed' else 'not indexed'}"
+
+
+def _totals(call: Call, found: Stored) -> Totals:
+    view, is_fresh = found.snapshot, not found.stale
+    index = view.index if is_indexed(view) else None
+    stores = {prefix: call.session.inner(part.repo).store for prefix, part in view.parts.items()}
+
+    def first(find: Callable[[Queue], str | None]) -> str | None:
+        """What the first repository that has something to report says."""
+        reports = ((prefix, find(Queue(store))) for prefix, store in stores.items())
+        return next(
+            (f"{at and f'in {show_path(at)}, '}{text}" for at, text in reports if text), None
+        )
+
     model_error = None
     try:
         if call.settings.vectors:
             find_model()
     except ModelError as error:
-        model_error = read_checksummed(queue.model_failure_path) or str(error)
-    building = None
-    if is_running(queue):
-        progress = read_checksummed(queue.progress_path)
-        building = "{}, {:,} of {:,}".format(*progress).lower() if progress else "starting"
+        model_error = read_checksummed(Queue(stores[""]).model_failure_path) or str(error)
     made = index and datetime.fromtimestamp(index.manifest.created, UTC)
     languages = Counter(sorted(view.live_column("language")))
     return {
@@ -141,16 +167,23 @@ def _totals(call: Call, index: Index | None, view: View, is_fresh: bool) -> Tota
         "languages": dict(languages.most_common()),
         "freshness": "up_to_date" if is_fresh else "stale",
         "vectors": int(1000 * share_done(view)) / 1000 if index else 0.0,
-        "building": building,
+        "building": first(_building),
         "model_error": model_error,
-        "last_build_error": queue.last_failure(),
-        "disk_bytes": store.disk_bytes(),
+        "last_build_error": first(Queue.last_failure),
+        "disk_bytes": sum(store.disk_bytes() for store in stores.values()),
     }
 
 
 def _attribute_faults(view: View) -> list[str]:
     files = filter(None, map(view.file, filter(holds_attributes, view.paths)))
     return Dialects((), {file.path: file.text for file in files}).faults()
+
+
+def _building(queue: Queue) -> str | None:
+    if not is_running(queue):
+        return None
+    progress = read_checksummed(queue.progress_path)
+    return "{}, {:,} of {:,}".format(*progress).lower() if progress else "starting"
 
 
 def _summary(totals: Totals, wants_vectors: bool) -> list[str]:

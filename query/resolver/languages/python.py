@@ -140,7 +140,8 @@ class Python(Family):
         top, _, rest = path.partition("/")
         is_standard, above = top in stdlib_module_names, list(folders_above(folder))
         may_be_own = False
-        roots = self._roots.get(top, [])
+        # A folder without `__init__.py`, such as a clone named after its package, comes last.
+        roots = sorted(self._roots.get(top, []), key=lambda root: self._is_bare(join(root, top)))
         for root in sorted(roots, key=lambda root: -closeness(f"{folder}/", f"{root}/")):
             package = self._module(join(root, top))
             is_package = package and package.outline and "__init__." in package.outline.path
@@ -157,6 +158,9 @@ class Python(Family):
             may_be_own = may_be_own or not self._own_names
         is_renamed = any(name.partition(".")[0] == top for name in self._homes)
         return None if may_be_own or is_renamed else External()
+
+    def _is_bare(self, stem: str) -> bool:
+        return not ((module := self._module(stem)) and module.outline)
 
     def _renamed(self, name: str) -> Module | None:
         """A module of a package that a manifest puts in a folder of another name."""
