@@ -468,3 +468,80 @@ CASES["typescript values"] = {
         }
     """,
 }
+CASES["more aliases"] = {
+    "a.rb": """
+        class Scale
+          def tare; end
+          alias zero tare
+          def reset
+            zero # R:tare
+          end
+        end
+    """,
+    "a.h": "void real_open(void);\n#define open_it real_open\n",
+    "b.c": "void f(void) { open_it(); } // R:real_open\n",
+    "a.cpp": """
+        namespace shop { namespace tax { void rate() {} } }
+        namespace other { void rate() {} }
+        namespace st = shop::tax;
+        struct Ring { void spin() {} };
+        auto make() -> Ring { return {}; }
+        auto guess() { return Ring(); }
+        void f() {
+          st::rate(); // R:a.cpp:1
+          make().spin(); // R:spin
+          guess().spin(); // R:spin
+        }
+    """,
+    "a.py": "def weigh(): ...\ndef f():\n    measure = weigh\n    measure()  # R:weigh\n",
+    "a.js": "export function brew() {}\n",
+    "b.js": """
+        async function f() {
+          const { brew: make } = await import("./a")
+          make() // R:brew
+        }
+    """,
+}
+CASES["tests of a type"] = {
+    "a.php": """
+        <?php
+        class Cart { function total() {} }
+        class Bill { function total() {} }
+        function f($x) {
+            if ($x instanceof Cart) { $x->total(); } // R:Cart.total
+            if ($x instanceof Bill) { $x->total(); }
+        }
+    """,
+    "a.dart": """
+        class Pen { void draw() {} }
+        class Card { void draw() {} }
+        void f(Object x) {
+          if (x is Pen) { x.draw(); } // R:Pen.draw
+          if (x is Card) { x.draw(); }
+          if (x is! Card) { x.draw(); } // P:Pen.draw
+        }
+    """,
+}
+CASES["go interfaces"] = {
+    "a.go": """
+        package m
+        type Binding interface {
+            Name() string
+            Bind(a, b int)
+        }
+        type Whole struct{}
+        type Half struct{}
+        type Part struct{}
+        type Outer struct { Part }
+        func (w Whole) Name() string { return "" }
+        func (w Whole) Bind(a, b int) {}
+        func (h Half) Bind(a, b int) {}
+        func (p Part) Bind(a, b int) {}
+        func (o Outer) Name() string { return "" }
+        func use(b Binding, half Half, outer Outer) {
+            b.Bind(1, 2) // P:Whole.Bind P:Part.Bind
+            half.Bind(1, 2) // R:Half.Bind
+            outer.Part.Bind(1, 2) // R:Part.Bind
+        }
+    """,
+}

@@ -153,6 +153,10 @@ class Family(Part, Rules):
         """Whether a value that is declared as a foreign type may be an instance of this one."""
         return self.ancestry.has_base_named(type, foreign)
 
+    def may_satisfy(self, type: Type, interface: Type) -> bool:
+        """Whether a type may have the members of a structural interface that it does not name."""
+        return True
+
     def is_extension(self, method: Symbol) -> bool | None:
         """Whether it is called on values of a foreign type, although its owner is not one."""
 

@@ -200,7 +200,8 @@ class Outline:
         if binding.kind != model.VARIABLE or not _WORD.fullmatch(binding.value.rpartition(" ")[2]):
             return False
         within = self.within(binding.line) if binding.owner else None
-        return within is None or within.chunk.kind not in CALLABLE_KINDS
+        is_outside = within is None or within.chunk.kind not in CALLABLE_KINDS
+        return is_outside or self.name_at(binding.line).endswith(f".{binding.name}")
 
     @cached_property
     def _bindings(self) -> dict[tuple[str, str, str], list[Binding]]:

@@ -101,7 +101,9 @@ class Targets:
         family = self.resolver.family(static.outline.language)
         if not (owner and owner.symbol and family.is_structural(owner.symbol)):
             return False
-        if any(each != static for each in self._concrete_owners):
+        if any(
+            each != static and family.may_satisfy(each, static) for each in self._concrete_owners
+        ):
             return True
         kinds = self._kinds_without_owner
         return bool(kinds) if family.objects_are_types else "method" in kinds

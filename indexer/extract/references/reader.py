@@ -330,7 +330,7 @@ class _ReferenceReader:
                     if not is_import and key not in calls:
                         continue
                     receiver, name = self._stands_for(variables, node, name)
-                    if not receiver:
+                    if not name:
                         continue
             role = roles.get(key) or ("type" if scope.kind == "annotation" else "other")
             if role == "key":  # of a destructured `require`
@@ -345,9 +345,10 @@ class _ReferenceReader:
             self.refs.add((node.start_point[0] + 1, name, role, receiver, count, passed, frame))
 
     def _stands_for(self, variables: list[Variable], use: Node, name: str) -> tuple[str, str]:
-        """The receiver and name of a local import, or of the member in `const { f } = a`.
+        """The receiver and name of a local import or alias, or of the member in `const { f } = a`.
 
         Calling any other variable is a use of its member `()`, if something is known about it.
+        The name is empty if nothing is.
         """
         value = self.expressions.value_at(variables, use)
         if self.typed and self.typed.may_be_data(variables, value):
@@ -361,4 +362,10 @@ class _ReferenceReader:
             return value, model.CALL
         if not receiver and member.startswith(model.MODULE):
             return member, name
-        return (receiver if member == name or variables[0].imported else ""), member
+        first = variables[0]
+        written = first.value if len(variables) == 1 and not (first.type or first.steps) else None
+        if not receiver:
+            is_alias = written and not self.typed and self.text(written) == member != name
+            return "", member if is_alias and member.isidentifier() else ""
+        is_key = written and self.syntax.roles.get(written.id) == "key"
+        return receiver, member if member == name or first.imported or is_key else ""

@@ -47,6 +47,7 @@
 (preproc_function_def name: (_) @definition parameters: (_) @ignore)
 
 ; Variables
+(preproc_def name: (_) @variable value: (_) @value @name (#match? @value "^[A-Za-z_]\\w*[a-z]\\w*$"))
 (enumerator name: (_) @variable)
 (parameter_declaration type: (_) @type declarator: [(identifier) @variable
   (_ (identifier) @variable) (pointer_declarator (pointer_declarator (identifier) @variable))])

@@ -40,6 +40,8 @@
 ; Scopes
 [(for_range_loop) (catch_clause) (if_statement)] @scope.block
 (lambda_expression) @scope.function
+(function_definition declarator: (function_declarator (trailing_return_type (_) @type))) @scope.function
+(function_definition type: (placeholder_type_specifier) body: (_ (return_statement (_) @result)))
 (class_specifier name: (_) @definition body: (_)) @scope.type
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
 
@@ -62,3 +64,5 @@
 (namespace_definition name: (_) @path @ignore) @namespace
 (using_declaration (qualified_identifier) @path) @import
 (using_declaration "namespace" (_) @path) @import.all
+(namespace_alias_definition) @ignore
+(namespace_alias_definition name: (_) @alias . (_) @path) @import

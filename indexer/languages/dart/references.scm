@@ -41,6 +41,10 @@
   (#any-of? @same "Future" "FutureOr"))
 ((type_identifier) @unknown (#any-of? @unknown "dynamic" "Object"))
 
+; Tests of a type
+(if_statement (type_test_expression . (identifier) @narrowed . (type_test (is_operator) @_is (type_identifier) @type))
+  consequence: (_) @region (#eq? @_is "is"))
+
 ; Labels
 (named_argument (label (identifier) @label.argument))
 (selector (argument_part (arguments (named_argument (label (identifier) @label.argument))))) @receiver

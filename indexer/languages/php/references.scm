@@ -28,6 +28,12 @@
 [(named_type (_) @inner) (optional_type (_) @inner) (type_list . (_) @inner .)] @same
 (union_type . (_) @inner . (primitive_type) @_t . (#eq? @_t "null")) @same
 
+; Tests of a type
+(if_statement condition: (_ (binary_expression left: (variable_name) @narrowed "instanceof" right: (_) @type))
+  body: (_) @region)
+(binary_expression left: (binary_expression left: (variable_name) @narrowed "instanceof" right: (_) @type)
+  "&&" right: (_) @region)
+
 ; Labels
 (argument name: (_) @label.argument)
 (_ arguments: (arguments (argument name: (_) @label.argument))) @receiver

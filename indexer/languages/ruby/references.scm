@@ -49,5 +49,6 @@
   (#match? @_m "^[cm]?attr(_reader|_writer|_accessor)?$"))
 (call !receiver method: (_) @_m arguments: (argument_list . (simple_symbol) @field @value @nothing)
   (#any-of? @_m "attribute" "belongs_to" "has_many" "has_one"))
+(alias name: (identifier) @field alias: (identifier) @value @name.import)
 (assignment left: (instance_variable) @field @used right: (_) @value)
 (operator_assignment left: (instance_variable) @field @used "||=" right: (_) @value)

@@ -56,6 +56,10 @@ class Go(Family):
         suffix = "_test" if "".join(namespaces).endswith("_test") else ""
         return f"/{dirname(path)}/{suffix}"
 
+    def is_structural(self, type: Symbol) -> bool:
+        """A named slice or function is a concrete type."""
+        return type.chunk.kind == "interface"
+
     def find_module(self, specifier: str, origin: Outline) -> Value:
         own = nearest(modules(self.project.snapshot), dirname(origin.path))
         # Several modules may have one name, as copies of an example do.
@@ -90,8 +94,7 @@ class Go(Family):
         if step == _FIRST and not (isinstance(held, Foreign) and held.type == TUPLE):
             return held  # as in `value, ok := table[key]`
         if isinstance(held, Instance) and step.isidentifier():
-            is_promoted = not self.evaluator.member(held, step) and self._embeds_standard(held.type)
-            return _SOMETHING_STANDARD if is_promoted else None
+            return self.evaluator.member(held, step) or self._promoted(held.type, step)
         if not isinstance(held, External | Foreign) or not _is_standard(held):
             return None
         package, _, name = held.type.removeprefix(_STANDARD).partition(" ")
@@ -100,14 +103,23 @@ class Go(Family):
             return External() if is_generic else External(f"{held.type} {step}")
         return None if step in (model.INSTANCE, model.MANY) else _SOMETHING_STANDARD
 
-    @memoized()
-    def _embeds_standard(self, type: Type) -> bool:
-        """Whether it embeds types from outside the repository, and only the standard library's."""
+    def _promoted(self, type: Type, name: str) -> Value:
+        """A member that a struct does not declare: a type that it embeds, or a member of one."""
+        types = (type, *self.ancestry.ancestors([type]))
+        for outline, base in (b for each in types for b in self.types.bound(each, model.BASE)):
+            if base.name == name:
+                return self.evaluator.evaluate(f"{base.value} {model.INSTANCE}", outline, base.line)
+        foreign = self._foreign_bases(type)
+        return _SOMETHING_STANDARD if foreign and all(map(_is_standard, foreign)) else None
+
+    @memoized([])
+    def _foreign_bases(self, type: Type) -> list[Value]:
+        """The types from outside the repository that it embeds, at any depth."""
         types = (type, *self.ancestry.ancestors([type]))
         bases = (base for each in types for base in self.types.bound(each, model.BASE))
-        values = (self.evaluator.evaluate(b.value, o, b.line, header=True) for o, b in bases)
-        foreign = [each for each in values if not self.evaluator.as_type(each)]
-        return bool(foreign) and all(map(_is_standard, foreign))
+        evaluate = self.evaluator.evaluate
+        values = (evaluate(b.value, outline, b.line, header=True) for outline, b in bases if b.name)
+        return [each for each in values if not self.evaluator.as_type(each)]
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """A standard value reaches our methods only through one of the library's interfaces."""
@@ -144,7 +156,34 @@ class Go(Family):
         if type.kind == "interface":
             return False
         interfaces = (each.split(",") for each in foreign.removeprefix(_STANDARD).split())
-        if not self.ancestry.is_complete(type):
-            return any(interfaces)
-        instance, member = Instance(type), self.evaluator.member
-        return any(all(member(instance, name) for name in methods) for methods in interfaces)
+        return any(self._may_have(type, methods) for methods in interfaces)
+
+    @memoized(True)
+    def may_satisfy(self, type: Type, interface: Type) -> bool:
+        outline, symbol = interface.outline, interface.symbol
+        if interface.kind != "interface" or symbol is None:
+            return True
+        wanted = [each for each in outline.definitions if each.chunk.parent == symbol.index]
+        for method in wanted:
+            name = method.chunk.name
+            own = symbols_of(self.evaluator.member(Instance(type), name))
+            arities = {self.arity(each, name) for each in own}
+            if own and (arity := self.arity(method, name)) and arities.isdisjoint((arity, None)):
+                return self._is_embedded(type)
+        return self._may_have(type, [each.chunk.name for each in wanted])
+
+    def _may_have(self, type: Type, methods: Sequence[str]) -> bool:
+        """A foreign type that it embeds may add methods, and so may a type that embeds it."""
+        if all(self.evaluator.member(Instance(type), name) for name in methods):
+            return True
+        return bool(self._foreign_bases(type)) or self._is_embedded(type)
+
+    @memoized()
+    def _is_embedded(self, type: Type) -> bool:
+        for outline in map(self.project.outline, self.project.snapshot.users(type.name)):
+            for base in outline.file.bindings if outline.family == "go" else ():
+                if (base.kind, base.name) == (model.BASE, type.name):
+                    value = self.evaluator.evaluate(base.value, outline, base.line, header=True)
+                    if self.evaluator.as_type(value) == type:
+                        return True
+        return False

@@ -89,7 +89,7 @@ class JavaScript(Components):
 
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
         is_member = ref.receiver and not ref.receiver.startswith(model.MODULE)
-        return False if is_member and self._never_leaves(target) else None
+        return False if is_member and self._never_leaves(target) else super().may_mean(ref, target)
 
     @memoized()
     def _never_leaves(self, symbol: Symbol) -> bool:
