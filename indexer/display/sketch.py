@@ -9,6 +9,7 @@ from ..base.tokens import CHARACTERS_PER_TOKEN
 from ..extract.model import DEFINITION, PART, Chunk
 from ..languages import CALLABLE_KINDS
 from ..languages.display import comment_mark, is_private
+from .injection import what_it_binds
 
 _INDENT = "  "
 _MORE = _INDENT + "… {} more"
@@ -46,7 +47,8 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
     lines = [shorten(chunk.signature, room - marker)]
     room -= len(lines[0])
     annotations = " ".join(chunk.annotations)
-    doc = chunk.doc and _INDENT + comment_mark(language) + chunk.doc
+    summary = chunk.doc or what_it_binds(chunk)
+    doc = summary and _INDENT + comment_mark(language) + summary
     for position, line in ((0, annotations), (2, doc)):
         # Each takes at most half of the room if anything is still to come.
         share = (room - marker) // (2 if total or (doc and position == 0) else 1) - 1
@@ -56,7 +58,7 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
             room -= len(line) + 1
 
     entries = [_MemberLine(-1, "", field) for field in chunk.fields]
-    entries += [_MemberLine(each, chunks[each].name, chunks[each].signature) for each in members]
+    entries += [_MemberLine(each, chunks[each].name, _brief(chunks[each])) for each in members]
     if sum(len(entry.line(_MAX_MEMBER)) + 1 for entry in entries) <= room:
         lines += [entry.line(_MAX_MEMBER) for entry in entries]
     else:
@@ -67,6 +69,11 @@ def sketch(chunks: Sequence[Chunk], index: int, language: str, max_tokens: int) 
         room -= sum(len(line) + 1 for line in listed)
         lines += [*listed, _more(left_out, entries, room - 1)] if left_out else listed
     return Sketch("\n".join(lines), tuple(entry.chunk for entry in entries if entry.chunk >= 0))
+
+
+def _brief(member: Chunk) -> str:
+    binds = what_it_binds(member)
+    return f"{member.name} {binds}" if binds else member.signature
 
 
 def is_second_name(chunks: Sequence[Chunk], index: int) -> bool:

@@ -82,7 +82,11 @@ def dialect_for(path: str) -> str:
     if written := _BY_CAPITALS.get(path[-len(extension) - 1 :]):
         return written
     double = f".{stem.rpartition('.')[2]}.{extension}"
-    return _BY_FILE.get(double) or _BY_FILE.get(dot + extension, _TEXT)
+    dialect = _BY_FILE.get(double) or _BY_FILE.get(dot + extension, _TEXT)
+    for pattern, other in SPECS[dialect].by_path:
+        if re.search(pattern, path):
+            return other
+    return dialect
 
 
 def dialect_named(name: str) -> str:

@@ -52,6 +52,7 @@ class Spec(NamedTuple):
     files: str = ""  # extensions and whole file names, in lower case
     interpreters: str = ""  # shebang programs, without a version
     sniffs: tuple[Sniff, ...] = ()  # the first that matches wins
+    by_path: tuple[tuple[str, str], ...] = ()  # a pattern of paths, and the dialect of those files
     family: str = ""  # shared by languages that see each other's names
     is_code: bool = True  # whether its definitions count for the map and for navigation
     place: int = 100  # in the lists that users see, where the most asked for come first
@@ -107,6 +108,11 @@ def deferred(module: str, function: str) -> Callable[..., Any]:
 
 
 FUNCTIONS = "function method"
+# Android's values for a locale, such as `values-de` or `values-pt-rBR`, but not `values-night`.
+TRANSLATIONS = (
+    r"(?:^|/)values(?:-m[cn]c\d+)*-(?!(?:car|hdr)\b)"
+    r"(?:[a-z]{2,3}|b\+[\w+]+)(?:-[^/]+)?/[^/]+\.xml$"
+)
 ASYNC = TagRule(r"\basync\b(?![(=:.])", "async", of=FUNCTIONS)
 HASH_COMMENTS = rb"(?<![^\s])#.*"
 # Without its directives, a grammar reads every branch of a conditional as plain code.

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from ..languages import SPECS
+from ..languages.spec import TRANSLATIONS
 
 _PATH_TAGS = {
     "test": re.compile(
@@ -70,7 +71,11 @@ def is_prose(path: str) -> bool:
 
 
 def is_data(path: str) -> bool:
-    return path.endswith(_DATA)
+    return path.endswith(_DATA) or is_translation(path)
+
+
+def is_translation(path: str) -> bool:
+    return "values-" in path and bool(re.search(TRANSLATIONS, path))
 
 
 def is_example(path: str) -> bool:

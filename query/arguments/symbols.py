@@ -8,8 +8,10 @@ from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION, PART
 from ..index.fields import fields_in
 from ..index.snapshot import File, Snapshot, Symbol
+from ..structure.resources import file_resource, resources_written
 from .limits import check_length
 from .paths import composed, files_ending, index_path, why_not_indexed
+from .resources import with_resources
 from .syntax import CHUNK_ID, PATH_AND_LINES, PATH_AND_NAME, name_parts, split_member
 
 Definitions = Callable[[str], Sequence[Symbol]]  # those that have a simple name
@@ -34,7 +36,10 @@ def find_symbols(
         return [
             _at_lines(file, first, last, notes) for file in files_named(snapshot, match[1], rev)
         ]
-    return named_symbols(snapshot, argument, rev, snapshot.definitions)
+    if resources := resources_written(snapshot, argument):
+        return resources
+    found = named_symbols(snapshot, argument, rev, snapshot.definitions)
+    return with_resources(snapshot, argument, found, notes)
 
 
 def named_symbols(
@@ -66,7 +71,8 @@ def by_chunk_id(snapshot: Snapshot, chunk_id: str, notes: list[str]) -> Symbol:
     if file is None:
         raise ScroogeError(f"{show_path(match[1])} is no longer in the index; search again")
     lines, hashes = f"{match[2]}-{match[3]}", match[4]
-    symbols = (Symbol(file, index) for index in range(len(file.chunks)))
+    symbols = [Symbol(file, index) for index in range(len(file.chunks))]
+    symbols += filter(None, [file_resource(file)])
     fields = (each for named in fields_in(snapshot, file).values() for each in named)
     named = [each for each in symbols if hashes.startswith(each.name_hash)]
     named = named or [each for each in fields if hashes.startswith(each.name_hash)]

@@ -13,6 +13,7 @@ from ..deadline import check_deadline
 from ..index.fields import Field, fields_in
 from ..index.snapshot import File, Snapshot, Symbol
 from ..resolver.outline import dotted, grouped, owner_of
+from ..structure.resources import resources_in
 
 Kind = Literal["added", "removed", "signature", "body"]
 KINDS: tuple[Kind, ...] = ("removed", "signature", "body", "added")  # the riskiest first
@@ -221,6 +222,8 @@ def _definitions(paths: Sequence[str], snapshot: Snapshot) -> _Definitions:
             # Of the assignments to a field, the first stands for its declaration.
             defined += (each[0] for name, each in fields.items() if name not in names)
             symbols += (each for each in defined if not _is_local(each))
+        elif file:
+            symbols += resources_in(file)
     return grouped(symbols, lambda symbol: (symbol.file.path, symbol.chunk.qualified))
 
 

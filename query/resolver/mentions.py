@@ -11,13 +11,13 @@ import numpy as np
 
 from ...indexer.extract import regions
 from ...indexer.extract.terms import terms
-from ...indexer.source.roles import is_prose
+from ...indexer.source.roles import is_prose, is_translation
 from ..deadline import check_deadline
 from ..index.snapshot import File, Snapshot
 
 # `text` is in a file without references, or where the parser could not read. `other` is code in
 # which the name means something else. Of several kinds on one line, the first here is given.
-MentionKind = Literal["string", "text", "comment", "other"]
+MentionKind = Literal["string", "text", "comment", "translation", "other"]
 MENTION_KINDS: tuple[MentionKind, ...] = get_args(MentionKind)
 _OF_REGION: dict[int, MentionKind] = {
     regions.STRING: "string",
@@ -92,4 +92,5 @@ def _in_file(file: File, name: str, word: re.Pattern[bytes]) -> Iterator[Occurre
         found.setdefault(line, set()).add(_OF_REGION[kinds[start]])
     lines = text.split("\n") if found else []
     for line, each in found.items():
-        yield Occurrence(file, line, min(each, key=MENTION_KINDS.index), len(lines[line - 1]))
+        kind = "translation" if is_translation(file.path) else min(each, key=MENTION_KINDS.index)
+        yield Occurrence(file, line, kind, len(lines[line - 1]))

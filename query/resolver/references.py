@@ -7,6 +7,7 @@ from ...indexer.extract.references.model import Ref
 from ..deadline import check_deadline
 from ..index.fields import Field
 from ..index.snapshot import Symbol
+from ..structure.resource_uses import resource_meant
 from .labels import is_label, resolve_label
 from .outline import Outline
 from .resolver import Resolver
@@ -54,6 +55,8 @@ def fields_meant(resolver: Resolver, ref: Ref, value: Value) -> list[Field]:
 
 
 def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
+    if resource := resource_meant(resolver.snapshot, outline.file, ref):
+        return Named(tuple(resource.symbols)) if resource.symbols and resource.is_certain else None
     family = resolver.family(outline.language)
     if ref.receiver in (model.MACRO, model.FIXTURE):
         return family.special(ref.name, outline, ref.line) or External()

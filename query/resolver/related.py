@@ -6,6 +6,7 @@ from functools import cached_property
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline, until_deadline
 from ..index.snapshot import Symbol
+from ..structure.resources import is_resource
 from .outline import grouped, owner_of
 from .references import fields_meant, resolve
 from .resolver import Resolver
@@ -24,6 +25,8 @@ _Related = dict[Symbol, Certainty]
 
 def usages_to_rename(resolver: Resolver, symbols: Sequence[Symbol]) -> Usages:
     """The usages of these definitions, the related declarations, and the usages of those."""
+    if all(map(is_resource, symbols)):  # nothing overrides or wraps them
+        return usages_of(resolver, symbols)
     related = dict(until_deadline("overrides", _related(resolver, symbols)))
     family = list(dict.fromkeys([*symbols, *related]))
     usages = usages_of(resolver, family)

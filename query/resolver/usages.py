@@ -11,6 +11,8 @@ from ...indexer.extract.references.model import ROLES, Ref
 from ..deadline import check_deadline, unfinished, until_deadline
 from ..index.fields import Field
 from ..index.snapshot import File, Symbol
+from ..structure.resource_uses import uses_of
+from ..structure.resources import file_resource, is_resource
 from .aliases import originals
 from .labels import may_be_parameter
 from .outline import Outline
@@ -36,7 +38,7 @@ class Usage(NamedTuple):
 
     @property
     def within(self) -> Symbol | None:
-        return self.outline.user_of(self.name, self.line)
+        return self.outline.user_of(self.name, self.line) or file_resource(self.outline.file)
 
     @property
     def within_name(self) -> str:
@@ -53,7 +55,11 @@ def usages_of(resolver: Resolver, targets: Sequence[Symbol]) -> Usages:
     kept, key, seen = resolver.snapshot.memo("resolver.usages", dict), tuple(targets), set()
 
     def search() -> Iterator[Usage]:  # a generator, so that the time limit covers its set-up too
-        yield from _search(resolver, targets, seen)
+        for file, ref, hit in uses_of(resolver.snapshot, [*filter(is_resource, targets)]):
+            certainty = "resolved" if hit else "possible"
+            yield Usage(resolver.outline(file), ref.line, ref.name, ref.role, certainty, hit)
+        if code := [each for each in targets if not is_resource(each)]:
+            yield from _search(resolver, code, seen)
 
     if key in kept:
         return kept[key]

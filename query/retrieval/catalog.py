@@ -10,7 +10,7 @@ import numpy as np
 from ...indexer.artifacts.view import View
 from ...indexer.extract.model import PART, ROLES
 from ...indexer.languages import CALLABLE_KINDS
-from ...indexer.source.roles import is_data, is_example, is_legacy, is_prose
+from ...indexer.source.roles import is_data, is_example, is_legacy, is_prose, is_translation
 
 _VERSIONED = re.compile(r"((?:.*?/)??)v(\d{1,3})/")
 
@@ -38,9 +38,10 @@ class Catalog:
         self.is_generated = chunks_with(view, "tag", ["generated"])
         self.is_example = self._by_path(is_example)
         self.is_prose = self._by_path(is_prose)
+        self.is_translation = self._by_path(is_translation)
         self.is_data = self._by_path(is_data)
         # Such chunks speak of the source in its own words, but are seldom what is looked for.
-        self.is_secondary = self.is_test | self.is_example | self.is_prose
+        self.is_secondary = self.is_test | self.is_example | self.is_prose | self.is_translation
         self.is_legacy = self._by_path(is_legacy) | np.isin(view.chunk_files, self._superseded())
 
     @cached_property
@@ -59,9 +60,13 @@ class Catalog:
         )
 
     def wholes(self, numbers: np.ndarray) -> np.ndarray:
-        """Each chunk itself, or the long definition that it is a part of."""
+        """Each chunk itself, or the long definition that it is a part of.
+
+        All translations count as one, so that a search gives only the best locale.
+        """
         is_part = self._view.array("chunk.role")[numbers] == ROLES.index(PART)
-        return np.where(is_part, self.parents(numbers), numbers)
+        wholes = np.where(is_part, self.parents(numbers), numbers)
+        return np.where(self.is_translation[numbers], -1, wholes)
 
     def opening(self, number: int) -> list[str]:
         """A function's lines, or those of anything else up to its first member."""

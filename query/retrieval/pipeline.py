@@ -9,6 +9,7 @@ from .filters import Filters
 from .fuse import Retriever, select
 from .plan import Shape
 from .rerank import rerank
+from .screen_text import quoted_resources
 from .signals import Signals
 from .weights import WEIGHTS
 
@@ -47,6 +48,10 @@ def rank(evidence: Evidence, settings: Settings, count: int) -> tuple[list[Hit],
         Hit(int(candidates.numbers[at]), score, candidates.sources[at], parts)
         for at, score, parts in placed
     ]
+    if quoted := quoted_resources(evidence) if evidence.with_lexical else []:
+        best = hits[0].score if hits else 1.0
+        first = [Hit(number, best, "lexical", {"quoted_text": best}) for number in quoted]
+        return [*first, *(each for each in hits if each.number not in quoted)][:count], False
     return hits, _is_weak(signals)
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NotRequired, TypedDict, get_args
 
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
 from ...indexer.base.wording import count_of, show_path
+from ...indexer.display.injection import what_it_binds
 from ...indexer.errors import ScroogeError
 from ..deadline import unfinished, until_deadline
 from ..flows.model import Path
@@ -46,6 +47,7 @@ class Node(TypedDict):
     certainty: NotRequired[Certainty]
     distance: NotRequired[int]  # from 2 on
     via: NotRequired[str]
+    binds: NotRequired[str]
 
 
 class Mention(TypedDict):
@@ -238,6 +240,8 @@ def _linked(link: Link) -> Node:
     edge = link.edge
     node = _node(edge.file, edge.symbol, edge.line)
     node["relation"], node["certainty"] = edge.relation, edge.certainty
+    if binds := edge.symbol and what_it_binds(edge.symbol.chunk):
+        node["binds"] = binds.removeprefix("binds ")
     if link.via:
         node["distance"], node["via"] = link.distance, link.via
     return node
@@ -262,6 +266,7 @@ def _entries(links: Sequence[Link]) -> str:
             name = edge.name.removeprefix(owner) if owner == known_owner else edge.name
             known_owner = owner or edge.name
             label = LABELS.get((direction, edge.relation), edge.relation)
+            label = (edge.symbol and what_it_binds(edge.symbol.chunk)) or label
             hedge = "?" if edge.certainty == "possible" else ""
             remark = "" if label in ("call", "other") else f" ({label})"
             entries.append(f"{edge.line}{hedge} {name or TOP_LEVEL}{remark}")

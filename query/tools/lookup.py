@@ -19,6 +19,7 @@ from ..resolver.mentions import MentionKind, Occurrence, grep_size, mentions, oc
 from ..resolver.related import usages_to_rename
 from ..resolver.resolver import Resolver
 from ..resolver.usages import Certainty, Usage, usages_of, usages_of_name
+from ..structure.resources import is_resource
 from .base import Call, Draft, Page, PagedRequest, PageFields
 from .listing import excerpt
 from .lookup_text import Findings, LookupText
@@ -121,7 +122,7 @@ class Lookup(PagedRequest[LookupData]):
         is_wanted: Callable[[File, int], bool],
     ) -> None:
         symbols = subject.symbols
-        if not any(is_navigable(each.file.language) for each in symbols):
+        if not any(is_navigable(each.file.language) or is_resource(each) for each in symbols):
             usages = usages_of_name(resolver, subject.name)
         elif self.role == "call":  # a call of an override is no call of what it overrides
             usages = usages_of(resolver, symbols)

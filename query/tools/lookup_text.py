@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ...indexer.base.wording import count_of, show_path
+from ...indexer.display.injection import what_it_binds
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.source.roles import is_prose, title_path
 from ..index.snapshot import File, Symbol
@@ -38,6 +39,7 @@ _MENTION_LABELS = {
     "string": "in strings",
     "text": "in unparsed text",
     "comment": "in comments",
+    "translation": "in translations",
     "other": "with another meaning",
 }
 
@@ -147,7 +149,7 @@ class LookupText:
 
     def _is_worth_listing(self, mention: Occurrence) -> bool:
         is_only_about_code = self._findings.role and is_prose(mention.file.path)
-        return mention.kind != "other" and not is_only_about_code
+        return mention.kind not in ("translation", "other") and not is_only_about_code
 
     def of(self, page: Page[Usage | Occurrence], definitions: int, most_tokens: int) -> str:
         """Lines are quoted, and then sketches grow, as far as `rg` would be no shorter."""
@@ -226,6 +228,8 @@ class LookupText:
         path, _, line = target.rpartition(":")
         if path == show_path(file.path):
             target = f"line {line}"
+        if usage.role == "type" and usage.within and (binds := what_it_binds(usage.within.chunk)):
+            label = label if is_possible else f"{usage.within_name} {binds} at"
         return _Entry(file, usage.line, label, is_possible, caller, source, target)
 
     def _add_usage(self, text: _FileText, entry: _Entry, quoted: int) -> None:

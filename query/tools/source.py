@@ -21,6 +21,7 @@ from ..arguments.syntax import CHUNK_ID, PATH_AND_LINES
 from ..browse.passages import Passage, Row, Wanted, at_lines, in_order
 from ..deadline import check_deadline
 from ..index.snapshot import Symbol
+from ..structure.resources import are_variants
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 from .listing import check_context
 
@@ -306,6 +307,8 @@ def _loosely(text: str) -> re.Pattern[str]:
 def _is_one_thing(symbols: Sequence[Symbol]) -> bool:
     """Overloads, or a property's getter and setter, are one symbol in several pieces."""
     first = symbols[0]
+    if len(symbols) <= MOST_OVERLOADS and are_variants([*symbols]):
+        return True
     return len(symbols) <= MOST_OVERLOADS and all(
         each.file is first.file and each.chunk.qualified == first.chunk.qualified
         for each in symbols
