@@ -74,6 +74,24 @@ CASES["vue"] = {
           <till />  <!-- R:src/Till.vue:Till -->
         </template>
     """,
+    "src/Setup.vue": """
+        <script>
+        const PriceTag = defineAsyncComponent(() => import("./price-tag.vue"))
+        export default defineComponent({
+          setup() {
+            const refund = () => 1
+            return { refund }
+          },
+          methods: {
+            undo() {},
+            redo() { this.undo() },  // P:undo
+          },
+        })
+        </script>
+        <template>
+          <PriceTag @click="refund" />  <!-- R:refund R:PriceTag -->
+        </template>
+    """,
     "src/Global.vue": "<template><price-tag /></template>  <!-- P:PriceTag -->\n",
     "src/wrap/Till.vue": """
         <script setup>import Till from "../Till.vue"</script>
@@ -103,6 +121,7 @@ CASES["nuxt"] = {
     "app/composables/deep/a.ts": "export const useDeep = () => 1\n",
     "app/composables/unlisted/a.ts": "export function useUnlisted() {}\n",
     "app/extra/far/down.ts": "export * from '../../inner'\n",
+    "app/utils/types.ts": "export interface BaseFormInput {}\n",
     "app/inner.ts": "export function useFar() {}\n",
     "app/utils/to-cents.ts": "export default function convert() {}\n",
     "app/components/base/form/FormInput.vue": "<template><input></template>\n",
@@ -133,6 +152,8 @@ CASES["nuxt with computed settings"] = {
     "nuxt.config.js": "export default { imports: { autoImport: flag }, components: find() }\n",
     "composables/cart.js": "export function useCart() {}\n",
     "components/Till.vue": "<template><i /></template>\n",
+    "components/base/Button.vue": "<template><i /></template>\n",
+    "pages/a.vue": "<template><BaseButton /></template>  <!-- P:Button -->\n",
     "app.vue": "<template><Till :a='useCart()' /></template>  <!-- P:Till P:useCart -->\n",
 }
 
@@ -265,9 +286,9 @@ CASES["razor"] = {
         <p>@Tax.Levy(1).</p>  R:Tax.cs:Levy
         <p title="@(Tax.Levy(1) > 2)">@Money.Round()</p>  R:Tax.cs:Levy R:Round
         @if (Due() > 0) {  // R:Bill.Due
-          var n = Books.Total();  // R:Ledger.Total
+          var n = Books.Total();  // R:Tax.cs:Total
           <p>Don't { Tax.Levy(1)
-            <PriceTag Cents="@Due()" />  R:PriceTag R:Bill.Due
+            <PriceTag Cents="@Due()" />  R:Pages/PriceTag.razor:PriceTag R:Bill.Due
           </p>
           @:It's @Due()  R:Bill.Due
           if (n < Due()) { <br> }  // R:Bill.Due
@@ -280,9 +301,17 @@ CASES["razor"] = {
           RenderFragment Row => @<i>@Due()</i>;  // R:Bill.Due
         }
     """,
-    "Views/Sum.cshtml": """
-        @model Shop.Taxes.Ledger
-        @{ var sum = Model.Total(); }  R:Ledger.Total
+    # Files that are named like a class, or like each other.
+    "Admin/Ledger.razor": "@code { int Total() => 1; }\n",
+    "Admin/PriceTag.razor": "@code { int Due() => 1; }\n",
+    "Use.cs": """
+        using Shop.Taxes;
+        class Use { int Sum(Ledger books) => books.Total(); }  // R:Tax.cs:Total
+    """,
+    "Views/Ledger.cshtml": """
+        @using Shop.Taxes
+        @model Ledger
+        @{ var sum = Model.Total(); }  R:Tax.cs:Total
     """,
 }
 

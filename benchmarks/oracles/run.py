@@ -4,6 +4,8 @@
 
 LANGUAGE    --tool                                        --use
 c           (needs the Python package libclang)           a compiler flag, as in --use=-Iinclude
+components  a `node_modules` with @vue/compiler-sfc,      an alias, as in `~=app`, or a folder that
+            svelte and unimport                           is imported from automatically
 csharp      the folder with `dotnet`, `sdk` and `packs`   a preprocessor symbol
 go          `go`
 java        `java`, of a JDK                              a jar
@@ -43,6 +45,10 @@ class Setup(NamedTuple):
 
 def c(setup: Setup) -> Command:
     return [sys.executable, HERE / "clang_facts.py", *setup.uses]
+
+
+def components(setup: Setup) -> Command:
+    return ["node", HERE / "component_facts.mjs", setup.tool, *setup.uses]
 
 
 def csharp(setup: Setup) -> Command:
@@ -97,6 +103,7 @@ class Language(NamedTuple):
 
 LANGUAGES = {
     "c": Language(c, ("*.c", "*.h"), sys.executable),
+    "components": Language(components, ("*.vue", "*.svelte", "*.ts", "*.js")),
     "csharp": Language(csharp, ("*.cs",)),
     "go": Language(go, ("*.go",), "go"),
     "java": Language(java, ("*.java",), "java"),

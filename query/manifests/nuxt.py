@@ -110,6 +110,9 @@ class App:
         if path in self.scanned[APP] or path in self.scanned[SERVER]:
             yield _default_name(path)
 
+    def has_tag(self, path: str) -> bool:
+        return path in self._tags
+
     def renamings(self, name: str) -> list[str]:
         return [alias for alias, (_, original) in self.listed.items() if original == name]
 
@@ -155,6 +158,13 @@ class App:
             parts = path.split("/")
             if path.endswith(_SCRIPTS) and (_fits(parts, wanted) or _fits(parts[:-1], wanted)):
                 yield path
+
+
+def customary_tags(path: str) -> list[str]:
+    """Those that a file would have by default, were its `components` folder scanned."""
+    _, folder, inner = f"/{path}".partition("/components/")
+    tag = _tag(inner, "", by_path=True) if folder else ""
+    return [tag, f"Lazy{tag}"] if tag else []
 
 
 def _fits(parts: list[str], wanted: list[str]) -> bool:

@@ -135,6 +135,10 @@ class Family(Part, Rules):
         """The names that reach a definition without any file renaming it."""
         return ()
 
+    def likely_names(self, symbol: Symbol) -> Iterable[str]:
+        """Further names whose untraced uses are possible uses of a definition."""
+        return ()
+
     def aliases(self, outline: Outline, name: str, visited: set[str]) -> Iterable[str]:
         """The names that a file's imports and exports give to `name`."""
         return outline.aliases.get(name, ())

@@ -181,6 +181,8 @@ class _UsageSearch:
         self.seen = seen  # it gains the path and line of each reference with a target's name
         self.targets = targets = dict.fromkeys(_with_redeclarations(resolver, symbols))
         self.names = dict.fromkeys(each.chunk.name for each in targets)
+        for each in targets:
+            self.names |= dict.fromkeys(resolver.family(each.file.language).likely_names(each))
         self.constructors = list(filter(resolver.types.is_constructor, targets))
         self.are_properties = any(map(is_property, targets))
         properties = (resolver.family(each.file.language).property_name(each) for each in targets)

@@ -1,9 +1,10 @@
 from ..spec import Spec, deferred
 
 SPEC = Spec(
-    files=".razor .cshtml",
+    files=".razor",
     family="csharp",
     embed=deferred("razor.page", "embed"),
     has_title=True,
     sees="everything",
 )
+DIALECTS = {"cshtml": SPEC._replace(files=".cshtml", embed=deferred("razor.page", "embed_view"))}

@@ -52,6 +52,11 @@ def embed(source: bytes, title: str) -> Embedded:
     return Embedded([reader.members, reader.markup, reader.directives])
 
 
+def embed_view(source: bytes, title: str) -> Embedded:
+    """No code names a view's class, and the file is often named after its model."""
+    return embed(source, f"{title}_cshtml")
+
+
 class _Reader:
     def __init__(self, source: bytes, title: bytes) -> None:
         self._source, self._title, self._at = source, title, 0

@@ -1,7 +1,7 @@
 """Vue, Svelte and Astro components, and the names that a framework gives without an import."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from posixpath import dirname
 
 from .....indexer.extract.references import model
@@ -9,13 +9,14 @@ from .....indexer.extract.references.model import Ref
 from ....index.snapshot import Symbol
 from ....manifests import bundlers, nuxt
 from ....manifests.files import nearest
-from ...family import Family, Resolve
+from ...family import Family, Resolve, per_snapshot
 from ...memo import memoized
 from ...outline import Outline
 from ...values import External, Module, Named, Value, merged, symbols_of, variable_in
 
 _COMPONENT = "component"
 _FAMILY = "javascript"
+_LOADED = re.compile(r"""\bimport\(\s*["']([^"']+)""")
 
 
 class Components(Family):
@@ -37,17 +38,32 @@ class Components(Family):
         return Named(symbols, variable) if symbols or variable else None
 
     def unbound(self, name: str, outline: Outline) -> Value:
+        if returned := outline.language == "vue" and outline.defined(f"setup.{name}"):
+            return Named(tuple(returned))  # a template sees what `setup()` returns
         app = self._app_of(outline.path)
         side = app and app.side_of(outline.path)
         return self._auto_import(app.root, side, name) if app and side else None
 
+    def is_built_in(self, name: str, outline: Outline) -> bool:
+        may_be_tag = outline.language == "vue" and name in self._customary_tags
+        return not may_be_tag and super().is_built_in(name, outline)
+
+    @per_snapshot
+    def _customary_tags(self) -> set[str]:
+        paths = (path for path in self.project.snapshot.paths if path.endswith(".vue"))
+        return {tag for path in paths for tag in nuxt.customary_tags(path)}
+
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """Without an import, only a tag means a component: `new Map()` is not `Map.vue`."""
-        if ref.receiver or not ref.name[0].isupper() or outline.bound(model.IMPORT, ref.name):
+        if ref.receiver or not ref.name[0].isupper():
+            return None
+        if _are_types(symbols_of(found)) and ref.role != "type" and _is_tag(ref, outline):
+            return self._for_tag(ref, outline)  # a type and a component often share a name
+        if outline.bound(model.IMPORT, ref.name):
             return None
         is_component = _are_components(symbols_of(found))
         if isinstance(found, Named | Module) and not is_component:
-            return None
+            return self._loaded(found) if _is_tag(ref, outline) else None
         if _is_tag(ref, outline):
             return self._for_tag(ref, outline)
         if is_component or _are_components(self.project.definitions(ref.name, _FAMILY)):
@@ -67,6 +83,24 @@ class Components(Family):
         if symbol in symbols_of(self._default(path)):
             return [*app.renamings(symbol.chunk.name), *app.default_names(path)]
         return app.renamings(symbol.chunk.name)
+
+    def likely_names(self, symbol: Symbol) -> Iterable[str]:
+        """The tags that a component has by custom, where no configuration gives it any."""
+        path = symbol.file.path
+        if symbol.chunk.kind != _COMPONENT or symbol.file.language != "vue":
+            return ()
+        app = self._app_of(path)
+        return () if app and app.has_tag(path) else nuxt.customary_tags(path)
+
+    def _loaded(self, found: Value) -> Value:
+        """`const Cart = defineAsyncComponent(() => import("./Cart.vue"))` is an import."""
+        for each in symbols_of(found)[:1]:
+            if each.chunk.kind == "constant" and (path := _LOADED.search("".join(each.source))):
+                module = self.find_module(path[1], self.project.outline(each.file))
+                loaded = self.evaluator.member(module, model.DEFAULT)
+                named = [s for s in symbols_of(loaded) if s.chunk.name == each.chunk.name]
+                return loaded if _are_components(named) else None
+        return None
 
     def _aliased(self, specifier: str, folder: str) -> Iterator[str]:
         """The paths that the configuration of a framework or a bundler gives a specifier."""
@@ -135,6 +169,10 @@ def _component_of(outline: Outline) -> Symbol | None:
 
 def _are_components(symbols: Iterable[Symbol]) -> bool:
     return {each.chunk.kind for each in symbols} == {_COMPONENT}
+
+
+def _are_types(symbols: Sequence[Symbol]) -> bool:
+    return bool(symbols) and all(each.chunk.kind in ("interface", "type_alias") for each in symbols)
 
 
 def _is_tag(ref: Ref, outline: Outline) -> bool:

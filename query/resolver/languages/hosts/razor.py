@@ -17,18 +17,36 @@ _ROOT_NAMESPACE = re.compile(r"<RootNamespace>\s*([\w.]+)\s*<")
 
 
 class RazorPages(Family):
+    @classmethod
+    def package_name(cls, path: str, namespaces: list[str]) -> str:
+        """Only the project tells a file's namespace, so `in_scope` finds components by that.
+
+        Here each has one of its own, in which it hides no class and joins no other component.
+        """
+        return "@" + path.replace(".", "_")
+
     def wildcards(self, outline: Outline) -> list[Value]:
         return [*self._implied(outline), *super().wildcards(outline)]
 
     def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
-        """The other part of a component's class, and what imports files inject."""
+        """The other part of a component's class, and what imports files inject, and components."""
         if scope.chunk.parent >= 0:
             return None
         behind = self.project.outline_at(f"{outline.path}.cs")
         parts = [*(behind.defined(scope.chunk.name) if behind else ())]
         parts += [each for file in self._imports_files(outline) for each in file.definitions[:1]]
         found = self.first_member((Instance(self.types.of(each)) for each in parts), name)
-        return found if isinstance(found, Named) else None
+        return found if isinstance(found, Named) else self._component(name, outline)
+
+    @memoized()
+    def _component(self, name: str, outline: Outline) -> Value:
+        named = self.project.definitions_by(_is_component, name, outline.family).get(True, ())
+        opened = self.wildcards(outline) if named else ()
+        seen = {"", *(n for each in opened if isinstance(each, Package) for n in each.names)}
+        found = [each for each in named if self._namespace(self.project.outline(each.file)) in seen]
+        own = self._namespace(outline) if found[1:] else None
+        beside = [e for e in found if self._namespace(self.project.outline(e.file)) == own]
+        return Named(tuple(beside or found)) if found else None
 
     @memoized([])
     def _imports_files(self, outline: Outline) -> list[Outline]:
@@ -49,6 +67,7 @@ class RazorPages(Family):
             found += self.bound_values(each, model.IMPORT_ALL)
         return found
 
+    @memoized("")
     def _namespace(self, outline: Outline) -> str:
         """The nearest `@namespace`, or else the project's, and then the folders below that."""
         folder = dirname(outline.path)
@@ -69,3 +88,7 @@ class RazorPages(Family):
             name = declared[1] if declared else basename(path).removesuffix(".csproj")
             found[dirname(path)] = dirname(path), name
         return found
+
+
+def _is_component(symbol: Symbol) -> bool:
+    return symbol.chunk.parent < 0 and symbol.file.path.endswith(".razor")
