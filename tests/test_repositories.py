@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 import pytest
 from index_support import FILES, REQUESTS, function, posix_only, set_personal
@@ -17,6 +18,7 @@ from scrooge.query.api import (
     Grep,
     Impact,
     Lookup,
+    Map,
     Reindex,
     Scrooge,
     ScroogeError,
@@ -170,12 +172,31 @@ def test_a_folder_of_clones_takes_a_revision_in_each(folder):
     assert "one/c.py" in folder.ask(Impact(base="third")).content
 
 
+def test_a_clone_has_the_revision_even_if_its_submodule_lacks_its_own(folder):
+    only = clone(folder.root / "only", {"a.py": function("first")})
+    submodule(only, "lib", {"b.py": function("second")})
+    only.git("update-index", "--cacheinfo", f"160000,{'1' * 40},lib")
+    only.git("commit", "-qm", "a commit that was never fetched")
+    assert paths(folder, rev="HEAD") == {"only/a.py"}
+
+
 def test_search_ranks_across_clones_and_knows_their_names(folder):
     for name in ("billing", "shipping"):
         clone(folder.root / name, {"a.py": function("retry_request")})
     for name in ("billing", "shipping"):
         results = folder.ask(Search(query=f"retry a {name} request")).data["results"]
         assert (results[0]["path"], len(results)) == (f"{name}/a.py", 2)
+    assert "shipping" not in folder.ask(Map(module="billing")).content
+
+
+@posix_only
+def test_many_mapped_files_outgrow_a_low_limit_on_descriptors(folder):
+    for name in "abcd":
+        Repo.create(folder.root / name).write({"a.py": function("shared")})
+    assert len(paths(folder)) == 4
+    command = "ulimit -Sn 32 && scrooge source shared"
+    done = subprocess.run(command, shell=True, cwd=folder.root, capture_output=True, text=True)
+    assert done.stdout.count("function shared") == 4, done
 
 
 def project(name, *needs):
@@ -303,8 +324,8 @@ def test_status_and_upkeep_cover_every_repository(repo, lib):
     assert answer.data["freshness"] == answer.data["repositories"][0]["freshness"] == "stale"
     assert "lib: 1 file at" in answer.content
 
-    def damage():
-        for path in (lib.root / ".scrooge/segments").glob("*/sources.parquet"):
+    def damage(table="sources"):
+        for path in (lib.root / ".scrooge/segments").glob(f"*/{table}.parquet"):
             path.write_bytes(path.read_bytes()[::-1])
 
     damage()
@@ -312,6 +333,8 @@ def test_status_and_upkeep_cover_every_repository(repo, lib):
     damage()
     assert "damaged: lib/" in repo.run("verify").stdout
     assert "sound" in repo.run("verify").stdout
+    damage("files")
+    assert repo.json("build")["stats"]["filesProcessed"]
     assert repo.run("gc").returncode == 0
     assert "repositories inside, or says why not: lib" in (
         find_summary(find_repository(repo.root)).overview

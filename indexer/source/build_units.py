@@ -12,10 +12,11 @@ _MANIFESTS = frozenset(
 class BuildUnits:
     """The build units of a tree. The repository's root is no module, even if it has a manifest."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._by_folder: dict[str, str] = {}
+    def __init__(self, paths: Iterable[str], repositories: Iterable[str] = ()) -> None:
+        """`repositories` are the folders of those inside this one, each a unit in any case."""
+        self._by_folder = {folder: folder for folder in repositories}
         builds: set[str] = set()
-        roots = {""}
+        roots = {"", *self._by_folder}
         for path in paths:
             folder, _, name = path.rpartition("/")
             if name in _MANIFESTS or name.endswith(".csproj"):

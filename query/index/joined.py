@@ -14,6 +14,7 @@ import numpy as np
 from ...indexer.artifacts.mounted import MountedSegment
 from ...indexer.artifacts.view import Layer
 from ...indexer.extract.terms import terms
+from ...indexer.source.build_units import BuildUnits
 from .snapshot import File, Snapshot
 
 
@@ -43,6 +44,10 @@ class JoinedSnapshot(Snapshot):
         if prefixes == self._parts.keys():
             return self
         return self.memo((_Subset, prefixes), lambda: _Subset(self, prefixes))
+
+    @cached_property
+    def modules(self) -> BuildUnits:
+        return BuildUnits(self.paths, (prefix[:-1] for prefix in self._parts))
 
     def postings(self, field: str, term: str) -> tuple[np.ndarray, np.ndarray]:
         """A repository's folder counts among the words of its paths, though it is not stored."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -19,6 +20,7 @@ from ...indexer.git.revisions import resolve_commit
 from ...indexer.settings import Settings, load_settings
 from ...indexer.source.secrets import holds_secrets
 from ...indexer.source.selection import Selection
+from ...indexer.source.walk import walk_folder
 from ..deadline import CancelledError, check_cancelled
 from .snapshot import Snapshot
 
@@ -60,7 +62,7 @@ class Gathering:
         pending = [""]
         for prefix in pending:
             pending += self._open_inside(prefix)
-        if rev is not None and not top.repo.is_git and len(self._lacking) == len(self._inside("")):
+        if rev is not None and not top.repo.is_git and {*self._inside("")} <= {*self._lacking}:
             raise ScroogeError(f"no repository in {top.repo.root} has a revision {rev!r}")
         if later:
             self._match(later)
@@ -174,6 +176,12 @@ class Gathering:
             self.notes.append(
                 f"without the recorded commit, so compared with HEAD: {_names(lacking)}"
             )
+
+
+def holds_clones(folder: Path, settings: Settings) -> bool:
+    """For a folder outside git. It needs no index, and writes nothing."""
+    paths = walk_folder(folder, Selection(settings), settings.max_files)
+    return any(os.path.lexists(folder / path / ".git") for path in paths)
 
 
 def _allow_open_files() -> None:

@@ -21,7 +21,7 @@ from ...indexer.base.wording import count_of
 from ...indexer.build.stats import Stats
 from ...indexer.errors import DamagedError, ScroogeError
 from ...indexer.fingerprint import fingerprint
-from ...indexer.git.entries import SUBMODULE, Changes
+from ...indexer.git.entries import Changes
 from ...indexer.git.repository import Repository
 from ...indexer.git.revisions import head_commit, resolve_commit
 from ...indexer.git.status import WorkTreeStatus, work_tree_status
@@ -140,10 +140,9 @@ class Session:
         if rev is None:
             return None
         if not self.repo.is_git and settings.max_repositories:
-            self.store.prepare()
-            if any(
-                each and each.skipped == SUBMODULE for each in self.check(settings).changes.values()
-            ):
+            from .nested import holds_clones
+
+            if holds_clones(self.repo.root, settings):
                 return None
         return resolve_commit(self.repo, rev)
 

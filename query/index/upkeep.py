@@ -41,19 +41,24 @@ def build(
     started, settings = time.monotonic(), settings or load_settings(session.repo)
     executor = executor or session.executor
     commit = session.own_commit(settings, rev)
-    top = build_one(session, commit, full, vectors, executor, settings, detached)
-    if not top.snapshot.nested:
-        return top
-    builds = [top]
+    builds: list[Built] = []
 
     def open_one(inner: Session, settings: Settings, commit: str | None) -> Snapshot:
         # Searches start the builders of the others, a few at a time.
-        embeds = vectors and not detached and not top.model_error
+        embeds = vectors and not detached and not builds[0].model_error
         builds.append(build_one(inner, commit, full, embeds, executor, settings, detached))
         return builds[-1].snapshot
 
-    notes = top.notes + Gathering(session, top.snapshot, open_one, rev).notices()
-    return top._replace(stats=total_stats([each.stats for each in builds], started), notes=notes)
+    def build_all() -> Built:
+        builds.append(
+            top := build_one(session, commit, full, vectors, executor, settings, detached)
+        )
+        if not top.snapshot.nested:
+            return top
+        notes = top.notes + Gathering(session, top.snapshot, open_one, rev).notices()
+        return top._replace(stats=total_stats([b.stats for b in builds], started), notes=notes)
+
+    return session.repairing(build_all)
 
 
 @storage_errors()
