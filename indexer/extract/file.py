@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser
 
 from ..languages import UNTITLED, Spec, spec_for
 from .definitions.reader import DefinitionMatch, Definitions
@@ -67,7 +67,8 @@ def _extract_configuration(
             if _score(other[0], lines) > _score(chunks, lines):
                 chunks, imports = other
     chunks = classify(chunks, spec.tag_rules, imports, lines)
-    refs, bindings = extract_references(tree, source, spec, chunks)
+    detailed = spec.reparse(Parser(grammar), tree, parsed) if spec.reparse else tree
+    refs, bindings = extract_references(detailed, source, spec, chunks)
     problem = TOO_DEEP if has_query and is_too_deep(tree.root_node) else ""
     regions = b""
     if load_query(spec, "references") and not problem:

@@ -86,6 +86,8 @@ class Spec(NamedTuple):
     join_chunks: Callable[..., Any] | None = None  # chunks to fewer chunks
     before_parse: Callable[..., bytes] | None = None  # source to repaired source
     after_parse: Callable[..., bytes] | None = None  # root and source to a source to parse again
+    # A parser, the tree and its source to the tree that references are read from.
+    reparse: Callable[..., Any] | None = None
     simplify: Callable[..., bytes] | None = None  # source to one that is tried after a wide error
 
     # For a host: a file that holds code of another language. See `extract/embedded.py`.

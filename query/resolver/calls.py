@@ -30,6 +30,7 @@ from .values import (
     ForeignMember,
     Function,
     Instance,
+    Lambda,
     Named,
     Package,
     Parameter,
@@ -40,6 +41,8 @@ from .values import (
     Value,
     symbols_of,
 )
+
+MAX_POINTERS = 4  # that are followed in a row to find a member
 
 
 class Found(NamedTuple):
@@ -71,7 +74,9 @@ class Calls(FamilyPart):
 
     # A name after a receiver.
 
-    def member(self, holder: Value, name: str, call: Call | None, site: Site) -> Found:
+    def member(
+        self, holder: Value, name: str, call: Call | None, site: Site, depth: int = 0
+    ) -> Found:
         holder = holder if isinstance(holder, Package) else self.evaluator.content(holder)
         receiver = holder if isinstance(holder, Super) else self.evaluator.typed(holder)
         if receiver is None or isinstance(holder, Package) or (call and call.is_new):
@@ -86,14 +91,30 @@ class Calls(FamilyPart):
             return found
         if found := self._generated(holder, name, call, site):
             return found
-        if call is None or on_type:
-            plain = self.evaluator.member(holder, name, site.outline)
+        if call is None or on_type or not site.outline.rules.overloads:
+            if call and isinstance(holder, Instance):  # which a field of the name is not
+                plain = self.members.find(holder, name, call.count)
+            else:
+                plain = self.evaluator.member(holder, name, site.outline)
             if isinstance(plain, Named | Type):
                 return self._plain(plain, call, site)
+        if found := self._behind(receiver, name, call, site, depth):
+            return found
         upper = self.generics.upper(receiver)[0]
         if isinstance(upper, Foreign | Function):
             return Found(ForeignMember(getattr(upper, "type", ""), receiver=upper))
         return Found(None if self._is_defined(name, site.outline) else External())
+
+    def _behind(
+        self, receiver: Value, name: str, call: Call | None, site: Site, depth: int
+    ) -> Found | None:
+        """A member of what a pointer leads to. A foreign one may have that member itself."""
+        family = self.family(site.outline.language)
+        inner = depth < MAX_POINTERS and family.behind(receiver, name, site.outline, site.line)
+        found = self.member(inner, name, call, site, depth + 1) if inner else None
+        if found and isinstance(receiver, Foreign):
+            return _doubted(Found(found.meaning)) if isinstance(found.meaning, Named) else None
+        return found
 
     def _of_untyped(
         self, holder: Value, receiver: Value, name: str, call: Call | None, site: Site
@@ -105,6 +126,10 @@ class Calls(FamilyPart):
             if call and (found := self._decide(self._qualified(holder, name, site), call, site)):
                 return found
             return self._plain(plain, call, site)
+        if isinstance(holder, External) and holder.type:
+            path = Package((f"{holder.type}.{name}",))
+            if found := self._in_library(path, call, site, holder):
+                return found
         if isinstance(holder, Package):
             if receiver and not self._described(holder, outline):  # a constant of the library
                 return self.member(receiver, name, call, site)
@@ -314,6 +339,8 @@ class Calls(FamilyPart):
     ) -> Iterator[Level]:
         """The ways to call a value."""
         typed, name = self.evaluator.typed(value), site.outline.rules.invoke
+        if isinstance(typed, Lambda) and typed.count >= 0:
+            typed = Function((), (None,) * typed.count, self.sites.lambda_result(typed))
         for each in self.generics.upper(typed):
             if isinstance(each, Function):
                 yield Level(
@@ -356,9 +383,9 @@ class Calls(FamilyPart):
             levels += self._invoking(value, site, getattr(value, "variable", None))
         if found := self._decide(levels, call, site):
             return found
-        is_made = call.is_new or (
-            isinstance(value, Package | External) and outline.rules.calls_construct
-        )
+        is_type = any(each.chunk.kind in TYPE_KINDS for each in symbols)
+        may_be_type = is_type or isinstance(value, Package | External)
+        is_made = call.is_new or (may_be_type and outline.rules.calls_construct)
         made = self.evaluator.step(value, model.INSTANCE, outline) if is_made else None
         if isinstance(made, Foreign) and call.types:
             types = tuple(self.sites.value(each, outline, site.line) for each in call.types)
@@ -442,6 +469,9 @@ class Calls(FamilyPart):
         outline = site.outline
         if call is None or call.arguments is None:
             return self.overloading.choose(level, arguments_for(outline, None))
+        if not outline.rules.overloads:  # then no type can tell them apart, or rule one out
+            unknown = arguments_for(outline, (None,) * len(call.arguments), call.labels)
+            return self.overloading.choose(level, unknown._replace(may_hold_receiver=on_type))
         if not call.is_reference and self._has_no_rival(level, outline):
             unknown = arguments_for(outline, (None,) * len(call.arguments), call.labels)
             if len((choice := self.overloading.choose(level, unknown)).matches) < 2:
@@ -506,6 +536,8 @@ class Calls(FamilyPart):
             return False
         signature = self.signatures.of(symbol)
         if signature.parameters is None or symbol.chunk.kind in TYPE_KINDS:
+            return True
+        if not outline.rules.overloads:
             return True
         arguments = self.sites.arguments(call, on_type=True)
         manners = ("extension", "static") if not outline.rules.extensions else ("extension",)

@@ -101,6 +101,9 @@ class Family(Part, Rules):
         `count` is the number of arguments, and negative if the name is not called.
         """
 
+    def behind(self, receiver: Value, name: str, origin: Outline, line: int) -> Value:
+        """The value that is asked for a member which the receiver lacks, as behind a pointer."""
+
     def component(self, value: Value, position: int, origin: Outline, line: int) -> Value:
         """What destructuring takes from a value that is no tuple."""
 
@@ -116,6 +119,14 @@ class Family(Part, Rules):
     def is_structural(self, type: Symbol) -> bool:
         """Whether other types may implement this one without naming it."""
         return self.structural and type.chunk.kind in INTERFACE_KINDS
+
+    def may_override(self, member: Symbol) -> bool:
+        """Whether a use that means another type's member may reach this one."""
+        return member.chunk.kind != "field" or self.fields_override
+
+    def is_visible(self, symbol: Symbol, origin: Outline) -> bool:
+        """False if the language's rules of privacy keep a file from calling it."""
+        return True
 
     def is_macro(self, symbol: Symbol) -> bool | None:
         """Whether an ordinary call cannot mean it."""

@@ -46,7 +46,7 @@ class Inference(Part):
         if len(choice.matches) > MAX_COMPARED:
             return None
         types = {
-            self._completed(argument_at(each.wanted, position), each, call, position)
+            self._completed(self._unless_bounded(each, position), each, call, position)
             for each in choice.matches
         }
         if len(types) == 1:
@@ -59,6 +59,12 @@ class Inference(Part):
         columns = ({argument_at(f.parameters, i) for f in functions} for i in range(longest))
         agreed = tuple(each.pop() if len(each) == 1 else None for each in columns)
         return Function(functions[0].receiver, agreed, None)
+
+    def _unless_bounded(self, match: Match, position: int) -> Value:
+        """A type parameter that is bounded by a function type stands for that type."""
+        wanted = argument_at(match.wanted, position)
+        bounds = self.generics.bounds(wanted) if isinstance(wanted, TypeParameter) else ()
+        return next((each for each in bounds if isinstance(each, Function)), wanted)
 
     def _completed(
         self, type: Value, match: Match, call: Call | None, before: int | None = None

@@ -183,6 +183,10 @@ def boxed(value: Value) -> Value:
     return head.conversions[0] if head and head.is_primitive and head.conversions else value
 
 
+def is_final(value: Value) -> bool:
+    return (head := described(value)) is not None and head.is_final
+
+
 def is_top(value: Value) -> bool:
     return (head := described(value)) is not None and head.name == head.library.top_type
 

@@ -10,6 +10,7 @@ from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline
 from ..index.snapshot import Symbol
 from .labels import is_label, may_label
+from .library import is_final
 from .outline import Outline, owner_name, owner_of
 from .references import call_of
 from .resolver import Resolver
@@ -54,6 +55,8 @@ class Targets:
         calls, outline = self.resolver.calls, call.site.outline
         if target.chunk.kind not in CALLABLE_KINDS or target.chunk.name != ref.name:
             return True
+        if not self.resolver.family(target.file.language).is_visible(target, outline):
+            return False
         is_extension = self.resolver.outline(target.file).has_receiver(target)
         is_imported = outline.rules.extensions and is_extension and target.chunk.parent < 0
         if is_imported and not calls.is_in_scope(target, ref.name, call.site):
@@ -87,8 +90,8 @@ class Targets:
 
     @cached_property
     def _can_override(self) -> bool:
-        rules = self.resolver.rules
-        return any(s.chunk.kind != "field" or rules(s).fields_override for s in self._owners)
+        family = self.resolver.family
+        return any(family(each.file.language).may_override(each) for each in self._owners)
 
     def _may_override(self, member: Named) -> bool:
         """Whether the receiver may be of a type in which a target takes the member's place."""
@@ -124,13 +127,21 @@ class Targets:
                     return True
         is_external_member = isinstance(value, External) and bool(ref.receiver)
         is_foreign = is_external_member or isinstance(value, ForeignMember)
-        return is_foreign and self._extends_foreign(target)
+        if not is_foreign or not self._extends_foreign(target):
+            return False
+        # A member that the library gives to the type itself comes before any that is added.
+        is_own = isinstance(value, ForeignMember) and value.signatures and is_final(value.receiver)
+        if is_own and not outline.rules.extensions:
+            return False
+        return self.resolver.family(outline.language).may_mean(ref, target) is not False
 
     def _may_stand_in(
         self, owner: Type, target: Symbol, member: ForeignMember, outline: Outline
     ) -> bool:
         """Whether the receiver may be of the target's type, although its member is not ours."""
         resolver, receiver = self.resolver, member.receiver
+        if not resolver.family(target.file.language).may_override(target):
+            return False
         if not outline.is_typed:
             return resolver.family(outline.language).may_implement(owner, member.type)
         if resolver.outline(target.file).has_receiver(target) and outline.rules.extensions:

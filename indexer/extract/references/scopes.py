@@ -20,6 +20,7 @@ class Variable:
     value: Node | None = None
     steps: str = ""  # what follows `value`, or the whole expression if there is no `value`
     imported: bool = False
+    source: Node | None = None  # the value that its pattern takes apart
     is_generic: bool = False  # a type parameter of a typed language
 
     def is_declared_after(self, offset: int, in_block: bool) -> bool:
@@ -27,7 +28,7 @@ class Variable:
 
         Nor is a use earlier in a block. Without block scopes, that is the same variable.
         """
-        value = self.value
+        value = self.source or self.value
         if value is None or offset >= value.end_byte or value.start_byte < self.node.end_byte:
             return False
         return offset >= value.start_byte or (in_block and self.steps[:1] in ("", PART))

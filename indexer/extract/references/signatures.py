@@ -114,5 +114,5 @@ class Signatures:
             result = expressions.common_value(
                 [Variable(each, None, each) for each in scope.results]
             )
-        if passed and result != model.UNKNOWN:
+        if result != model.UNKNOWN:
             yield Binding(line, name, model.LAMBDA_RESULT, result)

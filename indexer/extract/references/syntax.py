@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -117,6 +118,8 @@ class Syntax:
                 if reader := READERS.get(capture) or READERS.get(capture.partition(".")[0] + ".*"):
                     reader(self, capture, found)
         self._qualify()
+        if self.patterns:
+            self._find_sources()
         for match in self.statements.get("declares", ()):
             if name := self.head(match["declares"][0]):
                 self.declared.add(name.id)
@@ -161,6 +164,16 @@ class Syntax:
                 break
             node = link[0]
         return node if node.id in self.names or node.id in self.declared else None
+
+    def _find_sources(self) -> None:
+        """In `let (a, b) = split(a)`, the second `a` is not yet the first."""
+        waiting = sorted(self.variables.values(), key=lambda each: each.node.start_byte)
+        starts = [each.node.start_byte for each in waiting]
+        for pattern in self.patterns.values():
+            start, end = pattern.node.byte_range
+            if pattern.value and pattern.value.start_byte >= end:
+                for each in waiting[bisect_left(starts, start) : bisect_left(starts, end)]:
+                    each.source = pattern.value
 
     def _qualify(self) -> None:
         """Hands each qualifier to the first name after it, for trees that nest to the right."""

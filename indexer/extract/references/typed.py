@@ -31,6 +31,12 @@ def line_of(node: Node) -> int:
     return node.start_point[0] + 1
 
 
+def _slots(node: Node) -> list[Node]:
+    """The items of a pattern or of a lambda's parameters. A grammar may give `_` no name."""
+    items = (each for each in node.children if not each.is_extra)
+    return [each for each in items if each.is_named or each.type == "_"]
+
+
 class TypedExpressions(Expressions):
     def __init__(
         self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk], spec: Spec
@@ -92,7 +98,7 @@ class TypedExpressions(Expressions):
                 return compound(compounds.THIS, [self.use(scope)])
             count = -1
             if listed := scope.parameters:  # a single name needs no list
-                count = len(children(listed)) if listed.child_count else 1
+                count = len(_slots(listed)) if listed.child_count else 1
             return compound(compounds.LAMBDA, [self.use(scope), str(count)])
         if key in syntax.atoms:
             return self._atom(syntax.atoms[key], node)
@@ -104,7 +110,7 @@ class TypedExpressions(Expressions):
             if step and key in syntax.calls:
                 return f"{found} {self.call_step(syntax.calls[key], depth)}"
             if key in syntax.type_arguments:
-                types = self.instances(children(syntax.type_arguments[key]), depth)
+                types = self.instances(self._items(syntax.type_arguments[key]), depth)
                 return then(found, compound(compounds.APPLY, types) if types else "")
             return then(found, " ".join([step] * self.dimensions(key)))
         if key not in syntax.names:
@@ -122,6 +128,12 @@ class TypedExpressions(Expressions):
         if key in syntax.callees and self.may_be_data(variables, held):
             return f"{held} {model.UNLESS_CALLABLE} {self._framed(name, key, scope)}"
         return held
+
+    def _items(self, node: Node) -> list[Node]:
+        """Of a list, without those that are ignored, as a lifetime among type arguments is."""
+        scopes = self.syntax.scopes
+        found = ((each, scopes.get(each.id)) for each in children(node))
+        return [each for each, scope in found if scope is None or scope.kind != "ignore"]
 
     def may_be_data(self, variables: Sequence[Variable], held: str) -> bool:
         """Whether a call of a variable's name may mean a function of that name instead."""
@@ -173,7 +185,7 @@ class TypedExpressions(Expressions):
             return compound(compounds.FUNCTION, *(self.instances(each, depth) for each in groups))
         read = self.instances if name == "type" else self._values
         if kind == "tuple":
-            return compound(compounds.TUPLE, read(children(node), depth))
+            return compound(compounds.TUPLE, read(self._items(node), depth))
         if kind == "self":
             return self._labelled_self(self.text(match["inner"][0]), node)
         head = compounds.EITHER if kind == "either" else compounds.ARITHMETIC
@@ -258,10 +270,10 @@ class TypedExpressions(Expressions):
             if parent is None or parent == scope.node:
                 break
             if scope.is_lambda and parent == scope.parameters:
-                position = str(children(parent).index(node))
+                position = str(_slots(parent).index(node))
                 return compound(compounds.LAMBDA_PARAMETER, [self.use(scope), position])
             if pattern := self.syntax.patterns.get(parent.id):
-                part = compound(compounds.PART, [str(children(parent).index(node))])
+                part = compound(compounds.PART, [str(_slots(parent).index(node))])
                 return then(self._value(pattern, depth), part)
             node = parent
         return UNKNOWN

@@ -1,8 +1,10 @@
-from ..spec import ASYNC, Repair, Runner, Spec, TagRule
+from ..spec import ASYNC, Repair, Runner, Spec, TagRule, deferred
 
 SPEC = Spec(
     files=".rs",
     grammar="rust",
+    typed=True,
+    reparse=deferred("rust.macros", "with_macros_as_calls"),
     runner=Runner(r"#\[(?:\w+::)*(?:test|rstest|test_case)\b|\bmod tests? \{|^\w*test\w*! ?[({]"),
     tag_rules=(
         ASYNC,

@@ -5,30 +5,52 @@
 (scoped_identifier path: (_) @receiver name: (_) @property) @member
 (scoped_type_identifier path: (_) @receiver name: (_) @property) @member
 (scoped_identifier path: (identifier) @unshadowed (#match? @unshadowed "^[a-z]"))
-(call_expression function: (_) @callee) @call
+(call_expression function: (_) @callee arguments: (_) @arguments) @call
+(call_expression function: (generic_function type_arguments: (_) @type_arguments)) @of
 (macro_invocation macro: [(identifier) @callee @property (scoped_identifier name: (_) @callee @property)]
   "!" @receiver @macro) @call
 (struct_expression name: (_) @callee) @new
-(generic_function function: (_) @inner) @same
-(parenthesized_expression (_) @inner) @same
-(reference_expression value: (_) @inner) @same
-(unary_expression "*" (_) @inner) @same
-(await_expression (_) @inner) @same
-(try_expression (_) @inner) @element
-(index_expression . (_) @inner) @element
+[(generic_function function: (_) @inner) (parenthesized_expression (_) @inner)
+ (reference_expression value: (_) @inner) (unary_expression "*" (_) @inner)
+ (block (_) @inner . "}") (unsafe_block (_) @inner) (else_clause (_) @inner)
+ (expression_statement [(if_expression) (match_expression) (unsafe_block)] @inner)] @same
+(type_cast_expression type: (_) @inner) @cast
+(if_expression consequence: (_) @operand alternative: (_) @operand) @either
+(match_expression body: (_ (match_arm value: (_) @operand))) @either
+[(return_expression) (break_expression) (continue_expression)
+ (expression_statement [(return_expression) (break_expression) (continue_expression)])] @nothing
+(tuple_expression) @tuple
+(array_expression) @literal.Array
+(array_expression . (_) @inner) @many
+(range_expression . (_) @inner) @literal.Range
+; The library describes these operators as methods that are named by keywords.
+(await_expression (_) @receiver) @operator.await
+(try_expression (_) @receiver) @operator.try
+(index_expression . (_) @receiver) @operator.in
+(index_expression . (_) @receiver (range_expression)) @operator.ref
+(field_expression value: (_) @receiver field: (integer_literal) @_n (#eq? @_n "0")) @operator._0
+(field_expression value: (_) @receiver field: (integer_literal) @_n (#eq? @_n "1")) @operator._1
 (call_expression function: (scoped_identifier) @_f arguments: (arguments . (_) @inner .)
-  (#any-of? @_f "Box::new" "Arc::new" "Rc::new" "Box::pin" "Pin::new")) @same
-[(string_literal) (primitive_type)] @literal
+  (#any-of? @_f "Box::new" "Arc::new" "Rc::new" "Box::pin" "Pin::new" "Arc::clone" "Rc::clone")) @same
+[(string_literal) (raw_string_literal)] @literal.str
+[(integer_literal) (float_literal) (char_literal) (boolean_literal) (primitive_type)] @literal.scalar
+((primitive_type) @literal.str (#eq? @literal.str "str"))
 (self) @self
 ([(identifier) (type_identifier)] @self.type (#eq? @self.type "Self"))
 [(lifetime) (label)] @ignore
 
-; A macro's arguments are bare tokens.
+; macros.py turns `f!(a)` into `f?(a)` if it can. Otherwise the arguments are bare tokens.
+(call_expression function: (try_expression
+  [(identifier) @callee @property (scoped_identifier name: (_) @callee @property)] "?" @receiver @macro)) @call
+(call_expression function: (try_expression (identifier) @_m) (#eq? @_m "format")) @literal.String
+(call_expression function: (try_expression (identifier) @_m) (#any-of? @_m "write" "writeln")) @literal.Result
+(call_expression function: (try_expression (identifier) @_m)
+  (#any-of? @_m "panic" "unreachable" "todo" "unimplemented")) @nothing
 (token_tree (_) @receiver . ["." "::"] . (identifier) @property)
 (token_tree (identifier) @unshadowed . "::" (#match? @unshadowed "^[a-z]"))
 (token_tree (identifier) @callee . (token_tree . "(") @call)
 (token_tree (identifier) @callee @call . "::" . "<" (#match? @callee "^[a-z]"))
-(token_tree (identifier) @callee @property @call . "!" @receiver @macro . (token_tree))
+(token_tree (identifier) @callee @property @call . ["!" "?"] @receiver @macro . (token_tree))
 (token_tree ["fn" "struct" "enum" "mod" "let"] . (identifier) @ignore)
 ; In an attribute, a word in lower case is an option.
 (attribute (identifier) @ignore)
@@ -37,16 +59,15 @@
 ((attribute . (identifier) @_a) @ignore (#match? @_a "^(cfg|allow|deny|warn|expect|doc|feature)$"))
 
 ; Types
-(generic_type type: (_) @inner) @same
-(generic_type_with_turbofish type: (_) @inner) @same
-[(reference_type type: (_) @inner) (pointer_type type: (_) @inner)
- (dynamic_type trait: (_) @inner) (abstract_type trait: (_) @inner)] @same
+[(generic_type type: (_) @inner type_arguments: (_) @type_arguments)
+ (generic_type_with_turbofish type: (_) @inner type_arguments: (_) @type_arguments)] @same @of
+[(reference_type type: (_) @inner) (pointer_type type: (_) @inner) (bounded_type . (_) @inner)
+ (dynamic_type trait: (_) @inner) (abstract_type trait: (_) @inner) (type_binding type: (_) @inner)
+ (bracketed_type (_) @inner) (qualified_type type: (_) @inner)] @same
 (array_type element: (_) @inner) @many
-(generic_type type: (type_identifier) @_t type_arguments: (type_arguments . (_) @inner .)
-  (#any-of? @_t "Box" "Arc" "Rc" "Pin")) @same
-(generic_type type: [(type_identifier) @_t (scoped_type_identifier name: (_) @_t)]
-  type_arguments: (type_arguments . (_) @inner)
-  (#any-of? @_t "Option" "Result" "Vec" "VecDeque")) @many
+(tuple_type) @tuple.type
+(function_type parameters: (_) @parameters return_type: (_)? @type) @function_type
+((type_identifier) @unknown (#eq? @unknown "_"))
 
 ; Labels
 (struct_expression body: (_ [(field_initializer field: (field_identifier) @label.key)
@@ -56,23 +77,44 @@
 
 ; Scopes
 [(block) (for_expression) (match_arm) (if_expression) (while_expression)] @scope.block
-(closure_expression) @scope.function
+(closure_expression parameters: (_) @parameters) @scope.function @lambda
+(closure_expression body: (_) @result)
 (function_item name: (_) @definition return_type: (_)? @type) @scope.function
 (function_signature_item name: (_) @definition return_type: (_)? @type) @scope.function
 [(struct_item name: (_) @definition) (enum_item name: (_) @definition)
  (union_item name: (_) @definition) (trait_item name: (_) @definition)] @scope.type
+; The fields of a tuple struct are stored as the result of a function of its name.
+(struct_item name: (_) @owner body: (ordered_field_declaration_list) @scope.function @type @tuple.type)
 (impl_item type: (_) @owner) @scope.type
 (impl_item trait: (_) @base)
+; The library has a type argument where these traits have an associated type.
+(impl_item trait: (_) @literal.Iterator body: (_ (type_item name: (_) @_n type: (_) @inner))
+  (#match? @literal.Iterator "(^|::)(Into)?Iterator$") (#eq? @_n "Item"))
+(impl_item trait: (_) @literal.Future body: (_ (type_item name: (_) @_n type: (_) @inner))
+  (#match? @literal.Future "(^|::)(Into)?Future$") (#eq? @_n "Output"))
+(impl_item trait: (_) @literal.Index body: (_ (type_item name: (_) @_n type: (_) @inner))
+  (#match? @literal.Index "(^|::)Index<") (#eq? @_n "Output"))
 (trait_item bounds: (trait_bounds [(type_identifier) (generic_type) (scoped_type_identifier)] @base))
+(type_item name: (_) @owner) @scope.block
 (macro_definition name: (_) @definition)
 
 ; Variables. A name in a pattern binds, unless it is a variant or a constant.
-(type_parameter name: (_) @generic bounds: (trait_bounds . (_) @value .)?)
+(type_parameter name: (_) @generic)
+(type_parameter name: (_) @of bounds: (_ [(type_identifier) (generic_type) (scoped_type_identifier) (function_type)] @bound))
+(_ type_parameters: (_ (type_parameter name: (_) @of))
+  (where_clause (where_predicate left: (_) @_left
+    bounds: (_ [(type_identifier) (generic_type) (scoped_type_identifier) (function_type)] @bound)))
+  (#eq? @of @_left))
 (type_item name: (_) @variable type: (_) @value)
 [(const_item name: (_) @variable type: (_) @type) (static_item name: (_) @variable type: (_) @type)]
 (field_declaration name: (_) @field type: (_) @type)
-(enum_variant name: (_) @variable)
+(enum_variant name: (_) @variable @value @self.type)
+(enum_variant name: (_) @type body: (ordered_field_declaration_list) @parameters @function_type)
+(enum_variant name: (_) @variable body: (ordered_field_declaration_list) @value)
 (parameter pattern: (identifier) @variable type: (_) @type)
+(parameters (parameter pattern: (identifier) @parameter))
+(parameters (parameter pattern: ["_" (tuple_pattern) (struct_pattern) (reference_pattern) (tuple_struct_pattern)]
+  @variable @parameter type: (_) @type))
 (let_declaration pattern: (identifier) @variable type: (_)? @type value: (_)? @value)
 (closure_parameters (identifier) @variable)
 (shorthand_field_identifier) @variable
@@ -80,9 +122,22 @@
   (match_pattern . (identifier) @variable) (ref_pattern (identifier) @variable)
   (mut_pattern (identifier) @variable) (reference_pattern (identifier) @variable)
   (field_pattern pattern: (identifier) @variable)] (#match? @variable "^[a-z_]"))
-(for_expression pattern: (identifier) @variable value: (_) @each)
-(let_condition pattern: (tuple_struct_pattern type: (_) @_v . (identifier) @variable .)
-  value: (_) @each (#any-of? @_v "Some" "Ok"))
+(for_expression pattern: [(identifier) @variable (reference_pattern (identifier) @variable)
+  (mut_pattern (identifier) @variable)] value: (_) @each)
+[(tuple_pattern) (tuple_struct_pattern)] @pattern
+(for_expression pattern: (tuple_pattern) @pattern value: (_) @each)
+(parameter pattern: (tuple_pattern) @pattern type: (_) @type)
+[(let_condition pattern: [(tuple_pattern) (tuple_struct_pattern)] @pattern value: (_) @value)
+ (let_declaration pattern: [(tuple_pattern) (tuple_struct_pattern)] @pattern value: (_) @value)
+ (match_expression value: (_) @value
+   body: (_ (match_arm pattern: (_ . [(tuple_pattern) (tuple_struct_pattern)] @pattern))))]
+; Any variant but these says for itself what it holds.
+(tuple_struct_pattern type: (_) @value (#not-match? @value "^(Some|Ok)$")) @pattern
+; These give nothing by position.
+[(struct_pattern) (slice_pattern) (tuple_pattern (remaining_field_pattern))
+ (tuple_struct_pattern (remaining_field_pattern) . (_))] @pattern @value
+(struct_pattern type: (_) @inner) @cast
+(struct_pattern (field_pattern name: (shorthand_field_identifier) @variable @key)) @value
 
 ; Imports
 [(use_declaration) (extern_crate_declaration) (visibility_modifier)] @ignore

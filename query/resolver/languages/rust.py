@@ -1,8 +1,10 @@
 """Rust. Modules follow the tree of files, and Cargo.toml names the crates."""
 
+import re
 from posixpath import basename, dirname, join, split
 
 from ....indexer.extract.references import model
+from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
 from ...manifests.cargo import crate_of, crates
@@ -11,20 +13,33 @@ from ..family import Family, Resolve, per_snapshot
 from ..memo import memoized
 from ..outline import Outline, folders_above, grouped, owner_name
 from ..rules import words
-from ..values import External, Module, Named, Value
+from ..values import (
+    External,
+    FileBinding,
+    Foreign,
+    Function,
+    Instance,
+    Module,
+    Named,
+    Value,
+    argument_at,
+)
 
 _STANDARD = words("std core alloc")
+_PRELUDE = words("Box Option Result String Vec Iterator IntoIterator Into From AsRef Default")
+_POSITIONS = ("_0", "_1")
+_IMPLEMENTS = re.compile(r"\bfor\b(?!<)")
+_PUBLIC = re.compile(r"(?:#\[.*?\] *)*pub\b(\()?")
 _ROOT_FILES = ("lib.rs", "main.rs")
 
 
 class Rust(Family):
     open_types = detached_bases = structural = functions_as_members = True
-    reexports_wildcards = objects_are_modules = separate_fields = True
+    reexports_wildcards = objects_are_modules = separate_fields = calls_construct = True
     fields_override = False
     paths_start = "scope"
-    vague_types = Family.vague_types | words("Box Arc Rc Pin RefMut MutexGuard Cow")
-    takes_element = Family.takes_element | words("unwrap expect")
-    keeps_elements = Family.keeps_elements | words("iter iter_mut into_iter as_ref as_mut map_err")
+    static = re.compile(r"^(?!.*\(\s*(?:&(?:'\w+ )?)?(?:mut )?self\b)")
+    iterates = ("for",)
 
     def is_macro(self, symbol: Symbol) -> bool:
         return symbol.chunk.signature.startswith("macro_rules!")
@@ -77,12 +92,107 @@ class Rust(Family):
         if self.is_macro(target):
             return ref.role == "import"
         holder = ref.receiver.rpartition(" ")[2]
+        if not self._suits_call(ref, target, holder):
+            return False
         if len(holder) <= 2 or not holder[0].isupper() or holder.isupper():
             return None
         owner = self.types.owner(target)
         if holder == owner_name(target) or (owner and owner.kind == "trait"):
             return True
         return any(s.chunk.kind == "type_alias" for s in self.project.definitions(holder, "rust"))
+
+    def may_override(self, member: Symbol) -> bool:
+        """Only as a part of a trait, or of its implementation."""
+        holder = member.file.chunks[member.chunk.parent] if member.chunk.parent >= 0 else None
+        if holder is None or member.chunk.kind == "field":
+            return False
+        return holder.kind == "trait" or bool(_IMPLEMENTS.search(holder.signature))
+
+    def is_visible(self, symbol: Symbol, origin: Outline) -> bool:
+        snapshot, home = self.project.snapshot, self.project.outline(symbol.file)
+        own, other = crate_of(snapshot, origin.path), crate_of(snapshot, home.path)
+        if self.is_macro(symbol) or own is None or other is None:
+            return True
+        public = _PUBLIC.match(symbol.chunk.signature)
+        if self.may_override(symbol) or (public and not public[1]):
+            return other.folder in self._crates_seen_by(own.folder)
+        return own == other and bool(public or self._is_below(origin, home))
+
+    @memoized(True)
+    def _is_below(self, inner: Outline, outer: Outline) -> bool:
+        """Whether a module may lie within another. One without a known parent may."""
+        if inner is outer or self._is_root(inner.path):
+            return inner is outer
+        parent = self._parent(inner)
+        if parent is None or parent.outline is None:
+            return True
+        # Several programs may share a module, and its parent is then only one of them.
+        is_shared = self._is_root(parent.outline.path) and self._is_root(outer.path)
+        return is_shared or self._is_below(parent.outline, outer)
+
+    @memoized(frozenset())
+    def _crates_seen_by(self, folder: str) -> frozenset[str]:
+        """A value may come from a dependency of a dependency."""
+        known, found = crates(self.project.snapshot), {folder: None}
+        waiting = [folder]
+        while waiting:
+            crate = known.get(waiting.pop())
+            for each in crate.dependencies.values() if crate else ():
+                if each is not None and each not in found:
+                    found[each] = None
+                    waiting.append(each)
+        return frozenset(found)
+
+    def _suits_call(self, ref: Ref, target: Symbol, holder: str) -> bool:
+        """`x.f(a)` calls a method that takes `self`, which `T::f(x, a)` passes as an argument."""
+        signature = self.project.outline(target.file).signature(target)
+        if signature is None:
+            return True
+        is_path = holder[:1].isupper() or holder.startswith((model.SELF_TYPE, *"<'"))
+        is_static = bool(self.static.search(target.chunk.signature))
+        may_be_owner = is_path or holder in (owner_name(target), model.UNKNOWN)
+        if is_static and target.chunk.kind == "method" and not may_be_owner:
+            return False
+        count = len(groups_of(signature.value, 2)[1]) + (is_path and not is_static)
+        return ref.role != "call" or ref.arguments in (count, -1)
+
+    # Types.
+
+    def is_built_in(self, name: str, outline: Outline) -> bool:
+        return name in _PRELUDE or super().is_built_in(name, outline)
+
+    def behind(self, receiver: Value, name: str, origin: Outline, line: int) -> Value:
+        """What `Deref` leads to. A type that nothing describes may be a pointer to its argument."""
+        if isinstance(receiver, Foreign) and not receiver.family:
+            return argument_at(receiver.arguments, 0)
+        if name == "deref" or not isinstance(receiver, Instance):
+            return None
+        is_pointer = self.ancestry.has_base_named(receiver.type, "Deref")
+        return self.evaluator.called(receiver, "deref", origin, line) if is_pointer else None
+
+    def generated(
+        self, receiver: Value, name: str, count: int, origin: Outline, line: int
+    ) -> Value:
+        """The methods that `derive` writes, and the fields of a tuple struct.
+
+        An `async fn` is stored with what it gives once it is awaited, so `await` keeps a type.
+        """
+        value = self.evaluator.typed(receiver)
+        if name in ("await", "clone") or (name == "default" and isinstance(value, Instance)):
+            return value
+        if name in _POSITIONS and isinstance(value, Instance) and (symbol := value.type.symbol):
+            outline, chunk = value.type.outline, symbol.chunk
+            for binding in outline.results.get((chunk.name, chunk.line), ()):
+                fields = self.evaluator.content(Named((), FileBinding(outline, binding), value))
+                return self.evaluator.called(fields, name, origin, line)
+        return None
+
+    def component(self, value: Value, position: int, origin: Outline, line: int) -> Value:
+        """The name of a variant has the first place in its pattern."""
+        if isinstance(value, Function):
+            return argument_at(value.parameters, position - 1)
+        is_wrapper = isinstance(value, Foreign) and value.type in ("Option", "Result")
+        return self.evaluator.called(value, "unwrap", origin, line) if is_wrapper else None
 
     # Crates.
 

@@ -1,0 +1,120 @@
+"""Rust's generics, patterns, pointers and macros. The marks are those of resolver_cases.py."""
+
+import pytest
+from test_resolver import callers, expectations
+
+pytestmark = pytest.mark.usefixtures("inline_builder")
+TYPES = """
+pub struct Pump;
+impl Pump { pub fn kick(&self) {} }
+pub struct Ball;
+impl Ball { pub fn kick(&self) {} }
+"""
+CASES = {
+    "containers": """
+        use std::collections::HashMap;
+        use std::sync::{Arc, LazyLock, Mutex};
+        static ONE: LazyLock<Pump> = LazyLock::new(|| Pump);
+        fn run(all: Vec<Pump>, named: &HashMap<String, Ball>, shared: Arc<Mutex<Pump>>) {
+            ONE.kick();  // R:Pump.kick
+            all[0].kick();  // R:Pump.kick
+            all[1..].first().unwrap().kick();  // R:Pump.kick
+            shared.lock().unwrap().kick();  // R:Pump.kick
+            all.iter().filter(|_| true).for_each(|each| each.kick());  // R:Pump.kick
+            for (_, ball) in named { ball.kick(); }  // R:Ball.kick
+            for (_, pump) in all.iter().enumerate() { pump.kick(); }  // R:Pump.kick
+        }
+    """,
+    "patterns": """
+        enum Toy { Round(Ball), Wet { pump: Pump } }
+        struct Pair(pub Pump, Ball);
+        type Outcome<T> = Result<T, Ball>;
+        fn pump() -> Outcome<Pump> { todo!() }
+        fn run(toy: Toy, pair: Pair) -> Outcome<()> {
+            match toy {
+                Toy::Round(ref it) => it.kick(),  // R:Ball.kick
+                Toy::Wet { pump } => pump.kick(),  // R:Pump.kick
+            }
+            if let Ok(pump) = pump() {  // R:lib.rs:pump
+                pump.kick();  // R:Pump.kick
+            }
+            pump()?.kick();  // R:Pump.kick R:lib.rs:pump
+            pair.1.kick();  // R:Ball.kick
+            let chosen = match 1 { 0 => return Ok(()), _ => pair.0 };
+            chosen.kick();  // R:Pump.kick
+            Ok(())
+        }
+    """,
+    "generics and closures": """
+        struct Crate<'a, T> { inner: &'a T }
+        impl<'a, T> Crate<'a, T> {
+            fn open(&self) -> &T { self.inner }
+        }
+        fn each<F>(visit: F) where F: Fn(&Ball) {}
+        fn run(packed: Crate<'_, Pump>) {
+            packed.open().kick();  // R:Pump.kick
+            each(|it| it.kick());  // R:Ball.kick
+            let open = |_| packed.open();
+            open(1).kick();  // R:Pump.kick
+        }
+    """,
+    "operators and pointers": """
+        struct Order;
+        impl std::future::IntoFuture for Order {
+            type Output = Pump;
+        }
+        struct Bag;
+        impl Iterator for Bag {
+            type Item = Ball;
+        }
+        struct Guard;
+        impl std::ops::Deref for Guard {
+            type Target = Pump;
+            fn deref(&self) -> &Self::Target { todo!() }
+        }
+        async fn fetch() -> Ball { todo!() }
+        async fn run(order: Order, bag: Bag, guard: Guard, held: other::Held<Ball>) {
+            order.await.kick();  // R:Pump.kick
+            fetch().await.kick();  // R:Ball.kick
+            for ball in bag { ball.kick(); }  // R:Ball.kick
+            guard.kick();  // R:Pump.kick
+            held.kick();  // P:Ball.kick P:Pump.kick
+        }
+    """,
+    "macros": """
+        macro_rules! case { ($($any:tt)*) => {} }
+        case!(first, |pump: Pump| {  // R:case
+            assert!(vec![pump][0].kick());  // R:Pump.kick
+        });
+        fn run(ball: Ball) {
+            case!(when => ball.kick());  // R:Ball.kick R:case
+            println!("{:?}", ball.kick());  // R:Ball.kick
+        }
+    """,
+    "what cannot be meant": """
+        mod shed;
+        impl Ball {
+            fn roll(&self, far: bool) {}
+            fn is_empty(&self) -> bool { true }
+        }
+        fn run(text: String) {
+            unknown().roll(true);  // P:Ball.roll
+            unknown().roll();
+            unknown().spin();
+            text.trim().is_empty();
+            unknown().is_empty();  // P:Ball.is_empty
+        }
+    """,
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_callers(repo, case):
+    files = {
+        "Cargo.toml": '[package]\nname = "toys"\nedition = "2021"\n[dependencies]\nother = "1"\n',
+        "src/lib.rs": CASES[case].rstrip() + TYPES.replace("\n", "\n        "),
+        "src/shed.rs": "pub struct Top;\nimpl Top { fn spin(&self) {} }\n",
+    }
+    repo.commit(files)
+    expected = expectations(files) | {"Top.spin": set()}
+    assert {symbol: callers(repo, symbol) for symbol in expected} == expected
