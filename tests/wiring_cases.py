@@ -545,3 +545,20 @@ CASES["go interfaces"] = {
         }
     """,
 }
+CASES["typescript callbacks"] = {
+    "a.ts": """
+        class Timer { start() {} }
+        class Clock { start() {} }
+        type TickHandler = (timer: Timer) => void
+        function each(name: string, visit: (clock: Clock, timer: Timer) => void) {}
+        class Bus {
+          on(handler: TickHandler) {}
+        }
+        each("a", (clock, timer) => {
+          clock.start()
+          timer.start() // R:Timer.start
+        })
+        new Bus().on(timer => timer.start()) // R:Timer.start
+        unknown((timer) => timer.start()) // P:Timer.start
+    """,
+}

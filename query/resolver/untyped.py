@@ -8,6 +8,7 @@ from ...indexer.extract.references.compounds import groups_of, head_of
 from .family import FamilyPart
 from .generics import Generics
 from .library import ARRAY, described, library_of
+from .memo import memoized
 from .outline import Outline
 from .signatures import Signatures
 from .steps import TUPLE
@@ -40,11 +41,12 @@ class Untyped(FamilyPart):
         head = head_of(step)
         if head is None:
             return self.evaluator.start(step, outline, line, header)
-        first, _, third = groups_of(step, 3)
+        first, second, third = groups_of(step, 3)
         if head == compounds.STANDARD:
             return library_of(outline.family).instance(first[0])
         if head == compounds.FUNCTION:
-            return Function((), (), argument_at(self._values(third, outline, line), 0))
+            result = argument_at(self._values(third, outline, line), 0)
+            return Function((), self._values(second, outline, line), result)
         values = self._values(first, outline, line)
         if head == compounds.NARROWED:
             return self._narrowed(argument_at(values, 0), argument_at(values, 1))
@@ -64,17 +66,20 @@ class Untyped(FamilyPart):
             return made
         if head is None and (found := self.evaluator.step(value, step, outline)):
             is_foreign = isinstance(found, ForeignMember) and found.result is None
-            return (is_foreign and self._in_library(value, step)) or found
+            return (is_foreign and self._in_library(value, step, outline)) or found
         match held := self.evaluator.content(value):
             case Foreign(type, arguments) if head == compounds.PART and type == TUPLE:
                 return argument_at(arguments, int(groups_of(step)[0][0]))
             case Container(element) if head == compounds.PART:
                 return element
+            case Function() if head in (compounds.EXPECTED, compounds.PART):
+                return argument_at(held.parameters, int(groups_of(step)[0][0]))
+            case Named() if head == compounds.EXPECTED:
+                return self._expected(held, int(groups_of(step)[0][0]))
             case Function() if step == model.CALL:
                 return held.result
             case Foreign() if step == model.ELEMENT:
-                member = self._in_library(held, ELEMENT)
-                return member and member.result
+                return self._in_library(held, ELEMENT, outline)
             case Instance() if step == model.ELEMENT:
                 return self._element(held, outline)
         return None
@@ -82,6 +87,17 @@ class Untyped(FamilyPart):
     def _values(self, group: Iterable[str], outline: Outline, line: int) -> tuple[Value, ...]:
         evaluator = self.evaluator
         return tuple(evaluator.content(evaluator.evaluate(each, outline, line)) for each in group)
+
+    @memoized()
+    def _expected(self, function: Named, position: int) -> Value:
+        """The type of a parameter that takes a lambda, if the overloads agree on it."""
+        found: set[Value] = set()
+        for symbol in function.symbols:
+            outline, chunk = self.project.outline(symbol.file), symbol.chunk
+            stored = (b for b in outline.bound(model.SIGNATURE, chunk.name) if b.line == chunk.line)
+            types = next((groups_of(each.value, 2)[1] for each in stored), ())
+            found.add(argument_at(self._values(types, outline, chunk.line), position))
+        return found.pop() if len(found) == 1 else None
 
     def _narrowed(self, tested: Value, declared: Value) -> Value:
         """A test for a supertype, or for a foreign type, adds nothing to a known class."""
@@ -99,14 +115,16 @@ class Untyped(FamilyPart):
             return library.instance(type.type, arguments)
         return type
 
-    def _in_library(self, value: Value, name: str) -> ForeignMember | None:
+    def _in_library(self, value: Value, name: str, origin: Outline) -> Value:
         receiver = self.evaluator.content(value)
+        if isinstance(receiver, Foreign) and not receiver.family:
+            receiver = library_of(origin.family).instance(receiver.type)
         head = described(receiver)
         for each in self.signatures.inherited(head, name).signatures if head else ():
             result = self.generics.specialised(each.result, receiver)
             if isinstance(result, Foreign) and result.type == ARRAY:
                 result = Container(argument_at(result.arguments, 0))
-            return ForeignMember(result=result)
+            return result if each.is_property else ForeignMember(result=result)
         return None
 
     def _own_type(self, method: Value) -> Instance | None:

@@ -86,6 +86,8 @@ class _ReferenceReader:
         self._read_labels()
         if self.signatures:
             self.bindings.update(self.signatures.bindings())
+        elif isinstance(self.expressions, UntypedExpressions):
+            self.bindings.update(self.expressions.signatures())
         return list(map(Ref._make, sorted(self.refs))), sorted(self.bindings)
 
     def _declare_variables(self) -> dict[tuple[Scope, str], list[Variable]]:

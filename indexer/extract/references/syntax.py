@@ -369,7 +369,7 @@ READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
         (Syntax._literals, ("literal.*",)),
         (Syntax._flags, ("parameter", "optional", "variadic")),
         (Syntax._patterns, ("pattern",)),
-        (Syntax._statements, ("narrowed", "spread")),
+        (Syntax._statements, ("narrowed", "spread", "passed")),
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (Syntax._statements, ("qualified", "declares", "unparsed", "quoted")),

@@ -1,6 +1,6 @@
-"""The compounds that a language may use although it stores no arguments and no parameters."""
+"""The compounds that a language may use although it stores no arguments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -8,7 +8,7 @@ from ..model import Chunk
 from . import compounds, model
 from .compounds import compound
 from .expressions import MAX_ASSIGNMENTS, MAX_LENGTH, Expressions, then
-from .model import NOTHING, UNKNOWN
+from .model import NOTHING, UNKNOWN, Binding
 from .scopes import Variable
 from .syntax import ReferenceMatch, Syntax, children
 
@@ -20,6 +20,8 @@ class UntypedExpressions(Expressions):
         super().__init__(syntax, root, source, chunks)
         for variable in syntax.variables.values() if syntax.patterns else ():
             self._unpack(variable)
+        for match in syntax.matches("passed"):
+            self._expect(match["passed"][0], match["callee"][0], match["parameters"][0])
         # By a variable's name: the spans in which a test has shown its type, and that type.
         self._tested: dict[str, list[tuple[int, int, Node]]] = {}
         for match in syntax.matches("narrowed"):
@@ -38,6 +40,31 @@ class UntypedExpressions(Expressions):
         if pattern and pattern.value and variable.node in parts:
             part = compound(compounds.PART, [str(parts.index(variable.node))])
             variable.value, variable.steps = pattern.value, f"{pattern.steps} {part}".lstrip()
+
+    def _expect(self, function: Node, callee: Node, parameters: Node) -> None:
+        """Gives the parameters of a lambda the types that the callee declares for them."""
+        position = _position(function)
+        expected = compound(compounds.EXPECTED, [str(position)])
+        listed = children(parameters)[:MAX_ITEMS] if parameters.child_count else [parameters]
+        for place, each in enumerate(listed if position >= 0 else ()):
+            name = each.named_child(0) if each.named_child_count else each
+            variable = name and self.syntax.variables.get(("variable", name.id))
+            if variable and not (variable.type or variable.value):
+                part = compound(compounds.PART, [str(place)])
+                variable.value, variable.steps = callee, f"{expected} {part}"
+
+    def signatures(self) -> Iterator[Binding]:
+        """Of each function's parameters, only those that take a lambda are stored."""
+        types: dict[Node, dict[int, str]] = {}
+        for each in self.syntax.parameters():
+            name = self.scopes.at(each.node.start_byte).enclosing("function").name
+            if name and each.type and each.node.parent:
+                type = self._items([each.type], model.INSTANCE, 0)[0]
+                types.setdefault(name, {})[_position(each.node.parent)] = type
+        for name, known in types.items():
+            listed = [known.get(position, UNKNOWN) for position in range(max(known) + 1)]
+            line, value = name.start_point[0] + 1, compound("", (), listed)
+            yield Binding(line, self.text(name), model.SIGNATURE, value)
 
     def _read(self, node: Node, key: int, depth: int) -> str:
         syntax = self.syntax
@@ -59,7 +86,9 @@ class UntypedExpressions(Expressions):
             return then(self.of(match["receiver"][0], depth), f"{name} {model.CALL}")
         if kind == "function_type":
             result = self._items(match.get("type", ()), model.INSTANCE, depth)
-            return compound(compounds.FUNCTION, (), (), result)
+            listed = children(match["parameters"][0])[:MAX_ITEMS] if "parameters" in match else ()
+            taken = self._items(listed, model.INSTANCE, depth)
+            return compound(compounds.FUNCTION, (), taken, result)
         if kind == "tuple" and len(parts := children(node)) <= MAX_ITEMS:
             items = self._items(parts, model.INSTANCE if name == "type" else "", depth)
             return compound(compounds.TUPLE, items) if set(items) - {UNKNOWN} else model.LITERAL
@@ -88,6 +117,13 @@ class UntypedExpressions(Expressions):
             return expression  # it has been given another value since
         tested = self._items([type], model.INSTANCE, depth)
         return compound(compounds.NARROWED, [*tested, _nested(expression)])
+
+
+def _position(node: Node) -> int:
+    """Its place in the list that holds it; negative if that is a long one."""
+    is_short = node.parent and node.parent.named_child_count <= MAX_ITEMS
+    listed = children(node.parent) if is_short and node.parent else []
+    return listed.index(node) if node in listed else -1
 
 
 def _nested(expression: str) -> str:

@@ -18,7 +18,8 @@
 (new_expression constructor: (identifier) @_t type_arguments: (_) @type_arguments
   (#any-of? @_t "Map" "WeakMap" "WeakRef")) @of
 (tuple_type) @tuple.type
-(function_type return_type: (_) @type) @function_type
+(function_type parameters: (_) @parameters return_type: (_) @type) @function_type
+(function_type parameters: (_ (_ type: (_) @inner) @same))
 ((predefined_type) @literal (#any-of? @literal "string" "number" "boolean"))
 (this_type) @self
 (non_null_expression (_) @inner) @same
@@ -71,6 +72,11 @@
     (object_pattern (shorthand_property_identifier_pattern) @variable @key)
     (object_pattern (pair_pattern key: (property_identifier) @key value: (identifier) @variable))] !type))))
   (#eq? @_p "then"))
+(_ pattern: (identifier) @parameter type: (_) @_t
+  (#match? @_t "=>|(Callback|Handler|Listener|Fn|Func|Function)\\b"))
+(call_expression function: (_) @callee arguments: (arguments
+  (arrow_function [parameter: (_) @parameters parameters: (_ (_)) @parameters]) @passed))
+(type_alias_declaration name: (_) @variable value: (function_type) @value)
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_)? @type)
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_)? @type)
 (public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
