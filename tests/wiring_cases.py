@@ -553,7 +553,9 @@ CASES["typescript callbacks"] = {
         function each(name: string, visit: (clock: Clock, timer: Timer) => void) {}
         class Bus {
           on(handler: TickHandler) {}
+          apply() {}
         }
+        new Bus().apply() // R:Bus.apply
         each("a", (clock, timer) => {
           clock.start()
           timer.start() // R:Timer.start

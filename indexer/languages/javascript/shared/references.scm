@@ -8,7 +8,7 @@
 (new_expression constructor: (_) @callee) @new
 (decorator [(identifier) (member_expression)] @callee @call)
 (call_expression
-  function: (member_expression object: (_) @callee property: (_) @_p)
+  function: (member_expression object: (_) @callee property: (_) @_p @name.call)
   (#any-of? @_p "call" "apply")) @call
 (call_expression
   function: (member_expression object: (_) @inner property: (_) @_p) (#eq? @_p "bind")) @same
