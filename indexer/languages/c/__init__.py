@@ -29,6 +29,8 @@ _CPP = Sniff(
     "cpp",
     r"^[ \t]*(?:(?:namespace|class|using|enum class) +\w|namespace *\{|template *<"
     r"|(?:public|private|protected):|#include <[a-z_]+>|(?:static |inline )?constexpr "
-    r"|struct \w+ *: *\w)|\bstd::\w",
+    r"|struct (?:[A-Z_][A-Z\d_]+(?:\([^()\n]*\))? +)*\w+(?: +final\b| *: *\w))"
+    # A struct whose first member with brackets has a body.
+    r"|^struct [\w ]+\s?\{[^{}()]{0,2000}\([^{}()]{0,200}\)(?: const)?\s*\{|\bstd::\w",
 )
 DIALECTS = {"header": SPEC._replace(files=".h", sniffs=(_OBJC, _CPP))}

@@ -15,6 +15,7 @@ SPEC = c.SPEC._replace(
         Repair(rb"^[ \t]*+(signals:|Q_SIGNALS:)"),
         Repair(rb"^[ \t]*+p\w++ (slots|Q_SLOTS):"),
         Repair(rb"\b(emit|Q_EMIT)[ \t]++(?=[A-Za-z_][\w.:>-]*+\()"),
+        Repair(rb"(?<=[\w*&] )(noreturn)\(", b"_", b"_"),
         Repair(rb"\b(typename )\w++::"),
         Repair(rb"\w( = \{\})[,)]"),
         Repair(rb"^\w[\w<>]*+::[^\n;]{1,200}?(= default;)", b"{}"),

@@ -1,4 +1,4 @@
-from ..spec import FUNCTIONS, Repair, Runner, Spec, TagRule
+from ..spec import FUNCTIONS, Repair, Runner, Spec, TagRule, deferred
 
 SPEC = Spec(
     files=".dart",
@@ -27,6 +27,7 @@ SPEC = Spec(
         TagRule(r"@JsonSerializable\b", "json_serializable"),
     ),
     repairs=(Repair(rb"^(library;)"),),
+    before_parse=deferred("dart.repairs", "hide_primary_constructors"),
     long_quotes=rb"\"{3}|'{3}",
     sees="everything",
 )

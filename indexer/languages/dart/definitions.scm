@@ -3,6 +3,8 @@
 (annotation) @annotation
 [(import_or_export) (part_directive)] @import
 
+; A repair has made this blank body out of a primary constructor.
+(class_definition name: (_) @name body: (_) @head (#match? @head "^[{] \\s*[}]$")) @definition.class
 (class_definition name: (_) @name) @definition.class
 (mixin_declaration (identifier) @name (class_body) @body) @definition.mixin
 (extension_declaration name: (_) @name class: (type_identifier) @extends) @definition.extension

@@ -1,4 +1,4 @@
-from ..spec import Runner, Spec, TagRule
+from ..spec import Repair, Runner, Spec, TagRule
 
 SPEC = Spec(
     files=".go",
@@ -10,6 +10,8 @@ SPEC = Spec(
         TagRule(r"^func (?:Test|Benchmark|Fuzz)\w*\(\w+ \*testing\.", "test"),
         TagRule(r"^(?:func (?:\([^)]*\) )?|type |const |var )?[A-Z]", "export"),
     ),
+    # The grammar knows type parameters on functions, but not on methods.
+    repairs=(Repair(rb"^func \([^()\n]*+\) \w++(\[(?:[^\[\]]|\[[^\[\]]*+\]){1,500}+\])\("),),
     long_quotes=rb"`",
     sees="folder",
 )

@@ -14,6 +14,8 @@ SPEC = java.SPEC._replace(
     ),
     repairs=(
         Repair(rb"\.\.(<)"),
+        # A function that is named like a word which may start its receiver's type.
+        Repair(rb"\bfun (?:<[^\n(]{1,200}> )?(?:[\w<>?]++\.)*+(suspend|dynamic)\(", b"_", b"_"),
         Repair(rb'(\$\$+)"(?=""|[^\s),])'),
         Repair(rb"^[ \t]*+(where \w++ ?: [^{=\n]*+(?:(?<=,)\n[^{=\n]*+)*+)"),
         Repair(rb"^[ \t]*+(context\([^()\n]*+\))"),

@@ -22,6 +22,12 @@
   method: (identifier) @_method
   arguments: (argument_list . (simple_symbol) @name) @head
   (#match? @_method "^(alias_method|define_method)$")) @definition.method
+; A Rails scope is a class method.
+(call
+  !receiver
+  method: (identifier) @_method
+  arguments: (argument_list . (simple_symbol) @name . [(lambda) (call)]) @first_line
+  (#eq? @_method "scope")) @definition.method
 
 (assignment left: [(constant) (scope_resolution)] @name) @definition.constant
 

@@ -11,6 +11,7 @@ SPEC = Spec(
         Repair(rb"\bnonisolated(\(\w++\))"),
         Repair(rb"(?::|->) ((?:sending|copy) )\w"),
         Repair(rb"\bfunc (`[^`\n]++`)", b"_", b"_"),
+        Repair(rb"(?:[=(,]|\breturn|\btry|\bawait|^)[ \t]*+(unsafe )(?!in\b|as\b|is\b)[\w&]"),
     ),
     conditionals="lines",
     long_quotes=rb'"{3}',

@@ -3,6 +3,7 @@
 (modifiers (attribute) @annotation)
 (class_declaration (attribute) @annotation)
 (function_declaration (attribute) @annotation)
+(macro_declaration (attribute) @annotation)
 (import_declaration) @import
 
 (class_declaration declaration_kind: ["class" "actor"] name: (_) @name) @definition.class
@@ -15,6 +16,7 @@
 
 (function_declaration name: (simple_identifier) @name) @definition.function
 (function_declaration name: _ @name (#match? @name "^[-+*/%=!<>&|^~?.]+$")) @definition.function
+(macro_declaration "macro" . (simple_identifier) @name (macro_definition)? @body) @definition.function
 (protocol_function_declaration name: (simple_identifier) @name) @definition.method
 (init_declaration "init" @name) @definition.method
 (deinit_declaration "deinit" @name) @definition.method

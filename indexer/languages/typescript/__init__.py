@@ -11,6 +11,8 @@ SPEC = javascript.SPEC._replace(
     references="javascript/shared typescript",
     repairs=(
         Repair(rb"^export (type )\*"),
+        # A member that is named like a modifier.
+        Repair(rb"^[ \t]*+(?:[a-z]++ ){0,4}(abstract|accessor)\??[(<:]", b"_", b"_"),
         Repair(rb"[<,]\s{0,40}((?:in out|in|out) )[A-Z]\w*+ ?(?:[,>=]|extends)"),
     ),
 )
