@@ -1,7 +1,7 @@
 """What a language's definitions look like to a reader. None of this is stored in an index.
 
-A language's own `display.py` may define `COMMENT_MARK`, `CONSTRUCTOR`, `is_private` and
-`is_private_to_file`. What it leaves out has the default that is given here.
+A language's own `display.py` may define `COMMENT_MARK`, `CONSTRUCTOR`, `is_private`,
+`is_private_to_file` and `is_member_private_to_file`. What it leaves out has the default given here.
 """
 
 import re
@@ -33,8 +33,10 @@ def is_private(language: str, name: str, signature: str, owner_kind: str = "") -
     return has_keyword or (is_marked and name != constructor_name(language))
 
 
-def is_private_to_file(language: str, path: str, signature: str) -> bool:
-    """Whether the compiler hides a top-level definition from all other files."""
+def is_private_to_file(language: str, path: str, signature: str, owner: str = "") -> bool:
+    """Whether the compiler hides a definition from all other files. `owner` is a signature too."""
+    if owner and (rule := _overrides(language).get("is_member_private_to_file")):
+        return rule(signature, owner)
     if rule := _overrides(language).get("is_private_to_file"):
         return rule(path, signature)
     return signature.startswith(("private ", "fileprivate "))

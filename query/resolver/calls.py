@@ -180,7 +180,7 @@ class Calls(FamilyPart):
     def bare(self, name: str, call: Call | None, site: Site) -> Found:
         outline, line, _ = site
         if call and call.is_new:
-            return self._plain(self.scopes.find(name, outline, line), call, site)
+            return self._plain(self.scopes.type(name, outline, line), call, site)
         receivers = self.sites.receivers(site) if outline.rules.implicit_self else ()
         if call is None:
             return self._bare_value(name, receivers, site)
@@ -261,10 +261,10 @@ class Calls(FamilyPart):
         outline, signatures = site.outline, self.signatures
         for local in self._locals(name, site):
             yield Level(signatures.among((local,), False))
-        extensions = self._extensions(name, site)
+        extensions = None if outline.rules.static_extensions else self._extensions(name, site)
         for each in receivers:
             if each.value is None or each.value == SOMETHING_FOREIGN:
-                yield from (Level(found, each.value, "extension") for found in extensions)
+                yield from (Level(found, each.value, "extension") for found in extensions or ())
             else:
                 yield from self._on(each.value, name, call, site, extensions)
         for groups in self.family(outline.language).callables(name, outline, site.line):
@@ -282,9 +282,14 @@ class Calls(FamilyPart):
     # Levels.
 
     def _on(
-        self, receiver: Value, name: str, call: Call | None, site: Site, extensions: list[Overloads]
+        self,
+        receiver: Value,
+        name: str,
+        call: Call | None,
+        site: Site,
+        extensions: list[Overloads] | None,
     ) -> Iterator[Level]:
-        """The members of a receiver, and the extensions for it."""
+        """The members of a receiver, and the extensions for it unless they are None."""
         signatures, last = self.signatures, []
         for each in self.generics.upper(receiver):
             if isinstance(each, Function) and call and name == site.outline.rules.invoke:
@@ -294,7 +299,7 @@ class Calls(FamilyPart):
             find = signatures.above if isinstance(each, Super) else signatures.inherited
             level = Level(signatures.seen_from(find(head, name, False), site.outline), each)
             # No one writes an extension that a member hides, so such a member is not seen here.
-            if level.overloads.is_library:
+            if level.overloads.is_library and not site.outline.rules.static_extensions:
                 last.append(level)
             else:
                 yield level
@@ -302,7 +307,8 @@ class Calls(FamilyPart):
                 field = self.members.find(each, name, READ)
                 if isinstance(field, Named) and field.variable:
                     yield from self._invoking(field, site, field.variable)
-        yield from self._extension_levels(receiver, name, call, site, extensions)
+        if extensions is not None:
+            yield from self._extension_levels(receiver, name, call, site, extensions)
         yield from last
 
     def _extension_levels(
@@ -320,7 +326,9 @@ class Calls(FamilyPart):
         if not outline.rules.extensions:
             return []
         found = []
-        if self._has_nested_extensions(name, outline.family):
+        if not outline.rules.static_extensions and self._has_nested_extensions(
+            name, outline.family
+        ):
             found += (signatures.among((each,), True) for each in self._locals(name, site))
             for each in self.sites.receivers(site):
                 heads = filter(None, map(head_of, self.generics.upper(each.value)))
@@ -540,7 +548,11 @@ class Calls(FamilyPart):
         if not outline.rules.overloads:
             return True
         arguments = self.sites.arguments(call, on_type=True)
-        manners = ("extension", "static") if not outline.rules.extensions else ("extension",)
+        manners = (
+            ("extension", "static")
+            if outline.rules.static_extensions or not outline.rules.extensions
+            else ("extension",)
+        )
         for manner in manners if signature.receiver else ("member",):
             level = Level(Overloads(), None, manner)
             if any(

@@ -47,7 +47,8 @@ class Fitting(Part):
         """`free` are the type parameters that the call may choose."""
         found = self._as_subtype(given, wanted, free)
         for each in head.conversions if found == Fit.NO and (head := described(given)) else ():
-            found = max(found, min(self._as_subtype(each, wanted, free), Fit.CONVERTED))
+            converted = self.generics.specialised(each, given)
+            found = max(found, min(self._as_subtype(converted, wanted, free), Fit.CONVERTED))
         return found
 
     def _as_subtype(self, given: Value, wanted: Value, free: Container[TypeParameter]) -> Fit:

@@ -88,7 +88,8 @@ class Members(Part):
 
     def _is_extension(self, symbol: Symbol) -> bool:
         outline = self.project.outline(symbol.file)
-        return outline.rules.extensions and outline.has_receiver(symbol)
+        rules = outline.rules
+        return rules.extensions and not rules.static_extensions and outline.has_receiver(symbol)
 
     @memoized(())
     def _holders(self, type: Type) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from ...indexer.extract.references.compounds import SPREAD, TRAILING
 from ..deadline import check_deadline
+from .betterness import Betterness, Rank
 from .evaluator import Part
 from .fitting import Fit, Fitting
 from .generics import Generics, head_of
@@ -15,7 +16,15 @@ from .memo import memoized
 from .outline import Outline
 from .rules import Rules
 from .signatures import Overloads
-from .values import FileBinding, Parameter, Signature, Symbols, Value
+from .values import (
+    FileBinding,
+    Parameter,
+    Signature,
+    Symbols,
+    Value,
+    substituted,
+    type_parameters_in,
+)
 
 MAX_RANKED = 48  # overloads that fit one call and are compared in pairs
 # How the receiver is used. A `static` call passes that of an extension as its first argument.
@@ -37,6 +46,7 @@ class Arguments(NamedTuple):
     rules: type[Rules]
     family: str
     may_hold_receiver: bool = False  # the first may be the receiver, as for `String::length`
+    types: tuple[Value, ...] | None = None  # the type arguments, where they tell overloads apart
 
 
 class Match(NamedTuple):
@@ -82,11 +92,13 @@ def arguments_for(
 class Overloading(Part):
     generics: Generics
     fitting: Fitting
+    betterness: Betterness
 
     @memoized(Choice())
     def choose(self, level: Level, arguments: Arguments) -> Choice:
         signatures = level.overloads.signatures
-        if len(signatures) > 1 and arguments.values and not arguments.labels:
+        is_plain = not arguments.labels and not arguments.types
+        if len(signatures) > 1 and arguments.values and is_plain:
             signatures = level.overloads.by_types.get(arguments.values, signatures)
         matches = [match for each in signatures for match in self.matches(each, level, arguments)]
         fit = [each for each in matches if Fit.NO not in each.fits]
@@ -116,7 +128,10 @@ class Overloading(Part):
             if found := list(self.matches(signature, bound, rest)):
                 yield from found
                 return
-        if level.manner == "static":
+        if arguments.types is not None and not _may_be_given(signature, arguments.types):
+            return
+        is_static = level.manner == "member" and arguments.rules.static_extensions
+        if level.manner == "static" or is_static:
             parameters = (*(Parameter("", each) for each in signature.receiver), *parameters)
         places = _places(parameters, arguments.labels, len(values))
         if places is None:
@@ -158,10 +173,14 @@ class Overloading(Part):
         else:
             own = {each: each for each in signature.generics}
             types = [self.generics.specialised(each, level.receiver, own) for each in wanted]
+        if arguments.types:
+            written = dict(zip(signature.generics, arguments.types, strict=False))
+            types = [substituted(each, lambda p: written.get(p, p)) for each in types]
         if arguments.rules.boxes:
             types, given = list(map(boxed, types)), list(map(boxed, given))
         pairs = zip(given, types, strict=False)
-        fits = tuple(self.fitting.fit(value, type, signature.generics) for value, type in pairs)
+        fit = self.betterness.fit if arguments.rules.ranks_each_argument else self.fitting.fit
+        fits = tuple(fit(value, type, signature.generics) for value, type in pairs)
         return Match(
             signature, level, tuple(wanted), fits, tuple(types), tuple(given), False, defaults
         )
@@ -173,6 +192,8 @@ class Overloading(Part):
             second.signature.parameters,
         ):
             return False
+        if rules.ranks_each_argument:
+            return self._beats_in_each(first, second)
         for fit, mine, its in zip(first.fits, first.types, second.types, strict=False):
             if (
                 fit == Fit.MAYBE
@@ -196,6 +217,28 @@ class Overloading(Part):
         order = [(m.spreads, m.defaults, bool(m.signature.generics)) for m in (first, second)]
         return order[0] < order[1]
 
+    def _beats_in_each(self, first: Match, second: Match) -> bool:
+        """It is no worse for any argument; and better for one, or else plainer."""
+        betterness, pair = self.betterness, (first, second)
+        if betterness.hides(second.signature, first.signature):
+            return False
+        hides = betterness.hides(first.signature, second.signature)
+        if hides and self._is_sure(first, len(first.fits)):
+            return True
+        free, ranks = (first.signature.generics, second.signature.generics), set()
+        for given, fit, mine, its in zip(
+            first.given, first.fits, first.types, second.types, strict=False
+        ):
+            rank = betterness.rank(given, mine, its, free)
+            is_sure = fit != Fit.MAYBE or self.fitting.takes_anything(mine)
+            if rank == Rank.OTHER or not (is_sure or (rank == Rank.SAME and its not in free[1])):
+                return False
+            ranks.add(rank)
+        if hides or Rank.BETTER in ranks:
+            return True
+        order = [_plainness(each, first.defaults != second.defaults) for each in pair]
+        return order[0] < order[1]
+
     def _are_alike(self, first: Value, second: Value) -> bool:
         return self.fitting.takes_anything(first) and self.fitting.takes_anything(second)
 
@@ -216,6 +259,26 @@ class Overloading(Part):
     def _converts_sooner(self, given: Value, first: Value, second: Value) -> bool:
         order = getattr(head_of(given), "conversions", [])
         return first in order and second in order and order.index(first) < order.index(second)
+
+
+def _may_be_given(signature: Signature, types: tuple[Value, ...]) -> bool:
+    """Whether it takes these type arguments; or without any, whether its own can be inferred."""
+    if signature.symbol is None or (signature.made and not types):
+        return True
+    if types or not signature.generics:
+        return len(types) == len(signature.generics)
+    taken = (*signature.receiver, *(each.type for each in signature.parameters or ()))
+    mentioned = {each for type in taken for each in type_parameters_in(type)}
+    return None in taken or mentioned.issuperset(signature.generics)
+
+
+def _plainness(match: Match, by_defaults: bool) -> tuple[int, ...]:
+    """The lowest wins among overloads that suit all the arguments equally."""
+    signature = match.signature
+    vague = sum(each in signature.generics for each in match.wanted)
+    declared = -len(signature.parameters or ()) if match.spreads else 0
+    first = (match.spreads, match.defaults > 0) if by_defaults else ()
+    return *first, bool(signature.generics), match.spreads, declared, vague
 
 
 def _places(parameters: Sequence[Parameter], labels: Sequence[str], count: int) -> list[int] | None:

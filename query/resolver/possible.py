@@ -53,7 +53,10 @@ class Targets:
 
     def _may_take(self, target: Symbol, ref: Ref, call: Call) -> bool:
         calls, outline = self.resolver.calls, call.site.outline
-        if target.chunk.kind not in CALLABLE_KINDS or target.chunk.name != ref.name:
+        if target.chunk.kind not in CALLABLE_KINDS or ref.name not in (
+            target.chunk.name,
+            model.INSTANCE,
+        ):
             return True
         if not self.resolver.family(target.file.language).is_visible(target, outline):
             return False

@@ -77,6 +77,8 @@ def _resolve(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
     elif ref.receiver:
         receiver = resolver.evaluate(ref.receiver, outline, ref.line, outline.is_typed)
         found = resolver.member(receiver, ref.name, outline, count)
+    elif ref.role == "type" and family.separate_types:
+        found = resolver.scopes.type(ref.name, outline, ref.line)
     else:
         is_header = ref.role == "inherit"
         found = resolver.scopes.find(ref.name, outline, ref.line, count, is_header)
@@ -107,6 +109,8 @@ def _typed(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
         return calls.bare(ref.name, call, site).meaning
     written = ref.receiver.removesuffix(f" {model.UNLESS_CALLABLE}")
     receiver = resolver.evaluate(written, outline, ref.line)
+    if call and ref.name == model.INSTANCE:
+        return calls.invoke(receiver, call).meaning
     if call and ref.name == model.CALL:
         found = calls.invoke(receiver, call).meaning
         return found if isinstance(found, Named) and found.symbols else External()

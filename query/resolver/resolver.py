@@ -7,6 +7,7 @@ from ...indexer.extract.references import model
 from ...indexer.languages import CALLABLE_KINDS
 from ..index.snapshot import Snapshot, Symbol
 from . import values
+from .betterness import Betterness
 from .calls import Calls
 from .fitting import Fitting
 from .generics import Generics
@@ -47,7 +48,8 @@ class Resolver(Project):
         self.generics = generics = Generics(self, self, types)
         self.signatures = signatures = Signatures(self, self, types, self.members, generics)
         self.subtyping = fitting = Fitting(self, self, generics, signatures)
-        overloading = Overloading(self, self, generics, fitting)
+        betterness = Betterness(self, self, types, generics, signatures, fitting)
+        overloading = Overloading(self, self, generics, fitting, betterness)
         self.sites = sites = Sites(self, self, types, generics, signatures)
         inference = Inference(self, self, generics, signatures, fitting, sites)
         typed = generics, signatures, fitting, overloading, sites, inference
@@ -160,7 +162,8 @@ class Resolver(Project):
     def _content(self, value: Named) -> Value:
         first = value.symbols[0] if value.symbols else None
         is_called = first and first.chunk.kind == "method" and self.rules(first).bare_calls
-        if first and (is_called or is_property(first)):
+        is_declared = value.variable and value.variable.outline.is_typed
+        if first and (is_called or is_property(first)) and not is_declared:
             return self._result(value)
         if value.variable:
             outline, binding = value.variable

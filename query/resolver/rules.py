@@ -70,6 +70,9 @@ class Rules:
 
     # Typed languages.
     extensions = False  # A function with a receiver is no member, and must be in scope.
+    static_extensions = False  # An extension is also a static method, with no `self`.
+    ranks_each_argument = False  # Overloads are compared as `betterness.py` says.
+    separate_types = False  # No field or method hides a type of its name.
     repeats_last = False  # A call spreads over a repeated parameter only if nothing else fits.
     boxes = False  # A primitive type is the same as the type that it converts to.
     enum_type = ""  # In the library, the supertype of enums, which takes the enum as its argument.
@@ -108,6 +111,11 @@ class Rules:
         return False
 
     @classmethod
+    def is_called_by_name(cls, method: Symbol) -> bool:
+        """False for one that only runs in place of another, or that only the runtime calls."""
+        return True
+
+    @classmethod
     def is_holder(cls, symbol: Symbol) -> bool:
         """Whether the members of this nested type are also reached through the type around it."""
         return False
@@ -126,7 +134,9 @@ def is_property(symbol: Symbol) -> bool:
 
 
 def is_file_private(symbol: Symbol) -> bool:
-    return is_private_to_file(symbol.file.language, symbol.file.path, symbol.chunk.signature)
+    file, chunk = symbol.file, symbol.chunk
+    owner = file.chunks[chunk.parent].signature if chunk.parent >= 0 else ""
+    return is_private_to_file(file.language, file.path, chunk.signature, owner)
 
 
 def fits(arity: Arity | None, count: int) -> bool:

@@ -9,7 +9,12 @@ from .members import Members
 from .modules import Modules
 from .outline import LOCAL_SCOPES, Outline
 from .packages import Packages
-from .values import Instance, Named, Value, external, merged
+from .rules import TYPE_KINDS
+from .values import Instance, Named, Value, external, merged, symbols_of
+
+
+def _has_type(value: Value) -> bool:
+    return any(each.chunk.kind in TYPE_KINDS for each in symbols_of(value))
 
 
 @dataclass
@@ -29,6 +34,14 @@ class ScopeChain(FamilyPart):
             if found := found or family.in_scope(name, scope, outline, line):
                 return found
         return self.top_level(name, outline, line)
+
+    def type(self, name: str, outline: Outline, line: int, header: bool = False) -> Value:
+        """The same for a name that stands where only a type can."""
+        found = self.find(name, outline, line, header=header)
+        if not outline.rules.separate_types or not isinstance(found, Named) or _has_type(found):
+            return found
+        outer = (self._in_definition(name, each, outline, -1) for each in outline.around(line))
+        return next(filter(_has_type, outer), None) or self.top_level(name, outline, line)
 
     def _in_definition(self, name: str, scope: Symbol, outline: Outline, arguments: int) -> Value:
         inner, implicit_self = outline.inside(scope, name), outline.rules.implicit_self

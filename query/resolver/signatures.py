@@ -79,7 +79,7 @@ class Signatures(Part):
         outline, chunk = self.project.outline(symbol.file), symbol.chunk
         found = Signature(symbol, self.generics.declared(outline, chunk.line, chunk.name))
         found.is_static = bool(outline.rules.static.search(chunk.signature))
-        found.is_property = chunk.kind == "constant"
+        found.is_property = chunk.kind == "constant" or "property" in chunk.tags
         if stored := outline.signature(symbol):
             receiver, types, names = groups_of(stored.value, 3)
             typed = [self.evaluator.evaluate(e, outline, chunk.line) for e in (*receiver, *types)]
@@ -123,6 +123,8 @@ class Signatures(Part):
         for symbol in symbols:
             if symbol.chunk.kind in TYPE_KINDS:
                 yield from self.constructors(symbol).signatures
+            elif not self.project.rules(symbol).is_called_by_name(symbol):
+                continue
             elif symbol.chunk.kind in CALLABLE_KINDS or self.of(symbol).receiver:
                 yield self.of(symbol)
 
@@ -139,8 +141,10 @@ class Signatures(Part):
                 return Overloads([Signature(symbol, result=made, made=symbol)])
             return Overloads(replace(s, made=symbol) for s in self.constructors(inner).signatures)
         this = self.generics.this(type)
-        own = (each for each in self.members.constructors(type) if self.types.owner(each) == type)
-        found = [self.of(each) for each in own]
+        own = (each for each in self.members.constructors(type) if self._makes(each, this))
+        found = list(self._each(own))
+        if type.kind == "struct" and found and all(each.parameters for each in found):
+            found.append(Signature(symbol, parameters=()))
         if outline.signature(symbol):
             header = self.of(symbol)
             found = (
@@ -152,6 +156,12 @@ class Signatures(Part):
             replace(each, generics=(*each.generics, *this.arguments), result=this, made=symbol)  # pyright: ignore[reportArgumentType]
             for each in found or [Signature(symbol, parameters=())]
         )
+
+    def _makes(self, constructor: Symbol, this: Value) -> bool:
+        """Types of one name may differ in their number of type parameters."""
+        owner = self.types.owner(constructor)
+        is_alike = len(self.generics.parameters(owner)) == len(arguments_of(this))
+        return owner == head_of(this) and is_alike
 
     def _with_header(self, written: list[Signature], header: Signature) -> list[Signature]:
         """A record's own constructor may be spelt out, and then with or without its parameters."""

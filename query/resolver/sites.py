@@ -71,7 +71,10 @@ class Sites(Part):
             return arguments_for(outline, None)
         values = tuple(self.value(each, outline, line) for each in call.arguments)
         if not call.is_reference:
-            return arguments_for(outline, values, call.labels)
+            found = arguments_for(outline, values, call.labels)
+            if not outline.rules.ranks_each_argument:
+                return found
+            return found._replace(types=tuple(self.value(e, outline, line) for e in call.types))
         own = argument_at(values, 0)
         function = self.expected(outline, own.id) if isinstance(own, Lambda) else None
         if not isinstance(function, Function):
@@ -124,7 +127,8 @@ class Sites(Part):
     def _in_definitions(self, outline: Outline, index: int) -> tuple[Receiver, ...]:
         symbol, own = outline.symbols[index], ()
         chunk = symbol.chunk
-        if outline.rules.extensions and outline.has_receiver(symbol):
+        is_self = outline.rules.extensions and not outline.rules.static_extensions
+        if is_self and outline.has_receiver(symbol):
             own = self.signatures.of(symbol).receiver
         elif type := self.types.opened_by(symbol):
             own = (self.generics.this(type),) if chunk.kind in TYPE_KINDS or type.symbol else ()

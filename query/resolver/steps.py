@@ -91,7 +91,7 @@ class Steps(FamilyPart):
 
     def _type(self, value: Value, name: str, site: Site, is_first: bool, header: bool) -> Value:
         if is_first:
-            return self.calls.scopes.find(name, site.outline, site.line, header=header)
+            return self.calls.scopes.type(name, site.outline, site.line, header)
         return self.evaluator.member(value, name, site.outline)
 
     def _start(self, step: str, site: Site, header: bool) -> Value:

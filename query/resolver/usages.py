@@ -306,7 +306,8 @@ class _UsageSearch:
     def _is_possible(self, outline: Outline, ref: Ref, value: Value, match: _Match) -> bool:
         # An alias counts only as a member of something unknown, which may be a module: `lib.alias`.
         is_unknown_member = not value and ref.receiver and not self.constructors
-        if ref.name not in self.names and not (is_unknown_member or match.shares_name):
+        is_made = not value and ref.name == model.INSTANCE and self.constructors
+        if ref.name not in self.names and not (is_unknown_member or is_made or match.shares_name):
             return False
         count = ref.arguments if outline.rules.overloads else -1
         if count not in self._by_arguments:

@@ -30,6 +30,7 @@ from .untyped import UntypedExpressions
 DECLARING = ("block", "function", "type")
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
 _TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(?!None)(_?[A-Z]+[a-z]\w*)")  # not a `Literal` value
+_INSTANCE_OF = re.compile(r"((?:\w+ )*)(\w+)(?: <\(\S*\))? !")
 _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
 
 
@@ -48,7 +49,9 @@ class _ReferenceReader:
     ) -> None:
         definitions = [chunk for chunk in chunks if chunk.role == DEFINITION]
         self.syntax = syntax
-        self.defined = {(chunk.line, chunk.name) for chunk in definitions}
+        # Whole names, by the line and the word that a scope goes by: `operator` for `operator +`.
+        self.defined = {(each.line, each.name.partition(" ")[0]): each.name for each in definitions}
+        self.defined |= {(each.line, each.name): each.name for each in definitions}
         self.typed = (
             TypedExpressions(syntax, root, source, definitions, spec) if spec.typed else None
         )
@@ -155,11 +158,7 @@ class _ReferenceReader:
     def _bind_results(self) -> None:
         for match in self.syntax.statements.get("result", ()):
             node = match["result"][0]
-            scope = self.scopes.at(node.start_byte)
-            # What is returned may be a scope itself, or start with one.
-            while scope.parent and scope.start == node.start_byte and scope.end <= node.end_byte:
-                scope = scope.parent
-            scope.enclosing("function").results.append(node)
+            self.scopes.returned_from(node).results.append(node)
         for scope in self.syntax.scopes.values():
             if scope.kind == "function" and scope.name and (scope.type or scope.results):
                 head = self.syntax.head(scope.name) or scope.name
@@ -169,7 +168,9 @@ class _ReferenceReader:
                 value = self.expressions.common_value(results)
                 if value != model.UNKNOWN and (line, name) in self.defined:
                     place = head.start_byte if self.typed else 0
-                    self.bindings.add(Binding(line, name, model.RETURNS, value, last=place))
+                    self.bindings.add(
+                        Binding(line, self.defined[line, name], model.RETURNS, value, last=place)
+                    )
 
     def _bind_namespaces(self) -> None:
         for capture in ("namespace", "package"):
@@ -201,6 +202,8 @@ class _ReferenceReader:
         for capture in DELEGATES:
             for match in statements.get(capture, ()):
                 self._delegate(capture, match)
+        for match in statements.get("new.inferred", ()):
+            self._construct(match["new.inferred"][0], children(match["arguments"][0]))
         for match in statements.get("symbol", ()):
             node = match["symbol"][0]
             self.refs.add(Ref(line_of(node), self.text(node).lstrip(":"), "call", model.UNKNOWN))
@@ -210,6 +213,16 @@ class _ReferenceReader:
             self.refs.discard(getter)
             self.refs.add(getter._replace(role="other"))
             self.refs.add(getter._replace(name=f"{getter.name}="))
+
+    def _construct(self, node: Node, arguments: list[Node]) -> None:
+        """Stores `new(...)` under the name of its type, if the file tells which that is."""
+        if self.typed is None:
+            return
+        made = self.typed.expected.of(node)
+        passed = self.typed.call_step(Call(node, node, True, arguments=arguments))
+        written = _INSTANCE_OF.fullmatch(made)
+        receiver, name = (written[1].strip(), written[2]) if written else (made, model.INSTANCE)
+        self.refs.add(Ref(line_of(node), name, "call", receiver, len(arguments), passed))
 
     def _read_labels(self) -> None:
         """Named arguments, and the keys of literals and patterns."""
@@ -224,6 +237,8 @@ class _ReferenceReader:
         """The call or the value that a label belongs to."""
         type, node = first(match, "type"), first(match, "receiver")
         call = self.syntax.calls.get(node.id) if self.typed and node else None
+        if self.typed and node and node.id in self.typed.expected.inferred:
+            return self.typed.expected.of(node)
         found = self.expressions.of(type or (call.callee if call else node))
         if call and found != model.UNKNOWN:
             return f"{found} {model.INSTANCE if call.is_new else model.CALL}"

@@ -108,5 +108,12 @@ class ScopeTree:
             self.innermost.append(scope)
         return scope
 
+    def returned_from(self, node: Node) -> Scope:
+        """The function that returns a value, which may be a scope itself, or start with one."""
+        scope = self.at(node.start_byte)
+        while scope.parent and scope.start == node.start_byte and scope.end <= node.end_byte:
+            scope = scope.parent
+        return scope.enclosing("function")
+
     def at(self, offset: int) -> Scope:
         return self.innermost[bisect_right(self.offsets, offset) - 1]

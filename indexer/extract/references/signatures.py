@@ -1,6 +1,6 @@
 """The bindings that only a typed language has: parameters, type parameters and lambdas."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 
 from tree_sitter import Node
 
@@ -13,7 +13,9 @@ from .typed import TypedExpressions, id_of, line_of
 
 
 class Signatures:
-    def __init__(self, expressions: TypedExpressions, defined: Container[tuple[int, str]]) -> None:
+    def __init__(
+        self, expressions: TypedExpressions, defined: Mapping[tuple[int, str], str]
+    ) -> None:
         self._expressions, self._syntax = expressions, expressions.syntax
         self._defined = defined
         self._generics: list[tuple[Node, Node]] = []  # each name, and that of its definition
@@ -46,9 +48,8 @@ class Signatures:
                 yield from self._anonymous(scope)
             elif scope.kind == "function" or scope.parameters or scope.extends:
                 yield from self._signature(scope, parameters.get(scope, []))
-        results = self._returned()
         for scope in expressions.lambdas:  # the list grows meanwhile
-            yield from self._lambda(scope, results)
+            yield from self._lambda(scope)
         yield from expressions.shared
 
     def _signature(self, scope: Scope, parameters: list[Variable]) -> Iterator[Binding]:
@@ -58,7 +59,10 @@ class Signatures:
         types, names = [], []
         for each in parameters:
             key, name = each.node.id, expressions.text(each.node).strip("`")
-            type = expressions.instances([each.type])[0] if each.type else model.UNKNOWN
+            if each.type and each.type == scope.extends:
+                continue
+            taken = syntax.takes.get(key, each.type)
+            type = expressions.instances([taken])[0] if taken else model.UNKNOWN
             if key in syntax.dimensions:
                 type = then(type, " ".join([model.MANY] * expressions.dimensions(key)))
             ending = compounds.OPTIONAL if key in syntax.optional else ""
@@ -69,7 +73,7 @@ class Signatures:
         holder = scope.parent.enclosing("function", "type") if scope.parent else scope
         yield Binding(
             line_of(head),
-            expressions.text(head),
+            self._defined[line_of(head), expressions.text(head)],
             model.SIGNATURE,
             compound("", receiver, types, names),
             id_of(holder.node) if holder.is_anonymous else "",
@@ -85,27 +89,17 @@ class Signatures:
             base = self._expressions.text(head) if head else ""
             yield Binding(line, base, model.BASE, self._expressions.of(scope.type), name)
 
-    def _returned(self) -> dict[int, Node]:
-        """The declared type of each value that a function returns or a variable starts with."""
-        found = {
-            variable.value.id: variable.type
-            for variable in self._syntax.variables.values()
-            if variable.type and variable.value and not variable.steps
-        }
-        for scope in self._expressions.scopes.ordered:
-            if scope.type:
-                found.update((each.id, scope.type) for each in scope.results)
-        return found
-
-    def _lambda(self, scope: Scope, declared: dict[int, Node]) -> Iterator[Binding]:
+    def _lambda(self, scope: Scope) -> Iterator[Binding]:
         expressions, node = self._expressions, scope.node
-        line, name, expected = line_of(node), id_of(node), model.UNKNOWN
+        line, name = line_of(node), id_of(node)
         if passed := self._syntax.passed_to.get(node.id):
             call, position = passed
             step = compound(compounds.EXPECTED, [str(position)])
             expected = f"{expressions.of(call.callee)} {expressions.call_step(call)} {step}"
-        elif type := scope.type or declared.get(node.id):
-            expected = then(expressions.of(type), model.INSTANCE)
+        elif scope.type:
+            expected = then(expressions.of(scope.type), model.INSTANCE)
+        else:
+            expected = expressions.expected.of(node)
         outer = expressions.use(scope.parent and scope.parent.frame)
         yield Binding(line, name, model.LAMBDA, expected, outer)
         if reference := self._syntax.calls.get(node.id):

@@ -104,6 +104,8 @@ class Syntax:
         self.dimensions: dict[int, list[Node]] = {}  # of array types, and of variables
         self.bounds: dict[int, list[Node]] = {}
         self.patterns: dict[int, Variable] = {}  # with what each takes apart
+        self.takes: dict[int, Node] = {}  # what a parameter takes, if it is not its own type
+        self.inferred: set[int] = set()  # values that have the type which is expected of them
         self.optional: set[int] = set()
         self.variadic: set[int] = set()
         self.implicit: set[int] = set()  # where a lambda's unwritten parameter is declared
@@ -120,6 +122,7 @@ class Syntax:
         self._qualify()
         if self.patterns:
             self._find_sources()
+        self._lift_type_arguments()
         for match in self.statements.get("declares", ()):
             if name := self.head(match["declares"][0]):
                 self.declared.add(name.id)
@@ -190,6 +193,15 @@ class Syntax:
             if node.start_byte == match["qualified"][0].start_byte or node.type == "identifier":
                 self.receivers[node.id] = match["qualifier"][0]
 
+    def _lift_type_arguments(self) -> None:
+        """Those that are written as a part of the callee's name are the call's."""
+        for call in self.calls.values() if self.type_arguments else ():
+            key = call.callee.id
+            while key not in self.type_arguments and self.links.get(key, "??")[1] == "":
+                key = self.links[key][0].id
+            if key in self.type_arguments and key not in self.composites:
+                call.types = self.type_arguments.pop(key)
+
     def _names(self, capture: str, matches: list[ReferenceMatch]) -> None:
         found = {match[capture][0].id: match[capture][0] for match in matches}
         self.names.update(found)
@@ -246,6 +258,8 @@ class Syntax:
                 self.dimensions[key] = list({*self.dimensions.get(key, ()), *match[capture]})
             elif capture == "bound":
                 self.bounds.setdefault(key, []).append(node)
+            elif capture == "takes":
+                self.takes[key] = node
             elif key not in self.calls:
                 self.type_arguments[key] = node
             elif capture == "trailing":
@@ -261,7 +275,7 @@ class Syntax:
                 self.operands.setdefault(key, set()).update(match["operand"])
 
     def _literals(self, capture: str, matches: list[ReferenceMatch]) -> None:
-        if "inner" in matches[0]:
+        if "inner" in matches[0] or "operand" in matches[0]:
             return self._composites(capture, matches)
         atom = compounds.compound(compounds.STANDARD, [capture.partition(".")[2]])
         for match in matches:
@@ -269,9 +283,16 @@ class Syntax:
             self.atoms[key] = atom
             self.composites.pop(key, None)
 
+    def _standard(self, capture: str, matches: list[ReferenceMatch]) -> None:
+        for match in matches:
+            node = match[capture][0]
+            self.atoms[node.id] = compounds.compound(
+                compounds.STANDARD, [(node.text or b"").decode()]
+            )
+
     def _flags(self, capture: str, matches: list[ReferenceMatch]) -> None:
         sets = {"parameter": self._parameters, "optional": self.optional, "variadic": self.variadic}
-        sets[capture].update(match[capture][0].id for match in matches)
+        sets.get(capture, self.inferred).update(match[capture][0].id for match in matches)
 
     def _patterns(self, capture: str, matches: list[ReferenceMatch]) -> None:
         for match in matches:
@@ -360,16 +381,18 @@ READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
         (Syntax._variables, ("variable", "variable.it", "fixture", "assigned", "field", "generic")),
         (Syntax._variables, ("definition",)),
         (Syntax._references, ("reference", "reference.new")),
-        (Syntax._additions, ("type_arguments", "trailing", "dimensions", "bound")),
+        (Syntax._additions, ("type_arguments", "trailing", "dimensions", "bound", "takes")),
         (
             Syntax._composites,
             ("either", "either.type", "arithmetic", "operator.*", "self.labelled"),
         ),
         (Syntax._composites, ("function_type", "tuple", "tuple.type")),
         (Syntax._literals, ("literal.*",)),
-        (Syntax._flags, ("parameter", "optional", "variadic")),
+        (Syntax._flags, ("parameter", "optional", "variadic", "inferred")),
+        (Syntax._standard, ("standard",)),
         (Syntax._patterns, ("pattern",)),
         (Syntax._statements, ("narrowed", "spread", "passed")),
+        (Syntax._statements, ("new.inferred", "target", "returned")),
         (Syntax._groups, ("group",)),
         (Syntax._statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (Syntax._statements, ("qualified", "declares", "unparsed", "quoted")),

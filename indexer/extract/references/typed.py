@@ -9,6 +9,7 @@ from ...languages import Spec
 from ..model import Chunk
 from . import compounds, model
 from .compounds import compound, groups_of
+from .expected import Expected
 from .expressions import Expressions, then
 from .model import NOTHING, UNKNOWN, Binding
 from .scopes import Scope, Variable
@@ -43,6 +44,7 @@ class TypedExpressions(Expressions):
     ) -> None:
         super().__init__(syntax, root, source, chunks)
         self.skips_variables = spec.calls_skip_variables
+        self.expected = Expected(self, self._wanted)
         self.shared: list[Binding] = []
         self.lambdas: list[Scope] = []  # those that a stored expression looks into
         self._used: set[Scope] = set()
@@ -91,6 +93,8 @@ class TypedExpressions(Expressions):
 
     def _plain(self, node: Node, key: int, depth: int) -> str:
         syntax = self.syntax
+        if key in self.expected.inferred:
+            return self.expected.of(node, depth, in_calls=False)
         if key in syntax.composites:
             return self._composite(node, *syntax.composites[key], depth)
         if (scope := syntax.scopes.get(key)) and (scope.is_lambda or scope.is_anonymous):
@@ -173,6 +177,7 @@ class TypedExpressions(Expressions):
         kind, _, name = capture.partition(".")
         if kind == "literal":
             types = self.instances(match.get("inner", ()), depth)
+            types += self._values(match.get("operand", ()), depth)
             standard = compound(compounds.STANDARD, [name])
             return f"{standard} {compound(compounds.APPLY, types)}" if types else standard
         if kind == "operator":
@@ -181,6 +186,7 @@ class TypedExpressions(Expressions):
             return then(self.of(match["receiver"][0], depth), f"{name} {call}")
         if kind == "function_type":
             parameters = children(match["parameters"][0]) if "parameters" in match else ()
+            parameters = [each for each in parameters if each not in match.get("type", ())]
             groups = match.get("receiver", ()), parameters, match.get("type", ())
             return compound(compounds.FUNCTION, *(self.instances(each, depth) for each in groups))
         read = self.instances if name == "type" else self._values
@@ -215,6 +221,12 @@ class TypedExpressions(Expressions):
                 return compound(compounds.THIS, [self.use(frame)])
             frame = frame.parent.frame
         return compound(compounds.THIS, ["", label]) if label.isidentifier() else UNKNOWN
+
+    def _wanted(self, call: Call, position: int) -> str:
+        """It is stored apart, since no step can follow it."""
+        step = compound(compounds.EXPECTED, [str(position)])
+        node = (call.passed or ())[position]
+        return self._share(f"{self.of(call.callee)} {self.call_step(call)} {step}", node)
 
     def call_step(self, call: Call, depth: int = 0) -> str:
         key = call.node.id

@@ -3,6 +3,7 @@ from ..spec import Spec, deferred
 SPEC = Spec(
     files=".razor",
     family="csharp",
+    typed=True,
     embed=deferred("razor.page", "embed"),
     has_title=True,
     sees="everything",

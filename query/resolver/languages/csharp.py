@@ -5,18 +5,23 @@ from collections import defaultdict
 from posixpath import dirname
 
 from ....indexer.extract.references import model
+from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
+from ....indexer.languages.csharp.display import is_explicit
 from ...index.snapshot import Symbol
 from ..family import Family, Resolve, per_snapshot
+from ..library import described, library_of
 from ..memo import memoized
 from ..outline import Outline, folders_above
-from ..rules import words
-from ..values import Foreign, Instance, Named, Package, Value
+from ..rules import TYPE_KINDS, is_property
+from ..values import Foreign, Instance, Named, Package, Symbols, Type, Value, argument_at
 from .hosts.razor import RazorPages
 
 _ATTRIBUTE = "Attribute"  # `[Audit]` is short for `[AuditAttribute]`
 _USING = re.compile(r'<Using\s+Include="([\w.]+)"\s*/>')
-_THIS_PARAMETER = re.compile(r"\((?:(?:in|ref) )?this (?:(?:in|ref) )?(?:\w+\.)*(\w+)")
+# A sum has the last of these types that an operand has, and `int` stands for the small ones.
+_NUMBERS = ("int", "uint", "nint", "nuint", "long", "ulong", "float", "double", "decimal")
+_SMALL_NUMBERS = ("IntegerLiteral", "byte", "sbyte", "short", "ushort", "char")
 
 
 class CSharp(Family):
@@ -24,10 +29,10 @@ class CSharp(Family):
     overloads = primary_constructors = True
     paths_start = "package"
     implicit_calls = ("ToString", "Equals", "GetHashCode")
-    variadic = ("params ",)
-    optional = ("this ",)
-    takes_element = words("First Last FirstOrDefault")
-    keeps_elements = words("Where ToList")
+    extensions = static_extensions = ranks_each_argument = separate_types = repeats_last = True
+    invoke = "Invoke"
+    enum_type = "Enum"
+    iterates = ("GetEnumerator", "get_Current")
 
     def wildcards(self, outline: Outline) -> list[Value]:
         return [*super().wildcards(outline), *self._global_usings(self._project_of(outline.path))]
@@ -65,39 +70,96 @@ class CSharp(Family):
     def _project_of(self, path: str) -> str:
         return next((each for each in folders_above(dirname(path)) if each in self._projects), "")
 
+    def callables(self, name: str, outline: Outline, line: int) -> list[tuple[Symbols, ...]]:
+        if not self.project.definitions(name, "csharp"):
+            return []
+        return self._callables(name, outline, tuple(outline.packages_around(line)))
+
+    @memoized([])
+    def _callables(
+        self, name: str, outline: Outline, around: tuple[str, ...]
+    ) -> list[tuple[Symbols, ...]]:
+        """Those of each namespace around a line, and last those that usings bring in."""
+        used: list[str | Type | None] = []
+        for each in self.wildcards(outline):
+            used += each.names if isinstance(each, Package) else [self.evaluator.as_type(each)]
+        by_home = self._by_home(name)
+        levels = *([each] for each in around[:-1]), dict.fromkeys([*around[-1:], *used])
+        found = (tuple(by_home[home] for home in level if home in by_home) for level in levels)
+        return list(filter(None, found))
+
+    @memoized({})
+    def _by_home(self, name: str) -> dict[str | Type | None, Symbols]:
+        """The static methods by their type, and the extensions by their namespace too."""
+        found = defaultdict(list)
+        for each in self.project.definitions(name, "csharp"):
+            if each.chunk.kind == "method" and self.static.search(each.chunk.signature):
+                outline = self.project.outline(each.file)
+                found[self.types.owner(each)].append(each)
+                if outline.has_receiver(each):
+                    found[outline.package(each.chunk.line)].append(each)
+        return {home: Symbols(each) for home, each in found.items() if home is not None}
+
+    @classmethod
+    def is_called_by_name(cls, method: Symbol) -> bool:
+        name, signature = method.chunk.name, method.chunk.signature
+        is_special = signature.endswith((f"static {name}()", f"~{name}()"))
+        return not is_special and not is_explicit(signature)
+
+    def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
+        """What a setter is given."""
+        if name != "value" or not is_property(scope) or not (owner := self.types.owner(scope)):
+            return None
+        return self.evaluator.typed(self.evaluator.member(Instance(owner), scope.chunk.name))
+
+    def generated(
+        self, receiver: Value, name: str, count: int, origin: Outline, line: int
+    ) -> Value:
+        """A nullable value is stored as the value itself, and an enumerator has a getter."""
+        if name == "get_Current" and isinstance(receiver, Instance):
+            return self.evaluator.typed(self.evaluator.member(receiver, "Current"))
+        is_value = isinstance(receiver, Instance) and receiver.type.kind in ("struct", "enum")
+        if is_value or ((type := described(receiver)) and type.is_final):
+            return receiver if name in ("Value", "GetValueOrDefault") else None
+        return None
+
+    def component(self, value: Value, position: int, origin: Outline, line: int) -> Value:
+        if isinstance(value, Foreign) and value.type in ("ref", "KeyValuePair", "Tuple"):
+            return argument_at(value.arguments, position)
+        type = self.evaluator.as_type(value)
+        header = type.outline.signature(type.symbol) if type and type.symbol else None
+        if header and type and type.kind == "dataclass":
+            name = "".join(groups_of(header.value, 3)[2][position : position + 1])
+            return self.evaluator.member(value, name.rstrip("?")) if name else None
+        return None
+
+    def arithmetic(self, operands: list[Value]) -> Value:
+        """An operator that a type declares may give anything, so only built-in ones are known."""
+        names = {each.type if isinstance(each, Foreign) else "" for each in operands}
+        instance, first = library_of("csharp").instance, operands[0]
+        if "string" in names or names in ({"bool"}, {"IntegerLiteral"}):
+            return instance("string") if "string" in names else first
+        if isinstance(first, Instance) and first.type.kind == "enum":
+            return first if len(set(operands)) == 1 else None
+        if not names <= {*_NUMBERS, *_SMALL_NUMBERS}:
+            return None
+        if "uint" in names and names & {"int", "short", "sbyte"}:
+            names.add("long")
+        return instance(max(names & {*_NUMBERS} | {"int"}, key=_NUMBERS.index))
+
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         if isinstance(found, Named):
             return None
-        if ref.receiver and any(self.project.definitions_by(_extended_type, ref.name, "csharp")):
-            receiver = self.evaluator.evaluate(ref.receiver, outline, ref.line)
-            if extension := self._extension(self.evaluator.content(receiver), ref.name):
-                return extension
         if ref.role == "type" and self.project.definitions(ref.name + _ATTRIBUTE, "csharp"):
             found = resolve(ref._replace(name=ref.name + _ATTRIBUTE))
         return found if isinstance(found, Named) else None
 
-    @memoized()
-    def _extension(self, receiver: Value, name: str) -> Value:
-        if isinstance(receiver, Instance):
-            types = {t.name for t in (receiver.type, *self.ancestry.ancestors([receiver.type]))}
-        else:
-            types = {receiver.type} if isinstance(receiver, Foreign) and receiver.type else set()
-        by_type = self.project.definitions_by(_extended_type, name, "csharp")
-        symbols = [each for type in types for each in by_type.get(type, ())]
-        symbols.sort(key=lambda each: (each.file.path, each.index))
-        return Named(tuple(symbols)) if symbols else None
-
     def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
-        return [symbol.chunk.name.removesuffix(_ATTRIBUTE)]
-
-    def is_extension(self, method: Symbol) -> bool:
-        return bool(_extended_type(method))
+        is_made = symbol.chunk.kind in TYPE_KINDS or self.types.is_constructor(symbol)
+        return [symbol.chunk.name.removesuffix(_ATTRIBUTE), *([model.INSTANCE] if is_made else [])]
 
 
 class Razor(RazorPages, CSharp):
-    pass
-
-
-def _extended_type(method: Symbol) -> str:
-    found = _THIS_PARAMETER.search(method.chunk.signature)
-    return found[1] if found else ""
+    def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
+        place = name, scope, outline, line
+        return CSharp.in_scope(self, *place) or RazorPages.in_scope(self, *place)
