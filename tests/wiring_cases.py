@@ -564,3 +564,26 @@ CASES["typescript callbacks"] = {
         unknown((timer) => timer.start()) // P:Timer.start
     """,
 }
+CASES["php ignores case"] = {
+    "a.php": """
+        <?php
+        function Total() {}
+        class Cart { function addItem() {} }
+        function f(Cart $cart) {
+            total(); // R:Total
+            $cart->ADDITEM(); // R:addItem
+        }
+    """,
+}
+CASES["an inherited property"] = {
+    "a.py": """
+        class Base:
+            @property
+            def debug(self): ...
+        class App(Base):
+            def __init__(self):
+                self.debug = True  # R:Base.debug
+            def run(self):
+                print(self.debug)  # R:Base.debug
+    """,
+}

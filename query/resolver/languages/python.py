@@ -14,8 +14,8 @@ from ...manifests.pyproject import projects
 from ..family import Family, Resolve, per_snapshot
 from ..memo import memoized
 from ..outline import LOCAL_SCOPES, Outline, closeness, folders_above
-from ..rules import words
-from ..values import External, Foreign, Function, Instance, Module, Named, Value, symbols_of
+from ..rules import is_property, words
+from ..values import External, Foreign, Function, Instance, Module, Named, Super, Value, symbols_of
 
 _FIXTURE = re.compile(r"@(\w+\.)?fixture\b")
 _COLLECTED = re.compile(r"conftest\.py|test_.*|.*_test\.py")  # the files that pytest reads itself
@@ -91,9 +91,19 @@ class Python(Family):
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         if found or not ref.receiver:
-            return None
+            return self._inherited_property(found, ref.name)
         decorated = self._decorated(self.evaluator.evaluate(ref.receiver, outline, ref.line))
         return decorated and self.evaluator.member(decorated, ref.name, outline)
+
+    def _inherited_property(self, field: Value, name: str) -> Value:
+        """`self.debug = x` makes no field if a base has that property: it calls the setter."""
+        if not isinstance(field, Named) or field.symbols or field.variable is None:
+            return None
+        outline, binding = field.variable
+        method = outline.within(binding.line) if binding.owner else None
+        owner = self.types.owner(method) if method and method.chunk.kind == "method" else None
+        above = symbols_of(self.evaluator.member(Super(owner), name)) if owner else ()
+        return Named(above, None, field.receiver) if any(map(is_property, above)) else None
 
     def _decorated(self, value: Value) -> Instance | None:
         """The object that a decorator puts in a function's place, as `@click.group()` does."""
