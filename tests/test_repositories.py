@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from itertools import pairwise
 
 import pytest
 from index_support import FILES, REQUESTS, function, posix_only, set_personal
@@ -23,9 +24,11 @@ from scrooge.query.api import (
     Scrooge,
     ScroogeError,
     Search,
+    Settings,
     Source,
     Status,
 )
+from scrooge.query.manifests.connections import reaches
 
 CALLER = "from lib.tax import levy\n\n\ndef total():\n    return levy()\n"
 
@@ -258,6 +261,33 @@ def test_callers_cross_only_where_a_manifest_connects(folder, kind):
     assert users(folder, name) == {(f"app/{user}", "resolved")}
     mentions = folder.ask(Lookup(symbol=name)).data["mentions"]
     assert f"stranger/{user}" in {each["path"] for each in mentions}
+
+
+# A manifest's name, the text that offers `kit`, and the text that needs it.
+MANIFESTS = (
+    (
+        "pom.xml",
+        "<parent><artifactId>base</artifactId></parent><artifactId>kit</artifactId>",
+        "<artifactId>app</artifactId><dependency><artifactId>kit</artifactId></dependency>",
+    ),
+    ("A.csproj", "<PackageId>Kit</PackageId>", '<PackageReference Include="Kit" />'),
+    ("Package.swift", 'Package(\n name: "Kit")', '.package(url: "https://a.io/b/Kit.git")'),
+    ("pubspec.yaml", "name: kit", "dependencies:\n  kit: any"),
+    ("composer.json", '{"name": "a/kit"}', '{"require": {"a/kit": "^1"}}'),
+    ("CMakeLists.txt", "project(Kit C)", "find_package(Kit REQUIRED)"),
+    ("setup.cfg", "[metadata]\nname = kit", "[options]\ninstall_requires =\n  kit>=1"),
+)
+
+
+def test_a_dependency_leads_one_way_and_onwards(folder):
+    """Each clone needs the one before it, through another kind of manifest."""
+    clones = [Repo.create(folder.root / str(n)) for n in range(len(MANIFESTS) + 1)]
+    for (name, offers, needs), (library, user) in zip(MANIFESTS, pairwise(clones), strict=True):
+        library.write({name: offers})
+        user.write({name: needs})
+    found = reaches(Scrooge(folder.root).session.snapshot(Settings(vectors=False), None, []))
+    for number in range(len(clones)):
+        assert found[f"{number}/"] == {f"{each}/" for each in range(number + 1)}
 
 
 def test_clones_with_the_same_classes_stay_apart(folder):
