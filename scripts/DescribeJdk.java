@@ -10,7 +10,7 @@ public class DescribeJdk {
   static final String WANTED = """
       java.lang: Object String StringBuilder StringBuffer Boolean Byte Character Double Float Integer
         Long Short Void Math System Thread ThreadLocal Runtime Class ClassLoader Package Enum Record
-        Runnable StackTraceElement Error AssertionError ArithmeticException ClassCastException
+        Runnable Thread$State StackTraceElement Error AssertionError ArithmeticException ClassCastException
         IllegalArgumentException IllegalStateException IndexOutOfBoundsException InterruptedException
         NullPointerException NumberFormatException UnsupportedOperationException SecurityException
         ClassNotFoundException NoSuchMethodException CloneNotSupportedException
@@ -49,7 +49,10 @@ public class DescribeJdk {
       java.time: Duration Instant LocalDate LocalDateTime ZonedDateTime ZoneId
       javax.lang.model.element: TypeElement ExecutableElement VariableElement TypeParameterElement
         PackageElement AnnotationMirror AnnotationValue Name
-      javax.lang.model.type: DeclaredType ArrayType PrimitiveType
+      javax.lang.model.type: DeclaredType ArrayType PrimitiveType NullType NoType TypeKind
+      javax.lang.model.util: Types Elements
+      javax.annotation.processing: Filer Messager ProcessingEnvironment RoundEnvironment
+      javax.tools: JavaFileObject
       """;
 
   static final String BUILT_IN = """

@@ -12,7 +12,7 @@ from ...indexer.extract.references import model
 from ..index.snapshot import Symbol
 from .family import FamilyPart
 from .fitting import Fit, Fitting
-from .generics import Generics, head_of
+from .generics import Generics, head_of, top_of
 from .inference import Inference
 from .library import CONSTRUCTOR, Described, library_of
 from .members import READ, Members
@@ -91,6 +91,8 @@ class Calls(FamilyPart):
             return found
         if found := self._generated(holder, name, call, site):
             return found
+        if call and call.is_reference and (found := self._read(holder, receiver, name, site)):
+            return found
         if call is None or on_type or not site.outline.rules.overloads:
             if call and isinstance(holder, Instance):  # which a field of the name is not
                 plain = self.members.find(holder, name, call.count)
@@ -147,6 +149,10 @@ class Calls(FamilyPart):
             return _doubted(found) if is_standard else found
         if found and not isinstance(found.meaning, Named) and not has_rival:
             return found
+        top = head_of(top_of(outline)) if call and plain is None else None
+        level = top and Level(self.signatures.inherited(top, name, False))
+        if level and (common := self._decide([level], call, site, is_strict=True)):
+            return common._replace(meaning=None)  # such as `toString`, whose result is known
         if plain is None and not self._is_defined(name, outline):
             return Found(External())
         return self._plain(plain, call, site)
@@ -173,7 +179,8 @@ class Calls(FamilyPart):
         if found is None:
             return None
         meaning = found if isinstance(found, Named) else ForeignMember(receiver=holder)
-        return Found(meaning, result=self.evaluator.typed(found))
+        is_setter = count > 0 and isinstance(found, Named)  # which may be chained
+        return Found(meaning, result=self.evaluator.typed(holder if is_setter else found))
 
     # A bare name.
 

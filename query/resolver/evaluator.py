@@ -18,6 +18,9 @@ class Evaluator(Protocol):
     def evaluate(self, expression: str, outline: Outline, line: int, header: bool = False) -> Value:
         """A `header`, such as a list of bases, does not see the members of its own type."""
 
+    def evaluate_as(self, wanted: Value, expression: str, outline: Outline, line: int) -> Value:
+        """The same in a typed language, where a call may infer from the type that is wanted."""
+
     def top_level(self, name: str, outline: Outline, line: int) -> Value:
         """What a bare name means, were it written outside every definition."""
 

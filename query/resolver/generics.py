@@ -114,7 +114,7 @@ class Generics(Part):
             if isinstance(value, Named) and len(value.symbols) > 1:  # `class A(A)`
                 value = Named(tuple(each for each in value.symbols if self.types.of(each) != head))
             found.append(self.evaluator.step(value, model.INSTANCE, outline))
-        if head.kind == "enum" and (name := head.outline.rules.enum_type):
+        if head.symbol and (name := head.outline.rules.implicit_base(head.symbol)):
             found.append(library_of(head.outline.family).instance(name, (Instance(head),)))
         return tuple(each for each in found if head_of(each) != head)
 

@@ -12,7 +12,16 @@ from .memo import memoized
 from .overloads import Choice, Match
 from .signatures import Signatures
 from .sites import Call, Sites
-from .values import Function, Lambda, Null, TypeParameter, Value, argument_at, type_parameters_in
+from .values import (
+    Function,
+    Instance,
+    Lambda,
+    Null,
+    TypeParameter,
+    Value,
+    argument_at,
+    type_parameters_in,
+)
 
 MAX_COMPARED = 16  # overloads whose results are compared, when a call may mean any of them
 
@@ -25,14 +34,17 @@ class Inference(Part):
     sites: Sites
 
     def result(self, choice: Choice, call: Call | None) -> Value:
-        """That on which all the overloads agree."""
+        """That on which all the overloads agree, or else a class that all their results extend."""
         if len(choice.matches) > MAX_COMPARED:
             return self._plain_result(choice)
-        results = {
+        results = [
             self._completed(self.signatures.result(each.signature), each, call)
             for each in choice.matches
-        }
-        return results.pop() if len(results) == 1 else None
+        ]
+        if all(each == results[0] for each in results[1:]):
+            return results[0]
+        are_ours = all(isinstance(each, Instance) for each in results)
+        return self.fitting.common(results) if are_ours else None
 
     @memoized()
     def _plain_result(self, choice: Choice) -> Value:
@@ -107,10 +119,24 @@ class Inference(Part):
     ) -> Iterator[list[tuple[Value, Value]]]:
         if match.level.manner == "extension":
             yield [(each, match.level.receiver) for each in match.signature.receiver]
-        values = self.sites.arguments(call).values if call and match.wanted else None
-        pairs = list(zip(match.wanted, (values or ())[-len(match.wanted) :], strict=False))
+        pairs = list(self._given(match, call)) if call and match.wanted else []
         yield [pair for pair in pairs if not isinstance(pair[1], Lambda)]
         yield [pair for pair in pairs[:before] if isinstance(pair[1], Lambda)]
+        if call and call.wanted:
+            hints = self._pairs(self.signatures.result(match.signature), call.wanted())
+            yield [(parameter, value) for parameter, value in hints if value]
+
+    def _given(self, match: Match, call: Call) -> Iterator[tuple[Value, Value]]:
+        """Each argument with its declared type. In `collect(toList())`, that completes it."""
+        values = (self.sites.arguments(call).values or ())[-len(match.wanted) :]
+        expressions = () if call.is_reference else call.arguments or ()
+        unknown = dict.fromkeys(match.signature.generics)
+        for place, (declared, value) in enumerate(zip(match.wanted, values, strict=False)):
+            if place < len(expressions) and None in arguments_of(value):
+                wanted = self.generics.specialised(declared, match.level.receiver, unknown)
+                if any(arguments_of(wanted)):
+                    value = self.evaluator.evaluate_as(wanted, expressions[place], *call.site[:2])
+            yield declared, value
 
     def _pairs(self, declared: Value, given: Value) -> Iterator[tuple[TypeParameter, Value]]:
         """What stands in `given` where `declared` has a type parameter."""

@@ -12,7 +12,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ...indexer.languages import FOLDER, LANGUAGES, family_of
+from .outline import Outline
 from .values import (
+    External,
     Foreign,
     Function,
     Null,
@@ -30,7 +32,7 @@ FUNCTIONS = "functions"  # the header of those that belong to no type
 _ENTRY = re.compile(
     r"^((?:(?:final|primitive|top|package) )*)([\w.]+)(.*)\n((?: .*\n)*)", re.MULTILINE
 )
-_MEMBER = re.compile(r" +((?:(?:static|function) )*)([\w ]+)(.*)")
+_MEMBER = re.compile(r" +((?:(?:static|function) )*)((?:(?!this\b)\w+ ?)+)(.*)")
 _TOKEN = re.compile(r"\w+|\.\.\.|->|\[\]|\S")
 
 
@@ -176,6 +178,12 @@ def described(value: Value) -> Described | None:
     if isinstance(value, Foreign) and value.family:
         return library_of(value.family).types.get(value.type)
     return None
+
+
+def external(name: str, origin: Outline) -> External:
+    """A name from outside the repository. One or two capitals may be a type parameter."""
+    is_class = (name[:1].isupper() and len(name) > 2) or name in library_of(origin.family).types
+    return External(name if is_class else "")
 
 
 def boxed(value: Value) -> Value:

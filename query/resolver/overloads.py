@@ -211,7 +211,10 @@ class Overloading(Part):
         if rounds[0] != rounds[1]:
             return rounds[0] < rounds[1]
         if not self._is_as_specific(first, second):
-            return False
+            # If both did fit, only a more specific second would not make the call ambiguous.
+            pairs = zip(second.types, first.types, second.fits, strict=False)
+            doubtful = ((its, mine) for its, mine, fit in pairs if fit == Fit.MAYBE)
+            return any(not self.fitting.fit(*pair, first.signature.generics) for pair in doubtful)
         if not self._is_as_specific(second, first):
             return True
         order = [(m.spreads, m.defaults, bool(m.signature.generics)) for m in (first, second)]

@@ -126,7 +126,8 @@ class Targets:
             case ForeignMember() if owner := self._owners[target]:
                 if self.resolver.family(outline.language).may_mean(ref, target) is False:
                     return False
-                if self._may_stand_in(owner, target, value, outline):
+                is_alike = outline.is_typed or self._has_form(ref, outline, target)
+                if is_alike and self._may_stand_in(owner, target, value, outline):
                     return True
         is_external_member = isinstance(value, External) and bool(ref.receiver)
         is_foreign = is_external_member or isinstance(value, ForeignMember)
@@ -146,7 +147,8 @@ class Targets:
         if not resolver.family(target.file.language).may_override(target):
             return False
         if not outline.is_typed:
-            return resolver.family(outline.language).may_implement(owner, member.type)
+            family = resolver.family(outline.language)
+            return family.may_implement(owner, member.type) or self._may_hold_ours(receiver, owner)
         if resolver.outline(target.file).has_receiver(target) and outline.rules.extensions:
             return False
         if member.signatures and not resolver.signatures.overrides(target, member.signatures):
@@ -160,6 +162,14 @@ class Targets:
         return outline.rules.structural and resolver.family(outline.language).may_implement(
             owner, member.type
         )
+
+    def _may_hold_ours(self, receiver: Value, owner: Type) -> bool:
+        """A foreign type that nothing describes may be an interface, an alias or a wrapper."""
+        if not isinstance(receiver, Foreign) or receiver.family or receiver.is_exact:
+            return False
+        if not receiver.type[:1].isupper():  # a literal, a tuple, or what a family knows more of
+            return False
+        return not (owner.outline.rules.nominal and self.resolver.ancestry.is_complete(owner))
 
     def _has_form(self, ref: Ref, outline: Outline, target: Symbol) -> bool:
         """Whether the reference is written the way that a use of the target would be."""

@@ -1,9 +1,11 @@
 """Puts the parts together, and evaluates the expressions that extraction stored."""
 
+from dataclasses import replace
 from functools import cache
 from posixpath import dirname
 
 from ...indexer.extract.references import model
+from ...indexer.extract.references.compounds import SHARED, groups_of, head_of
 from ...indexer.languages import CALLABLE_KINDS
 from ..index.snapshot import Snapshot, Symbol
 from . import values
@@ -13,7 +15,7 @@ from .fitting import Fitting
 from .generics import Generics
 from .inference import Inference
 from .languages import family_class
-from .library import library_of
+from .library import external, library_of
 from .members import Members
 from .memo import memoized
 from .modules import Modules
@@ -77,6 +79,13 @@ class Resolver(Project):
             value = self.untyped.step(value, step, outline, line)
         return value
 
+    @memoized()
+    def evaluate_as(self, wanted: Value, expression: str, outline: Outline, line: int) -> Value:
+        if head_of(expression) == SHARED and " " not in expression:
+            shared = outline.with_id(model.SHARED, "".join(groups_of(expression)[0]))
+            return shared and self.evaluate_as(wanted, shared.value, outline, shared.line)
+        return self.typed(self.steps.evaluate(expression, outline, line, False, wanted))
+
     def start(self, step: str, outline: Outline, line: int, header: bool = False) -> Value:
         if step in (model.MACRO, model.UNKNOWN):
             return None
@@ -99,7 +108,7 @@ class Resolver(Project):
     def step(self, value: Value, step: str, origin: Outline) -> Value:
         if step == model.CALL:
             constructs = isinstance(value, Package) and origin.rules.calls_construct
-            return self.instance(value, origin) if constructs else self._call(value)
+            return _made(self.instance(value, origin)) if constructs else self._call(value, origin)
         if step == model.CLASS and (type := self.as_type(value)):
             return Instance(type, is_class=True)
         if step in (model.INSTANCE, model.CLASS):
@@ -108,7 +117,7 @@ class Resolver(Project):
             return Container(value)
         for name in origin.rules.enter if step == model.ENTERED else ():
             if isinstance(enter := self.member(value, name), Named):
-                return self._call(enter)
+                return self._call(enter, origin)
         # A generator that is made a context manager is declared as a container of what it gives.
         if step in (model.ELEMENT, model.ENTERED):
             content = self.content(value)
@@ -137,9 +146,9 @@ class Resolver(Project):
                 result = element if name in origin.rules.takes_element else kept
                 return values.ForeignMember(result=result)
             case Foreign(type):
-                return values.ForeignMember(type)
+                return values.ForeignMember(type, receiver=value)
             case External() if origin:
-                return values.external(name, origin)
+                return external(name, origin)
         return None
 
     def called(self, value: Value, name: str, origin: Outline, line: int) -> Value:
@@ -174,6 +183,10 @@ class Resolver(Project):
     @memoized()
     def _type_among(self, symbols: tuple[Symbol, ...]) -> Type | None:
         types = {self.types.of(each) for each in symbols if each.chunk.kind in TYPE_KINDS}
+        if len(types) > 1:  # on one platform, an alias may stand for a class
+            types = {
+                each for each in types if each.kind != "type_alias" or not each.outline.is_typed
+            }
         return types.pop() if len(types) == 1 else None
 
     def default_of(self, value: Value) -> Value:
@@ -191,6 +204,7 @@ class Resolver(Project):
     ) -> Value:
         value = self.default_of(value)
         type = self._type_among(value.symbols) if isinstance(value, Named) else None
+        is_variable = isinstance(value, Named) and type is None
         if type and type.kind != "type_alias":
             return Instance(type, arguments=arguments)
         if type and type.symbol and type.outline.is_typed:
@@ -212,14 +226,14 @@ class Resolver(Project):
             case Package(names) if origin:
                 name = names[0].rpartition(".")[2]
                 # A type of the repository that we failed to find is not known to be foreign.
-                is_class = values.external(name, origin).type
+                is_class = external(name, origin).type
                 is_foreign = is_class and not self.snapshot.definitions(name)
-                return Foreign(name) if is_foreign or value.is_external(origin) else None
-            case External(name) if name and origin and origin.is_typed:
+                if value.is_external(origin):
+                    return Foreign(name, is_exact=True)
+                return library_of(origin.family).instance(name) if is_foreign else None
+            case External(name) if name and origin:
                 return library_of(origin.family).instance(name, arguments)
-            case External(name) if name:
-                return Foreign(name)
-            case Foreign():
+            case Foreign() if not (value.is_exact and is_variable):  # as after `T = TypeVar("T")`
                 return Foreign(value.type, arguments, value.family) if arguments else value
         return None
 
@@ -243,7 +257,7 @@ class Resolver(Project):
         is_foreign = is_foreign or not any(self.definitions_by(_is_type, name, origin.family))
         return Foreign(name, arguments) if is_foreign and name[:1].isupper() else None
 
-    def _call(self, value: Value) -> Value:
+    def _call(self, value: Value, origin: Outline) -> Value:
         value = self.default_of(value)
         if isinstance(value, Named) and any(s.chunk.kind in CALLABLE_KINDS for s in value.symbols):
             return self._result(value)
@@ -253,7 +267,7 @@ class Resolver(Project):
             case values.ForeignMember():
                 return value.result
             case Type() | Instance(is_class=True) | External():
-                return self.instance(value)
+                return _made(self.instance(value, origin))
             case Instance() if invoked := self.invoked(value):
                 return self._result(invoked)
         return None
@@ -289,6 +303,10 @@ class Resolver(Project):
             return None
         derived = set(types) - self.ancestry.ancestors(types)
         return Instance(derived.pop()) if len(derived) == 1 else None
+
+
+def _made(value: Value) -> Value:
+    return replace(value, is_exact=True) if isinstance(value, Foreign) else value
 
 
 def _is_type(symbol: Symbol) -> bool:

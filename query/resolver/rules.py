@@ -43,6 +43,7 @@ class Rules:
     open_types = False  # Other files may add members to a type, as extensions do.
     detached_bases = False  # A type's bases may be declared outside its body.
     partial_types = False  # Types of one name in one package are the parts of one type.
+    nominal = False  # A value has only the members of its declared type, and of its subtypes.
     structural = False  # A type may implement an interface without saying so.
     cooperative_super = False  # `super` may lead to a mixin that is no base of the caller.
     objects_are_types = False  # Plain objects and functions have members, as classes do.
@@ -83,9 +84,6 @@ class Rules:
     # The standard library.
     external_packages: tuple[str, ...] = ()  # A name that starts so is never the repository's.
     globals = words("")  # These built-in names do not start with a capital.
-    builtin_types = words("")  # Nor do these built-in classes.
-    # A value of one of these external types may well be an instance of the repository's classes.
-    vague_types = words("Any Object Self Type Optional Callable Exception Error Mock Proxy Ref")
     # Methods of built-in containers: those that give an element, and those that give a container.
     takes_element = words("get at pop shift first last front back find next")
     keeps_elements = words("filter where slice reversed sorted copy clone take iterator toList")
@@ -114,6 +112,16 @@ class Rules:
     def is_called_by_name(cls, method: Symbol) -> bool:
         """False for one that only runs in place of another, or that only the runtime calls."""
         return True
+
+    @classmethod
+    def implicit_base(cls, type: Symbol) -> str:
+        """The library's type that a type extends without saying so. It may take it as argument."""
+        return cls.enum_type if type.chunk.kind == "enum" else ""
+
+    @classmethod
+    def has_twins(cls, symbol: Symbol) -> bool:
+        """Whether the definitions of its name in other files of the package are the same thing."""
+        return False
 
     @classmethod
     def is_holder(cls, symbol: Symbol) -> bool:

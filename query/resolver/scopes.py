@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from ...indexer.extract.references import model
 from ..index.snapshot import Symbol
 from .family import FamilyPart
+from .library import external
 from .members import Members
 from .modules import Modules
 from .outline import LOCAL_SCOPES, Outline
 from .packages import Packages
 from .rules import TYPE_KINDS
-from .values import Instance, Named, Value, external, merged, symbols_of
+from .values import Instance, Named, Value, merged, symbols_of
 
 
 def _has_type(value: Value) -> bool:

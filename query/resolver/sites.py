@@ -34,6 +34,7 @@ class Call(NamedTuple):
     arguments: tuple[str, ...] | None = ()
     labels: tuple[str, ...] = ()
     is_new: bool = False
+    wanted: Callable[[], Value] | None = None  # gives the type that is expected of its result
 
     @property
     def is_reference(self) -> bool:

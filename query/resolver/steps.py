@@ -1,7 +1,8 @@
 """Evaluates the expressions of a typed language, in which a name depends on the call after it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from ...indexer.extract.references import compounds, model
 from ...indexer.extract.references.compounds import groups_of, head_of
@@ -51,7 +52,10 @@ class Steps(FamilyPart):
     sites: Sites
     calls: Calls
 
-    def evaluate(self, expression: str, outline: Outline, line: int, header: bool) -> Value:
+    def evaluate(
+        self, expression: str, outline: Outline, line: int, header: bool, wanted: Value = None
+    ) -> Value:
+        """`wanted` is the type that is expected of it, from which a call may infer its own."""
         steps, site = expression.split(" "), Site(outline, line)
         value: Value = None
         found: Found | None = None  # of the name before, until the call that belongs to it
@@ -68,7 +72,8 @@ class Steps(FamilyPart):
             elif call := call_in(step, site):
                 found = found or self.calls.invoke(value, call)
                 if head_of(following) == compounds.EXPECTED:
-                    return self.calls.expected(found, _number(_first(following)))
+                    return self._expected(found, following, site)
+                found = found if following else _wanting(found, lambda: wanted)
                 value, found = self.calls.result(found), None
             elif not _is_name(step):
                 value = (
@@ -88,6 +93,11 @@ class Steps(FamilyPart):
                     value, found = self.calls.result(found), None
             is_first = False
         return value
+
+    def _expected(self, found: Found, step: str, site: Site) -> Value:
+        for each in groups_of(step, 2)[1][:1]:
+            found = _wanting(found, partial(self.sites.value, each, site.outline, site.line))
+        return self.calls.expected(found, _number(_first(step)))
 
     def _type(self, value: Value, name: str, site: Site, is_first: bool, header: bool) -> Value:
         if is_first:
@@ -172,6 +182,10 @@ class Steps(FamilyPart):
         if value is None:
             return None
         return self.calls.result(self.calls.member(value, name, Call(site), site))
+
+
+def _wanting(found: Found, wanted: Callable[[], Value]) -> Found:
+    return found._replace(call=found.call._replace(wanted=wanted)) if found.call else found
 
 
 def _first(step: str) -> str:

@@ -20,7 +20,8 @@ ANONYMOUS = -2  # stands for the parent of a class that has no chunk, and an id 
 class Types(Part):
     def of(self, symbol: Symbol) -> Type:
         outline, chunk = self.project.outline(symbol.file), symbol.chunk
-        if outline.rules.partial_types and chunk.kind in TYPE_KINDS:
+        is_part = outline.rules.partial_types or outline.rules.has_twins(symbol)
+        if is_part and chunk.kind in TYPE_KINDS:
             home = f"{outline.family} {outline.package(chunk.line)}"
             return Type(home, chunk.qualified, -1, outline, symbol)
         return Type(outline.path, chunk.qualified, chunk.parent, outline, symbol)

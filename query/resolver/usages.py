@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ...indexer.extract.references import model
 from ...indexer.extract.references.model import ROLES, Ref
+from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline, unfinished, until_deadline
 from ..index.fields import Field
 from ..index.snapshot import File, Symbol
@@ -15,7 +16,7 @@ from ..structure.resource_uses import uses_of
 from ..structure.resources import file_resource, is_resource
 from .aliases import originals
 from .labels import may_be_parameter
-from .outline import Outline
+from .outline import Outline, grouped
 from .possible import Targets
 from .references import fields_meant, refs_named, resolve
 from .resolver import Resolver
@@ -153,12 +154,23 @@ def _redeclarations(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[Hashab
                 found[place, "declaration" in each.chunk.tags].append(each)
         return found
 
-    if is_part or rules.headers:
-        grouped = resolver.remember(("redeclarations", chunk.name, family), groups) or {}
+    def twins() -> dict[Hashable, list[Symbol]]:
+        named = resolver.definitions(chunk.name, family)
+        return grouped((each for each in named if resolver.rules(each).has_twins(each)), shape)
+
+    def shape(each: Symbol) -> Hashable:
+        signatures, is_called = resolver.signatures, each.chunk.kind in CALLABLE_KINDS
+        return places(each)[-1], is_called and signatures.erasure(signatures.of(each))
+
+    if rules.has_twins(symbol):
+        key = shape(symbol)
+        yield key, (resolver.remember(("twins", chunk.name, family), twins) or {}).get(key, [])
+    elif is_part or rules.headers:
+        by_place = resolver.remember(("redeclarations", chunk.name, family), groups) or {}
         # Two functions that both have a body are not the same thing.
         kinds = (True, False) if is_part or "declaration" in chunk.tags else (True,)
         for key in product(places(symbol), kinds):
-            yield key, grouped.get(key, [])
+            yield key, by_place.get(key, [])
     elif not rules.overloads and rules.variants:
         key = outline, chunk.parent, chunk.qualified
         yield key, outline.defined_in(chunk.parent, chunk.qualified)

@@ -26,7 +26,7 @@ class Foreign:
     type: str = ""
     arguments: tuple[Value, ...] = ()  # its type arguments; or the elements of a tuple
     family: str = ""  # whose library describes it, if one does
-    is_exact: bool = False  # it was made here, and so is of no subtype
+    is_exact: bool = False  # it was made here, and so is of no subtype of ours
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,8 +234,3 @@ def symbols_of(value: Value) -> tuple[Symbol, ...]:
 
 def variable_in(outline: Outline, name: str) -> FileBinding | None:
     return next((FileBinding(outline, each) for each in outline.bound(VARIABLE, name)), None)
-
-
-def external(name: str, origin: Outline) -> External:
-    is_class = name in origin.rules.builtin_types or (name[:1].isupper() and len(name) > 2)
-    return External(name if is_class and name not in origin.rules.vague_types else "")

@@ -26,7 +26,7 @@ SHARED = "$"  # (id): a long expression, which is stored once as a binding
 INVOKE = ""  # (type arguments; arguments; their labels): a call
 CONSTRUCT = "!"  # the same for a construction
 APPLY = "<"  # (type arguments)
-EXPECTED = "="  # (position): the type that the call so far wants for that argument
+EXPECTED = "="  # (position; type wanted of the call): the type that it wants for that argument
 PART = ":"  # (position): what destructuring takes from the value so far
 FRAME = "~"  # (id): the names that follow stand in this lambda or anonymous class
 

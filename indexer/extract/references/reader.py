@@ -135,8 +135,13 @@ class _ReferenceReader:
         return shared
 
     def _bind_variables(self, shared: dict[tuple[Scope, str], list[Variable]]) -> None:
+        parameters = {each.node for each in self.syntax.parameters()} if self.typed else ()
+        hiding = {k: v for k, v in shared.items() if len(v) > 1 and v[0].node in parameters}
+        for (scope, name), variables in hiding.items():
+            assert self.typed
+            self.typed.hidden_parameters.setdefault(name, {})[scope] = variables[0]
         for (scope, name), variables in shared.items():
-            value = self.expressions.common_value(variables)
+            value = self.expressions.common_value(variables[(scope, name) in hiding :])
             owner = self._owner(scope)
             if scope.kind == "type" and not owner:
                 continue

@@ -9,7 +9,8 @@ from .compounds import compound
 from .expressions import then
 from .model import Binding
 from .scopes import Scope, Variable
-from .typed import TypedExpressions, id_of, line_of
+from .syntax import Call
+from .typed import MAX_OPERANDS, TypedExpressions, id_of, line_of
 
 
 class Signatures:
@@ -89,12 +90,35 @@ class Signatures:
             base = self._expressions.text(head) if head else ""
             yield Binding(line, base, model.BASE, self._expressions.of(scope.type), name)
 
+    def _wanted_of(self, call: Call) -> list[str]:
+        """In `sort(comparing(a -> a.size))`, only the outer call tells what `a` is."""
+        expressions, calls = self._expressions, self._syntax.calls
+        outer, position = self._syntax.passed_to.get(call.node.id, (None, 0))
+        if outer is None:
+            declared = expressions.expected.of(call.node)
+            return [] if declared == model.UNKNOWN else [expressions.nested(declared, call.node)]
+        if len(outer.passed or ()) > MAX_OPERANDS:
+            return []
+        # The other calls are left out, since they would ask the same in turn.
+        nodes = (self._syntax.unwrapped(each) for each in outer.passed or ())
+        others = [
+            model.UNKNOWN if each.id in calls else expressions.nested(expressions.of(each), each)
+            for each in nodes
+        ]
+        head = compounds.CONSTRUCT if outer.is_new else compounds.INVOKE
+        step = compound(head, (), others, expressions.labels(outer, outer.passed or ()))
+        wanted = f"{expressions.of(outer.callee)} {step} {compounds.EXPECTED}({position})"
+        return [expressions.nested(wanted, call.node)]
+
     def _lambda(self, scope: Scope) -> Iterator[Binding]:
         expressions, node = self._expressions, scope.node
         line, name = line_of(node), id_of(node)
-        if passed := self._syntax.passed_to.get(node.id):
+        passed = self._syntax.passed_to.get(node.id) if scope.is_lambda else None
+        if not scope.is_lambda and scope.type:  # `this` is narrowed in it
+            expected = compound(compounds.FUNCTION, expressions.instances([scope.type]), (), ())
+        elif passed:
             call, position = passed
-            step = compound(compounds.EXPECTED, [str(position)])
+            step = compound(compounds.EXPECTED, [str(position)], self._wanted_of(call))
             expected = f"{expressions.of(call.callee)} {expressions.call_step(call)} {step}"
         elif scope.type:
             expected = then(expressions.of(scope.type), model.INSTANCE)
@@ -105,8 +129,6 @@ class Signatures:
         if reference := self._syntax.calls.get(node.id):
             result = f"{expressions.of(reference.callee)} {expressions.call_step(reference)}"
         else:
-            result = expressions.common_value(
-                [Variable(each, None, each) for each in scope.results]
-            )
+            result = expressions.combined(compounds.EITHER, expressions.values(scope.results))
         if result != model.UNKNOWN:
             yield Binding(line, name, model.LAMBDA_RESULT, result)

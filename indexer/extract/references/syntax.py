@@ -145,16 +145,23 @@ class Syntax:
 
     @cached_property
     def passed_to(self) -> dict[int, tuple[Call, int]]:
-        """The call and the position of each lambda that is an argument."""
-        lambdas = {each.end: each.node for each in self.scopes.values() if each.is_lambda}
+        """The call and the position of each argument that is a lambda or ends in one."""
+        ends = {each.end for each in self.scopes.values() if each.is_lambda}
         found = {}
-        for call in self.calls.values() if lambdas else ():
+        for call in self.calls.values() if ends else ():
             for position, node in enumerate(call.passed or ()):
-                if node.end_byte in lambdas:
-                    while node.id not in self.scopes and self.links.get(node.id, "??")[1] == "":
-                        node = self.links[node.id][0]
-                    found[node.id] = call, position
+                if node.end_byte in ends or node.end_byte - 1 in ends:  # before a bracket
+                    found[self.unwrapped(node).id] = call, position
         return found
+
+    def unwrapped(self, node: Node) -> Node:
+        """What an argument holds, without the brackets and the like around it."""
+        for _ in range(MAX_DEPTH):
+            link = self.links.get(node.id)
+            if link is None or link[1] or node.id in self.scopes or link[0].id in self.receivers:
+                break
+            node = link[0]
+        return node
 
     def parameters(self) -> Iterator[Variable]:
         return (each for (_, key), each in self.variables.items() if key in self._parameters)

@@ -47,6 +47,7 @@ class TypedExpressions(Expressions):
         self.expected = Expected(self, self._wanted)
         self.shared: list[Binding] = []
         self.lambdas: list[Scope] = []  # those that a stored expression looks into
+        self.hidden_parameters: dict[str, dict[Scope, Variable]] = {}  # by name and type
         self._used: set[Scope] = set()
         self._steps: dict[int, str] = {}
         self._narrowings: dict[bytes, list[tuple[int, int, Node]]] = {}
@@ -54,7 +55,7 @@ class TypedExpressions(Expressions):
         for match in syntax.matches("narrowed"):
             self._narrow(match)
         for scope in self.scopes.ordered:
-            is_frame = scope.is_lambda or scope.is_anonymous
+            is_frame = scope.is_lambda or scope.is_anonymous or scope.kind == "block"
             if not scope.binds_self and scope.parent:
                 scope.frame = scope.parent.frame
             elif is_frame:
@@ -67,7 +68,7 @@ class TypedExpressions(Expressions):
         """The id of a lambda or an anonymous class, which will now get a binding."""
         if scope is None:
             return ""
-        if scope.is_lambda and scope not in self._used:
+        if not scope.is_anonymous and scope not in self._used:
             self._used.add(scope)
             self.lambdas.append(scope)
         return id_of(scope.node)
@@ -126,6 +127,8 @@ class TypedExpressions(Expressions):
                 return UNKNOWN
             return f"{receiver} {self._framed(name, key, scope)}"
         variables = scope.find(name, node.start_byte)
+        if not variables and name in self.hidden_parameters:
+            variables = self._hidden_parameter(name, scope)
         if not variables or (key in syntax.unshadowed and not variables[0].imported):
             return self._framed(name, key, scope) or UNKNOWN
         held = self.value_at(variables, node, depth)
@@ -138,6 +141,13 @@ class TypedExpressions(Expressions):
         scopes = self.syntax.scopes
         found = ((each, scopes.get(each.id)) for each in children(node))
         return [each for each, scope in found if scope is None or scope.kind != "ignore"]
+
+    def _hidden_parameter(self, name: str, scope: Scope) -> list[Variable] | None:
+        """Outside the methods, a constructor's parameter comes before the field of its name."""
+        while scope.parent and not scope.name:
+            scope = scope.parent
+        found = self.hidden_parameters[name].get(scope)
+        return [found] if found else None
 
     def may_be_data(self, variables: Sequence[Variable], held: str) -> bool:
         """Whether a call of a variable's name may mean a function of that name instead."""
@@ -155,7 +165,7 @@ class TypedExpressions(Expressions):
             return ""
         if key in self.syntax.receivers:
             return self.use(frame) if self.syntax.has_receiver_lambdas else ""
-        is_type = frame.is_lambda and name[:1].isupper() and key not in self.syntax.callees
+        is_type = not frame.is_anonymous and name[:1].isupper() and key not in self.syntax.callees
         return "" if is_type else self.use(frame)
 
     def _framed(self, name: str, key: int, scope: Scope) -> str:
@@ -181,7 +191,7 @@ class TypedExpressions(Expressions):
             standard = compound(compounds.STANDARD, [name])
             return f"{standard} {compound(compounds.APPLY, types)}" if types else standard
         if kind == "operator":
-            operands = self._values(match.get("operand", ()), depth)
+            operands = self.values(match.get("operand", ()), depth)
             call = compound(compounds.INVOKE, (), operands)
             return then(self.of(match["receiver"][0], depth), f"{name} {call}")
         if kind == "function_type":
@@ -189,19 +199,19 @@ class TypedExpressions(Expressions):
             parameters = [each for each in parameters if each not in match.get("type", ())]
             groups = match.get("receiver", ()), parameters, match.get("type", ())
             return compound(compounds.FUNCTION, *(self.instances(each, depth) for each in groups))
-        read = self.instances if name == "type" else self._values
+        read = self.instances if name == "type" else self.values
         if kind == "tuple":
             return compound(compounds.TUPLE, read(self._items(node), depth))
         if kind == "self":
             return self._labelled_self(self.text(match["inner"][0]), node)
         head = compounds.EITHER if kind == "either" else compounds.ARITHMETIC
         operands = sorted(self.syntax.operands.get(node.id, ()), key=lambda each: each.start_byte)
-        return self._combined(head, read(operands, depth))
+        return self.combined(head, read(operands, depth))
 
-    def _values(self, nodes: Iterable[Node], depth: int) -> list[str]:
+    def values(self, nodes: Iterable[Node], depth: int = 0) -> list[str]:
         return [self.nested(self.of(each, depth), each) for each in nodes]
 
-    def _combined(self, head: str, values: Iterable[str]) -> str:
+    def combined(self, head: str, values: Iterable[str]) -> str:
         found: dict[str, None] = {}
         for value in values:
             is_alike = value.startswith(f"{head}(") and " " not in value
@@ -244,12 +254,12 @@ class TypedExpressions(Expressions):
         if arguments is None or len(arguments) > MAX_ARGUMENTS:
             return model.INSTANCE if call.is_new else model.CALL
         types = self.instances(children(call.types), depth) if call.types else ()
-        groups = [types, self._values(arguments, depth)]
-        if (self.syntax.labels or call.trailing) and any(labels := self._labels(call, arguments)):
+        groups = [types, self.values(arguments, depth)]
+        if (self.syntax.labels or call.trailing) and any(labels := self.labels(call, arguments)):
             groups.append(labels)
         return compound(head, *groups)
 
-    def _labels(self, call: Call, arguments: Sequence[Node]) -> list[str]:
+    def labels(self, call: Call, arguments: Sequence[Node]) -> list[str]:
         found = []
         for each in arguments:
             label = self.syntax.labels.get(each.start_byte)
@@ -297,6 +307,9 @@ class TypedExpressions(Expressions):
             end = self.scopes.at(match["after"][0].start_byte).end
         else:
             start, end = match["region"][0].byte_range
+            block = self.syntax.scopes.get(match["region"][0].id)
+            if block and self.syntax.atoms.get(subject.id) == model.SELF:
+                block.binds_self, block.type = True, match["type"][0]  # for its unwritten uses
         text = self.source[subject.start_byte : subject.end_byte]
         self._narrowings.setdefault(text, []).append((start, end, match["type"][0]))
 

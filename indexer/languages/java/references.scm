@@ -66,7 +66,7 @@
 (compact_constructor_declaration name: (_) @definition) @scope.function
 (lambda_expression parameters: (_) @parameters) @scope.function @lambda
 (cast_expression type: (_) @type value: (lambda_expression) @scope.function)
-(lambda_expression body: (_) @result)
+(lambda_expression body: (expression) @result)
 (return_statement (_) @result)
 [(class_declaration name: (_) @definition) (interface_declaration name: (_) @definition)
  (enum_declaration name: (_) @definition) (record_declaration name: (_) @definition)

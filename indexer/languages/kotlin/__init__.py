@@ -18,8 +18,12 @@ SPEC = java.SPEC._replace(
         Repair(rb"\bfun (?:<[^\n(]{1,200}> )?(?:[\w<>?]++\.)*+(suspend|dynamic)\(", b"_", b"_"),
         Repair(rb'(\$\$+)"(?=""|[^\s),])'),
         Repair(rb"^[ \t]*+(where \w++ ?: [^{=\n]*+(?:(?<=,)\n[^{=\n]*+)*+)"),
+        Repair(rb"^[ \t]*+(!?in) (?=[^\n]*->)"),  # it would continue the branch above
+        # A modifier's word may also be a name.
+        Repair(rb"\b(?=(?:open|override|annotation|sealed|final|init)(?:[(.]| ->))(\w)", b"_"),
+        Repair(rb"\b0(b)[01_]+\b", b"x"),
         Repair(rb"^[ \t]*+(context\([^()\n]*+\))"),
     ),
     before_parse=deferred("kotlin.repairs", "join_constructors"),
-    after_parse=deferred("kotlin.repairs", "hide_misread_annotations"),
+    after_parse=deferred("kotlin.repairs", "mend_misreadings"),
 )

@@ -16,6 +16,7 @@
 (infix_expression . (_) @receiver . (simple_identifier) @callee . (_) @operand .) @call
 (callable_reference (simple_identifier) @callee) @reference
 (callable_reference (type_identifier) @receiver (simple_identifier) @property)
+(navigation_expression (navigation_suffix "::" (simple_identifier) @callee)) @reference
 (value_argument (_) @inner .) @same
 (value_argument . (simple_identifier) @ignore . "=")
 (spread_expression (_) @inner) @same @spread
@@ -62,6 +63,7 @@
 (type_projection "*") @literal.Any
 (function_type_parameters (parameter (_) @inner .) @same)
 (function_type receiver: (_)? @receiver (function_type_parameters) @parameters (_) @type .) @function_type
+((multiline_comment) @quoted (#match? @quoted "^/[*]<")) ; see repairs.py
 
 ; Labels
 (value_argument . (simple_identifier) @label.argument . "=")
@@ -79,6 +81,8 @@
 [(anonymous_function) (anonymous_initializer) (getter) (setter)] @scope.function
 (lambda_literal (lambda_parameters)? @parameters) @scope.function @lambda @rebinds
 (lambda_literal (statements (_) @result .))
+(jump_expression (label) . (_) @result)
+(function_value_parameters (parameter (_) @type .) . (lambda_literal) @scope.function)
 (secondary_constructor "constructor" @owner) @scope.function
 (function_declaration receiver: (_)? @extends (simple_identifier) @definition) @scope.function
 (function_declaration (function_value_parameters) . (type_modifiers)?
@@ -118,6 +122,7 @@
   . (parameter (simple_identifier) @variadic))
 (class_parameter (simple_identifier) @variable @parameter . ":" . (type_modifiers)?
   . [(user_type) (nullable_type) (function_type) (parenthesized_type)] @type)
+(class_parameter (function_type) @type (lambda_literal) @scope.function)
 (class_parameter (simple_identifier) @optional . ":" "=")
 (class_parameter (modifiers (parameter_modifier "vararg")) (simple_identifier) @variadic . ":")
 (parameter_with_optional_type (simple_identifier) @variable)

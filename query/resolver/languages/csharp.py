@@ -26,7 +26,7 @@ _SMALL_NUMBERS = ("IntegerLiteral", "byte", "sbyte", "short", "ushort", "char")
 
 class CSharp(Family):
     packages = nested_packages = dotted_names = implicit_self = open_types = partial_types = True
-    overloads = primary_constructors = True
+    overloads = primary_constructors = nominal = True
     paths_start = "package"
     implicit_calls = ("ToString", "Equals", "GetHashCode")
     extensions = static_extensions = ranks_each_argument = separate_types = repeats_last = True

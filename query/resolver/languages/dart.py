@@ -13,7 +13,7 @@ from ..values import External, Module, Value
 
 
 class Dart(Family):
-    implicit_self = open_types = functions_as_members = True
+    implicit_self = open_types = functions_as_members = nominal = True
     invoke = "call"
     implicit_calls = ("toString", "hashCode")
     takes_element = Family.takes_element | {"firstOrNull", "lastOrNull"}

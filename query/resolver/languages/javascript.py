@@ -12,7 +12,7 @@ from ...deadline import check_deadline
 from ...index.snapshot import File, Symbol
 from ...manifests import npm
 from ...manifests.files import table
-from ..family import Family, Resolve
+from ..family import Resolve
 from ..memo import memoized
 from ..outline import Outline, folders_above
 from ..rules import words
@@ -37,9 +37,6 @@ class JavaScript(Components):
     constructor = "constructor"
     implicit_calls = ("toString", "toJSON")
     globals = words("console document navigator process")
-    vague_types = Family.vague_types | words(
-        "Omit Pick Record ReturnType InstanceType Awaited Extract Exclude Parameters"
-    )
 
     @classmethod
     def keeps_self(cls, function: Symbol) -> bool:

@@ -6,14 +6,18 @@ from ....indexer.extract.references import model
 from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
-from ..family import Family, Resolve
+from ..family import Family, Resolve, per_snapshot
 from ..library import described, library_of
 from ..memo import memoized
 from ..outline import Outline, dotted, grouped, outer_name
 from ..values import FileBinding, Foreign, Instance, Named, Package, Symbols, Value
 
 _ACCESSOR = re.compile(r"(?:[gs]et|is)([A-Z])(\w*)")
-_INHERITING = re.compile(r"\b(?:override|actual)\b[^(]*\(")
+_INHERITING = re.compile(r"(?:\w+ )*?(?:override|actual) ")
+_ANNOTATION_TYPE = re.compile(r"@interface |\bannotation class ")
+_MULTIPLATFORM = re.compile(r"(?:\w+ )*?(?:expect|actual) ")
+_FILE_NAME = re.compile(r'@file:JvmName\("(\w+)"')
+_JVM_NAME = re.compile(r'JvmName\((?:name = )?"(\w+)"')
 _LOMBOK = re.compile(r"@(?:lombok\.)?(?:Data|Value|Getter|Setter)\b")
 _NUMBERS = ("int", "long", "float", "double")  # a sum has the last of these that an operand has
 
@@ -27,10 +31,25 @@ class Jvm(Family):
     enum_type = "Enum"
     iterates = ("iterator", "next")
 
+    @classmethod
+    def implicit_base(cls, type: Symbol) -> str:
+        is_annotation = _ANNOTATION_TYPE.search(type.chunk.signature)
+        return "Annotation" if is_annotation else super().implicit_base(type)
+
     def packages_behind(self, name: Package, origin: Outline) -> list[str] | None:
         """Java calls the top-level functions of `a/File.kt` as members of `a.FileKt`."""
         home = name.names[0].rpartition(".")[0] or origin.package(model.LAST_LINE)
-        return [home, _extensions(home)] if name.names[0].endswith("Kt") else None
+        is_file = name.names[0].endswith("Kt")
+        if not is_file and origin.language == "java":
+            is_file = dotted(home, name.names[0].rpartition(".")[2]) in self._renamed_files
+        return [home, _extensions(home)] if is_file else None
+
+    @per_snapshot
+    def _renamed_files(self) -> set[str]:
+        """The classes that `@file:JvmName` gives to Kotlin's files."""
+        outlines = map(self.project.outline, self.project.snapshot.users("JvmName"))
+        named = ((each, _FILE_NAME.search(each.file.read_text())) for each in outlines)
+        return {dotted(each.package(model.LAST_LINE), found[1]) for each, found in named if found}
 
     def is_foreign(self, path: str) -> bool:
         """A type that is not in the package which its import names."""
@@ -124,7 +143,15 @@ class Kotlin(Jvm):
 
     @classmethod
     def inherits_defaults(cls, symbol: Symbol) -> bool:
-        return bool(_INHERITING.search(symbol.chunk.signature.partition("(")[0] + "("))
+        return bool(_INHERITING.match(symbol.chunk.signature))
+
+    @classmethod
+    def has_twins(cls, symbol: Symbol) -> bool:
+        """An `expect` declaration and its `actual` ones, and all that they hold."""
+        chunk = symbol.chunk
+        while chunk.parent >= 0:
+            chunk = symbol.file.chunks[chunk.parent]
+        return chunk.kind != "type_alias" and bool(_MULTIPLATFORM.match(chunk.signature))
 
     @classmethod
     def is_holder(cls, symbol: Symbol) -> bool:
@@ -172,8 +199,10 @@ class Kotlin(Jvm):
         return Named(symbols, getattr(found, "variable", None)) if symbols else None
 
     def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
-        """Java reads and writes a property through methods."""
-        return _accessors(symbol) if symbol.chunk.kind == "field" else []
+        """Java reads and writes a property through methods, and calls what `@JvmName` says."""
+        chunk = symbol.chunk
+        renamed = _JVM_NAME.findall(" ".join(symbol.file.lines[chunk.first - 1 : chunk.line]))
+        return renamed + (_accessors(symbol) if chunk.kind == "field" else [])
 
     def accessor(self, ref: Ref, outline: Outline) -> str | None:
         if ref.role != "other":

@@ -13,7 +13,7 @@ _CASE_SENSITIVE = ("field", "constant")
 
 
 class Php(Family):
-    packages = nested_packages = dotted_names = separate_fields = True
+    packages = nested_packages = dotted_names = separate_fields = nominal = True
     constructor = "__construct"
 
     def is_field_parameter(self, constructor: Symbol, name: str) -> bool:

@@ -14,7 +14,7 @@ from ...manifests.pyproject import projects
 from ..family import Family, Resolve, per_snapshot
 from ..memo import memoized
 from ..outline import LOCAL_SCOPES, Outline, closeness, folders_above
-from ..rules import is_property, words
+from ..rules import is_property
 from ..values import External, Foreign, Function, Instance, Module, Named, Super, Value, symbols_of
 
 _FIXTURE = re.compile(r"@(\w+\.)?fixture\b")
@@ -31,9 +31,6 @@ class Python(Family):
     invoke = "__call__"
     copiers = ("replace", "_replace", "evolve")
     enter = ("__enter__", "__aenter__")
-    builtin_types = words("str bytes bytearray int float bool dict list set frozenset tuple open")
-    vague_types = Family.vague_types | words("TypeVar Union Annotated Protocol Generic NewType")
-    vague_types |= {"MagicMock"}
     takes_element = Family.takes_element | {"popleft", "__getitem__", "__next__"}
     iterates = ("__iter__", "__next__")
 

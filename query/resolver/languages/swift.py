@@ -5,6 +5,6 @@ from ..family import Family
 
 class Swift(Family):
     packages = implicit_self = open_types = detached_bases = overloads = structural = True
+    nominal = True
     constructor = "init"
     invoke = "callAsFunction"
-    vague_types = Family.vague_types | {"AnyObject"}

@@ -1,0 +1,375 @@
+"""Java and Kotlin, as their compilers see them.
+
+`R:x` marks a line that `callers x` must list as resolved, and `P:x` as possible. `D:x` marks the
+definition that `x` stands for, where a name would not do. No other line may be listed.
+"""
+
+import re
+import textwrap
+
+import pytest
+
+from scrooge.query.tools.lookup import Lookup
+
+pytestmark = pytest.mark.usefixtures("inline_builder")
+MARK = re.compile(r"\b([DRP]):(\S+)")
+CASES = {}
+
+CASES["java overloads"] = {
+    "Out.java": """
+        import java.util.*;
+        class Out {
+          void put(String s) {} // D:text
+          void put(int n) {} // D:int
+          void put(long n) {} // D:long
+          void put(Object o) {} // D:object
+          void put(char[] c) {} // D:chars
+          void put(Collection<?> c) {} // D:collection
+          void log(String s) {} // D:one
+          void log(String s, Object... rest) {} // D:many
+          void use(String name, Integer boxed, short small, List<String> list, char c[], Far far) {
+            put(name); // R:text
+            put(1 + name); // R:text
+            put(name.substring(1).trim()); // R:text
+            put(small); // R:int
+            put(name.length() * 2); // R:int
+            put(name.charAt(0)); // R:int
+            put(small + 1L); // R:long
+            put(boxed); // R:object
+            put(1.5); // R:object
+            put(c); // R:chars
+            put(new int[1]); // R:object
+            put(list); // R:collection
+            put(list.get(0)); // R:text
+            put(list.isEmpty() ? name : null); // R:text
+            put(Integer.MAX_VALUE); // R:int
+            put((Object) name); // R:object
+            put(far); // P:object P:collection
+            put(far.get()); // P:text P:int P:long P:object P:chars P:collection
+            log(name); // R:one
+            log(name, 1, 2); // R:many
+          }
+        }
+    """,
+}
+CASES["java generics and streams"] = {
+    "Shop.java": """
+        import java.util.*;
+        import java.util.function.*;
+        import java.util.stream.Collectors;
+        class Item {
+          int price() { return 1; }
+          Tag tag() { return null; }
+        }
+        class Tag {
+          int price() { return 2; }
+        }
+        class Box<T> {
+          T value;
+          T get() { return value; }
+          <R> Box<R> map(Function<? super T, ? extends R> f) { return null; }
+          static <V> Box<V> of(V value) { return null; }
+        }
+        class Items extends ArrayList<Item> {}
+        interface Visitor { void visit(Tag tag, int depth); }
+        abstract class Builder<B extends Builder<B>> {
+          B name(String name) { return null; }
+        }
+        class ItemBuilder extends Builder<ItemBuilder> {
+          Item build() { return null; }
+        }
+        class Shop {
+          void walk(Visitor visitor) {}
+          <T extends Item> void use(T one, Box<Item> box, Items items, Map<Tag, List<Item>> map) {
+            one.price(); // R:Item.price
+            box.get().price(); // R:Item.price
+            box.value.price(); // R:Item.price
+            box.map(each -> each.tag()).get().price(); // R:Tag.price
+            box.map(Item::tag).get().price(); // R:Tag.price
+            Box.of(new Tag()).get().price(); // R:Tag.price
+            Box.<Item>of(null).get().price(); // R:Item.price
+            for (var item : items) item.price(); // R:Item.price
+            items.stream().filter(Objects::nonNull).map(i -> { return i.tag(); })
+                .collect(Collectors.toList()).get(0).price(); // R:Tag.price
+            items.sort((a, b) -> a.price()); // R:Item.price
+            items.sort(Comparator.comparing(a -> a.price())); // R:Item.price
+            map.forEach((tag, all) -> tag.price()); // R:Tag.price
+            for (var entry : map.entrySet()) entry.getValue().get(0).price(); // R:Item.price
+            Optional.of(items).map(all -> all.get(0)).ifPresent(Item::price); // R:Item.price
+            walk((tag, depth) -> tag.price()); // R:Tag.price
+            Consumer<Tag> later = tag -> tag.price(); // R:Tag.price
+            new ItemBuilder().name("a").build().price(); // R:Item.price
+            new ArrayList<>(items).get(0).price(); // R:Item.price
+            if (box.get() instanceof Object o && o instanceof Tag t) t.price(); // R:Tag.price
+          }
+        }
+    """,
+}
+CASES["java inheritance"] = {
+    "A.java": """
+        import far.Widget;
+        class Base {
+          Base(int n) {} // D:of-int
+          Base(String s) {} // D:of-text
+          Node parent;
+          void ping() {}
+          void add(Object o) {} // D:base-add
+        }
+        class Node extends Base {
+          Node() { super("a"); } // R:of-text
+          Node parent() { return parent; }
+          void add(String s) {} // D:node-add
+          void only() { parent.only(); } // R:Node.only
+        }
+        class Job implements Runnable {
+          public void run() {}
+        }
+        class Panel extends Widget {
+          public void show() {}
+        }
+        class Plain {
+          void run() {}
+          void show() {}
+        }
+        enum Policy {
+          ONE { int read() { return limit(); } }; // D:one-read R:Policy.limit
+          int read() { return 0; } // D:read
+          int limit() { return 0; }
+        }
+        record Pair(Node left, int size) {}
+        class A {
+          void ping() {}
+          Object field = new Object() { void hidden() {} }; // D:hidden
+          void hidden() {} // D:own
+          void use(Node node, Runnable job, far.View view, Pair pair, Thread thread) {
+            new Base(1) { // R:of-int
+              void go() { ping(); } // R:Base.ping
+              void other() { A.this.ping(); } // R:A.ping
+            };
+            node.add(1); // R:base-add
+            node.add("a"); // R:node-add
+            job.run(); // P:Job.run
+            thread.run();
+            view.show(); // P:Panel.show
+            Policy.ONE.read(); // R:read P:one-read
+            Policy.valueOf("ONE").limit(); // R:Policy.limit
+            pair.left().only(); // R:Node.only
+            hidden(); // R:own
+            new Plain().run(); // R:Plain.run
+            new Plain().show(); // R:Plain.show
+          }
+        }
+    """,
+}
+CASES["lombok"] = {
+    "p/Seat.java": """
+        package p;
+        import lombok.Data;
+        @Data
+        public class Seat {
+          private Fare fare;
+          private boolean free;
+        }
+    """,
+    "p/Fare.java": "package p;\npublic class Fare { public int cents() { return 1; } }\n",
+    "p/Use.java": """
+        package p;
+        class Use {
+          int cents() { return 0; }
+          void use(Seat seat) {
+            seat.getFare().cents(); // R:Fare.cents R:Seat.fare
+            seat.setFare(null); // R:Seat.fare
+            seat.isFree(); // R:Seat.free
+          }
+        }
+    """,
+}
+CASES["kotlin extensions"] = {
+    "lib/Lib.kt": """
+        package lib
+        open class Expr
+        class Column : Expr() {
+            fun size(n: Int) = 0 // D:member
+        }
+        fun Expr.eq(other: Expr) = 1 // D:eq-expr
+        fun Column.eq(value: Int) = 2 // D:eq-int
+        fun Column.size(name: String) = 0 // D:extension
+        fun Iterable<Column>.join() = "" // D:join-columns
+        fun Iterable<String>.join() = "" // D:join-texts
+        fun Column.wrap(n: Int) = this
+        val Expr.column: Column get() = Column()
+        class Scope {
+            infix fun Expr.like(text: String) = 0
+        }
+        fun where(body: Scope.() -> Unit) {}
+    """,
+    "other/Other.kt": "package other\nfun lib.Expr.eq(other: lib.Expr) = 3 // D:unseen\n",
+    "app/App.kt": """
+        package app
+        import lib.*
+        import lib.wrap as topWrap
+        fun Column.less(n: Int) = topWrap(n) // R:wrap
+        fun use(a: Column, b: Column, far: Far) {
+            a.eq(b) // R:eq-expr
+            a.eq(1) // R:eq-int
+            a.size(1) // R:member
+            a.size("a") // R:extension
+            a.column.topWrap(1).eq(value = 1) // R:wrap R:eq-int
+            listOf(a, b).join() // R:join-columns
+            listOf(a).map { "$it" }.join() // R:join-texts
+            where { a like "b" } // R:like
+            far.thing.eq(b) // R:eq-expr
+        }
+    """,
+}
+CASES["kotlin lambdas"] = {
+    "A.kt": """
+        class Row {
+            fun add(n: Int) {}
+        }
+        class Table {
+            fun add(n: Int) {}
+            fun row(body: Row.() -> Unit) {}
+            fun rows(): List<Row> = listOf()
+            fun named(name: String) = apply { }
+        }
+        fun add(n: Int) {} // D:top
+        fun table(name: String = "", body: Table.() -> Unit) = Table().apply(body)
+        fun <T> withTable(body: (Table) -> T): T = body(Table())
+        typealias Visit = (Row) -> Unit
+        fun interface Listener { fun on(row: Row) }
+        fun visit(visit: Visit, each: (Row) -> Unit = { it.add(1) }) {} // R:Row.add
+        data class Both(val table: Table, val row: Row)
+        fun use(both: Both, map: Map<String, Row>) {
+            table {
+                add(1) // R:Table.add
+                row {
+                    add(1) // R:Row.add
+                    this@table.add(1) // R:Table.add
+                }
+                run { add(1) } // R:Table.add
+            }.named("a").add(1) // R:Table.add
+            add(1) // R:top
+            withTable { it.add(1) } // R:Table.add
+            withTable { table -> table.rows().first() }.add(1) // R:Row.add
+            withTable { run { it.add(1) } } // R:Table.add
+            withTable { with(it.rows()[0]) { add(1) } } // R:Row.add
+            visit({ it.add(1) }) // R:Row.add
+            Listener { it.add(1) } // R:Row.add
+            val (table, row) = both.copy()
+            row.add(1) // R:Row.add
+            table.add(1) // R:Table.add
+            map.forEach { (_, each) -> each.add(1) } // R:Row.add
+            map["a"]?.takeIf { true }?.add(1) // R:Row.add
+            listOf(1).forEach(row::add) // R:Row.add
+            unknown().apply { add(1) } // P:Row.add P:Table.add P:top
+        }
+    """,
+}
+CASES["kotlin classes"] = {
+    "A.kt": """
+        sealed class Shape
+        class Circle : Shape() {
+            fun area() = 1
+        }
+        class Square : Shape() {
+            fun area() = 2
+        }
+        interface Source {
+            fun load(ids: List<String>? = null): Shape
+        }
+        class Fake : Source {
+            override fun load(ids: List<String>?) = Circle()
+        }
+        class Wrapped(circle: Square, source: Source) : Source by source {
+            private val circle = circle.area().let { Circle() } // R:Square.area
+            fun size() = circle.area() // R:Circle.area
+            fun twice() = size() // R:Wrapped.size
+        }
+        open class Table {
+            fun reference(name: String) = 1
+            companion object Factory {
+                fun create() = Table()
+            }
+        }
+        object Orders : Table() {
+            val reference = reference("id") // R:Table.reference
+        }
+        inline fun <reified T> find(id: Int): T = TODO()
+        fun Shape.size() = when (this) {
+            is Circle -> area() // R:Circle.area
+            is Square -> this.area() // R:Square.area
+        }
+        fun use(shape: Shape, fake: Fake, keys: List<Int>, key: Int, table: Table?) {
+            if (shape is Circle && shape.area() > 0) {} // R:Circle.area
+            fake.load().area() // R:Fake.load R:Circle.area
+            when (key) {
+                0 -> Table.create() // R:create
+                in keys -> Orders.reference("a") // R:Table.reference
+            }
+            val reference = 1
+            object : Table() {
+                fun go() = reference("a") // R:Table.reference
+            }
+            val found = table ?: find<Table>(1) // R:find
+            if (shape !is Square) return
+            shape.area() // R:Square.area
+        }
+    """,
+}
+CASES["kotlin on several platforms"] = {
+    "src/commonMain/Buffer.kt": """
+        package io
+        expect class Buffer() {
+            fun write(n: Int, offset: Int = 0): Buffer // D:expected
+            fun write(text: String): Buffer // D:text
+        }
+        expect fun create(): Buffer // D:create
+    """,
+    "src/jvmMain/Buffer.kt": """
+        @file:JvmName("Io")
+        package io
+        actual class Buffer {
+            actual fun write(n: Int, offset: Int): Buffer = this // D:actual
+            actual fun write(text: String): Buffer = this
+        }
+        actual fun create() = Buffer()
+        fun Buffer.flush(n: Int) {}
+    """,
+    "src/commonTest/Use.kt": """
+        package io
+        fun use() {
+            create() // R:create
+                .write(1) // R:expected R:actual
+                .write("a") // R:text
+        }
+    """,
+    "src/jvmTest/Old.java": """
+        package io;
+        class Old {
+          void use() {
+            Io.flush(Io.create(), 1); // R:flush R:create
+            Io.create().write("a"); // R:text R:create
+          }
+        }
+    """,
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_callers(repo, case):
+    repo.commit(CASES[case])
+    places, expected = {}, set()
+    for path, text in CASES[case].items():
+        for number, line in enumerate(textwrap.dedent(text).lstrip("\n").split("\n"), 1):
+            for mark, name in MARK.findall(line):
+                if mark == "D":
+                    places[name] = f"{path}:{number}"
+                else:
+                    expected.add((name, path, number, "resolved" if mark == "R" else "possible"))
+    found = {
+        (name, each["path"], each["line"], each["certainty"])
+        for name in {*places, *(each[0] for each in expected)}
+        for each in repo.ask(Lookup(symbol=places.get(name, name), role="call")).data["usages"]
+    }
+    assert found == expected, f"extra {found - expected}, absent {expected - found}"
