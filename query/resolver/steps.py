@@ -82,7 +82,7 @@ class Steps(FamilyPart):
             elif _names_type(steps, index, header):
                 value = self._type(value, step, site, is_first, header)
             else:
-                call = call_in(following, site)
+                call, step = call_in(following, site), step.strip("`").replace("\t", " ")
                 if held and call:
                     found, held = self.calls.unless_callable(held[0], step, call), ()
                 elif is_first:

@@ -295,6 +295,8 @@ CASES["kotlin classes"] = {
         object Orders : Table() {
             val reference = reference("id") // R:Table.reference
         }
+        fun `odd (name)`() = Circle() // D:odd
+        fun open() = `odd (name)`().area() // R:odd R:Circle.area
         inline fun <reified T> find(id: Int): T = TODO()
         fun Shape.size() = when (this) {
             is Circle -> area() // R:Circle.area
@@ -307,6 +309,7 @@ CASES["kotlin classes"] = {
                 0 -> Table.create() // R:create
                 in keys -> Orders.reference("a") // R:Table.reference
             }
+            open() // R:open
             val reference = 1
             object : Table() {
                 fun go() = reference("a") // R:Table.reference

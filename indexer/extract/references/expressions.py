@@ -27,7 +27,9 @@ class Expressions:
         self._known: dict[int, str] = {}
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        """A name is given without the backticks that may quote it."""
+        text = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        return text.strip("`") or text
 
     def is_local(self, scope: Scope) -> bool:
         """Whether the names that a scope declares are hidden from other files."""

@@ -343,7 +343,7 @@ class _ReferenceReader:
             scope = innermost[bisect_right(offsets, start) - 1]
             if scope.kind == "ignore" or start == end:
                 continue
-            name, receiver = source[start:end].decode("utf-8", "replace"), ""
+            name, receiver = source[start:end].decode("utf-8", "replace").strip("`") or "`", ""
             if key in receivers:
                 receiver = expressions.of(receivers[key])
             elif variables := scope.find(name, start):

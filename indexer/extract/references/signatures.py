@@ -59,7 +59,7 @@ class Signatures:
             return
         types, names = [], []
         for each in parameters:
-            key, name = each.node.id, expressions.text(each.node).strip("`")
+            key, name = each.node.id, expressions.text(each.node)
             if each.type and each.type == scope.extends:
                 continue
             taken = syntax.takes.get(key, each.type)
@@ -95,7 +95,7 @@ class Signatures:
         expressions, calls = self._expressions, self._syntax.calls
         outer, position = self._syntax.passed_to.get(call.node.id, (None, 0))
         if outer is None:
-            declared = expressions.expected.of(call.node)
+            declared = expressions.expected.of(call.node, in_calls=False)
             return [] if declared == model.UNKNOWN else [expressions.nested(declared, call.node)]
         if len(outer.passed or ()) > MAX_OPERANDS:
             return []

@@ -170,6 +170,8 @@ class TypedExpressions(Expressions):
 
     def _framed(self, name: str, key: int, scope: Scope) -> str:
         frame = scope.frame and self.frame_of(name, key, scope)
+        if " " in name or "(" in name or "," in name:
+            name = f"`{name}`".replace(" ", "\t")
         return f"{compounds.FRAME}({frame}) {name}" if frame else name
 
     def _atom(self, atom: str, node: Node) -> str:
@@ -263,7 +265,7 @@ class TypedExpressions(Expressions):
         found = []
         for each in arguments:
             label = self.syntax.labels.get(each.start_byte)
-            name = self.text(label).strip("`") if isinstance(label, Node) else label or ""
+            name = self.text(label) if isinstance(label, Node) else label or ""
             found.append(name if name.isidentifier() or name == compounds.SPREAD else "")
         return [*found[:-1], compounds.TRAILING] if call.trailing else found
 
