@@ -17,9 +17,11 @@ from .library import Described, described, is_top
 from .memo import memoized
 from .signatures import Signatures
 from .types import Types
-from .values import Function, Instance, Lambda, Null, Signature, Type, Value
+from .values import Function, Instance, Lambda, Null, Signature, Type, TypeParameter, Value
 
 VALUE_TYPE = "ValueType"  # in a library, the supertype of the types that are not null
+ELEMENTS = "Elements"  # the type of a literal that becomes the collection which is wanted
+REFERENCE = "ref"  # the type of what is passed by reference
 Free = Container[Any]  # the type parameters that a call may choose
 
 
@@ -40,6 +42,20 @@ class Betterness(Part):
         found, head, target = self.fitting.fit(given, wanted, free), head_of(given), head_of(wanted)
         if isinstance(given, Null):  # whether a value type is declared as nullable is not stored
             return Fit.MAYBE if self._is_value_type(wanted) else found
+        is_any = isinstance(wanted, TypeParameter) or is_top(wanted)
+        if is_any and _is_never_boxed(given):
+            return Fit.NO
+        if _is_a(wanted, REFERENCE) and not _is_a(given, REFERENCE):
+            return Fit.NO
+        if found == Fit.YES and self._boxes_elements(given, wanted):
+            return Fit.NO
+        if _is_a(given, ELEMENTS) and isinstance(wanted, Instance):
+            return Fit.MAYBE if self.generics.parents(wanted.type) else found
+        is_function = isinstance(given, Lambda | Function)
+        if is_function and isinstance(target, Type | Described) and not is_any:
+            found = Fit.NO  # a lambda stands for no interface
+        if isinstance(wanted, Function) and isinstance(head, Type | Described):
+            found = Fit.NO
         if found >= Fit.CONVERTED:
             return found
         for taken, made in (*self._conversions(given), *self._conversions(wanted)):
@@ -48,6 +64,13 @@ class Betterness(Part):
         # A type that nothing describes may declare a conversion from a standard one.
         is_open = isinstance(head, Described) and isinstance(target, str)
         return max(found, Fit.MAYBE) if is_open else found
+
+    def _boxes_elements(self, given: Value, wanted: Value) -> bool:
+        """An `int[]` is no `object[]`."""
+        target = head_of(wanted)
+        arguments = self.generics.seen_as(given, target) if target else None
+        pairs = zip(arguments or (), arguments_of(wanted), strict=False)
+        return any(is_top(its) and self._is_value_type(mine) for mine, its in pairs)
 
     def _is_value_type(self, value: Value) -> bool:
         if head := described(value):
@@ -95,9 +118,12 @@ class Betterness(Part):
             return Rank.SAME if exact[1] else Rank.BETTER
         if exact[1] is not False:
             return Rank.OTHER
+        if _is_a(given, ELEMENTS) and _is_never_boxed(first) != _is_never_boxed(second):
+            is_alike = arguments_of(first) == arguments_of(second)
+            return Rank.BETTER if is_alike and _is_never_boxed(first) else Rank.OTHER
         if self._converts(first, second, free[1]) and not self._converts(second, first, free[0]):
             return Rank.BETTER
-        order = getattr(head_of(given), "conversions", [])
+        order = [] if _is_a(given, ELEMENTS) else getattr(head_of(given), "conversions", [])
         is_sooner = first in order and second in order and order.index(first) < order.index(second)
         return Rank.BETTER if is_sooner else Rank.OTHER
 
@@ -122,9 +148,9 @@ class Betterness(Part):
             return True
         if given is None or wanted is None:
             return None
-        if (head := described(given)) and wanted in head.parents and not is_top(wanted):
-            if (parent := described(wanted)) and parent.is_final:
-                return True  # the type of a literal, which has more conversions than its own
+        head, target = described(given), described(wanted)
+        if head and target and target.is_final and wanted in head.parents:
+            return True  # the type of a literal, which has more conversions than its own
         if head_of(given) != head_of(wanted) or not (_parts(given) or _parts(wanted)):
             return False
         if len(_parts(given)) != len(_parts(wanted)):
@@ -144,6 +170,16 @@ class Betterness(Part):
         if lower == upper:
             return _says(its, "override")
         return self.generics.seen_as(Instance(lower), upper) is not None
+
+
+def _is_a(value: Value, name: str) -> bool:
+    return (head := described(value)) is not None and head.name == name
+
+
+def _is_never_boxed(value: Value) -> bool:
+    if isinstance(value, Instance):
+        return value.type.symbol is not None and _says(value.type.symbol, "ref")
+    return _is_a(value, ELEMENTS) or ((head := described(value)) is not None and head.is_primitive)
 
 
 def _parts(type: Value) -> tuple[Value, ...]:

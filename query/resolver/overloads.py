@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from ...indexer.extract.references.compounds import SPREAD, TRAILING
 from ..deadline import check_deadline
 from .betterness import Betterness, Rank
+from .branches import are_exclusive
 from .evaluator import Part
 from .fitting import Fit, Fitting
 from .generics import Generics, head_of
@@ -98,7 +99,9 @@ class Overloading(Part):
     def choose(self, level: Level, arguments: Arguments) -> Choice:
         signatures = level.overloads.signatures
         is_plain = not arguments.labels and not arguments.types
-        if len(signatures) > 1 and arguments.values and is_plain:
+        # Where a base's method or another build's may be meant, an exact one is only a shortcut.
+        few = MAX_RANKED if arguments.rules.ranks_each_argument else 1
+        if len(signatures) > few and arguments.values and is_plain:
             signatures = level.overloads.by_types.get(arguments.values, signatures)
         matches = [match for each in signatures for match in self.matches(each, level, arguments)]
         fit = [each for each in matches if Fit.NO not in each.fits]
@@ -223,6 +226,8 @@ class Overloading(Part):
     def _beats_in_each(self, first: Match, second: Match) -> bool:
         """It is no worse for any argument; and better for one, or else plainer."""
         betterness, pair = self.betterness, (first, second)
+        if are_exclusive(self.project.snapshot, first.signature.symbol, second.signature.symbol):
+            return False
         if betterness.hides(second.signature, first.signature):
             return False
         hides = betterness.hides(first.signature, second.signature)

@@ -29,15 +29,14 @@ class Expected:
                 return self._target(match, depth + 1, in_calls)
             if type := self._declared.get(key):
                 return then(expressions.of(type, depth), model.INSTANCE)
+            if key in self._passed and key in syntax.atoms:
+                # `out var x` is stored as a bare reference, so it has no say in the overload.
+                return then(self._argument(*self._passed[key]), compound(compounds.PART, ["0"]))
             if key in self._passed:
                 return self._argument(*self._passed[key]) if in_calls else UNKNOWN
             if key not in self._outer:
                 break
             key = self._outer[key]
-        # An argument that is passed by reference stands for a wrapper of its type.
-        parent = node.parent if key == node.id else None
-        if parent and parent.id in self._passed and parent.id in syntax.atoms:
-            return then(self._argument(*self._passed[parent.id]), compound(compounds.PART, ["0"]))
         return UNKNOWN
 
     def _target(self, match: ReferenceMatch, depth: int, in_calls: bool) -> str:
@@ -48,7 +47,8 @@ class Expected:
             found = self._expressions.of(holder, depth)
         if "key" in match:
             key = match["key"][0]
-            return UNKNOWN if key.child_count else then(found, self._expressions.text(key))
+            entry_value = f"{model.ELEMENT} {compound(compounds.PART, ['1'])}"  # for `[key] =`
+            return then(found, entry_value if key.child_count else self._expressions.text(key))
         return then(found, model.ELEMENT if "each" in match else "")
 
     @cached_property

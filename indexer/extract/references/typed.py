@@ -94,8 +94,9 @@ class TypedExpressions(Expressions):
 
     def _plain(self, node: Node, key: int, depth: int) -> str:
         syntax = self.syntax
-        if key in self.expected.inferred:
-            return self.expected.of(node, depth, in_calls=False)
+        is_inferred = key in self.expected.inferred
+        if is_inferred and (expected := self.expected.of(node, depth, in_calls=False)) != UNKNOWN:
+            return expected
         if key in syntax.composites:
             return self._composite(node, *syntax.composites[key], depth)
         if (scope := syntax.scopes.get(key)) and (scope.is_lambda or scope.is_anonymous):

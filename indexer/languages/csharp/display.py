@@ -18,5 +18,5 @@ def is_member_private_to_file(signature: str, owner: str) -> bool:
 
 
 def is_explicit(signature: str) -> bool:
-    """Whether a member names the interface that it implements, as in `void IDisposable.Dispose()`."""
+    """Whether a member names its interface, as in `void IDisposable.Dispose()`."""
     return bool(_EXPLICIT.match(signature))

@@ -11,14 +11,16 @@
 (conditional_access_expression condition: (_) @qualifier (_) @qualified .) @member
 (alias_qualified_name alias: (_) @ignore name: (_) @inner) @same
 (invocation_expression function: (_) @callee arguments: (_) @arguments) @call
-(object_creation_expression type: (_) @callee arguments: (_)? @arguments) @new
+(object_creation_expression type: (_) @callee arguments: (_) @arguments) @new
+; The keyword has no children, so it stands for the empty list of `new Cart { }`.
+(object_creation_expression "new" @arguments type: (_) @callee !arguments) @new
 (implicit_object_creation_expression (argument_list) @arguments) @new.inferred
 (constructor_initializer "this" @delegate.own (argument_list) @arguments)
 (constructor_initializer "base" @delegate.base (argument_list) @arguments)
 (base_list (argument_list) @arguments @delegate.base)
 (primary_constructor_base_type (argument_list) @arguments @delegate.base)
 (argument name: (_) @ignore)
-(argument (_) @inner .) @same
+(argument [(_) "this"] @inner .) @same
 (argument ["ref" "out"] (_) @operand .) @literal.ref
 [(parenthesized_expression (_) @inner) (checked_expression (_) @inner) (ref_expression (_) @inner)
  (postfix_unary_expression (_) @inner) (assignment_expression left: (_) @inner)
@@ -26,7 +28,7 @@
 [(cast_expression type: (_) @inner) (as_expression right: (_) @inner) (default_expression type: (_) @inner)
  (declaration_expression type: (_) @inner) (array_creation_expression type: (_) @inner)] @cast
 (await_expression (_) @receiver) @operator.await
-(element_access_expression expression: (_) @receiver
+(element_access_expression expression: _ @receiver
   subscript: (_ . (argument) @operand)) @operator.this
 (element_access_expression expression: (_) @receiver
   subscript: (_ . (argument (range_expression)) @operand)) @operator.range
@@ -41,6 +43,11 @@
 [(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)] @literal.string
 (string_literal (string_literal_encoding)) @literal.ReadOnlySpan
 ((invocation_expression function: (identifier) @_f) @literal.string (#eq? @_f "nameof"))
+((invocation_expression function: [(member_access_expression name: (_) @_f) (member_binding_expression name: (_) @_f)])
+  @literal.string (#eq? @_f "ToString"))
+(argument (collection_expression) @operand) @literal.Elements
+(argument (collection_expression (_ (_) @operand)) @either)
+(expression_element (_) @inner) @same
 (typeof_expression) @literal.Type
 (character_literal) @literal.char
 (sizeof_expression) @literal.int
@@ -68,6 +75,8 @@
  (implicit_object_creation_expression
    (initializer_expression (implicit_object_creation_expression) @target))] @each
 (assignment_expression left: (_) @value right: (_) @target)
+[(throw_statement "throw" @value @literal.Exception (implicit_object_creation_expression) @target)
+ (throw_expression "throw" @value @literal.Exception (implicit_object_creation_expression) @target)]
 [(object_creation_expression initializer: (_ (assignment_expression left: (_) @key right: (_) @target)))
  (implicit_object_creation_expression
    (initializer_expression (assignment_expression left: (_) @key right: (_) @target)))] @value
@@ -78,6 +87,7 @@
 [(nullable_type type: (_) @inner) (ref_type type: (_) @inner) (scoped_type type: (_) @inner)
  (tuple_element type: (_) @inner)] @same
 (array_type type: (_) @inner) @many
+(array_type type: (_) @inner rank: (_ ",")) @literal.RectangularArray
 (tuple_type) @tuple.type
 (tuple_element name: (_) @ignore)
 (generic_name (identifier) @_t (type_argument_list) @parameters (#eq? @_t "Action")) @function_type
@@ -85,7 +95,7 @@
 (generic_name (identifier) @_t (type_argument_list . (_) @inner .) (#eq? @_t "Expression")) @cast
 (delegate_declaration type: (_) @type parameters: (_) @parameters) @function_type
 (delegate_declaration parameters: (_ (parameter type: (_) @inner) @same))
-(parameter (modifier) @_m type: (_) @inner name: (_) @of (#any-of? @_m "ref" "out")) @literal.ref @takes
+(parameter (modifier) @_m . type: (_) @inner name: (_) @of (#any-of? @_m "ref" "out")) @literal.ref @takes
 
 ; Labels
 (argument name: (_) @label.argument)
@@ -140,7 +150,7 @@
     (type_parameter_constraint [type: (_) "struct" "unmanaged"] @bound))
   (#eq? @of @_t))
 (variable_declaration type: (_) @type (variable_declarator name: (_) @variable))
-(variable_declaration type: (_) @type (variable_declarator name: (_) @variable "=" . (_) @value))
+(variable_declaration type: (_) @type (variable_declarator name: (_) @variable "=" . _ @value))
 (parameter type: (_)? @type name: (_) @variable @parameter)
 (parameter name: (_) @optional "=")
 (_ "params" . type: [(array_type type: (_) @type) (nullable_type type: (array_type type: (_) @type))
@@ -177,5 +187,7 @@
 (using_directive !name [(identifier) (qualified_name)] @path) @import.all
 (using_directive "global" !name [(identifier) (qualified_name)] @path) @export.all
 ((using_directive name: (_) @alias [(identifier) (qualified_name)] @path .) @import
+  (#not-match? @path "<"))
+((using_directive "global" name: (_) @alias [(identifier) (qualified_name)] @path .) @export
   (#not-match? @path "<"))
 ((using_directive name: (_) @variable (_) @type .) (#match? @type "[<(\\[]|^[a-z]+$"))

@@ -1,7 +1,9 @@
-"""C#, with its global usings, its extension methods and the short names of attributes."""
+"""C#, with its global usings, its extension methods, `new(...)` and `#if`."""
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
 from posixpath import dirname
 
 from ....indexer.extract.references import model
@@ -9,15 +11,18 @@ from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
 from ....indexer.languages.csharp.display import is_explicit
 from ...index.snapshot import Symbol
+from ..branches import are_exclusive
 from ..family import Family, Resolve, per_snapshot
 from ..library import described, library_of
 from ..memo import memoized
-from ..outline import Outline, folders_above
+from ..outline import Outline, folders_above, owner_name
 from ..rules import TYPE_KINDS, is_property
 from ..values import Foreign, Instance, Named, Package, Symbols, Type, Value, argument_at
 from .hosts.razor import RazorPages
 
 _ATTRIBUTE = "Attribute"  # `[Audit]` is short for `[AuditAttribute]`
+_INTERFACE = re.compile(r"I[A-Z]")
+_MOST_ALTERNATIVES = 8  # of one method, under `#if` or in several projects
 _USING = re.compile(r'<Using\s+Include="([\w.]+)"\s*/>')
 # A sum has the last of these types that an operand has, and `int` stands for the small ones.
 _NUMBERS = ("int", "uint", "nint", "nuint", "long", "ulong", "float", "double", "decimal")
@@ -68,7 +73,11 @@ class CSharp(Family):
         return {dirname(path) for path in self.project.snapshot.paths if path.endswith(".csproj")}
 
     def _project_of(self, path: str) -> str:
-        return next((each for each in folders_above(dirname(path)) if each in self._projects), "")
+        return self._project_around(dirname(path))
+
+    @memoized("")
+    def _project_around(self, folder: str) -> str:
+        return next((each for each in folders_above(folder) if each in self._projects), "")
 
     def callables(self, name: str, outline: Outline, line: int) -> list[tuple[Symbols, ...]]:
         if not self.project.definitions(name, "csharp"):
@@ -107,10 +116,21 @@ class CSharp(Family):
         return not is_special and not is_explicit(signature)
 
     def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
-        """What a setter is given."""
-        if name != "value" or not is_property(scope) or not (owner := self.types.owner(scope)):
-            return None
-        return self.evaluator.typed(self.evaluator.member(Instance(owner), scope.chunk.name))
+        """What a setter is given, and the aliases of a whole project."""
+        if name == "value" and is_property(scope) and (owner := self.types.owner(scope)):
+            return self.evaluator.typed(self.evaluator.member(Instance(owner), scope.chunk.name))
+        if scope.chunk.parent < 0 and not outline.bound(model.IMPORT, name):
+            return self._global_aliases(self._project_of(outline.path)).get(name)
+        return None
+
+    @memoized({})
+    def _global_aliases(self, project: str) -> dict[str, Value]:
+        return {
+            each.name: self.evaluator.evaluate(each.value, outline, each.line)
+            for outline in self._with_global_usings.get(project, ())
+            for each in outline.file.bindings
+            if each.kind == model.EXPORT
+        }
 
     def generated(
         self, receiver: Value, name: str, count: int, origin: Outline, line: int
@@ -150,9 +170,54 @@ class CSharp(Family):
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         if isinstance(found, Named):
             return None
+        if ref.role == "call" and isinstance(found, Package) and self._may_be_member(ref, outline):
+            return Named(is_certain=False)
         if ref.role == "type" and self.project.definitions(ref.name + _ATTRIBUTE, "csharp"):
             found = resolve(ref._replace(name=ref.name + _ATTRIBUTE))
         return found if isinstance(found, Named) else None
+
+    def _may_be_member(self, ref: Ref, outline: Outline) -> bool:
+        """Whether the receiver may start with a property of a foreign base or a generated part."""
+        first, type = ref.receiver.partition(" ")[0], self.types.at(outline, ref.line)
+        if not first or type is None or library_of("csharp").find(first):
+            return False
+        if not isinstance(self.evaluator.top_level(first, outline, ref.line), Package):
+            return False
+        return (
+            self.ancestry.nearest(type, "has unseen members", self._has_unseen_members) is not None
+        )
+
+    def _has_unseen_members(self, type: Type) -> bool:
+        if type.symbol and "partial " in type.symbol.chunk.signature:
+            return True
+        written = {each.binding.name for each in self.types.bound(type, model.BASE)}
+        foreign = written.difference(each.name for each in self.ancestry.bases(type))
+        return not all(map(_INTERFACE.match, foreign))
+
+    def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
+        """A static method is not called on a value, nor on a foreign type."""
+        is_static = target.chunk.kind == "method" and self.static.search(target.chunk.signature)
+        if (
+            not is_static
+            or not ref.receiver
+            or self.project.outline(target.file).has_receiver(target)
+        ):
+            return None
+        return None if owner_name(target) in ref.receiver.split(" ") else False
+
+    def built_with(self, symbols: Sequence[Symbol], outline: Outline) -> Sequence[Symbol]:
+        """Those of the file's project, if an `#if` parts them or they are one partial method."""
+        if (
+            not 1 < len(symbols) <= _MOST_ALTERNATIVES
+            or len({s.chunk.qualified for s in symbols}) > 1
+        ):
+            return ()
+        project, snapshot = self._project_of(outline.path), self.project.snapshot
+        own = [each for each in symbols if self._project_of(each.file.path) == project] or symbols
+        is_partial = len(own) == 2 and all("partial " in each.chunk.signature for each in own)
+        if is_partial and sum("declaration" in each.chunk.tags for each in own) == 1:
+            return own
+        return own if all(are_exclusive(snapshot, *pair) for pair in combinations(own, 2)) else ()
 
     def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
         is_made = symbol.chunk.kind in TYPE_KINDS or self.types.is_constructor(symbol)
