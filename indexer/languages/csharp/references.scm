@@ -34,11 +34,13 @@
   subscript: (_ . (argument (range_expression)) @operand)) @operator.range
 (implicit_array_creation_expression (initializer_expression) @operand) @literal.Array
 (implicit_array_creation_expression (initializer_expression (_) @operand) @either)
-[(conditional_expression consequence: (_) @operand alternative: (_) @operand)
- (binary_expression left: (_) @operand "??" right: (_) @operand)] @either
+; Operators are told by their text, since naming their tokens makes the query slow to compile.
+(_ consequence: _ @operand ":" alternative: _ @operand) @either
+(_ left: _ @operand operator: _ @_o right: _ @operand (#eq? @_o "??")) @either
 (switch_expression (switch_expression_arm (_) @operand .)) @either
-(binary_expression left: (_) @operand ["+" "-" "*" "/" "%" "&" "|" "^"] right: (_) @operand) @arithmetic
-(binary_expression left: (_) @operand ["<<" ">>" ">>>"]) @arithmetic
+(_ left: _ @operand operator: _ @_o right: _ @operand
+  (#any-of? @_o "+" "-" "*" "/" "%" "&" "|" "^")) @arithmetic
+(_ left: _ @operand operator: _ @_o (#any-of? @_o "<<" ">>" ">>>")) @arithmetic
 (prefix_unary_expression ["-" "+" "~"] (_) @operand) @arithmetic
 [(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)] @literal.string
 (string_literal (string_literal_encoding)) @literal.ReadOnlySpan
@@ -58,8 +60,8 @@
 (real_literal) @literal.double
 ((real_literal) @literal.float (#match? @literal.float "[fF]$"))
 ((real_literal) @literal.decimal (#match? @literal.decimal "[mM]$"))
-[(boolean_literal) (is_expression) (is_pattern_expression) (prefix_unary_expression "!")
- (binary_expression ["==" "!=" "<" ">" "<=" ">=" "&&" "||"])] @literal.bool
+[(boolean_literal) (is_expression) (is_pattern_expression) (prefix_unary_expression "!")] @literal.bool
+(_ operator: _ @_o (#any-of? @_o "==" "!=" "<" ">" "<=" ">=" "&&" "||")) @literal.bool
 (anonymous_object_creation_expression) @literal.AnonymousObject
 (tuple_expression) @tuple
 [(null_literal) (implicit_type) (throw_expression)] @nothing
