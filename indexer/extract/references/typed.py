@@ -190,7 +190,7 @@ class TypedExpressions(Expressions):
         kind, _, name = capture.partition(".")
         if kind == "literal":
             types = self.instances(match.get("inner", ()), depth)
-            types += self._values(match.get("operand", ()), depth)
+            types += self.values(match.get("operand", ()), depth)
             standard = compound(compounds.STANDARD, [name])
             return f"{standard} {compound(compounds.APPLY, types)}" if types else standard
         if kind == "operator":
