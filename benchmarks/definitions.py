@@ -4,7 +4,7 @@
     python benchmarks/definitions.py saving CORPUS...
 
 A corpus is a git work tree. A definition counts as found when its name and line are the same.
-Lines that Ctags takes for definitions by mistake are left out of `found`, and count as misses in
+In Elixir and Objective-C, any of its lines will do. Lines that Ctags takes for definitions by mistake are left out of `found`, and count as misses in
 `strict`.
 """
 
@@ -37,13 +37,18 @@ CTAGS = {
     "c": ("C", "function prototype struct union enum typedef"),
     "cpp": ("C++", "function prototype class struct union enum typedef"),
     "csharp": ("C#", "class interface struct enum method"),
+    "elixir": ("Elixir", "module protocol function macro guard delegate callback type"),
     "go": ("Go", "func struct interface type talias methodSpec"),
     "java": ("Java", "class interface enum annotation method"),
     "javascript": ("JavaScript", "class function method generator getter setter"),
     "kotlin": ("Kotlin", "class interface object method typealias"),
+    "lua": ("Lua", "function"),
+    "objc": ("ObjectiveC", "interface implementation protocol method class function"),
+    "proto": ("Protobuf", "message enum service rpc"),
     "php": ("PHP", "class interface trait function"),
     "ruby": ("Ruby", "class module method singletonMethod"),
     "rust": ("Rust", "struct enum interface typedef function method macro"),
+    "sql": ("SQL", "table view index trigger function procedure package"),
     "typescript": ("TypeScript", "class interface enum alias function method generator"),
 }
 ANONYMOUS = re.compile(r"^(?:__anon|anonymous(?:Function|Class|Object)|Anonymous(?:Fun|Cl)|<\w+>)")
@@ -105,7 +110,10 @@ def from_ctags(language: str, files: Sequence[Source]) -> dict[Path, list[Expect
         if tag.get("kind") in kinds.split():
             path = Path(tag["path"])
             reason = left_out(tag, language, lines[path][tag["line"] - 1])
-            found[path].append(Expected(tag["name"], tag["line"], reason))
+            # We name a method by the first word of its selector, and Lua's `A:b` as `b`.
+            name = tag["name"].partition(":")[0] if language == "objc" else tag["name"]
+            name = name.rpartition(":")[2] if language == "lua" else name
+            found[path].append(Expected(name, tag["line"], reason))
     return found
 
 
@@ -119,6 +127,10 @@ def left_out(tag: dict[str, Any], language: str, line: str) -> str:
         return "misread"  # `names=()` is an array
     if tag["kind"] == "alias" and not re.search(rf"\btype {re.escape(tag['name'])} *[<=]", line):
         return "misread"  # `import { type A }`, or a variable named `type`
+    if language == "lua" and not re.search(r"(?:^|local|=)\s*function\b[\w\s.:]*\(", line.strip()):
+        return "misread"  # any assignment on a line that holds the word `function`
+    if language == "objc" and re.match(r"@protocol [\w, ]+;|@\w+ \w+ ?\(", line):
+        return "forward or category"
     is_called = tag["kind"] in ("function", "prototype")
     if language in ("c", "cpp") and is_called and MACRO_NAME.fullmatch(tag["name"]):
         return "macro call"
@@ -170,6 +182,9 @@ def compare(
         expected = oracle.get(file.path, [])
         named = [chunk for chunk in file.extraction.chunks if chunk.role == DEFINITION]
         ours = {(plain(chunk.name), chunk.line) for chunk in named}
+        # Ctags lists each clause of an Elixir function, and a selector where it ends.
+        if file.extraction.language in ("elixir", "objc"):
+            ours |= {(plain(c.name), line) for c in named for line in range(c.line, c.last + 1)}
         theirs = {(plain(each.name), each.line) for each in expected}
         extras += sum(c.kind != "constant" and (plain(c.name), c.line) not in theirs for c in named)
         misread += sum(

@@ -70,7 +70,7 @@ def test_every_dialect_loads_and_keeps_text_it_cannot_read(dialect):
         ("Main.PY", "def f(): pass", "python", ["f"]),
         ("a.h", "class API B : public V { void draw(); };", "cpp", ["B", "B.draw"]),
         ("a.h", "struct a { int new; };\nint class(void);", "c", ["a", "class"]),
-        ("a.h", "@interface A : B\n- (void)draw;\n@end", "other", ["A", "A.draw"]),
+        ("a.h", "@interface A : B\n- (void)draw;\n@end", "objc", ["A", "A.draw"]),
         ("a.js", "// @flow\nfunction f(a: ?T): {|b: 1|} {}", "javascript", ["f"]),
         ("bin/tool", "#!/usr/bin/env python3\ndef f(): pass", "python", ["f"]),
         ("bin/tool", "#!/usr/bin/env -S node --flag\nfunction f() {}", "javascript", ["f"]),

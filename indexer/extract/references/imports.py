@@ -38,6 +38,10 @@ def read_import(
     module, path, alias = (first(match, part) for part in ("module", "path", "alias"))
     node = imported_node(capture, match)
     names = words(text(path)) if path else []
+    before = match["flat"][0].prev_sibling if "flat" in match else None
+    while before and (before.is_named or before.type == "."):
+        names[:0] = words(text(before))
+        before = before.prev_sibling
     outer = node.parent if syntax.prefixes else None
     while outer:
         prefix = syntax.prefixes.get(outer.id)

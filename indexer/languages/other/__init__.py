@@ -5,7 +5,7 @@ from typing import Any
 from ..spec import HIDE_DIRECTIVES, Repair, Spec, deferred
 
 SPEC = Spec(is_code=False)
-_NAMED_AFTER_EXTENSION = "d elm gleam lua nim odin proto r thrift"
+_NAMED_AFTER_EXTENSION = "d elm gleam nim odin r thrift"
 _FILES_BY_GRAMMAR = {
     **{name: f".{name}" for name in _NAMED_AFTER_EXTENSION.split()},
     "ada": ".adb .ads",
@@ -13,12 +13,10 @@ _FILES_BY_GRAMMAR = {
     "cmake": ".cmake cmakelists.txt",
     "commonlisp": ".lisp",
     "elisp": ".el",
-    "elixir": ".ex .exs",
     "erlang": ".erl .hrl",
     "gdscript": ".gd",
-    "graphql": ".graphql .gql",
     "groovy": ".groovy jenkinsfile",
-    "hcl": ".tf .hcl",
+    "hcl": ".hcl",
     "julia": ".jl",
     "ocaml": ".ml",
     "pascal": ".pas",
@@ -26,7 +24,6 @@ _FILES_BY_GRAMMAR = {
     "powershell": ".ps1 .psm1",
     "purescript": ".purs",
     "racket": ".rkt",
-    "scala": ".scala .sc",
     "solidity": ".sol",
     "starlark": ".bzl .star",
 }
@@ -53,7 +50,6 @@ DIALECTS = {
     "fsharp": _generic("fsharp", ".fs .fsx", "lines"),
     "haskell": _generic("haskell", ".hs", "lines"),
     "haxe": _generic("haxe", ".hx", "lines", _HAXE_DIRECTIVES),
-    "objc": _generic("objc", ".m .mm", "punctuation"),
 }
 # GitHub's names for languages, where they are neither a dialect's name nor an extension.
 ALIASES = {
@@ -66,6 +62,7 @@ ALIASES = {
     "common-lisp": "commonlisp",
     "emacs-lisp": "elisp",
     "protocol-buffer": "proto",
+    **dict.fromkeys(("plpgsql", "sqlpl"), "sql"),
     **dict.fromkeys(
         ("json", "jsonc", "json5", "json-with-comments", "yaml", "toml", "ini"), "text"
     ),

@@ -18,14 +18,14 @@ _KINDS = {
     for kind, pattern in {
         "": r"call|import|export|parameter|argument|clause$|body|list|expression|invocation|_use"
         r"|\w_constructor|^record$|^type_descriptor|_specifier$|_name$|^structure$",
-        "function": r"^(?:(?:local_)?function|func|fun|method|subroutine|proc|procedure|sub|rpc"
-        r"|macro|constructor|modifier|bind|signature|value_de|def(?:p|n|n-|un|ine|macrop?|method)?$)",
+        "function": r"^(?:(?:local_)?function|func|fun|method|subroutine|proc|procedure|sub"
+        r"|macro|constructor|modifier|bind|signature|value_de|def(?:n|n-|un|ine|macro|method)?$)",
         "interface": r"^(?:def)?(?:interface|protocol|service)",
         "trait": r"^trait",
         "enum": r"^enum(?!.*(?:field|case|member|value|constant))",
-        "struct": r"^(?:def)?(?:struct|record|message|data_type|newtype)(?!_(?:field|member|name))",
+        "struct": r"^(?:def)?(?:struct|record|data_type|newtype)(?!_(?:field|member|name))",
         "class": r"^(?:def)?(?:class(?!_decl$)|contract|library)|^object_type",
-        "extension": r"^(?:instance$|defimpl|extension)",
+        "extension": r"^(?:instance$|extension)",
         "object": r"^(?:object_definition|module_de|defmodule)",
         "type_alias": r"^(?:type_(?:alias|syno|de[cf])|deftype)",
     }.items()
@@ -33,7 +33,7 @@ _KINDS = {
 _TYPE_ONLY = frozenset({"signature", "data_type", "newtype"})  # they have no body to leave out
 _COMMENT = re.compile(r"comment|haddock")
 _NAME = re.compile(r"(?i)(?:identifier|name|variable|symbol|atom|bareword)$")
-# Lisp and Elixir define by a call, which the grammar does not tell from any other.
+# A Lisp defines by a call, which the grammar does not tell from any other.
 _DEFINING_CALL = re.compile(rb"\(?(def[a-z]*-?)[ \t]+(?:\^\S+ )?\(?([^\s(),\[\]]+)")
 
 
@@ -65,7 +65,7 @@ def _is_statement(node: Node) -> bool:
 
 
 def _identify(node: Node, source: bytes) -> tuple[str, Node | None]:
-    if node.type in ("call", "list", "list_lit", "defun"):
+    if node.type in ("list", "list_lit", "defun"):
         call = _DEFINING_CALL.match(source, node.start_byte, node.end_byte)
         kind = _kind(call[1].decode()) if call else ""
         return kind, node.descendant_for_byte_range(*call.span(2)) if call and kind else None

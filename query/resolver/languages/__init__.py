@@ -16,9 +16,10 @@ class FileModules(Family):
 
 @cache
 def family_class(language: str) -> type[Family]:
-    """The class in the family's module that is named after the language, or else the first."""
-    name = f"{__name__}.{family_of(language)}"
-    if not family_of(language) or not find_spec(name):
+    """The class named after the language, or else the first, in its or its family's module."""
+    modules = (f"{__name__}.{each}" for each in (language, family_of(language)))
+    name = next(filter(find_spec, modules), "") if family_of(language) else ""
+    if not name:
         return FileModules
     defined = (each for each in vars(import_module(name)).values() if isinstance(each, type))
     classes = [each for each in defined if issubclass(each, Family) and each.__module__ == name]

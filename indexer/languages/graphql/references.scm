@@ -1,0 +1,11 @@
+(named_type (name) @name.type)
+(implements_interfaces (named_type (name) @base))
+(directive (name) @name.call)
+(fragment_spread (fragment_name (name) @name.call))
+(field (name) @property)
+
+(type_definition (_ (name) @definition) @scope.type)
+(type_extension (_ (name) @owner @name.type) @scope.type)
+(field_definition (name) @field)
+(input_fields_definition (input_value_definition (name) @field))
+(enum_value_definition (enum_value (name) @field))

@@ -1,0 +1,13 @@
+from ..spec import Runner, Spec
+
+SPEC = Spec(
+    files=".lua",
+    interpreters="lua luajit",
+    grammar="lua",
+    wrappers="variable_declaration",
+    runner=Runner(r"\bfunction [\w.:]*[tT]est", r"(?:^|/)test[^/]*$|_test\.lua$", r"_spec\.lua$"),
+    comments=rb"--\[\[(?s:.*?)(?:\]\]|\Z)|--.*",
+    index_file="init",
+    dotted_modules=True,
+    sees="everything",
+)
