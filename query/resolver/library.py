@@ -32,7 +32,7 @@ FUNCTIONS = "functions"  # the header of those that belong to no type
 _ENTRY = re.compile(
     r"^((?:(?:final|primitive|top|package) )*)([\w.]+)(.*)\n((?: .*\n)*)", re.MULTILINE
 )
-_MEMBER = re.compile(r" +((?:(?:static|function) )*)((?:(?!this\b)\w+ ?)+)(.*)")
+_MEMBER = re.compile(r" +((?:(?:static|function) )*)((?:(?!this )\w+ ?)+)(.*)")
 _TOKEN = re.compile(r"\w+|\.\.\.|->|\[\]|\S")
 
 
