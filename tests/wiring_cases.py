@@ -494,6 +494,11 @@ CASES["more aliases"] = {
         }
     """,
     "a.py": "def weigh(): ...\ndef f():\n    measure = weigh\n    measure()  # R:weigh\n",
+    "a.swift": """
+        class Shape {}
+        func copy<T: Shape>(of: T) { T() }
+        func make() { Shape() } // R:Shape
+    """,
     "a.js": "export function brew() {}\n",
     "b.js": """
         async function f() {

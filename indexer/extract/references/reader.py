@@ -385,7 +385,10 @@ class _ReferenceReader:
         if not receiver and member.startswith(model.MODULE):
             return member, name
         first = variables[0]
-        written = first.value if len(variables) == 1 and not (first.type or first.steps) else None
+        is_plain = not (
+            first.type or first.steps or ("generic", first.node.id) in self.syntax.variables
+        )
+        written = first.value if len(variables) == 1 and is_plain else None
         if not receiver:
             is_alias = written and not self.typed and self.text(written) == member != name
             return "", member if is_alias and member.isidentifier() else ""
