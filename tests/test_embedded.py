@@ -138,6 +138,33 @@ def test_a_copied_or_renamed_component_takes_its_new_name(repo):
         repo.commit()
 
 
+HIDDEN = {
+    "after a script's comment": ("html", "<script>a() //]]></script><script>levy()</script>"),
+    "after a handler's comment": ("html", '<a onclick="a() // b"><a onclick="levy()">'),
+    "after a binding's comment": ("vue", '<template><a :b="c // d" :e="levy()" /></template>'),
+    "after a server's host name": ("html", '<script>a("//{{ host }}/", levy())</script>'),
+    "unquoted handler": ("html", "<body onload=levy()>"),
+    "type with a charset": ("html", '<script type="text/javascript; charset=a">levy()</script>'),
+    "older type": ("html", '<script type="application/x-javascript">levy()</script>'),
+    "object in JSX": ("html", '<script type="text/babel">f(<A b={{ c: levy() }} />)</script>'),
+    "like a server's tag": ("html", '<script>a = "<%"; levy(); b = c > d</script>'),
+    "after an open template": ("vue", "<template><template></template>\n<script>levy()</script>"),
+    "after a heredoc": ("erb", "<% a = <<~B\n c\nB\n%><%= levy(1) %>"),
+    "after a void tag": ("astro", "{a && <p><br><img b={() => c}><!-- d --></p>}\n{levy()}"),
+    "in a void tag": ("astro", "{a.map(b => <p><hr/><img c='>' d={levy()}></p>)}"),
+    "among siblings": ("astro", "{a && (<h1>b</h1>\n<p>c</p>)}\n{levy()}"),
+    "kernel with a version": ("notebook", notebook("levy()", language="Python 3.12")),
+}
+
+
+@pytest.mark.parametrize("case", HIDDEN)
+def test_a_hosts_own_syntax_hides_no_call(case):
+    dialect, text = HIDDEN[case]
+    line = text[: text.index("levy")].count("\n") + 1
+    found = extract(text, dialect, "Title").refs
+    assert [(each.line, each.role) for each in found if each.name == "levy"] == [(line, "call")]
+
+
 def test_a_page_without_code_stays_plain_text():
     assert extract("<p>only = 'one'</p>", "html").language == "other"
     assert extract("<p onClick='go()'>", "html").language == "html"

@@ -1,12 +1,18 @@
 """A component's front matter, its scripts, and the expressions of its markup, which hold JSX."""
 
 import re
+from collections.abc import Iterator
 
-from ...extract.embedded import Embedded, trimmed
-from ..html.markup import Markup, Tag
+from ...extract.embedded import Embedded, Piece, Span, trimmed
+from ..html.markup import VOID, Markup, Tag
 from ..html.scripts import COMPONENT, Scripts, Template, names_component
 
 _FRONT_MATTER = re.compile(rb"\s*+---(.*?)^[ \t]*+---", re.DOTALL | re.MULTILINE)
+_BRACES = rb"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
+_NOT_JSX = re.compile(
+    rb"""<!--(?s:.*?)(?:-->|\Z)|(<(?:%b)(?=[\s>])(?:[^<>{"']|"[^"]*+"|'[^']*+'|%b)*+)(?<!/)>"""
+    % (b"|".join(sorted(VOID)), _BRACES)
+)
 
 
 def embed(source: bytes, title: str) -> Embedded:
@@ -17,7 +23,7 @@ def embed(source: bytes, title: str) -> Embedded:
     markup = Markup(source, "{", front.end() if front else 0)
     for item in markup:
         if not isinstance(item, Tag):
-            template.expression(item)
+            template.add(b"[", *_as_jsx(source, item), b"];")
             continue
         if names_component(item):
             template.component(item, item.name)
@@ -28,3 +34,12 @@ def embed(source: bytes, title: str) -> Embedded:
         elif item.name == b"style" or markup.value(item, b"is:raw") is not None:
             markup.raw_text(item)
     return Embedded([scripts.program, template.finish()], COMPONENT)
+
+
+def _as_jsx(source: bytes, span: Span) -> Iterator[Piece]:
+    """Astro also allows HTML's comments, and tags such as `<br>` that are never closed."""
+    at = span.start
+    for found in _NOT_JSX.finditer(source, *span):
+        yield from (Span(at, found.end(1)), b"/>") if found[1] else (Span(at, found.start()),)
+        at = found.end()
+    yield Span(at, span.end)

@@ -12,7 +12,9 @@ def embed(source: bytes, title: str) -> Embedded:
     program = Program("ruby")
     for tag in _TAG.finditer(source):
         if tag[1] not in (None, b"#"):
-            program.add(_without_last_comment(source, trimmed(source, *tag.span(2))), b";")
+            # A line break at the end stays, since a heredoc's last line must hold nothing else.
+            code = Span(trimmed(source, *tag.span(2)).start, tag.end(2))
+            program.add(_without_last_comment(source, code), b";")
     return Embedded([program])
 
 

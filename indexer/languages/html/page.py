@@ -8,7 +8,11 @@ from .markup import Markup, Tag
 from .scripts import Scripts, Template
 
 # A page is often a server's template. Its statements are left out, and its values stand as `0`.
-_SERVER = re.compile(rb"(\{\{[^{}]*+\}\}|<[%?]=[^<>]*+>)|\{%[^{}]*+\}|\{#\s[^{}]*+\}|<[%?][^<>]*+>")
+# `{{ a: 1 }}` is an object in JSX.
+_SERVER = re.compile(
+    rb"(\{\{(?!\s*+\w++:)[^{}]*+\}\}|<[%?]=[^<>]*+(?<=[%?])>)"
+    rb"|\{%[^{}]*+\}|\{#\s[^{}]*+\}|<[%?][^<>]*+(?<=[%?])>"
+)
 
 
 def embed(source: bytes, title: str) -> Embedded:

@@ -1,8 +1,9 @@
 """What the hosts of JavaScript share: their scripts, and the statements that a template becomes."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from ...extract.embedded import Program, Span
+from ...extract.embedded import Piece, Program, Span
 from ...extract.references import model
 from ...extract.references.model import Binding
 from .markup import Markup, Tag
@@ -10,12 +11,25 @@ from .markup import Markup, Tag
 COMPONENT = "component"
 # By `lang` or `type`. Any other script holds data, or a language that is not read.
 _DIALECTS = {
-    **dict.fromkeys(b"js jsx javascript ecmascript module babel".split(), "javascript"),
+    **dict.fromkeys(b"js jsx javascript x-javascript ecmascript".split(), "javascript"),
+    **dict.fromkeys(b"module babel".split(), "javascript"),
     **dict.fromkeys(b"ts typescript".split(), "typescript"),
     b"tsx": "tsx",
 }
 _PATH = re.compile(rb"[A-Za-z_$][\w$]*+(?:\??\.[\w$]++)*+")
 _KEYWORDS = (b"null", b"undefined", b"true", b"false")
+
+
+def _ended(source: bytes, pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """Ends a `//` comment in the last span, which would hide what follows on the line.
+
+    To JavaScript a carriage return ends a line, and the parser does not count it as one.
+    """
+    last = next((each for each in reversed(pieces) if isinstance(each, Span)), None)
+    for piece in pieces:
+        yield piece
+        if last and piece is last and source.rfind(b"//", *last) > source.rfind(b"\n", *last):
+            yield b"\r"
 
 
 class Scripts:
@@ -32,7 +46,7 @@ class Scripts:
         """Passes over a script, and gives its code if it has any."""
         span = markup.raw_text(tag)
         named = markup.value(tag, b"lang") or markup.value(tag, b"type") or b""
-        name = named.lower().rpartition(b"/")[2]
+        name = named.lower().partition(b";")[0].strip().rpartition(b"/")[2]
         dialect = _DIALECTS.get(name) if name else self._default
         if dialect is None or tag.is_closing:
             return None
@@ -42,8 +56,8 @@ class Scripts:
             self.program.dialect = dialect
         return span if span.start < span.end else None
 
-    def add(self, *pieces: Span | bytes) -> None:
-        self.program.add(b";" if self.program.pieces else b"", *pieces)
+    def add(self, *pieces: Piece) -> None:
+        self.program.add(b";" if self.program.pieces else b"", *_ended(self._source, pieces))
 
     def read(self, markup: Markup, tag: Tag) -> None:
         if span := self.content(markup, tag):
@@ -64,7 +78,9 @@ class Template:
     def __init__(self, source: bytes, dialect: str = "typescript") -> None:
         self._source = source
         self._program = Program(dialect, defines=False, pieces=[b"async()=>{"])
-        self.add = self._program.add
+
+    def add(self, *pieces: Piece) -> None:
+        self._program.add(*_ended(self._source, pieces))
 
     def finish(self) -> Program:
         self.add(b"}")

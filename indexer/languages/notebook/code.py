@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from ...base.cells import read_notebook
 from ...extract.embedded import Embedded, Piece, Program, Span
-from .. import SPECS
+from .. import SPECS, dialect_named
 
-_DIALECTS = {"": "python", "c#": "csharp", "c++": "cpp"}  # where the kernel's name is not ours
+_PYTHON = ("", "ipython", "pyspark")
 _CELL_MAGIC = re.compile(rb"\s*+%%(\w++)")
 _RUNS_ITS_CELL = (b"time", b"timeit", b"capture", b"prun", b"debug")
 _TIMED = re.compile(rb"(\s*+)%(?:time|timeit|prun)\s++(?:-[nrp]\s*+\d++\s++|-\w++\s++)*+")
@@ -22,8 +22,8 @@ def embed(source: bytes, title: str) -> Embedded:
     notebook = read_notebook(source.decode())
     lines = [line.encode() for line in notebook.lines]
     shown = b"\n".join(lines)
-    language = notebook.language.lower().rstrip("0123456789")
-    dialect = _DIALECTS.get(language, language)
+    language = notebook.language.lower().rstrip("0123456789. ")
+    dialect = "python" if language in _PYTHON else dialect_named(language)
     if dialect not in SPECS or not SPECS[dialect].grammar:
         return Embedded([], shown=shown)
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))

@@ -38,6 +38,8 @@ _STYLE_BINDING = re.compile(rb"""v-bind\(\s*+(?:'([^'\n]++)'|"([^"\n]++)"|([\w$.
 def embed(source: bytes, title: str) -> Embedded:
     markup, scripts, reader = Markup(source, "{{"), Scripts(source), _Reader(source)
     for item in markup:
+        if isinstance(item, Tag) and _starts_script(source, item):
+            reader.close_to(0)  # a template that is being edited may lack its end
         if not isinstance(item, Tag):
             if reader.open and not reader.is_verbatim:
                 reader.template.expression(item)
@@ -53,6 +55,10 @@ def embed(source: bytes, title: str) -> Embedded:
                 reader.template.expression(Span(*found.span(found.lastindex or 0)))
     reader.close_to(0)
     return Embedded([scripts.program, reader.template.finish()], COMPONENT, scripts.bindings)
+
+
+def _starts_script(source: bytes, tag: Tag) -> bool:
+    return tag.name == b"script" and source.endswith(b"\n<", 0, tag.place.start)
 
 
 def _is_template(markup: Markup, tag: Tag) -> bool:
