@@ -164,6 +164,36 @@ def test_what_cannot_be_followed_is_said(repo):
     assert "fakes/build.gradle:1" in note and "buildSrc/src/Feature.kt:2" in note
 
 
+SOUND = {
+    "Cargo.toml": '[package]\nname = "sound"\n',
+    "package.json": '{"name": "sound"}',
+    "go.mod": "module sound\n",
+    "pom.xml": pom("sound"),
+    "sound.csproj": "<Project />",
+}
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_a_malformed_manifest_of_the_same_build_system_is_named(repo, name):
+    broken = {f"{top}/{each}": "<<<<<<< HEAD\n" for top in ("x", "tests/x") for each in SOUND}
+    repo.commit(broken | {f"a/{name}": SOUND[name], f"empty/{name}": "\n"})
+    notes = repo.ask(Deps(symbol="module:a")).notes
+    assert f"not followed, and may add dependencies: x/{name} (unreadable)" in notes
+
+
+def test_a_pom_may_have_htmls_entities(repo):
+    needing = f"<name>S&oslash;ren</name><dependencies>{needs('b')}</dependencies>"
+    repo.commit({"a/pom.xml": pom("a", needing), "b/pom.xml": pom("b", "<groupId>g</groupId>")})
+    assert list(linked(repo, "b", "reverse")) == ["a"]
+
+
+def test_a_module_filter_takes_the_name_that_deps_shows(repo):
+    inner = {"legacy/lib/in/build.gradle": "", "legacy/lib/in/Inner.kt": "class Inner\n"}
+    repo.commit(GRADLE | inner | {"legacy/lib/Relic.kt": "class Relic\n"})
+    shown = repo.ask(Map(module=":old")).content
+    assert "Relic" in shown and "Inner" not in shown and "App" not in shown
+
+
 def test_a_symbol_keeps_its_name_and_points_to_the_module(repo):
     repo.commit(BUILDS["cargo"][0] | {"a/src/lib.rs": "fn a() {}\n", "README.md": "# c\n"})
     answer = repo.ask(Deps(symbol="a"))

@@ -1,9 +1,11 @@
 """What each build system's reader gives."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..index.snapshot import Snapshot
+from ..index.snapshot import File, Snapshot
 from ..manifests.files import text_at
 
 TEST = "test"
@@ -33,6 +35,17 @@ class Build:
     dependencies: list[Dependency] = field(default_factory=list)
     # The `path:line` of each declaration that was not followed, with the folder that it bears on.
     unread: dict[str, str] = field(default_factory=dict)
+
+    def add_unreadable(self, snapshot: Snapshot, paths: Iterable[str]) -> None:
+        """Manifests that gave nothing. Those among tests are often broken on purpose."""
+        for path in paths:
+            file = snapshot.file(path)
+            if file and "test" not in file.tags and not _is_blank(file):
+                self.unread[f"{path} (unreadable)"] = ""
+
+
+def _is_blank(file: File) -> bool:
+    return file.has_text and not re.sub(r"#.*|[\s{}]", "", file.text)
 
 
 def line_of(snapshot: Snapshot, path: str, *texts: str) -> int:

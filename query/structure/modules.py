@@ -30,12 +30,12 @@ class Reached(NamedTuple):
 class ModuleGraph:
     def __init__(self, builds: Iterable[Build]) -> None:
         self.modules: list[BuildModule] = []
-        self.unread: dict[str, str] = {}
+        self._unread: dict[BuildModule, dict[str, str]] = {}  # that of its build system
         self._edges: dict[tuple[BuildModule, Direction], list[Dependency]] = {}
         strongest: dict[tuple[BuildModule, BuildModule], Dependency] = {}
         for build in builds:
             self.modules += build.modules
-            self.unread |= build.unread
+            self._unread |= dict.fromkeys(build.modules, build.unread)
             for each in sorted(build.dependencies, key=lambda e: (e.scope in NOT_SHIPPED, e.scope)):
                 strongest.setdefault((each.source, each.target), each)
         for source, target in sorted(strongest):
@@ -120,7 +120,8 @@ class ModuleGraph:
     def unread_around(self, module: BuildModule) -> list[str]:
         """The places in its build that may declare more than the graph has."""
         inside = f"{module.folder}/".startswith
-        return [place for place, root in self.unread.items() if not root or inside(f"{root}/")]
+        unread = self._unread[module]
+        return [place for place, root in unread.items() if not root or inside(f"{root}/")]
 
 
 @once

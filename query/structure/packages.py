@@ -25,12 +25,11 @@ def read_cargo(snapshot: Snapshot) -> Build:
         folder: BuildModule(each.name, folder, join(folder, "Cargo.toml"), (each.library,))
         for folder, each in crates.items()
     }
-    manifests = [
-        read_toml(snapshot, join(each, "Cargo.toml"))
-        for each in folders_with(snapshot, "Cargo.toml")
-    ]
+    paths = [join(each, "Cargo.toml") for each in folders_with(snapshot, "Cargo.toml")]
+    manifests = [read_toml(snapshot, path) for path in paths]
     patched = {name for each in manifests for name in table(each, "patch", "crates-io")}
     build = Build(list(modules.values()))
+    build.add_unreadable(snapshot, (path for path in paths if not read_toml(snapshot, path)))
     for folder, module in modules.items():
         homes = {k: v for k, v in crates[folder].dependencies.items() if v in modules}
         homes = {modules[home].name: home for home in homes.values()} | homes
@@ -81,6 +80,7 @@ def read_npm(snapshot: Snapshot) -> Build:
     build = Build(list(modules.values()))
     for folder, module in modules.items():
         package = packages[folder]
+        build.add_unreadable(snapshot, [] if package.manifest else [module.manifest])
         for section, scope in _NPM_SCOPES.items():
             for name, version in table(package.manifest, section).items():
                 home = package.dependencies.get(name)
@@ -101,6 +101,8 @@ def read_go(snapshot: Snapshot) -> Build:
     }
     by_name = {each.name: folder for folder, each in reversed(found.items())}
     build = Build(list(modules.values()))
+    nameless = (each for each in folders_with(snapshot, "go.mod") if each not in found)
+    build.add_unreadable(snapshot, (join(each, "go.mod") for each in nameless))
     for folder, module in modules.items():
         local = found[folder].local
         for name in found[folder].requires:

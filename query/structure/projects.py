@@ -14,15 +14,17 @@ _DOTNET_PROJECTS = (".csproj", ".fsproj", ".vbproj")
 _DOTNET_SHARED = ("Directory.Build.props", "Directory.Build.targets")
 _TEST_PACKAGES = ("microsoft.net.test.sdk", "xunit", "xunit.v3", "nunit", "mstest", "tunit")
 _OWN_FOLDER = re.compile(r"^\$\(MSBuildThisFileDirectory\)[\\/]?")
+_HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot|apos);)\w++;")  # Maven allows `&oslash;`
 _MOST_PARENTS = 20
 
 
-def _parse(snapshot: Snapshot, path: str) -> Element:
+def _parse(snapshot: Snapshot, path: str, build: Build) -> Element:
     """Without namespaces. Empty if it is malformed, or has entities that might grow without end."""
-    text = text_at(snapshot, path)
+    text = _HTML_ENTITY.sub(" ", text_at(snapshot, path))
     try:
         root = fromstring("" if "<!ENTITY" in text else text)
     except (ParseError, ValueError):
+        build.add_unreadable(snapshot, [path])
         return Element("")
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -34,10 +36,11 @@ def _text(element: Element, path: str) -> str:
 
 
 def read_maven(snapshot: Snapshot) -> Build:
+    build = Build()
     poms: dict[BuildModule, Element] = {}
     by_artifact: defaultdict[str, list[BuildModule]] = defaultdict(list)
     for folder in folders_with(snapshot, "pom.xml"):
-        pom = _parse(snapshot, path := join(folder, "pom.xml"))
+        pom = _parse(snapshot, path := join(folder, "pom.xml"), build)
         if name := _text(pom, "artifactId"):
             group = _text(pom, "groupId") or _text(pom, "parent/groupId")
             poms[module := BuildModule(name, folder, path, (f"{group}:{name}", f":{name}"))] = pom
@@ -56,7 +59,7 @@ def read_maven(snapshot: Snapshot) -> Build:
                 parent = poms[module].find("parent")
                 module = None if parent is None else named(parent, module)
 
-    build = Build(list(poms))
+    build.modules += poms
     for module in poms:
         line = list(dict.fromkeys(lineage(module)))
         if len(line) > 1:
@@ -104,9 +107,9 @@ def read_dotnet(snapshot: Snapshot) -> Build:
     build = Build(list(modules.values()))
     for module in modules.values():
         files = [module.manifest, *filter(None, (nearest(each, module.folder) for each in shared))]
-        scope = TEST if _is_test_project(_parse(snapshot, module.manifest)) else ""
+        scope = TEST if _is_test_project(_parse(snapshot, module.manifest, build)) else ""
         for path in files:
-            for written, is_conditional in _references(_parse(snapshot, path)):
+            for written, is_conditional in _references(_parse(snapshot, path, build)):
                 # A plain path starts at the project, even if a shared file holds it.
                 start = dirname(path) if _OWN_FOLDER.match(written) else module.folder
                 full = relative(start, _OWN_FOLDER.sub("", written)).lower()
