@@ -114,6 +114,9 @@ class Family(Part, Rules):
     def is_foreign(self, path: str) -> bool | None:
         """Whether a dotted name that was not found is surely no type of the repository."""
 
+    def is_dependency(self, path: str, origin: Outline) -> bool | None:
+        """Whether it is not even one that the build generates, which might name ours."""
+
     # Definitions.
 
     def is_structural(self, type: Symbol) -> bool:

@@ -129,14 +129,18 @@ class Fitting(Part):
         if len(known) < 2 or None in known:
             return None if None in known else known[0] if known else Null() if values else None
         candidates: list[Value] = [*known[:MAX_COMMON_STEPS]]
+        shared = None
         for each in candidates:  # the list grows meanwhile
-            if all(self.fit(other, _raw(each)) >= Fit.CONVERTED for other in known):
-                return each
             head = head_of(each)
-            if isinstance(head, Type | Described) and len(candidates) < MAX_COMMON_STEPS:
+            if all(self.fit(other, _raw(each)) >= Fit.CONVERTED for other in known):
+                # Of several, one of ours has the members that matter here.
+                if isinstance(head, Type) or each in known:
+                    return each
+                shared = shared or each
+            elif isinstance(head, Type | Described) and len(candidates) < MAX_COMMON_STEPS:
                 parents = filter(None, self.generics.parents(head))
                 candidates += (self.generics.specialised(parent, each) for parent in parents)
-        return None
+        return shared
 
 
 def _raw(value: Value) -> Value:

@@ -68,6 +68,8 @@ class Inference(Part):
         if len(functions) < len(types) or len({receiver for receiver, _ in shapes}) != 1:
             return None
         longest = max(count for _, count in shapes)
+        if len(shapes) > 1 and longest > 1:
+            return None
         columns = ({argument_at(f.parameters, i) for f in functions} for i in range(longest))
         agreed = tuple(each.pop() if len(each) == 1 else None for each in columns)
         return Function(functions[0].receiver, agreed, None)

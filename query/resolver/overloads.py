@@ -19,6 +19,8 @@ from .rules import Rules
 from .signatures import Overloads
 from .values import (
     FileBinding,
+    Foreign,
+    Instance,
     Parameter,
     Signature,
     Symbols,
@@ -184,6 +186,9 @@ class Overloading(Part):
         pairs = zip(given, types, strict=False)
         fit = self.betterness.fit if arguments.rules.ranks_each_argument else self.fitting.fit
         fits = tuple(fit(value, type, signature.generics) for value, type in pairs)
+        if level.manner == "extension" and types and isinstance(types[0], Instance):
+            is_foreign = isinstance(level.receiver, Foreign) and level.receiver.is_outside
+            fits = (Fit.NO, *fits[1:]) if is_foreign else fits
         return Match(
             signature, level, tuple(wanted), fits, tuple(types), tuple(given), False, defaults
         )

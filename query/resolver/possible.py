@@ -12,6 +12,7 @@ from ..index.snapshot import Symbol
 from .labels import is_label, may_label
 from .library import is_final
 from .outline import Outline, owner_name, owner_of
+from .outside import SOMETHING_OUTSIDE
 from .references import call_of
 from .resolver import Resolver
 from .sites import Call
@@ -52,7 +53,7 @@ class Targets:
         return any(self._may_take(each, ref, call) for each in reached)
 
     def _may_take(self, target: Symbol, ref: Ref, call: Call) -> bool:
-        calls, outline = self.resolver.calls, call.site.outline
+        outline = call.site.outline
         if target.chunk.kind not in CALLABLE_KINDS or ref.name not in (
             target.chunk.name,
             model.INSTANCE,
@@ -62,9 +63,9 @@ class Targets:
             return False
         is_extension = self.resolver.outline(target.file).has_receiver(target)
         is_imported = outline.rules.extensions and is_extension and target.chunk.parent < 0
-        if is_imported and not calls.is_in_scope(target, ref.name, call.site):
+        if is_imported and not self.resolver.levels.is_in_scope(target, ref.name, call.site):
             return False
-        return calls.may_take(target, call)
+        return self.resolver.decisions.may_take(target, call)
 
     def _overrides_one(self, member: Named) -> bool:
         """Whether a target has the parameters of the overload that a call was traced to."""
@@ -157,6 +158,12 @@ class Targets:
             return resolver.ancestry.is_a(owner, receiver.type)
         if not isinstance(receiver, Foreign):
             return False
+        if receiver == SOMETHING_OUTSIDE:  # then the target has to override a foreign member
+            types = (owner, *resolver.ancestry.ancestors([owner]))
+            above = (resolver.signatures.above(each, target.chunk.name, False) for each in types)
+            is_standard = any(s.symbol is None for each in above for s in each.signatures)
+            if not is_standard and not resolver.generics.is_open(owner):
+                return False
         if resolver.subtyping.fit(Instance(owner), Foreign(receiver.type, (), receiver.family)):
             return not resolver.signatures.of(target).is_static
         return outline.rules.structural and resolver.family(outline.language).may_implement(

@@ -11,15 +11,18 @@ from ..index.snapshot import Snapshot, Symbol
 from . import values
 from .betterness import Betterness
 from .calls import Calls
+from .decisions import Decisions
 from .fitting import Fitting
 from .generics import Generics
 from .inference import Inference
 from .languages import family_class
+from .levels import Levels
 from .library import external, library_of
 from .members import Members
 from .memo import memoized
 from .modules import Modules
 from .outline import Outline
+from .outside import Outside
 from .overloads import Overloading
 from .packages import Packages
 from .project import Project
@@ -54,7 +57,10 @@ class Resolver(Project):
         overloading = Overloading(self, self, generics, fitting, betterness)
         self.sites = sites = Sites(self, self, types, generics, signatures)
         inference = Inference(self, self, generics, signatures, fitting, sites)
-        typed = generics, signatures, fitting, overloading, sites, inference
+        self.levels = Levels(self, self, self.family, self.members, generics, signatures, sites)
+        self.decisions = Decisions(self, self, generics, signatures, fitting, overloading, sites)
+        outside = Outside(self, self, sites)
+        typed = generics, signatures, sites, inference, self.levels, self.decisions, outside
         self.calls = Calls(self, self, self.family, self.members, self.scopes, *typed)
         self.steps = Steps(self, self, self.family, generics, fitting, sites, self.calls)
         self.untyped = Untyped(self, self, self.family, ancestry, generics, signatures)
@@ -255,7 +261,10 @@ class Resolver(Project):
             path.names[0]
         )
         is_foreign = is_foreign or not any(self.definitions_by(_is_type, name, origin.family))
-        return Foreign(name, arguments) if is_foreign and name[:1].isupper() else None
+        if not is_foreign or not name[:1].isupper():
+            return None
+        is_outside = self.family(origin.language).is_dependency(path.names[0], origin)
+        return Foreign(name, arguments, is_outside=bool(is_outside))
 
     def _call(self, value: Value, origin: Outline) -> Value:
         value = self.default_of(value)

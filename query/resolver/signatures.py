@@ -191,7 +191,9 @@ class Signatures(Part):
         if not own or not above or isinstance(head, str):
             return Overloads(own) if own else above
         this = self.generics.this(head)
-        hidden = {self.erasure(each, this): each for each in above.signatures}
+        # A library does not say which static members are an interface's, and so not inherited.
+        seen = (each for each in above.signatures if each.symbol or not each.is_static)
+        hidden = {self.erasure(each, this): each for each in seen}
         for place, each in enumerate(own):
             base = hidden.pop(self.erasure(each), None)
             if (

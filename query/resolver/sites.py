@@ -91,17 +91,22 @@ class Sites(Part):
         is_foreign = type == SOMETHING_FOREIGN or isinstance(head_of(type), str)
         if found := self.signatures.function(type):
             return found
+        if isinstance(type, Foreign) and type.is_outside and not type.type:
+            return type
         if is_foreign or (binding and binding.value == model.UNKNOWN):
             return SOMETHING_FOREIGN
         return None
 
     def parameter(
-        self, outline: Outline, id: str, position: int, otherwise: Callable[[], Value]
+        self, outline: Outline, id: str, position: int, otherwise: Callable[[], Value] | None
     ) -> Value:
         function = self.expected(outline, id)
         if not isinstance(function, Function):
-            return None
-        return argument_at(function.parameters, position) if function.parameters else otherwise()
+            # An unwritten parameter may as well be that of the lambda around this one.
+            return None if function == SOMETHING_FOREIGN or otherwise else function
+        if function.parameters or otherwise is None:
+            return argument_at(function.parameters, position)
+        return otherwise()
 
     def lambda_result(self, value: Lambda) -> Value:
         binding = value.outline.with_id(model.LAMBDA_RESULT, value.id)
@@ -120,7 +125,11 @@ class Sites(Part):
             own = (self.generics.this(self.types.anonymous(outline, frame)),)
         else:
             binding, function = outline.with_id(model.LAMBDA, frame), self.expected(outline, frame)
-            own = function.receiver if isinstance(function, Function) else (function,)
+            own = (
+                function.receiver
+                if isinstance(function, Function)
+                else (function and SOMETHING_FOREIGN,)
+            )
         outer = self._in_frames(outline, binding.owner) if binding and binding.owner else ()
         return tuple(dict.fromkeys((*map(Receiver, own), *outer)))
 

@@ -6,7 +6,8 @@ from functools import partial
 
 from ...indexer.extract.references import compounds, model
 from ...indexer.extract.references.compounds import groups_of, head_of
-from .calls import Calls, Found
+from .calls import Calls
+from .decisions import Found
 from .family import FamilyPart
 from .fitting import Fit, Fitting
 from .generics import Generics, arguments_of
@@ -130,7 +131,7 @@ class Steps(FamilyPart):
             case compounds.LAMBDA:
                 return Lambda(outline, name, _number(detail))
             case compounds.LAMBDA_PARAMETER:
-                otherwise = lambda: argument_at(values(second), 0)  # noqa: E731
+                otherwise = partial(self.sites.value, second[0], outline, line) if second else None
                 return self.sites.parameter(outline, name, _number(detail), otherwise)
             case compounds.THIS:
                 return self.sites.this(Site(outline, line, name), detail)

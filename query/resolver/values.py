@@ -27,6 +27,7 @@ class Foreign:
     arguments: tuple[Value, ...] = ()  # its type arguments; or the elements of a tuple
     family: str = ""  # whose library describes it, if one does
     is_exact: bool = False  # it was made here, and so is of no subtype of ours
+    is_outside: bool = False  # it is a dependency's, and not of code that the build generates
 
 
 @dataclass(frozen=True, slots=True)

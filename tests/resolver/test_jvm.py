@@ -161,6 +161,31 @@ CASES["java inheritance"] = {
         }
     """,
 }
+CASES["java and its dependencies"] = {
+    "A.java": """
+        package com.shop.app;
+        import com.shop.generated.Binding;
+        import org.far.Client;
+        import org.far.Holder;
+        import org.far.Task;
+        class Order {
+          Order build() { return this; }
+        }
+        class Job implements Task {
+          public void build() {}
+        }
+        class A {
+          void use(Client client, Binding binding, Holder<Order> held, Order order) {
+            client.request("a").header(1).build(); // P:Job.build
+            Client.create().each(request -> request.build()); // P:Job.build
+            client.read("a", Order.class).build(); // P:Order.build P:Job.build
+            held.get().build(); // P:Order.build P:Job.build
+            new Holder<>(order).get().build(); // P:Order.build P:Job.build
+            binding.order().build(); // P:Order.build P:Job.build
+          }
+        }
+    """,
+}
 CASES["lombok"] = {
     "p/Seat.java": """
         package p;

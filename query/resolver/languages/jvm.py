@@ -56,6 +56,12 @@ class Jvm(Family):
         home = path.rpartition(".")[0]
         return "." in home and home.islower()
 
+    def is_dependency(self, path: str, origin: Outline) -> bool:
+        """Generated code lies in the project's own packages, which share their first two words."""
+        own, words = origin.package(model.LAST_LINE).split(".")[:2], path.split(".")
+        is_qualified = len(words) > 2 and (words[0] + words[1]).islower()
+        return is_qualified and own != [""] and words[: len(own)] != own
+
     @memoized([])
     def _callables(self, name: str, outline: Outline) -> list[tuple[Symbols, ...]]:
         """Those that are imported by name, those of the package, and those of the wildcards."""
@@ -156,6 +162,10 @@ class Kotlin(Jvm):
     @classmethod
     def is_holder(cls, symbol: Symbol) -> bool:
         return "companion object" in symbol.chunk.signature
+
+    def may_override(self, member: Symbol) -> bool:
+        """A function has to say so."""
+        return member.chunk.kind != "method" or self.inherits_defaults(member)
 
     def package_of(self, symbol: Symbol, package: str) -> str:
         """An extension is no ordinary member of its package, so it is listed in one of its own."""
