@@ -81,6 +81,64 @@ CASES = {
             held.kick();  // P:Ball.kick P:Pump.kick
         }
     """,
+    "shadowing": """
+        fn run(held: Option<Pump>, it: Ball) {
+            if let Some(it) = held {
+                it.kick();  // R:Pump.kick
+            } else {
+                it.kick();  // R:Ball.kick
+            }
+            if let [it, ..] = unknown() { it.kick(); }  // P:Ball.kick P:Pump.kick
+            let toy: Pump = Pump;
+            let toy = it;
+            toy.kick();  // R:Ball.kick
+        }
+    """,
+    "calls through traits": """
+        trait Toy {
+            fn play(&self);
+            fn make();
+        }
+        impl Toy for Pump {
+            fn play(&self) {}
+            fn make() {}
+        }
+        impl Default for Pump {
+            fn default() -> Self { Pump }
+        }
+        impl<T: Into<u8>> std::ops::Add<T> for Pump {
+            fn add(self, other: T) {}
+        }
+        struct Shelf<T> { toy: T }
+        impl<T: Toy> Shelf<T> {
+            fn run<D: Default>(&self, pump: Pump) {
+                self.toy.play();  // R:Toy.play P:Pump.play
+                Toy::play(&pump);  // R:Toy.play P:Pump.play
+                T::make();  // R:Toy.make P:Pump.make
+                D::default();  // P:Pump.default
+                std::ops::Add::add(pump, 1);  // P:Pump.add
+            }
+        }
+        #[derive(Default)]
+        struct Kit { pump: Pump, size: u8 }
+        fn fill() {
+            let pump: Pump = Default::default();  // R:Pump.default
+            Kit {
+                pump: Default::default(),  // R:Pump.default
+                size: Default::default(),
+                ..Default::default()
+            };
+            take(Default::default());  // P:Pump.default
+        }
+    """,
+    "other crates' types of standard names": """
+        use other::{Mutex, Path};
+        async fn run(lock: Mutex<Pump>, path: Path<Pump>) {
+            lock.lock().await.kick();  // R:Pump.kick
+            lock.lock().kick();  // P:Ball.kick P:Pump.kick
+            path.kick();  // P:Ball.kick P:Pump.kick
+        }
+    """,
     "macros": """
         macro_rules! case { ($($any:tt)*) => {} }
         case!(first, |pump: Pump| {  // R:case

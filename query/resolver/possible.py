@@ -165,7 +165,7 @@ class Targets:
             if not is_standard and not resolver.generics.is_open(owner):
                 return False
         if resolver.subtyping.fit(Instance(owner), Foreign(receiver.type, (), receiver.family)):
-            return not resolver.signatures.of(target).is_static
+            return not (outline.rules.overloads and resolver.signatures.of(target).is_static)
         return outline.rules.structural and resolver.family(outline.language).may_implement(
             owner, member.type
         )

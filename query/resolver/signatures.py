@@ -278,6 +278,10 @@ class Signatures(Part):
 
     def overrides(self, method: Symbol, others: Iterable[Signature]) -> bool:
         """Whether it may take the place of one of these, if its type is below theirs."""
+        if not self.project.rules(
+            method
+        ).overloads:  # then the name is enough, also if it is static
+            return True
         own, owner = self.of(method), self.types.owner(method)
         if own.is_static or is_file_private(method):
             return False

@@ -83,10 +83,15 @@ class Expressions:
             earlier = [each for each in variables if _end(each) <= offset] or variables
             if _always_runs_before(earlier[-1], offset):
                 latest = self._value(earlier[-1], depth)
-                if earlier[-1].type or not any(each.type for each in earlier):
+                is_new = self._replaces_declared_type(earlier[-1], latest)
+                if earlier[-1].type or is_new or not any(each.type for each in earlier):
                     return UNKNOWN if latest == NOTHING else latest
             variables = earlier
         return self.common_value(variables, depth)
+
+    def _replaces_declared_type(self, variable: Variable, value: str) -> bool:
+        """As in `path = Path(path)` after `path: str`. A mere assignment keeps the type."""
+        return variable.node.id in self.syntax.declared and value not in (UNKNOWN, NOTHING)
 
     def common_value(self, variables: Sequence[Variable], depth: int = 0) -> str:
         """The declared type, or else the one value that all assignments give."""

@@ -64,6 +64,9 @@ class TypedExpressions(Expressions):
     def is_local(self, scope: Scope) -> bool:
         return scope.is_anonymous or super().is_local(scope)
 
+    def _replaces_declared_type(self, variable: Variable, value: str) -> bool:
+        return variable.node.id in self.syntax.declared  # it is another variable, known or not
+
     def use(self, scope: Scope | None) -> str:
         """The id of a lambda or an anonymous class, which will now get a binding."""
         if scope is None:
@@ -184,6 +187,9 @@ class TypedExpressions(Expressions):
         type = scope.enclosing("type")
         if type.is_anonymous:
             return f"{compounds.THIS}({self.use(type)}) {atom}"
+        # A block that adds to `Box<T>` says for itself what the type arguments are.
+        if atom == model.SELF and type.name and type.name.id in self.syntax.type_arguments:
+            return then(self.of(type.name), model.INSTANCE)
         return atom if not type.parent or self._is_indexed(type) else UNKNOWN
 
     def _composite(self, node: Node, capture: str, match: dict[str, list[Node]], depth: int) -> str:

@@ -17,6 +17,7 @@
 (unary_expression operator: ["&" "*"] operand: (_) @inner) @same
 (type_assertion_expression type: (_) @inner) @cast
 (index_expression operand: (_) @inner) @element
+(unary_expression operator: "<-" operand: (_) @inner) @element
 (nil) @nothing
 (expression_list . (_) @inner .) @same
 (expression_list . (_) . (_)) @tuple
@@ -26,7 +27,8 @@
 ; Types
 (pointer_type (_) @inner) @same
 (generic_type type: (_) @inner) @same
-[(slice_type element: (_) @inner) (array_type element: (_) @inner) (map_type value: (_) @inner)] @many
+[(slice_type element: (_) @inner) (array_type element: (_) @inner) (map_type value: (_) @inner)
+ (channel_type value: (_) @inner)] @many
 [(function_type result: (_) @type) (func_literal result: (_) @type)] @function_type
 (parameter_declaration type: (_) @inner) @same
 (parameter_list . (_) @inner) @same
@@ -42,7 +44,7 @@
 
 ; Scopes
 [(block) (if_statement) (for_statement) (type_switch_statement) (expression_switch_statement)
- (expression_case) (type_case)] @scope.block
+ (expression_case) (type_case) (communication_case)] @scope.block
 [(func_literal) (function_type)] @scope.function
 (function_declaration name: (_) @definition result: (_)? @type) @scope.function
 (method_declaration name: (_) @owner result: (_)? @type) @scope.function
@@ -65,6 +67,8 @@
 (short_var_declaration left: (expression_list (identifier) @variable))
 (short_var_declaration left: (expression_list . (identifier) @variable .) right: (_) @value)
 (short_var_declaration left: (expression_list . (_) . (_)) @pattern right: (_) @value)
+(receive_statement left: (expression_list (identifier) @variable) ":=")
+(receive_statement left: (expression_list . (identifier) @variable) ":=" right: (_) @value)
 (range_clause left: (expression_list (identifier) @variable))
 (range_clause left: (expression_list (_) . (identifier) @variable) right: (_) @each)
 (type_switch_statement alias: (expression_list (identifier) @variable))

@@ -69,6 +69,17 @@
 (function_type parameters: (_) @parameters return_type: (_)? @type) @function_type
 ((type_identifier) @unknown (#eq? @unknown "_"))
 
+; In `Default::default()`, the trait stands for the type that is expected.
+(let_declaration type: (_) @value
+  value: (call_expression function: (scoped_identifier path: (identifier) @target @inferred))
+  (#eq? @target "Default"))
+(struct_expression name: (_) @value body: (_ (base_field_initializer
+  (call_expression function: (scoped_identifier path: (identifier) @target @inferred))))
+  (#eq? @target "Default"))
+((struct_expression body: (_ (field_initializer field: (_) @key
+  value: (call_expression function: (scoped_identifier path: (identifier) @target @inferred))))) @value
+  (#eq? @target "Default"))
+
 ; Labels
 (struct_expression body: (_ [(field_initializer field: (field_identifier) @label.key)
   (shorthand_field_initializer (identifier) @label.key)])) @receiver
@@ -76,7 +87,8 @@
 (token_tree "{" (identifier) @label.key . [":" "," "}"] (#match? @label.key "^[a-z_]"))
 
 ; Scopes
-[(block) (for_expression) (match_arm) (if_expression) (while_expression)] @scope.block
+[(block) (for_expression) (match_arm) (while_expression)] @scope.block
+(if_expression condition: [(let_condition) (let_chain)] @scope.block consequence: (_) @body)
 (closure_expression parameters: (_) @parameters) @scope.function @lambda
 (closure_expression body: (_) @result)
 (function_item name: (_) @definition return_type: (_)? @type) @scope.function
@@ -121,6 +133,7 @@
 ([(tuple_pattern (identifier) @variable) (tuple_struct_pattern "(" (identifier) @variable)
   (match_pattern . (identifier) @variable) (ref_pattern (identifier) @variable)
   (mut_pattern (identifier) @variable) (reference_pattern (identifier) @variable)
+  (slice_pattern (identifier) @variable) (captured_pattern . (identifier) @variable)
   (field_pattern pattern: (identifier) @variable)] (#match? @variable "^[a-z_]"))
 (for_expression pattern: [(identifier) @variable (reference_pattern (identifier) @variable)
   (mut_pattern (identifier) @variable)] value: (_) @each)
@@ -138,6 +151,8 @@
  (tuple_struct_pattern (remaining_field_pattern) . (_))] @pattern @value
 (struct_pattern type: (_) @inner) @cast
 (struct_pattern (field_pattern name: (shorthand_field_identifier) @variable @key)) @value
+((struct_pattern (field_pattern name: (_) @key pattern: (identifier) @variable)) @value
+  (#match? @variable "^[a-z_]"))
 
 ; Imports
 [(use_declaration) (extern_crate_declaration) (visibility_modifier)] @ignore

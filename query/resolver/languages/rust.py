@@ -1,6 +1,7 @@
 """Rust. Modules follow the tree of files, and Cargo.toml names the crates."""
 
 import re
+from dataclasses import replace
 from posixpath import basename, dirname, join, split
 
 from ....indexer.extract.references import model
@@ -10,6 +11,7 @@ from ...index.snapshot import Symbol
 from ...manifests.cargo import crate_of, crates
 from ...manifests.files import relative
 from ..family import Family, Resolve, per_snapshot
+from ..library import described, library_of
 from ..memo import memoized
 from ..outline import Outline, folders_above, grouped, owner_name
 from ..rules import words
@@ -17,10 +19,12 @@ from ..values import (
     External,
     FileBinding,
     Foreign,
+    ForeignMember,
     Function,
     Instance,
     Module,
     Named,
+    Type,
     Value,
     argument_at,
 )
@@ -28,7 +32,9 @@ from ..values import (
 _STANDARD = words("std core alloc")
 _PRELUDE = words("Box Option Result String Vec Iterator IntoIterator Into From AsRef Default")
 _POSITIONS = ("_0", "_1")
+_WRAPPERS = words("Option Result LockResult")
 _IMPLEMENTS = re.compile(r"\bfor\b(?!<)")
+_TOKEN = re.compile(r"\w+|->|[<>]")
 _PUBLIC = re.compile(r"(?:#\[.*?\] *)*pub\b(\()?")
 _ROOT_FILES = ("lib.rs", "main.rs")
 
@@ -82,10 +88,23 @@ class Rust(Family):
         return child or found
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
-        """A module hides no function of its name that a wildcard brings in."""
+        # A module hides no function of its name that a wildcard brings in.
         if isinstance(found, Module) and ref.role == "call" and not ref.receiver:
             return self.first_member(self.wildcards(outline), ref.name)
+        # `Trait::f(x)` may run any implementation, as a call on a value of the trait does.
+        if isinstance(found, Named):
+            if isinstance(found.receiver, Type) and found.receiver.kind == "trait":
+                return replace(found, receiver=Instance(found.receiver))
+            return None
+        holder = ref.receiver.rpartition(" ")[2]
+        if found and holder[:1].isupper() and holder in self._traits_with(ref.name):
+            return ForeignMember(holder, receiver=library_of("rust").instance(holder))
         return None
+
+    @memoized(frozenset())
+    def _traits_with(self, name: str) -> frozenset[str]:
+        """The traits whose implementations define a name."""
+        return frozenset(filter(None, map(_trait_of, self.project.definitions(name, "rust"))))
 
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
         """`Holder::f` must name the target's type, an alias, or a type with the target's trait."""
@@ -97,7 +116,7 @@ class Rust(Family):
         if len(holder) <= 2 or not holder[0].isupper() or holder.isupper():
             return None
         owner = self.types.owner(target)
-        if holder == owner_name(target) or (owner and owner.kind == "trait"):
+        if holder in (owner_name(target), _trait_of(target)) or (owner and owner.kind == "trait"):
             return True
         return any(s.chunk.kind == "type_alias" for s in self.project.definitions(holder, "rust"))
 
@@ -150,8 +169,9 @@ class Rust(Family):
             return True
         is_path = holder[:1].isupper() or holder.startswith((model.SELF_TYPE, *"<'"))
         is_static = bool(self.static.search(target.chunk.signature))
-        may_be_owner = is_path or holder in (owner_name(target), model.UNKNOWN)
-        if is_static and target.chunk.kind == "method" and not may_be_owner:
+        # `Default::default()` is stored as a call on the field that it fills.
+        may_be_owner = ref.name == "default" or holder in (owner_name(target), model.UNKNOWN)
+        if is_static and target.chunk.kind == "method" and not (is_path or may_be_owner):
             return False
         count = len(groups_of(signature.value, 2)[1]) + (is_path and not is_static)
         return ref.role != "call" or ref.arguments in (count, -1)
@@ -163,8 +183,10 @@ class Rust(Family):
 
     def behind(self, receiver: Value, name: str, origin: Outline, line: int) -> Value:
         """What `Deref` leads to. A type that nothing describes may be a pointer to its argument."""
-        if isinstance(receiver, Foreign) and not receiver.family:
-            return argument_at(receiver.arguments, 0)
+        if isinstance(receiver, Foreign):
+            known = described(receiver)  # `Path<T>` is not the `Path` that the library describes
+            may_point = not (known and known.generics) or receiver.type == "LockResult"
+            return argument_at(receiver.arguments, 0) if may_point else None
         if name == "deref" or not isinstance(receiver, Instance):
             return None
         is_pointer = self.ancestry.has_base_named(receiver.type, "Deref")
@@ -191,7 +213,7 @@ class Rust(Family):
         """The name of a variant has the first place in its pattern."""
         if isinstance(value, Function):
             return argument_at(value.parameters, position - 1)
-        is_wrapper = isinstance(value, Foreign) and value.type in ("Option", "Result")
+        is_wrapper = isinstance(value, Foreign) and value.type in _WRAPPERS
         return self.evaluator.called(value, "unwrap", origin, line) if is_wrapper else None
 
     # Crates.
@@ -314,6 +336,18 @@ class Rust(Family):
                 if outline.path in (relative(dirname(user.path), path) for path in paths):
                     return user
         return None
+
+
+def _trait_of(member: Symbol) -> str:
+    """`From` for a member of `impl<T> convert::From<T> for Cart`. Empty in any other block."""
+    parent = member.chunk.parent
+    head, *rest = _IMPLEMENTS.split(member.file.chunks[parent].signature if parent >= 0 else "")
+    depth, name = 0, ""
+    for token in _TOKEN.findall(head) if rest else ():
+        depth += (token == "<") - (token == ">")
+        if depth == 0 and token.isidentifier():
+            name = token
+    return name
 
 
 def _files_of(stem: str) -> tuple[str, str]:
