@@ -101,6 +101,7 @@ CASES["types that flow"] = {
                 all.ForEach(o => o.Ship()); // R:ship
                 if (map.TryGetValue(1, out var found)) found.Ship(); // R:ship
                 map[1].Ship(); // R:ship
+                foreach (var each in map.Values) each.Ship(); // R:ship
                 foreach (var (key, order) in map) order.Ship(); // R:ship
                 box.Item.Ship(); // R:ship
                 box[0].Ship(); // R:ship
@@ -150,6 +151,7 @@ CASES["extensions and usings"] = {
                 Lists.Sum2(bag); // R:items
                 Twice(1); // R:twice
                 Tools.Twice(1); // R:twice
+                Foreign.Default.Sum2(); // P:items P:text P:unused
             }
         }
     """,
@@ -182,6 +184,8 @@ CASES["parts and builds"] = {
     "A.cs": """
         partial class Job : IDisposable {
             private void Step() {} // =step
+            public void Step(long n) {} // =public
+            void Step(int n) {} // =inside
             public void Dispose() {} // =own
             void IDisposable.Dispose() => Dispose(); // R:own
         #if FAST
@@ -195,7 +199,19 @@ CASES["parts and builds"] = {
         partial class Job {
             void Run(int[] items) {
                 Step(); // R:step
+                Step(1); // R:inside
                 Copy(items); // R:fast R:slow
+            }
+        }
+    """,
+    "C.cs": """
+        using Ints = Cell<int>;
+        class Cell<T> {
+            public Cell(T item) {} // =cell
+            void Run(Job job, Cell<int> cell) {
+                job.Step(1); // R:public
+                var made = new Ints(1); // R:cell
+                var other = cell ?? new(1); // R:cell
             }
         }
     """,

@@ -136,6 +136,8 @@ class Calls(FamilyPart):
                 return self.member(receiver, name, call, site)
             if found := self._in_library(plain, call, site, holder):
                 return found
+            if outline.rules.static_extensions:  # they are called on values, and not on types
+                return self._plain(plain, call, site)
             is_type = holder.names[0].rpartition(".")[2].istitle() or self._described(
                 holder, outline
             )

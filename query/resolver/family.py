@@ -175,6 +175,10 @@ class Family(Part, Rules):
         """Whether a type may have the members of a structural interface that it does not name."""
         return True
 
+    def may_replace(self, method: Symbol, foreign: str) -> bool:
+        """Whether a subtype's method is declared so that it may run for that of a foreign type."""
+        return True
+
     def is_extension(self, method: Symbol) -> bool | None:
         """Whether it is called on values of a foreign type, although its owner is not one."""
 

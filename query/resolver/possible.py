@@ -132,6 +132,7 @@ class Targets:
                     return True
         is_external_member = isinstance(value, External) and bool(ref.receiver)
         is_foreign = is_external_member or isinstance(value, ForeignMember)
+        is_foreign = is_foreign and not outline.rules.extensions  # or else the call has tried them
         if not is_foreign or not self._extends_foreign(target):
             return False
         # A member that the library gives to the type itself comes before any that is added.
@@ -164,6 +165,8 @@ class Targets:
             is_standard = any(s.symbol is None for each in above for s in each.signatures)
             if not is_standard and not resolver.generics.is_open(owner):
                 return False
+        if not resolver.family(target.file.language).may_replace(target, receiver.type):
+            return False
         if resolver.subtyping.fit(Instance(owner), Foreign(receiver.type, (), receiver.family)):
             return not (outline.rules.overloads and resolver.signatures.of(target).is_static)
         return outline.rules.structural and resolver.family(outline.language).may_implement(

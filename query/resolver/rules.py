@@ -109,6 +109,11 @@ class Rules:
         return False
 
     @classmethod
+    def is_private_to_parts(cls, member: Symbol) -> bool:
+        """Whether only the files that declare a part of its type may use it."""
+        return False
+
+    @classmethod
     def is_called_by_name(cls, method: Symbol) -> bool:
         """False for one that only runs in place of another, or that only the runtime calls."""
         return True

@@ -253,8 +253,9 @@ class Signatures(Part):
     def erasure(self, signature: Signature, receiver: Value = None) -> Hashable:
         """Equal for a method and the one that it overrides, as `receiver` sees that one."""
         check_deadline()
-        if signature.parameters is None:
-            return signature
+        if signature.parameters is None:  # the properties of one name are all alike
+            is_plain = signature.is_property and not signature.receiver
+            return "property" if is_plain else signature
         types = (*signature.receiver, *(each.type for each in signature.parameters))
         seen = (self.generics.specialised(each, receiver) if receiver else each for each in types)
         repeated = [False] * len(signature.receiver) + [p.repeats for p in signature.parameters]
@@ -307,10 +308,28 @@ class Signatures(Part):
 
     def seen_from(self, overloads: Overloads, outline: Outline) -> Overloads:
         """Without those that are private to other files."""
+        files = self._files_inside(overloads) if outline.rules.partial_types else None
+        if files and outline.file not in files:
+            overloads = self._outside(overloads)
         by_file = overloads.by_privacy
         if len(by_file) == (None in by_file) + (outline.file in by_file):
             return overloads
         return self._with_private(overloads, outline.file if outline.file in by_file else None)
+
+    def _is_inside(self, signature: Signature) -> bool:
+        symbol = signature.symbol
+        return symbol is not None and self.project.rules(symbol).is_private_to_parts(symbol)
+
+    @memoized(frozenset())
+    def _files_inside(self, overloads: Overloads) -> frozenset[File]:
+        """Those of the partial types that keep some of the overloads to themselves."""
+        inside = (each.symbol for each in overloads.signatures if self._is_inside(each))
+        owners = {self.types.owner(each) for each in inside if each}
+        return frozenset(part.file for each in owners if each for part in self.types.parts(each))
+
+    @memoized(NO_OVERLOADS)
+    def _outside(self, overloads: Overloads) -> Overloads:
+        return Overloads(each for each in overloads.signatures if not self._is_inside(each))
 
     @memoized(NO_OVERLOADS)
     def _with_private(self, overloads: Overloads, file: File | None) -> Overloads:

@@ -77,6 +77,7 @@
  (implicit_object_creation_expression
    (initializer_expression (implicit_object_creation_expression) @target))] @each
 (assignment_expression left: (_) @value right: (_) @target)
+(_ left: _ @value operator: _ @_o right: (implicit_object_creation_expression) @target (#eq? @_o "??"))
 [(throw_statement "throw" @value @literal.Exception (implicit_object_creation_expression) @target)
  (throw_expression "throw" @value @literal.Exception (implicit_object_creation_expression) @target)]
 [(object_creation_expression initializer: (_ (assignment_expression left: (_) @key right: (_) @target)))
@@ -183,7 +184,7 @@
 (enum_member_declaration name: (_) @variable @value @self)
 
 ; Imports
-(using_directive) @ignore
+((using_directive) @ignore @_u (#not-match? @_u "<"))
 (namespace_declaration name: (_) @path @ignore) @namespace
 (file_scoped_namespace_declaration name: (_) @path @ignore) @package
 (using_directive !name [(identifier) (qualified_name)] @path) @import.all

@@ -9,7 +9,7 @@ from posixpath import dirname
 from ....indexer.extract.references import model
 from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
-from ....indexer.languages.csharp.display import is_explicit
+from ....indexer.languages.csharp.display import is_explicit, is_member_private_to_file
 from ...index.snapshot import Symbol
 from ..branches import are_exclusive
 from ..family import Family, Resolve, per_snapshot
@@ -115,6 +115,16 @@ class CSharp(Family):
         is_special = signature.endswith((f"static {name}()", f"~{name}()"))
         return not is_special and not is_explicit(signature)
 
+    @classmethod
+    def is_private_to_parts(cls, member: Symbol) -> bool:
+        owner = (
+            member.file.chunks[member.chunk.parent].signature if member.chunk.parent >= 0 else ""
+        )
+        whole = owner.replace("partial ", "")
+        # Razor files add parts that have no name, so a component keeps nothing from them.
+        is_partial = whole != owner and not member.file.path.endswith((".razor.cs", ".cshtml.cs"))
+        return is_partial and is_member_private_to_file(member.chunk.signature, whole)
+
     def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
         """What a setter is given, and the aliases of a whole project."""
         if name == "value" and is_property(scope) and (owner := self.types.owner(scope)):
@@ -194,6 +204,13 @@ class CSharp(Family):
         foreign = written.difference(each.name for each in self.ancestry.bases(type))
         return not all(map(_INTERFACE.match, foreign))
 
+    def is_extension(self, method: Symbol) -> bool:
+        return self.project.outline(method.file).has_receiver(method)
+
+    def may_replace(self, method: Symbol, foreign: str) -> bool:
+        is_class = foreign.isidentifier() and not _INTERFACE.match(foreign)
+        return not is_class or "override " in method.chunk.signature
+
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
         """A static method is not called on a value, nor on a foreign type."""
         is_static = target.chunk.kind == "method" and self.static.search(target.chunk.signature)
@@ -221,7 +238,20 @@ class CSharp(Family):
 
     def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
         is_made = symbol.chunk.kind in TYPE_KINDS or self.types.is_constructor(symbol)
-        return [symbol.chunk.name.removesuffix(_ATTRIBUTE), *([model.INSTANCE] if is_made else [])]
+        name = symbol.chunk.name
+        if not is_made:
+            return []
+        return [name.removesuffix(_ATTRIBUTE), model.INSTANCE, *self._generic_aliases(name)]
+
+    def _generic_aliases(self, name: str) -> list[str]:
+        """`using Names = List<string>` is stored as a variable of the file, with its arguments."""
+        if not any(
+            f"{name}<" in s.chunk.signature for s in self.project.definitions(name, "csharp")
+        ):
+            return []
+        bindings = (each for file in self.project.snapshot.users(name) for each in file.bindings)
+        variables = (each for each in bindings if each.kind == model.VARIABLE and not each.owner)
+        return [each.name for each in variables if name in each.value.split(" ")]
 
 
 class Razor(RazorPages, CSharp):
