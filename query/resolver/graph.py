@@ -107,30 +107,42 @@ def subtype_edges(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
     return [_to(each, "subtype") for each in subtypes(resolver, *types)]
 
 
-def _overrides(resolver: Resolver, methods: Sequence[Symbol]) -> Iterator[Edge]:
-    """The methods that take the place of these in subtypes."""
+def _overrides(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Edge]:
+    """The members that take the place of these in subtypes."""
     types = resolver.types
-    owners: dict[str, dict[Type, None]] = defaultdict(dict)  # by the name of the method
-    for method in methods:
-        name = method.chunk.name
-        owner = types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
-        if owner is None or types.is_constructor(method):
+    owners: dict[str, dict[Type, None]] = defaultdict(dict)  # by the name of the member
+    for symbol in symbols:
+        name, is_field = symbol.chunk.name, symbol.chunk.kind == "field"
+        owner = types.owner(symbol) if _can_override(resolver, symbol) else None
+        if owner is None or types.is_constructor(symbol):
             continue
-        if len(resolver.definitions(name, owner.outline.family)) > 1:
+        # Fields are not among the definitions, so for them there is no such quick test.
+        if is_field or len(resolver.definitions(name, owner.outline.family)) > 1:
             owners[name][owner] = None
     for name, above in owners.items():
         for subtype in map(types.of, subtypes(resolver, *above)):
-            members = resolver.reaches.of(subtype.outline.file).members
-            yield from (_to(each, "override") for each in members.declared(subtype, name)[0])
+            seen_from = resolver.reaches.of(subtype.outline.file)
+            yield from (_to(each, "override") for each in _overriding(seen_from, subtype, name))
 
 
-def _overridden(resolver: Resolver, method: Symbol) -> Symbol | None:
-    members, name = resolver.members, method.chunk.name
-    owner = resolver.types.owner(method) if method.chunk.kind in CALLABLE_KINDS else None
+def _overridden(resolver: Resolver, symbol: Symbol) -> Symbol | None:
+    name = symbol.chunk.name
+    owner = resolver.types.owner(symbol) if _can_override(resolver, symbol) else None
     above = owner and resolver.ancestry.nearest_above(
-        owner, ("defines", name), lambda each: members.declared(each, name)[0]
+        owner, ("can be overridden", name), lambda each: _overriding(resolver, each, name)
     )
-    return members.declared(above, name)[0][0] if above else None
+    return _overriding(resolver, above, name)[0] if above else None
+
+
+def _overriding(resolver: Resolver, type: Type, name: str) -> Sequence[Symbol]:
+    """The members of a name that a type declares, without a field that only hides another."""
+    symbols, field = resolver.members.declared(type, name)
+    return symbols or (resolver.fields_of(field) if type.outline.rules.fields_override else [])
+
+
+def _can_override(resolver: Resolver, symbol: Symbol) -> bool:
+    kind = symbol.chunk.kind
+    return kind in CALLABLE_KINDS or (kind == "field" and resolver.rules(symbol).fields_override)
 
 
 def _distinct(edges: Iterable[Edge], own: Sequence[Symbol]) -> list[Edge]:
