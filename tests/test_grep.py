@@ -311,7 +311,7 @@ def test_the_baseline_is_what_ripgrep_prints(repo, monkeypatch):
         ({"pattern": r"a\nb"}, "one line at a time"),
         ({"pattern": ""}, "empty"),
         ({"pattern": "\udce9"}, "UTF-8"),
-        ({"pattern": "a" * 100_001}, "max_query_chars"),
+        ({"pattern": "a" * 10_001}, "max_query_chars"),
         ({"pattern": "a", "context": 201}, "0 to 200"),
         ({"pattern": "a", "path": ["gone"]}, "No such file or folder: gone"),
         ({"pattern": "a", "path": ["/etc"]}, "outside"),

@@ -3,12 +3,25 @@
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
 
+# The cost of a pattern grows faster than its length, so it does not share a query's high default.
+LONGEST_BY_DEFAULT = 10_000
+
 
 def check_length(noun: str, text: str, settings: Settings) -> None:
-    if len(text) > settings.max_query_chars:
+    """For a pattern, a path or a symbol."""
+    is_default = settings.max_query_chars == Settings().max_query_chars
+    _check(noun, text, LONGEST_BY_DEFAULT if is_default else settings.max_query_chars)
+
+
+def check_query_length(query: str, settings: Settings) -> None:
+    _check("query", query, settings.max_query_chars)
+
+
+def _check(noun: str, text: str, most: int) -> None:
+    if len(text) > most:
         raise ScroogeError(
             f"the {noun} has {len(text):,} characters; shorten it to "
-            f"{settings.max_query_chars:,} (the max_query_chars setting)"
+            f"{most:,} (the max_query_chars setting)"
         )
 
 

@@ -7,7 +7,7 @@ from ...indexer.base.tokens import count_tokens
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
-from ..arguments.limits import check_count, check_length
+from ..arguments.limits import check_count, check_query_length
 from ..index.vectors import preload_model, query_vector
 from ..retrieval.evidence import MOST_TERMS, Evidence
 from ..retrieval.filters import Filters
@@ -77,7 +77,7 @@ class Search(Request[SearchData]):
         """How the query matches the index. None if it has no words."""
         if not self.query.strip():
             raise ScroogeError("the query is empty; give a name, a question or an error message")
-        check_length("query", self.query, call.settings)
+        check_query_length(self.query, call.settings)
         check_count("max_results", self.max_results)
         self.filters.check()
         plan = plan_query(self.query)
