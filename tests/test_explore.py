@@ -157,3 +157,46 @@ def test_the_lines_shown_are_the_files_own_at_any_budget(shop, budget):
                 assert part["source"] == "\n".join(
                     FILES[each["path"]].split("\n")[first - 1 : last]
                 )
+
+
+@pytest.mark.parametrize(
+    ("other", "remark"),
+    [
+        ("no_such_name", "No function, type or constant is called no_such_name."),
+        ("run_it", "run_it has many definitions"),
+        ("Job1.place_order", "Job1 does not itself define place_order."),
+    ],
+)
+def test_a_name_that_is_not_answered_as_written_is_remarked_on(shop, other, remark):
+    jobs = "".join(f"class Job{n}:\n    def run_it(self):\n        pass\n" for n in range(6))
+    shop.commit({"jobs.py": jobs})
+    for format in ("text", "json"):
+        answer = shop.ask(Explore(query=f"value_added_tax {other}", format=format))
+        assert answer.data["definitions"][0]["symbol"] == "value_added_tax"
+        assert remark in answer.content and "weak" not in answer.content
+
+
+@pytest.mark.parametrize(
+    "query", ["coupon", "tax.py", "which tax does no_such_name add to a price"]
+)
+def test_words_that_are_no_list_of_names_get_no_such_remark(shop, query):
+    assert shop.ask(Explore(query=query)).content.startswith(("shop/", "[weak"))
+
+
+def test_a_long_list_of_names_says_what_it_leaves_out(shop):
+    body = "    total = total * 1000003 + 1\n" * 10
+    steps = (f"def step_{n}(total):\n{body}    step_{n + 1}(total)\n" for n in range(10))
+    shop.commit({"steps.py": "".join(steps)})
+    text = shop.ask(Explore(query=" ".join(f"step_{n}" for n in range(10)))).content
+    assert "Only the first 8 names" in text
+    # Each path joins two other names, so none is an alternative to the first.
+    assert text.count("path of 1 step") == 7 and "or a" not in text
+    text = shop.ask(Explore(query="step_1 step_2 step_3", token_budget=150)).content
+    assert "2 named definitions left out" in text and "[callers, callees left out" in text
+
+
+def test_tests_that_are_not_listed_are_counted(shop):
+    test = "from shop.tax import value_added_tax\n\ndef test_it():\n    value_added_tax(1)\n"
+    shop.commit({f"tests/test_{n}.py": test for n in range(3)})
+    answer = shop.ask(Explore(query="value_added_tax"))
+    assert "nearest tests (2 of 3):" in answer.content and answer.data["totalTests"] == 3

@@ -114,9 +114,13 @@ def test_a_plan_finds_identifiers_and_frames():
     simple = [Name(name) for name in ("wait", "flush", "read_only", "HTTPServer")]
     assert set(plan.names) == {Name("acquire", "Pool"), *simple}
     python = 'File "a/b.py", line 3, in f\n  File "c.py", line 9, in g'
-    assert list(plan_query(python).places.items()) == [(("c.py", 9), "g"), (("a/b.py", 3), "f")]
+    assert [each[:3] for each in plan_query(python).frames] == [
+        ("c.py", 9, "g"),
+        ("a/b.py", 3, "f"),
+    ]
     others = r"at A.f(A.java:4) at g (x/y.js:5:1) in C:\w\B.cs:line 6"
-    assert plan_query(others).places == {("A.java", 4): "f", ("x/y.js", 5): "g", ("/w/B.cs", 6): ""}
+    frames = [("A.java", 4, "A.f"), ("x/y.js", 5, "g"), ("/w/B.cs", 6, "")]
+    assert [each[:3] for each in plan_query(others).frames] == frames
 
 
 def test_the_embedded_text_is_plain_words():

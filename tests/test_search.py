@@ -301,7 +301,7 @@ def test_modes_choose_the_lists(repo, inline_builder):
     assert names(repo, "shopping basket")[0] == "Cart"
 
 
-def test_answers_are_frugal_unless_a_count_is_asked_for(shop):
+def test_poor_results_are_left_out_unless_a_count_is_asked_for(shop):
     query = "levy tax price card parcel"
     assert len(results(shop, query)) < 8
     assert len(results(shop, query, max_results=8)) == 8

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scrooge.query.api import Explore
+from scrooge.query.api import Explore, Search
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
 
@@ -101,3 +101,37 @@ def test_the_outer_frames_of_a_deep_trace_get_a_line_each(repo):
     answer = repo.ask(Explore(query=trace))
     assert [name for _, name in shown(answer)] == ["f5", "f4", "f3"]
     assert "innermost first:\ndeep.py:6 f2: f3()\ndeep.py:4 f1: f2()\n" in answer.content
+
+
+@pytest.mark.parametrize("folder", ["[id]", "[...rest]", "(shop)", "my pages"])
+def test_a_frames_path_may_have_brackets_and_spaces(repo, folder):
+    folders = ["[id]", "[...rest]", "(shop)", "my pages", "pages"]
+    files = {f"app/{each}/page.js": BRACES.format("function") for each in folders}
+    repo.commit({".scrooge.toml": "vectors = false\n", **files})
+    trace = f"TypeError: no\n    at inner (/srv/app/{folder}/page.js:2:3)"
+    assert shown(repo.ask(Explore(query=trace))) == [(f"app/{folder}/page.js", "inner")]
+    assert repo.ask(Search(query=trace)).data["results"][0]["path"] == f"app/{folder}/page.js"
+
+
+@pytest.mark.parametrize("kind", TRACES)
+def test_search_reads_the_same_traces(repo, kind):
+    path, text, trace = TRACES[kind]
+    repo.commit({".scrooge.toml": "vectors = false\n", path: text})
+    assert repo.ask(Search(query=trace)).data["results"][0]["symbolName"] == "inner"
+
+
+def test_a_frame_whose_function_is_gone_is_named(repo):
+    repo.commit({".scrooge.toml": "vectors = false\n", "till.py": PYTHON})
+    trace = '  File "till.py", line 5, in outer\n  File "till.py", line 2, in middle\n'
+    answer = repo.ask(Explore(query=trace))
+    assert shown(answer) == [("till.py", "outer")]
+    assert "This version of till.py has no function middle." in answer.content
+
+
+def test_frames_that_do_not_fit_are_counted(repo):
+    text = "".join(f"def f{n}():\n    f{n + 1}()\n" for n in range(20))
+    repo.commit({".scrooge.toml": "vectors = false\n", "deep.py": text})
+    trace = "".join(f'  File "deep.py", line {2 * n + 2}, in f{n}\n' for n in range(20))
+    assert repo.ask(Explore(query=trace)).data["totalFrames"] == 17
+    content = repo.ask(Explore(query=trace, token_budget=100)).content
+    assert "[frames" in content or " of 17):" in content

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ...indexer.base.wording import count_of, show_path
 from ...indexer.extract.terms import terms
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import until_deadline
@@ -14,12 +15,13 @@ from ..impact.suite import is_test_code
 from ..index.snapshot import Snapshot, Symbol
 from ..resolver.resolver import Resolver
 from ..retrieval.evidence import Evidence
+from ..retrieval.frames import WrittenFrame
 from .flows import best_flows
 from .leads import Lead, merged, ranked_leads
-from .names import named_in
+from .names import Names, named_in
 from .neighbours import Neighbours, neighbours_of
 from .questions import Question, read_question
-from .traces import Frame, find_frames
+from .traces import Frame, place_frames
 
 MOST_SHOWN = 8
 SHOWN_FOR_A_QUESTION = 4
@@ -39,7 +41,8 @@ class Findings:
     most_shown: int  # of the leads, as source
     frames: list[Frame] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)  # on what the paths do not reach
+    are_rivals: bool = True  # the paths answer one question, and do not each join other names
+    remarks: list[str] = field(default_factory=list)  # on what was asked for and not found
     neighbours: Neighbours | None = None
 
     def prefer(self, leads: Sequence[Lead]) -> None:
@@ -69,16 +72,23 @@ class Explorer:
 
     def _stages(self) -> Iterator[None]:
         found, text = self._found, self._evidence.plan.text
-        found.frames = find_frames(self._resolver, text)
+        trace = place_frames(self._resolver, self._evidence.plan.frames)
+        found.frames = list(trace.frames)
+        if trace.lost and not self._is_issue:
+            found.remarks.append(_lost(trace.lost))
         if self._is_issue:
             yield self._add_frames_to_an_issue()
             yield self._connect_in_an_issue()
         elif found.frames:
             found.prefer(self._frame_leads(1))
-        elif (question := read_question(text)) and self._follow(question):
-            return
-        else:
+        elif question := read_question(text):
+            if self._follow(question):
+                return
             yield self._add_names(named_in(text, self._evidence))
+        else:
+            names = named_in(text, self._evidence)
+            yield self._add_names(names)
+            yield self._connect_in_turn(names.meant)
         if found.leads and not found.is_weak and found.leads[0].symbol.chunk.name:
             found.neighbours = neighbours_of(self._resolver, found.leads[0].symbol)
 
@@ -101,20 +111,25 @@ class Explorer:
             self._connect(pair[:1], pair[1:], SCOPES_IN_AN_ISSUE)
             self._found.remarks.clear()
 
-    def _add_names(self, names: list[list[Symbol]]) -> None:
+    def _add_names(self, named: Names) -> None:
+        names = named.meant
+        self._found.remarks += named.remarks
         leads = [Lead(each, 1, is_named=True) for meant in names for each in meant]
         words = self._evidence.plan.text.split()
-        if 2 * len(names) >= len(words):
+        if named.is_list or 2 * len(names) >= len(words):
             self._found.prefer(leads)
         elif leads:  # in a sentence, what a name does may matter as much as the name
             ranked = {lead.symbol for lead in self._found.leads}
             sure = (e for meant in names for e in meant if e in ranked or len(meant) == 1)
             self._found.leads = merged([*self._found.leads, *(Lead(each, 0.5) for each in sure)])
             self._found.is_weak = False
-        for one, other in () if self._found.remarks else pairwise(names):  # or it was tried
+
+    def _connect_in_turn(self, names: list[list[Symbol]]) -> None:
+        self._found.are_rivals = False
+        for one, other in pairwise(names):
             self._connect(one, other, SCOPES_PER_PAIR // (len(names) - 1))
 
-    def _connect(self, one: Sequence[Symbol], other: Sequence[Symbol], most_scopes: int) -> bool:
+    def _connect(self, one: Sequence[Symbol], other: Sequence[Symbol], most_scopes: int) -> None:
         """Adds the shortest path between two names, whichever way it runs."""
         forward = find_paths(self._resolver, one, other, most_scopes)
         paths = forward.paths or find_paths(self._resolver, other, one, most_scopes).paths
@@ -122,7 +137,6 @@ class Explorer:
         if not paths:
             names = one[0].chunk.qualified, other[0].chunk.qualified
             self._found.remarks.append(no_path(*names, forward))
-        return bool(paths)
 
     def _follow(self, question: Question) -> bool:
         """Whether a flow was found that answers the question."""
@@ -154,7 +168,14 @@ class Explorer:
         return on_topic[:MOST_STARTS] or starts[:1]
 
     def _named(self, phrase: str) -> list[Symbol]:
-        return next(iter(named_in(phrase, self._evidence)), []) if phrase else []
+        return next(iter(named_in(phrase, self._evidence).meant), []) if phrase else []
+
+
+def _lost(frames: Sequence[WrittenFrame]) -> str:
+    path, line, function, _ = frames[0]
+    others = f", nor {count_of(len(frames) - 1, 'other frame')}" if len(frames) > 1 else ""
+    place = f"function {function}" if function else f"definition at line {line}"
+    return f"This version of {show_path(path)} has no {place}{others}."
 
 
 def _is_function(symbol: Symbol) -> bool:

@@ -9,6 +9,7 @@ from ..flows.model import Path
 from ..flows.text import LONGEST_CODE, path_lines
 from ..index.snapshot import File, Symbol
 from ..render.folders import under_folders
+from ..render.source import GAP, heading, numbered, runs
 from ..resolver.graph import Edge
 from ..resolver.outline import grouped
 from .excerpts import LONGEST_LINE, Excerpt
@@ -17,7 +18,6 @@ from .neighbours import Neighbours
 from .selection import Shown, select
 from .traces import Frame
 
-GAP = "…"
 PATH_SHARE = 0.6  # of the room, which call paths may take
 # The most rows of each list. They shrink in step with the room, from `FULL_ROOM` characters down.
 ROWS = {"frames": 8, "candidates": 6, "callers": 4, "callees": 4, "tests": 2}
@@ -29,16 +29,17 @@ LEAST_NAMED = 0.0001  # the odds below which a lead is not worth a line
 @dataclass(frozen=True)
 class Layout:
     paths: Sequence[Path]
+    path_text: Sequence[str]
     remarks: Sequence[str]
     shown: Sequence[Shown]
     frames: Sequence[Frame]  # those whose line is not shown
     candidates: Sequence[Symbol]
-    near: Neighbours | None  # all of them
-    rows: Mapping[str, int]
+    near: Neighbours | None
+    rows: Mapping[str, int]  # how many of the frames, and of each list of neighbours, are given
 
     def text(self) -> str:
         source = (line for each in self.shown for line in _source(each))
-        return "\n".join([*path_lines(self.paths), *self.remarks, *source, *self._lists()])
+        return "\n".join([*self.path_text, *self.remarks, *source, *self._lists()])
 
     def _lists(self) -> Iterator[str]:
         frames = self.frames[: self.rows["frames"]]
@@ -48,24 +49,30 @@ class Layout:
         if self.candidates:
             yield "also:"
             yield from _by_file((s.file, f"{s.lines} {s.chunk.qualified}") for s in self.candidates)
-        if near := self.near:
+        if (near := self.near) and self.rows["callers"]:
             name = near.symbol.chunk.name
             if near.callers is None:
                 yield f"{name} is too common a name to trace here: ask deps."
             yield from _edges(f"{name} is used by", near.callers or [], self.rows["callers"])
             yield from _edges(f"{name} calls", near.callees, self.rows["callees"])
             if tests := near.tests[: self.rows["tests"]]:
-                yield "nearest tests: " + " ".join(show_path(each.path) for each in tests)
+                title = _title("nearest tests", len(tests), len(near.tests))
+                yield " ".join([title, *(show_path(each.path) for each in tests)])
+        totals = {"frames": len(self.frames)}
+        if near:
+            totals |= {"callers": len(near.callers or ()), "callees": len(near.callees)}
+            totals |= {"tests": len(near.tests)}
+        if unlisted := [name for name in totals if totals[name] and not self.rows[name]]:
+            yield _left_out(", ".join(unlisted))
 
 
 def lay_out(findings: Findings, excerpts: Sequence[Excerpt], room: int) -> Layout:
     """`room` is in characters. The lists are measured first, and source gets what they leave."""
     rows = {name: min(most, most * room // FULL_ROOM) for name, most in ROWS.items()}
-    paths, remarks = list(findings.paths), list(findings.remarks)
-    while paths and sum(map(len, path_lines(paths))) > PATH_SHARE * room:
+    paths = list(findings.paths)
+    while sum(map(len, path_text := _path_text(paths, findings.are_rivals))) > PATH_SHARE * room:
         paths.pop()
-    if dropped := len(findings.paths) - len(paths):
-        remarks.append(f"[{count_of(dropped, 'call path')} left out: raise the token budget]")
+    named = [lead.symbol for lead in findings.leads if lead.is_named]
 
     def around(shown: Sequence[Shown]) -> Layout:
         lines = {(each.symbol.file, line) for each in shown for line in each.lines}
@@ -74,8 +81,14 @@ def lay_out(findings: Findings, excerpts: Sequence[Excerpt], room: int) -> Layou
         taken.update(scope.symbol for path in paths for scope in path.scopes if scope.symbol)
         likely = (lead.symbol for lead in findings.leads if lead.odds >= LEAST_NAMED)
         others = [s for s in likely if s not in taken and (s.file, s.chunk.line) not in lines]
-        near = findings.neighbours if rows["callers"] else None
-        return Layout(paths, remarks, shown, frames, others[: rows["candidates"]], near, rows)
+        unshown = [each for each in named if (each.file, each.chunk.line) not in lines]
+        counts = {"call path": len(findings.paths) - len(paths), "named definition": len(unshown)}
+        cut = ", ".join(count_of(count, noun) for noun, count in counts.items() if count)
+        remarks = [*findings.remarks, *([_left_out(cut)] if cut else [])]
+        candidates = others[: rows["candidates"]]
+        return Layout(
+            paths, path_text, remarks, shown, frames, candidates, findings.neighbours, rows
+        )
 
     left = room - len(around([]).text())
     if findings.is_weak:
@@ -83,24 +96,23 @@ def lay_out(findings: Findings, excerpts: Sequence[Excerpt], room: int) -> Layou
     return around(select(excerpts, left, findings.most_shown))
 
 
-def runs(numbers: Sequence[int]) -> list[tuple[int, int]]:
-    """The first and the last of each run of consecutive numbers."""
-    found: list[tuple[int, int]] = []
-    for number in numbers:
-        first = found.pop()[0] if found and found[-1][1] == number - 1 else number
-        found.append((first, number))
-    return found
+def _path_text(paths: Sequence[Path], are_rivals: bool) -> list[str]:
+    groups = [paths] if are_rivals else [[each] for each in paths]
+    return [line for group in groups for line in path_lines(group)]
+
+
+def _left_out(what: str) -> str:
+    return f"[{what} left out: raise the token budget]"
 
 
 def _source(shown: Shown) -> Iterator[str]:
-    symbol, following = shown.symbol, shown.symbol.chunk.first
-    yield f"{show_path(symbol.file.path)}:{symbol.lines} {symbol.chunk.qualified}".rstrip()
-    for number in shown.lines:
-        if number > following:
+    file, chunk = shown.symbol.file, shown.symbol.chunk
+    yield heading(file.path, shown.symbol.lines, chunk.qualified)
+    for run in runs(shown.lines):
+        if run[0] > chunk.first:
             yield GAP
-        yield f"{number} {shorten(symbol.file.lines[number - 1], LONGEST_LINE)}".rstrip()
-        following = number + 1
-    if following <= symbol.chunk.last:
+        yield from (numbered(n, shorten(file.lines[n - 1], LONGEST_LINE)) for n in run)
+    if max(shown.lines, default=0) < chunk.last:
         yield GAP
 
 
@@ -109,11 +121,11 @@ def _title(title: str, shown: int, total: int) -> str:
 
 
 def _frame(frame: Frame) -> str:
-    symbol, path = frame.symbol, show_path(frame.symbol.file.path)
+    symbol = frame.symbol
     if not frame.line:
-        return f"{path}:{symbol.lines} {symbol.chunk.qualified}"
+        return heading(symbol.file.path, symbol.lines, symbol.chunk.qualified)
     code = shorten(symbol.file.lines[frame.line - 1].strip(), LONGEST_CODE)
-    return f"{path}:{frame.line} {symbol.chunk.qualified}".rstrip() + f": {code}"
+    return f"{heading(symbol.file.path, str(frame.line), symbol.chunk.qualified)}: {code}"
 
 
 def _edges(title: str, edges: Sequence[Edge], most: int) -> Iterator[str]:

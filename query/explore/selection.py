@@ -40,7 +40,7 @@ def select(excerpts: Sequence[Excerpt], room: int, most: int) -> list[Shown]:
     room -= chosen[best].size
     for each in others:
         is_new = not any(_overlap(usual[each], other) for other in chosen.values())
-        if is_new and usual[each].size <= room and len(chosen) < most:
+        if is_new and usual[each].size <= room and (len(chosen) < most or each.lead.is_named):
             chosen[each] = usual[each]
             room -= usual[each].size
     for each, shown in chosen.items():  # spare room completes the best and the named functions

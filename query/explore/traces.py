@@ -4,8 +4,7 @@ A trace often comes from another version of the code. So a frame's line counts o
 the function that the frame names; otherwise that function is taken, with the line that it quotes.
 """
 
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from posixpath import basename
 from typing import NamedTuple
 
@@ -14,31 +13,10 @@ from ..deadline import check_deadline
 from ..index.snapshot import File, Symbol
 from ..resolver.outline import grouped
 from ..resolver.resolver import Resolver
+from ..retrieval.frames import WrittenFrame
 
 MOST_FRAMES = 200  # distinct ones
 MOST_NAMESAKES = 20  # files that are tried for one frame
-LONGEST_NAME = 500  # characters before a place, or above it, in which its function is looked for
-_PATH = r"(?<![\w./\\@+-])(?P<path>[\w./\\@+-]+\.[A-Za-z]\w*)"
-# Python, pytest and IPython print the innermost frame last, and quote its line below.
-_PYTHON = [
-    re.compile(form + r"(?=(?:[ \t\r]*\n(?P<quote>.*))?)", re.MULTILINE)
-    for form in (
-        r'File "(?P<path>[^"\n]{1,500})", line (?P<line>\d{1,7})(?:, in (?P<name>\S+))?',
-        r"^(?P<path>\S+\.py):(?P<line>\d{1,7}):(?: in (?P<name>\S+))?",
-    )
-]
-_IPYTHON = re.compile(
-    r"^(?:File )?(?P<path>\S+\.py)(?::\d+,)? in (?P<name>[\w.<>]+)(?:.*\n){1,12}?"
-    r"-+> *(?P<line>\d{1,7})(?P<quote>.*)",
-    re.MULTILINE,
-)
-_PLACE = re.compile(rf"{_PATH}(?::line |:|\()(?P<line>\d{{1,7}})")
-_NAME_AFTER = re.compile(r"\)?:in [`'](?:[\w ()]{1,40} )?(?P<name>[^'\s]{1,200})'")  # Ruby
-_NAME_BEFORE = re.compile(
-    r"\s*(?:at|#\d+) +(?:async |new )?(?P<name>[\w$.:<>/`|]+)(?: \[as \w+\])? ?\("
-)
-# Go and Rust name the function on the line above.
-_NAME_ABOVE = re.compile(r"\s*\d+: +(?:0x\w+ - )?(?P<rust>\S.*?)(?:::h\w{16})?$|(?P<go>\S+)\(.*\)$")
 
 
 class Frame(NamedTuple):
@@ -47,54 +25,31 @@ class Frame(NamedTuple):
     has_moved: bool = False
 
 
-class _Written(NamedTuple):
-    path: str
-    line: int
-    function: str = ""  # with whatever qualifies it
-    quote: str = ""
+class Trace(NamedTuple):
+    frames: Sequence[Frame] = ()  # those that lie in the repository, the innermost first
+    lost: Sequence[WrittenFrame] = ()  # their file is there, but not their function or line
 
 
-def find_frames(resolver: Resolver, text: str) -> list[Frame]:
-    """Those that lie in the repository, the innermost first."""
-    written = list(dict.fromkeys(_read(text)))[:MOST_FRAMES]
+def place_frames(resolver: Resolver, written: Sequence[WrittenFrame]) -> Trace:
     by_name = grouped(resolver.snapshot.paths, basename) if written else {}
-    frames = []
-    for each in written:
+    frames, lost = [], []
+    for each in [each for each in written if basename(each.path) in by_name][:MOST_FRAMES]:
         check_deadline()
-        paths = _likeliest(each, by_name.get(basename(each.path), []))
+        paths = _likeliest(each, by_name[basename(each.path)])
         if len(paths) > 1 and not each.function:
             continue  # nothing says which `index.js` it is
         files = filter(None, map(resolver.snapshot.file, paths[:MOST_NAMESAKES]))
-        found = list(filter(None, (_frame(resolver, each, file) for file in files)))
-        frames += sorted(found, key=lambda frame: frame.has_moved)[:1]
-    return list({frame[:2]: frame for frame in frames}.values())
+        if found := list(filter(None, (_frame(resolver, each, file) for file in files))):
+            frames.append(min(found, key=lambda frame: frame.has_moved))
+        elif paths:
+            lost.append(each._replace(path=paths[0]))
+    return Trace(list({frame[:2]: frame for frame in frames}.values()), lost)
 
 
-def _read(text: str) -> Iterator[_Written]:
-    quoting = [found for form in (*_PYTHON, _IPYTHON) for found in form.finditer(text)]
-    for found in sorted(quoting, key=lambda found: -found.start()):
-        path, quote = found["path"].replace("\\", "/"), (found["quote"] or "").strip()
-        yield _Written(path, int(found["line"]), found["name"] or "", quote)
-    taken = {found.end("path") for found in quoting}
-    for found in _PLACE.finditer(text):
-        if found.end("path") not in taken:
-            yield _Written(found["path"].replace("\\", "/"), int(found["line"]), _function(found))
-
-
-def _function(place: re.Match[str]) -> str:
-    text, start = place.string, place.start()
-    *_, above, before = ["", *text[max(0, start - LONGEST_NAME) : start].split("\n")]
-    if named := _NAME_AFTER.match(text, place.end()) or _NAME_BEFORE.match(before):
-        return named["name"]
-    is_alone = before[:1].isspace() and before.strip() in ("", "at")
-    named = _NAME_ABOVE.match(above.rstrip()) if is_alone else None
-    return named["rust"] or named["go"] if named else ""
-
-
-def _likeliest(frame: _Written, paths: list[str]) -> list[str]:
+def _likeliest(frame: WrittenFrame, paths: list[str]) -> list[str]:
     """Those with the longest common ending. A bare file name is placed by the frame's package."""
     parts = [each for each in frame.path.split("/") if each not in ("", ".", "..")]
-    package = set(re.findall(r"\w+", frame.function))
+    package = set(frame.names)
 
     def likeness(path: str) -> tuple[int, int, bool]:
         own = path.split("/")
@@ -108,11 +63,10 @@ def _likeliest(frame: _Written, paths: list[str]) -> list[str]:
     return [path for path in paths if best[0] and likeness(path) == best]
 
 
-def _frame(resolver: Resolver, written: _Written, file: File) -> Frame | None:
+def _frame(resolver: Resolver, written: WrittenFrame, file: File) -> Frame | None:
     outline = resolver.outline(file)
     around = outline.around(written.line)
-    # Compilers add to a name, as in `lambda$save$0` and `Save.func1`, so any of its words will do.
-    words = re.findall(r"[^\W\d]\w*", written.function)
+    words = written.names
     named = [s for s in outline.definitions if s.chunk.name in words and _is_function(s)]
     is_plain = bool(words) and written.function.isidentifier()
     if not named:

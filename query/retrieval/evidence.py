@@ -8,15 +8,16 @@ import numpy as np
 from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.artifacts.view import View
 from ...indexer.extract.terms import terms
+from ...indexer.languages.display import constructor_name
 from ..deadline import check_deadline
 from .catalog import Catalog
+from .frames import WrittenFrame
 from .lexical import PostingList, counts_at, field
 from .plan import Name, QueryPlan
 
 MOST_TERMS = 400  # a longer query keeps those that are worth most, and the answer says so
 MOST_PARTIAL_NAMES = 20  # of the names that contain the queried one, the shortest are kept
 SHORTEST_PART = 3  # characters
-CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize", "init")
 # Tests, examples and docs keep this much of their scores, so they cannot crowd out the source.
 # They read much like an issue, and would match it too well.
 SECONDARY_SHARE, SECONDARY_SHARE_FOR_ISSUE = 0.7, 0.4
@@ -76,7 +77,7 @@ class Evidence:
 
     def definitions(self, name: Name) -> np.ndarray:
         """The chunks that a name may mean: those in its owner, or else all of that name."""
-        owned = self._owned(name)
+        owned = self.owned(name)
         return owned if len(owned) else self._defining(name.simple)
 
     @cached_property
@@ -92,7 +93,7 @@ class Evidence:
         if "." in self.plan.text and self._files_called(self.plan.text):
             return  # `package.json` names no member called `json`
         for name in self.plan.names:
-            yield OWNED, self._owned(name)
+            yield OWNED, self.owned(name)
             yield EXACT, self._defining(name.simple)
             yield CONSTRUCTOR, self._constructors(self.definitions(name))
         wanted = self.plan.names[-1]
@@ -114,7 +115,7 @@ class Evidence:
         numbers = self.postings("symbol", name)[0]
         return numbers[self.allowed[numbers] & ~self.catalog.is_prose[numbers]]
 
-    def _owned(self, name: Name) -> np.ndarray:
+    def owned(self, name: Name) -> np.ndarray:
         """The definitions that lie in a type, or a path, of the owner's name."""
         numbers = self._defining(name.simple)
         if not (owner := terms(name.owner)):
@@ -125,25 +126,30 @@ class Evidence:
 
     def _constructors(self, types: np.ndarray) -> np.ndarray:
         """Constructors such as `__init__` rank as those do that bear their type's name."""
-        numbers = np.concatenate([self._defining(name) for name in CONSTRUCTORS])
+        languages = self.view.column("language")
+        names = {
+            constructor_name(languages[each]) for each in self.view.chunk_files[types].tolist()
+        }
+        numbers = np.concatenate([types[:0], *map(self._defining, names)])
         return numbers[np.isin(self.catalog.parents(numbers), types)]
 
     @cached_property
     def frames(self) -> list[int]:
         """The chunks that a stack trace points into, innermost first."""
         found = []
-        for (path, line), function in self.plan.places.items():
-            for number in self._files_called(path):
-                found += self._frame(number, line, function)
+        for frame in self.plan.frames:
+            for number in self._files_called(frame.path):
+                found += self._frame(number, frame)
         return list(dict.fromkeys(found))
 
-    def _frame(self, file: int, line: int, function: str) -> list[int]:
+    def _frame(self, file: int, frame: WrittenFrame) -> list[int]:
         """The innermost chunk at the line, unless the function that the frame names has moved."""
         start, stop = self.view.chunk_starts[file : file + 2]
-        first, last = self.catalog.first, self.catalog.last
+        first, last, line = self.catalog.first, self.catalog.last, frame.line
         around = start + np.flatnonzero((first[start:stop] <= line) & (line <= last[start:stop]))
-        named = self.postings("symbol", function)[0] if function else around
-        named = named[(start <= named) & (named < stop)]
+        lists = [self.postings("symbol", name)[0] for name in frame.names]
+        named = np.concatenate(lists) if lists else around
+        named = named[(start <= named) & (named < stop) & self.catalog.is_callable[named]]
         if len(named) and not np.isin(named, around).any():
             return [int(named[np.abs(first[named].astype(int) - line).argmin()])]
         return around[-1:].tolist()

@@ -30,7 +30,7 @@ class Packer:
     def __init__(
         self, evidence: Evidence, settings: Settings, view: ViewName, count: int | None, budget: int
     ) -> None:
-        """Without a `count` the answer is frugal: it leaves out poor results and repeats."""
+        """Without a `count`, poor results and repeats are left out."""
         self._view = view
         self._shown: set[int] = set()  # the chunks that earlier sketches have listed
         self.entries: list[PackedResult] = []
@@ -43,9 +43,9 @@ class Packer:
             if count:
                 self.entries.append(PackedResult(hit, snippets, tokens))
             elif place < LEAST_RESULTS or not is_poor or hit.parts.get("exact_name"):
-                self._add_frugally(hit, snippets, tokens)
+                self._add_if_new(hit, snippets, tokens)
 
-    def _add_frugally(self, hit: Hit, snippets: Snippets, tokens: int) -> None:
+    def _add_if_new(self, hit: Hit, snippets: Snippets, tokens: int) -> None:
         """Skip what an earlier result already shows, and spend less on each later sketch."""
         symbol = snippets.symbol
         earlier = _by_file(self.entries)[symbol.file]

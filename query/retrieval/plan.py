@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from ...indexer.extract.terms import split_identifier, stem, terms, words
 from ..arguments.syntax import SEPARATOR, name_parts
+from .frames import WrittenFrame, read_frames
 from .vocabulary import ACTIONS, ALIASES, ASKING, FILLERS, STOP_WORDS
 
 # A name wants its definition, a topic the files about it, and a task one function. An issue is a
@@ -38,16 +39,9 @@ _TROUBLE = re.compile(
     re.IGNORECASE,
 )
 _PATH = re.compile(r"(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]\w*)")
-# A frame of a stack trace, a compiler's message or a link: `a/b.py", line 7, in f`,
-# `at f (b.js:7)`, `B.cs:line 7`, `b.go#L7`.
-_PLACE = re.compile(
-    r"(?:(?<![\w$])(?P<before>[\w$]{1,80}) ?\()?"
-    rf"{_PATH.pattern}(?:\", line |:line |#L|[:(])(\d{{1,7}})"
-    r"(?:(?:, |:)in [`']?(?:\w+[#.])?(?P<after>\w+))?"
-)
 _FRAME = re.compile(
     r'\s*(?:File "|at \S.{0,300}\d\)?\s*$|from \S+:\d|#\d+ |\S+\.\w+:\d'
-    r"|Traceback \(|goroutine \d)"
+    r"|Traceback \(|goroutine \d|File \S+:\d|\S+\.py in |-+> *\d+ )"
 )
 
 
@@ -64,8 +58,7 @@ class QueryPlan(NamedTuple):
     label: list[str]  # the terms of its opening label, such as `parser` in `parser: accept tabs`
     title: list[str]  # the terms of an issue's first line
     names: list[Name]  # the identifiers in it
-    # Paths and lines, the likeliest cause of an error first, each with its frame's function or "".
-    places: dict[tuple[str, int], str]
+    frames: list[WrittenFrame]  # the likeliest cause of an error first
     paths: list[str]  # whatever in it may be the path of a file
 
     @property
@@ -78,20 +71,20 @@ def plan_query(text: str) -> QueryPlan:
     if names := _sign_names(text):
         # No chunk holds the name as a term, so only its definitions and its owner can match.
         weights = dict.fromkeys([names[0].simple, *terms(names[0].owner)], 1.0)
-        return QueryPlan(text, "name", weights, [], [], [], names, {}, [])
+        return QueryPlan(text, "name", weights, [], [], [], names, [], [])
     if lone := _LONE_NAME.fullmatch(text):
         # Signs such as `$` and `?` may or may not be stored with the name, so both forms are tried.
         names = [_name(lone[1])] if "-" in lone[1] else [_name(lone[1]), _name(lone[2])]
         weights = _with_aliases(dict.fromkeys(terms(text), 1.0))
         names = list(dict.fromkeys(names))
-        return QueryPlan(text, "name", weights, _parts(text), [], [], names, {}, [])
+        return QueryPlan(text, "name", weights, _parts(text), [], [], names, [], [])
     if _is_issue(text):
         return _plan_issue(text)
 
     rest = _TICKET.sub("", text).strip() or text
     label = found[0] if (found := _LABEL.match(rest)) else ""
     rest = rest[len(label) :]
-    verb, places = _opening_verb(rest), _places(text)
+    verb, frames = _opening_verb(rest), read_frames(text)
     kept = _without_stop_words(rest)
     # The label and the verb say where and what to do, not what the code there says.
     weights = dict.fromkeys(terms(" ".join([label, *kept])), MINOR_WEIGHT)
@@ -99,13 +92,13 @@ def plan_query(text: str) -> QueryPlan:
     weights |= dict.fromkeys(terms(" ".join(telling)), 1.0)
     return QueryPlan(
         text,
-        "task" if label or verb or places or _TROUBLE.search(text) else "topic",
+        "task" if label or verb or frames or _TROUBLE.search(text) else "topic",
         _with_aliases(weights),
         _parts(" ".join([label, *kept])),
         [term for term in terms(label) if term not in _ACTION_STEMS],
         [],
-        _names(text),
-        places,
+        names_in(text),
+        frames,
         _paths(text),
     )
 
@@ -128,7 +121,7 @@ def _plan_issue(text: str) -> QueryPlan:
         term: (1 + log(count)) * (TITLE_WEIGHT if term in title else 1)
         for term, count in counts.items()
     }
-    mentions = _names(text), _places(text), _paths(text)
+    mentions = names_in(text), read_frames(text), _paths(text)
     return QueryPlan(text, "issue", weights, _parts(first_line), [], title, *mentions)
 
 
@@ -176,7 +169,7 @@ def _sign_names(text: str) -> list[Name]:
     return [Name(form, found[1] or "") for form in (signs, f"({signs})", f"operator{signs}")]
 
 
-def _names(text: str) -> list[Name]:
+def names_in(text: str) -> list[Name]:
     """Words that are quoted as code, called, or spelt as no English word is."""
     found = [name for quoted in _QUOTED.findall(text) for name in _NAME.findall(quoted)]
     found += (
@@ -186,16 +179,6 @@ def _names(text: str) -> list[Name]:
     )
     signs = (name for quoted in _QUOTED.findall(text) for name in _sign_names(quoted))
     return list(dict.fromkeys([*map(_name, found), *signs]))
-
-
-def _places(text: str) -> dict[tuple[str, int], str]:
-    found = [
-        ((path.replace("\\", "/"), int(line)), after or before)
-        for before, path, line, after in _PLACE.findall(text)
-    ]
-    if '", line ' in text:  # Python alone prints the innermost frame last
-        found.reverse()
-    return dict(found)
 
 
 def _paths(text: str) -> list[str]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ...indexer.base.shorten import shorten
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
 from ..explore.excerpts import LONGEST_LINE, Excerpt
 from ..explore.findings import Explorer
-from ..explore.layout import Layout, lay_out, runs
+from ..explore.layout import Layout, lay_out
 from ..explore.selection import Shown
 from ..flows.text import CallPath, path_data
 from ..index.snapshot import Symbol
+from ..render.source import runs
 from ..resolver.graph import Edge
 from ..resolver.usages import Certainty
 from ..retrieval.filters import Filters
@@ -58,6 +59,8 @@ class ExploreData(TypedDict):
     tests: list[str]
     totalCallers: int | None  # none if they were not looked for
     totalCallees: int | None
+    totalFrames: NotRequired[int]  # these two only if their list was cut
+    totalTests: NotRequired[int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +88,7 @@ class Explore(Request[ExploreData]):
         def build(room: int) -> Draft[ExploreData]:
             layout = lay_out(findings, excerpts, room)
             data = _data(layout)
-            spans = [(s.symbol.file.path, *run) for s in layout.shown for run in runs(s.lines)]
+            spans = [(s.symbol.file.path, r[0], r[-1]) for s in layout.shown for r in runs(s.lines)]
             paths = [each["path"] for each in (*data["candidates"], *data["frames"])]
             all_notes = [*notes, *(layout.remarks if call.format == "json" else ())]
             return Draft(data, layout.text(), notes=all_notes, spans=spans, paths=paths)
@@ -95,13 +98,13 @@ class Explore(Request[ExploreData]):
 
 
 def _nothing(call: Call, reason: str) -> Draft[ExploreData]:
-    data = _data(Layout([], [], [], [], [], None, {}))
+    data = _data(Layout([], [], [], [], [], [], None, {}))
     return Draft(data, reason, found=False, notes=[reason] if call.format == "json" else [])
 
 
 def _data(layout: Layout) -> ExploreData:
     near, rows = layout.near, layout.rows
-    return {
+    data: ExploreData = {
         "definitions": list(map(_definition, layout.shown)),
         "paths": list(map(path_data, layout.paths)),
         "frames": [
@@ -115,6 +118,11 @@ def _data(layout: Layout) -> ExploreData:
         "totalCallers": len(near.callers) if near and near.callers is not None else None,
         "totalCallees": len(near.callees) if near else None,
     }
+    if len(data["frames"]) < len(layout.frames):
+        data["totalFrames"] = len(layout.frames)
+    if near and len(data["tests"]) < len(near.tests):
+        data["totalTests"] = len(near.tests)
+    return data
 
 
 def _neighbours(edges: Sequence[Edge]) -> list[Neighbour]:
@@ -136,7 +144,8 @@ def _place(symbol: Symbol) -> Place:
 
 def _definition(shown: Shown) -> Definition:
     parts: list[Part] = []
-    for first, last in runs(shown.lines):
+    for run in runs(shown.lines):
+        first, last = run[0], run[-1]
         lines = (shorten(each, LONGEST_LINE) for each in shown.symbol.file.lines[first - 1 : last])
         parts.append({"lines": f"{first}-{last}", "source": "\n".join(lines)})
     return {**_place(shown.symbol), "parts": parts}

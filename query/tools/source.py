@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import NotRequired, TypedDict
 
 from ...indexer.base.wording import count_of, show_path
@@ -21,6 +20,7 @@ from ..arguments.syntax import CHUNK_ID, PATH_AND_LINES
 from ..browse.passages import Passage, Row, Wanted, at_lines, in_order
 from ..deadline import check_deadline
 from ..index.snapshot import Symbol
+from ..render.source import GAP, heading, numbered, runs
 from ..structure.resources import are_variants
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 from .listing import check_context
@@ -31,7 +31,6 @@ MOST_CANDIDATES = 3  # for an ambiguous name among several
 LEAD = 20  # characters shown before a definition, on a line that must be cut
 SHORTEST_CUT = 80
 CUT = "the line is too long for the budget, and is cut at …"
-GAP = "…"
 UNSHOWN = "unknown or ambiguous, so ask for it alone"
 
 
@@ -194,8 +193,8 @@ class Source(PagedRequest[SourceData]):
         chunks, text, spans = [], [], []
         for passage, numbers in shown.items():
             file, about_it = passage.symbol.file, _describe_passage(passage)
-            text.append(f"{show_path(file.path)}:{about_it['lines']} {about_it['symbol']}".rstrip())
-            for place, run in enumerate(_runs(numbers)):
+            text.append(heading(file.path, about_it["lines"], about_it["symbol"]))
+            for place, run in enumerate(runs(numbers)):
                 if place or run[0] > passage.first:
                     text.append(GAP)
                 parts: dict[str, list[str]] = {"source": []}
@@ -207,7 +206,7 @@ class Source(PagedRequest[SourceData]):
                         ending = "…" if cut.stop < len(line) else ""
                         line = ("…" if cut.start else "") + line[cut] + ending
                     parts.setdefault(part, []).append(line)
-                    text.append(f"{number} {line}".rstrip())
+                    text.append(numbered(number, line))
                 texts = {key: "\n".join(each) for key, each in parts.items()}
                 chunks.append(about_it | {"firstLine": run[0]} | texts)
                 spans.append((file.path, run[0], run[-1]))
@@ -247,12 +246,6 @@ def _describe_passage(passage: Passage) -> Described:
         if not Passage.of(passage.symbol).holds(passage.first, passage.last):
             about_it["symbol"] = ""
     return about_it
-
-
-def _runs(numbers: Sequence[int]) -> list[list[int]]:
-    """The numbers in order, split wherever some are left out."""
-    groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
-    return [[number for _, number in run] for _, run in groups]
 
 
 def _why_none(call: Call, argument: str) -> str:

@@ -1,1 +1,2 @@
 COMMENT_MARK = "# "
+CONSTRUCTOR = "initialize"

@@ -1,0 +1,1 @@
+CONSTRUCTOR = "init"
