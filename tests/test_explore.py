@@ -200,3 +200,18 @@ def test_tests_that_are_not_listed_are_counted(shop):
     shop.commit({f"tests/test_{n}.py": test for n in range(3)})
     answer = shop.ask(Explore(query="value_added_tax"))
     assert "nearest tests (2 of 3):" in answer.content and answer.data["totalTests"] == 3
+
+
+def test_only_the_first_missing_path_is_explained(shop):
+    shop.commit(
+        {"a.py": "".join(f"def {name}():\n    pass\n" for name in ("north", "south", "east"))}
+    )
+    text = shop.ask(Explore(query="north south east")).content
+    assert text.count("Not followed") == 1 and "Nor from south to east." in text
+
+
+def test_a_phrase_of_much_defined_words_is_no_list_of_names(shop):
+    job = "class Job{}:\n    def get(self):\n        pass\n    def price(self):\n        pass\n"
+    shop.commit({"jobs.py": "".join(map(job.format, range(6)))})
+    assert "many definitions" not in shop.ask(Explore(query="get price")).content
+    assert "price has many definitions" in shop.ask(Explore(query="price")).content

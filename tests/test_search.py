@@ -359,3 +359,22 @@ def test_ties_go_by_path_however_the_index_was_built(shop):
     assert [each["path"] for each in found] == ["a.py", "b.py", "c.py"]
     assert shop.run("build", "--full").returncode == 0
     assert results(shop, "gift wrap", explain=True) == found
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "constructor"),
+    [
+        ("till.rb", "class Till\n  def initialize\n    open\n  end\nend\n", "initialize"),
+        ("Till.swift", "class Till {\n  init() {\n    open()\n  }\n}\n", "init"),
+        (
+            "till.ts",
+            "class Till {\n  init() {}\n  constructor() {\n    open();\n  }\n}\n",
+            "constructor",
+        ),
+    ],
+)
+def test_a_types_constructor_has_its_languages_name(repo, path, text, constructor):
+    repo.commit({".scrooge.toml": "vectors = false\n", path: text})
+    results = repo.ask(Search(query="Till", max_results=3, explain=True)).data["results"]
+    named = [each["symbolName"] for each in results if "exact_name" in each["signals"]]
+    assert named == ["Till", constructor]

@@ -62,6 +62,7 @@ class Explorer:
         self._settings, self._resolver = snapshot.settings, Resolver(snapshot)
         self._evidence, self._search = evidence, search
         self._is_issue = evidence.plan.shape == "issue"
+        self._has_missed_a_path = False
         most_shown = MOST_SHOWN if self._is_issue else SHOWN_FOR_A_QUESTION
         self._found = Findings(*ranked_leads(evidence, snapshot.settings), most_shown)
 
@@ -116,7 +117,7 @@ class Explorer:
         self._found.remarks += named.remarks
         leads = [Lead(each, 1, is_named=True) for meant in names for each in meant]
         words = self._evidence.plan.text.split()
-        if named.is_list or 2 * len(names) >= len(words):
+        if 2 * len(names) >= len(words):
             self._found.prefer(leads)
         elif leads:  # in a sentence, what a name does may matter as much as the name
             ranked = {lead.symbol for lead in self._found.leads}
@@ -134,9 +135,15 @@ class Explorer:
         forward = find_paths(self._resolver, one, other, most_scopes)
         paths = forward.paths or find_paths(self._resolver, other, one, most_scopes).paths
         self._found.paths += paths[:1]
-        if not paths:
-            names = one[0].chunk.qualified, other[0].chunk.qualified
-            self._found.remarks.append(no_path(*names, forward))
+        if paths:
+            return
+        start, end = one[0].chunk.qualified, other[0].chunk.qualified
+        remark = no_path(start, end, forward)
+        if self._has_missed_a_path:  # what is not followed was said then
+            extent = "" if forward.is_exhausted else ", in a search that was cut short"
+            remark = f"Nor from {start} to {end}{extent}."
+        self._found.remarks.append(remark)
+        self._has_missed_a_path = True
 
     def _follow(self, question: Question) -> bool:
         """Whether a flow was found that answers the question."""

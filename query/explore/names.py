@@ -18,7 +18,6 @@ _BETWEEN_NAMES = re.compile(r"[\s,]+(?:(?:and|to|->|=>|→)\s+)?")
 
 class Names(NamedTuple):
     meant: list[list[Symbol]]  # for each name, in the order of the text, what it may mean
-    is_list: bool  # the text is nothing but names
     remarks: list[str]  # on the names of a list that are not in `meant` as they were written
 
 
@@ -42,7 +41,9 @@ def named_in(text: str, evidence: Evidence) -> Names:
         elif meant and meant not in found:
             found.append(meant)
         remarks += _mismatch(name, evidence)
-    return Names(found, is_list, remarks if is_list else [])
+    # Each word of `get user name` may be defined many times over, and yet it is only a phrase.
+    is_phrase = not written and len(words) > max(1, 2 * len(found))
+    return Names(found, remarks if is_list and not is_phrase else [])
 
 
 def _mismatch(name: Name, evidence: Evidence) -> list[str]:
