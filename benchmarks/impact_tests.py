@@ -87,6 +87,24 @@ def score(project: Path, sample: list[Function], show_misses: bool) -> float:
     return hits / len(sample)
 
 
+def score_all(project: Path, sample: list[Function]) -> None:
+    """For `--tests`, which should leave out no file that runs the function."""
+    whole = found = 0
+    sizes = []
+    with Scrooge(project) as scrooge:
+        for function in sample:
+            request = Impact(symbol=function.place, tests=True, token_budget=50_000, format="json")
+            listed = scrooge.ask(request, Settings(vectors=False)).data["tests"]
+            whole += function.tests.issubset(listed)
+            found += len(function.tests.intersection(listed))
+            sizes.append(len(listed))
+    print(
+        f"{project.name}: --tests lists every file that runs it for {whole} of {len(sample)}, and"
+        f" {found / sum(len(each.tests) for each in sample):.0%} of those files in all;"
+        f" median {median(sizes):g} files listed"
+    )
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
     parser.add_argument("python")
@@ -94,6 +112,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--sample", type=int, default=100, help="functions of each project")
     parser.add_argument("--misses", action="store_true", help="list them")
+    parser.add_argument("--all", action="store_true", help="also score the list of --tests")
     options = parser.parse_args()
     shares = []
     for project in map(Path.resolve, options.projects):
@@ -101,6 +120,8 @@ def main() -> int:
         sample = random.Random(options.seed).sample(functions, min(options.sample, len(functions)))
         print(f"{project.name}: tests run {len(functions)} functions")
         shares.append(score(project, sample, options.misses))
+        if options.all:
+            score_all(project, sample)
     return int(min(shares) < TARGET)
 
 

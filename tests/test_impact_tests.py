@@ -132,15 +132,31 @@ def test_the_nearest_come_first_and_depth_widens_the_list(repo):
     assert repo.ask(Impact(symbol="f0", depth=4)).data["tests"] == [*near, "tests/test_far.py"]
 
 
-def test_many_indirect_tests_are_counted_and_direct_ones_are_all_listed(repo):
+def test_a_review_lists_the_nearest_and_the_command_lists_all(repo):
     test = "from lib import outer\ndef test_it(): outer()\n"
     files = {f"tests/test_{n}.py": test for n in range(40)}
     repo.commit({"lib.py": "def inner(): ...\ndef outer(): inner()\n", **files})
     answer = repo.ask(Impact(symbol="inner"))
     assert len(answer.data["tests"]) == 4
-    assert "4 test files (36 more at a greater depth)" in answer.content
-    done = repo.run("impact", "outer", "--tests", "--tokens", 100)
+    assert "4 test files (the nearest; --tests lists all)" in answer.content
+    done = repo.run("impact", "inner", "--tests", "--tokens", 100)
     assert sorted(done.stdout.split()) == sorted(files)
+
+
+def test_all_tests_are_listed_however_long_the_chain_of_calls(repo):
+    lib = "def f0(): ...\n" + "".join(f"def f{n + 1}(): f{n}()\n" for n in range(120))
+    tests = {f"test_{n}.py": f"from lib import f{n}\ndef test_it(): f{n}()\n" for n in (0, 120)}
+    repo.commit({"lib.py": lib, "test_other.py": "def test_it(): ...\n", **tests})
+    assert repo.ask(Impact(symbol="f0", tests=True)).data["tests"] == list(tests)
+    assert "1 test file (the nearest; --tests lists all)" in repo.ask(Impact(symbol="f0")).content
+
+
+def test_of_equally_distant_tests_those_with_the_rare_words_of_the_change_lead(repo):
+    test = "from lib import run\ndef test_it(): run(value=1)\n"
+    files = {f"test_{n}.py": test for n in "abcdef"}
+    lib = "def envvar_value(envvar): return envvar\ndef run(**given): envvar_value(given)\n"
+    repo.commit({"lib.py": lib, **files, "test_z.py": test.replace("value", "envvar")})
+    assert repo.ask(Impact(symbol="envvar_value")).data["tests"][0] == "test_z.py"
 
 
 def test_each_change_keeps_its_nearest_test(repo):
@@ -171,13 +187,13 @@ def test_the_command_prints_paths_that_pytest_can_run_from_here(repo):
     repo.commit(CHAIN)
     repo.write({"lib/chain.py": CHAIN["lib/chain.py"].replace("...", "pass")})
     done = repo.run("impact", "--tests", cwd=repo.root / "lib")
-    assert done.stdout == "".join(f"../tests/test_{name}.py\n" for name in "zyx")
+    assert done.stdout == "".join(f"../tests/test_{name}.py\n" for name in [*"zyx", "far"])
     assert "reindexed" in done.stderr
     command = [sys.executable, "-m", "pytest", "-o", f"pythonpath={repo.root}"]
     ran = subprocess.run(
         [*command, *done.stdout.split()], cwd=repo.root / "lib", capture_output=True, text=True
     )
-    assert "3 passed" in ran.stdout
+    assert "4 passed" in ran.stdout
 
 
 @pytest.mark.parametrize(

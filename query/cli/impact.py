@@ -18,7 +18,7 @@ from .progress import progress_bars
 @click.argument("base", required=False)
 @click.option("--symbol", help="Start from this symbol, not from the changes.")
 @click.option("--depth", type=int, default=2, help="Steps to follow, 1 to 10.  [default: 2]")
-@click.option("--tests", is_flag=True, help="Print only the test files, nearest first.")
+@click.option("--tests", is_flag=True, help="Print just the paths of all its tests, nearest first.")
 @paged
 @reading
 @example(

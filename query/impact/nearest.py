@@ -2,17 +2,19 @@
 
 A search walks from the code to its users, and on to theirs. Each step multiplies a weight, which
 starts at 1, by how much that kind of step can be trusted. The heaviest path is always taken next.
+A review stops once the paths are much lighter than the best; a complete search goes on to the end.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count
-from math import log
+from math import inf, log
 from posixpath import basename, dirname
+from sys import float_info
 
-from ...indexer.extract.terms import terms
+from ...indexer.extract.terms import split_identifier, stem, terms
 from ...indexer.languages import CALLABLE_KINDS, family_of, is_code
 from ...indexer.source.roles import is_example, tested_name, title_path
 from ..deadline import check_deadline
@@ -35,12 +37,17 @@ IMPLICIT = 0.5  # from a method that the language or a framework calls, to its t
 MEMBER = 0.05  # from any other member to its type
 NAMED_AFTER = 0.3  # a test file that has the name of the changed file or class
 IN_A_STRING = 0.2  # a test that spells the name out, as to patch it
+SAME_WORDS = 1.5  # at most, for a test file that speaks of what the changed definition does
+TELLING = 0.25  # the share of that which lists a file although no path has led to it
 
 DIRECT = 0.7  # a file with so much weight is always listed
 FILES_PER_DEPTH = 2  # of the others, apart from the nearest one to each change
 LEAST_WEIGHT = 0.002
 STEPS_PER_CHANGE = 80
 MAX_STEPS = 400  # names whose users are looked up, besides the changed ones
+# A complete search follows any number of calls, unless the doubts along them leave less than this.
+LEAST_TRUST = 0.01
+MAX_STEPS_IF_COMPLETE = 2000
 
 Step = tuple[Edge, float]
 Scores = dict[File, float]
@@ -49,11 +56,13 @@ Scores = dict[File, float]
 class NearestTests:
     """Each `add` is for one change, so that a well-tested one crowds out no other's test."""
 
-    def __init__(self, resolver: Resolver, suite: Suite, depth: int) -> None:
+    def __init__(self, resolver: Resolver, suite: Suite, depth: int, is_complete: bool) -> None:
         self._resolver, self._suite, self._depth = resolver, suite, depth
         self._share = CALLER ** (2 * depth)  # of the best file's score, which another must have
         self._steps: dict[tuple[Symbol, ...], list[Step]] = {}
-        self._steps_left = MAX_STEPS
+        self._is_complete = is_complete
+        self._steps_left = self.max_steps = MAX_STEPS_IF_COMPLETE if is_complete else MAX_STEPS
+        self._has_stopped_early = False
         self._scores: Scores = defaultdict(float)  # summed over the changes
         self._sure: set[File] = set()  # direct, or the nearest to some change
         self._near: set[File] = set()
@@ -64,14 +73,16 @@ class NearestTests:
         def order(file: File) -> tuple[bool, float, str]:
             return file not in self.edited, -self._scores.get(file, 0), file.path
 
+        if self._is_complete:
+            return sorted(self.edited | self._scores.keys(), key=order)
         listed = self.edited | self._sure
         others = sorted(self._near - listed, key=order)
         return sorted([*listed, *others[: FILES_PER_DEPTH * self._depth - 1]], key=order)
 
     @property
-    def farther(self) -> int:
-        """How many more files were met, and found too far away to list."""
-        return len(self._scores.keys() - set(self.ranked()))
+    def is_partial(self) -> bool:
+        """Whether a complete search may list more."""
+        return self._has_stopped_early or not self._scores.keys() <= set(self.ranked())
 
     def add_symbols(self, symbols: Sequence[Symbol], is_new: bool = False) -> None:
         """A matching name in old code says nothing of a symbol that is new."""
@@ -113,10 +124,11 @@ class NearestTests:
 
     def _search(self, first: Iterable[Step], origins: Sequence[Symbol] = ()) -> Scores:
         hits: dict[File, dict[object, float]] = defaultdict(dict)  # by file, then by case
-        waiting: list[tuple[float, int, Symbol]] = []
+        # A path's weight, and what that would be if its length did not count. Both are negated.
+        waiting: list[tuple[tuple[float, float], int, Symbol]] = []
         done, ticket, best = set(origins), count(), 0.0
 
-        def take(steps: Iterable[Step], weight: float) -> None:
+        def take(steps: Iterable[Step], weight: float, trusted: float) -> None:
             nonlocal best
             for edge, trust in steps:
                 check_deadline()
@@ -128,21 +140,22 @@ class NearestTests:
                     for file in self._suite.running(edge.file, edge.line):
                         hits[file][key] = max(here, hits[file].get(key, 0))
                         best = max(best, here)
-                if edge.symbol and not case:
+                if edge.symbol and not case and trusted * trust >= LEAST_TRUST:
                     onward = reach * (HELPER if is_test else CALLER)
-                    heappush(waiting, (-onward, next(ticket), edge.symbol))
+                    heappush(waiting, ((-onward, -trusted * trust), next(ticket), edge.symbol))
 
-        take(first, 1)
-        most = len(done) + STEPS_PER_CHANGE
+        take(first, 1, 1)
+        most = inf if self._is_complete else len(done) + STEPS_PER_CHANGE
         while waiting and len(done) < most:
-            weight, tier = -waiting[0][0], []
-            if weight < max(LEAST_WEIGHT, best * self._share):
+            path, tier = waiting[0][0], []
+            if not self._is_complete and -path[0] < max(LEAST_WEIGHT, best * self._share):
                 break
-            while waiting and -waiting[0][0] == weight and len(done) < most:
+            while waiting and waiting[0][0] == path and len(done) < most:
                 if (symbol := heappop(waiting)[2]) not in done:
                     done.add(symbol)
                     tier.append(symbol)
-            take(self._steps_beyond(tier), weight)
+            take(self._steps_beyond(tier), max(-path[0], float_info.min), -path[1])
+        self._has_stopped_early |= any(symbol not in done for *_, symbol in waiting)
         return {file: _combined(list(cases.values())) for file, cases in hits.items()}
 
     def _steps_beyond(self, tier: Sequence[Symbol]) -> Iterator[Step]:
@@ -200,9 +213,37 @@ class NearestTests:
         if best < DIRECT and self._is_distinctive(symbol):
             for file in self._spelling(chunk.name):
                 hints[file] += IN_A_STRING
+        if best < DIRECT:
+            for file, likeness in self._with_words_of(symbol).items():
+                if file in scores or likeness >= TELLING:
+                    hints[file] += SAME_WORDS * likeness
         for file, hint in hints.items():
             if self._resolver.reaches.sees(file, symbol.file.path):
                 scores[file] = scores.get(file, 0) * (1 + hint) + hint * min(1, max(best, 0.1))
+
+    def _with_words_of(self, symbol: Symbol) -> Scores:
+        """From 0 to 1: how much each test file has of the words in a definition's name.
+
+        A word counts by how often the definition repeats it, and by how few test files have it.
+        """
+        snapshot, tests = self._resolver.snapshot, self._test_files
+        said = Counter(terms("\n".join(symbol.source)))
+        words = {word: said[word] for word in map(stem, split_identifier(symbol.chunk.name))}
+        found: Scores = defaultdict(float)
+        for word, repeats in words.items():
+            holders = snapshot.chunk_files[snapshot.postings("body", word)[0]].tolist()
+            chunks = Counter(number for number in holders if number in tests)
+            if not repeats or not 0 < len(chunks) < len(tests):
+                continue
+            weight = repeats / sum(words.values()) * (1 - log(len(chunks), len(tests)))
+            for number, times in chunks.items():
+                found[tests[number]] += weight * times / (times + 3)
+        return {file: each for file, each in found.items() if self._suite.is_collected(file)}
+
+    @cached_property
+    def _test_files(self) -> dict[int, File]:
+        files = self._resolver.snapshot.files
+        return {each.number: each for each in files if "test" in each.tags and is_code(each.language)}
 
     def _is_distinctive(self, symbol: Symbol) -> bool:
         name = symbol.chunk.name
@@ -219,7 +260,7 @@ class NearestTests:
 
     @cached_property
     def _by_subject(self) -> dict[tuple[str, str], list[File]]:
-        tests = (each for each in self._resolver.snapshot.files if "test" in each.tags)
+        tests = self._test_files.values()
         return grouped(tests, lambda f: (_plain(tested_name(f.path)), family_of(f.language)))
 
     def _spelling(self, name: str) -> list[File]:

@@ -15,7 +15,7 @@ from ..resolver.mentions import Occurrence, mentions, occurrences
 from ..resolver.resolver import Resolver
 from .breakage import Breakage, broken_by, inherited, namesakes, taken_over
 from .changes import KINDS, DefinitionChange, changes_in
-from .nearest import MAX_STEPS, NearestTests
+from .nearest import NearestTests
 from .rewiring import rewired
 from .spread import AFFECTED, MAX_FOLLOWED, Spread, implicit_owner
 from .suite import Suite, is_test_code
@@ -30,7 +30,7 @@ class Review:
         self._new, self._depth, self._only_tests = resolver, depth, only_tests
         self.suite = Suite(resolver)
         self.spread = Spread(resolver, self.suite)
-        self.tests = NearestTests(resolver, self.suite, depth)
+        self.tests = NearestTests(resolver, self.suite, depth, is_complete=only_tests)
         self.names: list[str] = []  # what one would have to search for instead
         self.changes: list[DefinitionChange] = []
         self.broken: list[Breakage] = []
@@ -81,7 +81,7 @@ class Review:
         if self.spread.is_cut_short:
             yield f"only {MAX_FOLLOWED} affected symbols were followed further"
         if self.tests.is_cut_short:
-            yield f"the search for indirect tests stopped after {MAX_STEPS} names"
+            yield f"the search for indirect tests stopped after {self.tests.max_steps:,} names"
 
     def _may_mean_another(self, suspect: Breakage) -> bool:
         """An untraced use of a name that other definitions still have is no sign of a fault."""

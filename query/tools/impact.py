@@ -43,7 +43,7 @@ class Impact(PagedRequest[Blast]):
     symbol: str | None = None
     base: str | None = about("default HEAD")
     depth: int = 2
-    tests: bool = about("only test files", False)
+    tests: bool = about("all test files", False)
 
     def run(self, call: Call) -> Draft[Blast]:
         if not 1 <= self.depth <= MAX_DEPTH:
@@ -102,15 +102,13 @@ class Impact(PagedRequest[Blast]):
         parts.append(f"{count('affected'):,} affected{where}")
         parts += [count_of(count("mentions"), "mention")] if count("mentions") else []
         parts.append(count_of(count("tests"), "test file"))
-        farther = f" ({_farther(review)})" if review.tests.farther else ""
+        farther = " (the nearest; --tests lists all)" if review.tests.is_partial else ""
         return ", ".join(parts) + farther + (" so far" if unfinished() else "")
 
     def _only_tests(
         self, call: Call, review: Review, failure: str, baseline: int | None
     ) -> Draft[Blast]:
         rows = test_rows(review)
-        if review.tests.farther:
-            call.notes.append(f"test files: {_farther(review)}")
         empty = failure or "No test file was traced to it; tests may still run it indirectly."
 
         def draft(page: Page[Row]) -> Draft[Blast]:
@@ -129,10 +127,6 @@ def _of_symbol(call: Call, review: Review, resolver: Resolver, symbol: str) -> t
         return f"{symbol} ({len(symbols)} definitions)", True
     first = symbols[0]
     return f"{first.chunk.qualified} {show_path(first.file.path)}:{first.lines}", True
-
-
-def _farther(review: Review) -> str:
-    return f"{review.tests.farther:,} more at a greater depth"
 
 
 def _symbol_in_place_of(call: Call, base: str) -> str | None:
