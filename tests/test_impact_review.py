@@ -198,3 +198,33 @@ def test_a_property_has_overrides_too(repo):
     assert [
         each["symbol"] for each in repo.ask(Impact(symbol="A.n", rev="HEAD")).data["affected"]
     ] == ["B.n"]
+
+
+def test_a_type_does_not_stand_in_for_the_renamed_property_of_its_name(repo):
+    files = {
+        "Layout.cs": "class Layout {\n  public Layout() {}\n  public void Render() {}\n}\n",
+        "Entry.cs": "class Entry {\n  public Layout Layout { get; }\n"
+        "  void Show() { Layout.Render(); }\n  object Copy() { return Wrap(Layout); }\n"
+        "  Layout Fresh() { return new Layout(); }\n}\n",
+        "Use.cs": "class Use {\n  void Run() { Library.Filter(e => e.Layout); }\n}\n",
+    }
+    answer = review(repo, files, ("Entry.cs", "Layout {", "Form {"))
+    assert {each["symbol"]: each["certainty"] for each in answer.data["broken"]} == {
+        "Entry.Show": "resolved",
+        "Entry.Copy": "resolved",
+        "Use.Run": "possible",
+    }
+    assert "Form (was Layout)" in answer.content and "signature changed" not in answer.content
+
+
+def test_a_renamed_constructor_property_breaks_each_call_once(repo):
+    files = {
+        "Task.kt": "class Task(\n  val id: Int,\n  val done: Boolean,\n)\n",
+        "Use.kt": "fun a() = Task(1, done = true)\nfun b() = Task(\n  1,\n  done = true,\n)\n",
+    }
+    answer = review(repo, files, ("Task.kt", "done", "over"))
+    assert [(each["problem"], each["line"]) for each in answer.data["broken"]] == [
+        ("use", 1),
+        ("use", 4),
+    ]
+    assert ": 2 broken" in answer.content

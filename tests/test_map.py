@@ -256,3 +256,53 @@ def test_a_map_spends_its_tokens_on_what_sets_a_definition_apart(repo):
     assert "type Wide struct — a type." in content and "M23, +6" in content
     assert "toString" not in content and "Preview" not in content
     assert all(each in repo.ask(Map(level="files")).content for each in ("toString", "M29"))
+
+
+def test_entry_points_are_named_in_any_language(repo):
+    starts = {
+        "src/main.rs": "fn main() {}\n",
+        "cmd/serve.go": "package main\nfunc main() {}\n",
+        "App.java": "class App { public static void main(String[] a) {} }\n",
+        "shop/cli.py": "def run(): ...\n",
+        "ios/Shop.swift": "@main\nstruct Shop {}\n",
+        "app/Home.kt": "class Home\n",
+    }
+    others = {
+        "pyproject.toml": '[project.scripts]\nshop = "shop.cli:run"\n',
+        "app/AndroidManifest.xml": '<manifest><activity android:name=".Home">'
+        '<category android:name="android.intent.category.LAUNCHER"/></activity></manifest>',
+        "shop/command.py": "class Command:\n    def main(self): ...\n",
+        "examples/demo.go": "package main\nfunc main() {}\n",
+    }
+    repo.commit(starts | others | NO_VECTORS)
+    line = repo.ask(Map()).content.partition("entry points: ")[2].splitlines()[0]
+    assert set(line.split(", ")) == starts.keys()
+
+
+def test_code_for_tests_and_benchmarks_gives_way(repo):
+    files = {
+        "src/lib.rs": "mod cart;\n#[cfg(test)]\nmod fakes;\n",
+        "src/cart.rs": "pub struct Cart;\n",
+        "src/fakes.rs": "pub struct FakeTill;\n",
+        "internal/testutil/a.go": "package testutil\ntype FakeClock struct{}\n",
+        "benchsuite/run.py": "class Stopwatch: ...\n",
+    }
+    repo.commit(files | NO_VECTORS)
+    content = repo.ask(Map()).content
+    assert "Cart" in content and "Fake" not in content and "Stopwatch" not in content
+    assert "Stopwatch" in repo.ask(Map(module="benchsuite")).content
+
+
+def test_a_folder_that_is_also_a_module_has_the_modules_inside_it(repo):
+    files = {
+        "settings.gradle": "include ':shop', ':shop:cart'\n",
+        "shop/build.gradle": "",
+        "shop/Shop.kt": "class Shop\n",
+        "shop/cart/build.gradle": "",
+        "shop/cart/Cart.kt": "class Cart\n",
+    }
+    repo.commit(files | NO_VECTORS)
+    assert "class Cart" in repo.ask(Map(module="shop")).content
+    alone = repo.ask(Map(module=":shop"))
+    assert "class Cart" not in alone.content
+    assert "other modules in its folder have 2 files; give shop/" in alone.notes

@@ -155,8 +155,16 @@ def _by_name(definitions: Definitions, text: str, within: File | None = None) ->
         return found
     wanted = ".".join([*owners, name])
     if owned := [each for each in found if f".{each.chunk.qualified}".endswith(f".{wanted}")]:
-        return owned
+        return _spelled(owned, text) or owned
     return [each for each in found if _lies_in(each, owners)]
+
+
+def _spelled(symbols: list[Symbol], text: str) -> list[Symbol]:
+    """Type arguments tell apart extensions such as `List<Row>.save` and `List<Cell>.save`."""
+    written = "".join(text.strip("`").removesuffix("()").split())
+    if "<" not in written:
+        return []
+    return [each for each in symbols if f"{written}(" in "".join(each.chunk.signature.split())]
 
 
 def _lies_in(symbol: Symbol, owners: list[str]) -> bool:

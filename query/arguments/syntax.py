@@ -8,11 +8,15 @@ CHUNK_ID = re.compile(r"(.+):(\d{1,9})-(\d{1,9}):([0-9a-f]+)", re.DOTALL)
 PATH_AND_LINES = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.DOTALL)
 # The colon of a Windows drive is followed by a slash, and does not end the path.
 PATH_AND_NAME = re.compile(r"(.*?[^:]):{1,2}(?![\\/])([^:].*)", re.DOTALL)
+# Innermost type arguments. The signs in the name of a C++ operator are none.
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?<!\boperator)(?:::)?<(?:->|[^<>])+>")
+_AFTER_A_TYPE = re.compile(r"(?<=\w)(?:\[[^\[\]]+\]|\?(?=\.))")  # `Set[T]` and `String?.trim`
+MAX_NESTING = 8
 
 
 def name_parts(symbol: str) -> list[str]:
     """The owners, outermost first, and then the name: `a::B#c()` gives `a`, `B` and `c`."""
-    *owners, name = re.split(SEPARATOR, _bare(symbol))
+    *owners, name = re.split(SEPARATOR, _AFTER_A_TYPE.sub("", _bare(symbol)))
     return [*filter(None, owners), name]
 
 
@@ -27,4 +31,7 @@ def split_member(symbol: str) -> tuple[str, str]:
 
 
 def _bare(symbol: str) -> str:
-    return symbol.strip().strip("`").removesuffix("()")
+    symbol = symbol.strip().strip("`").removesuffix("()")
+    for _ in range(MAX_NESTING):
+        symbol = _TYPE_ARGUMENTS.sub("", symbol)
+    return symbol

@@ -1,4 +1,4 @@
-"""The head of a map: the modules, where the source lies, and what lies beside it."""
+"""The head of a map: the modules, the entry points, where the source lies, and what is beside it."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from ...indexer.base.wording import show_path
 from ..index.snapshot import File, Snapshot
+from .entry_points import entry_points
 from .folders import Folder, FolderListing
 from .importance import Importance
 
-MODULES_SHARE, OTHERS_SHARE = 0.5, 0.2  # of the room, at most
-MOST_OTHERS = 6
+MODULES_SHARE, OTHERS_SHARE, STARTS_SHARE = 0.5, 0.2, 0.3  # of the room, at most
+MOST_OTHERS = MOST_STARTS = 6
 FEW_MODULES = 2
 FEW_FILES = 3
 
@@ -27,6 +28,9 @@ def overview(
     names.sort(key=lambda name: -weights[name])
     labels = [f"{show_path(name)} ({len(units[name])})" for name in names if modules]
     first = _line("modules", labels, room * MODULES_SHARE, len(labels))
+    starts = sorted(entry_points(snapshot, source), key=importance.of_file, reverse=True)
+    labels = [show_path(file.path) for file in starts]
+    first += _line("entry points", labels, room * STARTS_SHARE, MOST_STARTS)
 
     top = Folder.holding(source, importance.of_file)
     others = sorted(_without_source(Folder.holding(files, importance.of_file), top), key=_by_size)

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from ...indexer.languages import CALLABLE_KINDS
 from ..index.fields import fields_in
-from ..index.snapshot import Symbol
+from ..index.snapshot import File, Symbol
 from ..resolver.graph import Edge
+from ..resolver.outline import grouped, owner_of
 from ..resolver.references import refs_named, resolve
 from ..resolver.related import DECLARATION, usages_to_rename
 from ..resolver.resolver import Resolver
@@ -14,7 +15,7 @@ from ..resolver.rules import TYPE_KINDS
 from ..resolver.usages import Certainty, subtypes, usages_of
 from ..resolver.values import Instance, Named, Type, symbols_of
 from .changes import DefinitionChange
-from .signatures import arguments_at, parameters
+from .signatures import arguments_at, labels, parameters
 from .suite import is_abstract
 
 # A use of what is gone; a call that no longer fits; an override whose base is gone or has other
@@ -51,16 +52,25 @@ def broken_by(change: DefinitionChange, old: Resolver, new: Resolver) -> Iterato
 def left_behind(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Iterator[Edge]:
     """The code that still uses a definition that is gone."""
     before: dict[tuple[str, str, str], Certainty] = {}
+    texts: set[tuple[str, str]] = set()
     for usage in usages_of(old, removed).found:
         key = usage.outline.path, usage.outline.name_at(usage.line), usage.name
         before.setdefault(key, usage.certainty)
+        texts.add(_text_at(usage.outline.file, usage.line))
     chunk, family = removed[0].chunk, old.outline(removed[0].file).family
     for name in dict.fromkeys([chunk.name, *(key[2] for key in before)]):
         for outline, ref in refs_named(new, name):
             value, within = resolve(new, ref, outline), outline.within(ref.line)
             certainty = before.get((outline.path, outline.name_at(ref.line), name))
             if isinstance(value, Named):
-                continue  # it has moved, or another definition has taken its place
+                # It has moved, or another definition has taken its place. A type cannot take that
+                # of a field, though the two often share a name.
+                is_value = chunk.kind == "field" and ref.role == "other"
+                is_unchanged = _text_at(outline.file, ref.line) in texts
+                if not (is_value and is_unchanged and _is_only_a_type(value, new)):
+                    continue
+            elif ref.role in ("type", "inherit") and chunk.kind == "field":
+                continue
             if certainty is None:
                 earlier = old.snapshot.file(outline.path)
                 is_edited = earlier is None or earlier.blob != outline.file.blob
@@ -71,6 +81,37 @@ def left_behind(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Iter
                 if not new.reaches.sees(outline.file, removed[0].file.path):
                     continue
             yield Edge(outline.file, ref.line, within, ref.role, certainty or "possible")
+
+
+def _text_at(file: File, line: int) -> tuple[str, str]:
+    return file.path, file.lines[line - 1].strip()
+
+
+def _is_only_a_type(value: Named, resolver: Resolver) -> bool:
+    symbols = value.symbols if value.variable is None else ()
+    return bool(symbols) and all(names_a_type(each, resolver) for each in symbols)
+
+
+def names_a_type(symbol: Symbol, resolver: Resolver) -> bool:
+    return symbol.chunk.kind in TYPE_KINDS or resolver.types.is_constructor(symbol)
+
+
+def without_repeats(found: Sequence[Breakage]) -> list[Breakage]:
+    """A call that names a renamed property of its class has one fault, which is that use."""
+    uses = grouped((each for each in found if each.problem == "use"), lambda each: each.edge.file)
+
+    def is_repeat(call: Breakage) -> bool:
+        file, line, callee = call.edge.file, call.edge.line, call.cause.symbol
+        named = labels(arguments_at(file, line, callee.chunk.name) or [])
+        return any(
+            use.edge.name == call.edge.name
+            and use.edge.line >= line
+            and use.cause.symbol.chunk.name in named
+            and owner_of(use.cause.symbol) == callee.chunk.qualified
+            for use in uses.get(file, ())
+        )
+
+    return [each for each in found if each.problem != "call" or not is_repeat(each)]
 
 
 def taken_over(removed: Sequence[Symbol], old: Resolver, new: Resolver) -> Iterator[Edge]:

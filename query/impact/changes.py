@@ -78,10 +78,11 @@ def changes_in(paths: Sequence[str], old: Snapshot, new: Snapshot) -> Iterator[D
                 yield change
 
 
-def headers(symbols: Sequence[Symbol]) -> dict[str, str]:
+def headers(symbols: Sequence[Symbol], other_name: str = "") -> dict[str, str]:
     """What a user sees of each overload, under a key that ignores its name and its layout."""
     texts = ((each.chunk.name, _header(each)) for each in symbols)
-    return {"".join(_nameless(text, name).split()).replace(",)", ")"): text for name, text in texts}
+    keyed = ((_nameless(text, name, other_name), text) for name, text in texts)
+    return {"".join(key.split()).replace(",)", ")"): text for key, text in keyed}
 
 
 def _header(symbol: Symbol) -> str:
@@ -108,9 +109,15 @@ def _declaration(field: Field) -> str:
 def _edit(
     was: list[Symbol], now: list[Symbol], old: Snapshot, new: Snapshot
 ) -> DefinitionChange | None:
-    old_texts = {_own_text(each, old) for each in was}
-    edited = [each for each in now if _own_text(each, new) not in old_texts]
-    if headers(was).keys() != headers(now).keys():
+    # Neither name counts on either side: a property may be, or have been, named after its type.
+    names = was[0].chunk.name, now[0].chunk.name
+
+    def text(symbol: Symbol, snapshot: Snapshot) -> tuple[str, ...]:
+        return tuple(_nameless(line, *names) for line in _own_text(symbol, snapshot))
+
+    old_texts = {text(each, old) for each in was}
+    edited = [each for each in now if text(each, new) not in old_texts]
+    if headers(was, names[1]).keys() != headers(now, names[0]).keys():
         return DefinitionChange("signature", was, edited or now)
     if not edited and len(was) == len(now):
         return None
@@ -189,11 +196,20 @@ def _most_alike(
     for key, was in old.items():
         check_deadline()
         for other, now in new.items():
-            likeness = 2 * (was & now).total() / max(1, was.total() + now.total())
+            shared = (_blanked(was, other) & _blanked(now, key)).total()
+            likeness = 2 * shared / max(1, was.total() + now.total())
             # Short definitions look alike by chance, so they must be the same.
             if likeness >= (LEAST_LIKENESS if was.total() > 20 else 1):
                 scored.append((-likeness, key, other))
     return [(key, other) for _, key, other in sorted(scored)]
+
+
+def _blanked(words: Counter[str], key: _Key) -> Counter[str]:
+    """Without the name of the other side either, which may be that of a property's type."""
+    name = key[1].rpartition(".")[2]
+    if name not in words:
+        return words
+    return words - Counter({name: words[name]}) + Counter(_=words[name])
 
 
 def _words(symbols: Sequence[Symbol]) -> Counter[str]:
@@ -205,8 +221,11 @@ def _text(symbol: Symbol) -> str:
     return _declaration(symbol) if isinstance(symbol, Field) else "\n".join(symbol.source)
 
 
-def _nameless(text: str, name: str) -> str:
-    return re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "_", text) if name in text else text
+def _nameless(text: str, *names: str) -> str:
+    for name in names:
+        if name and name in text:
+            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "_", text)
+    return text
 
 
 def _definitions(paths: Sequence[str], snapshot: Snapshot) -> _Definitions:

@@ -243,7 +243,9 @@ class NearestTests:
     @cached_property
     def _test_files(self) -> dict[int, File]:
         files = self._resolver.snapshot.files
-        return {each.number: each for each in files if "test" in each.tags and is_code(each.language)}
+        return {
+            each.number: each for each in files if "test" in each.tags and is_code(each.language)
+        }
 
     def _is_distinctive(self, symbol: Symbol) -> bool:
         name = symbol.chunk.name

@@ -13,7 +13,15 @@ from ..index.snapshot import File, Symbol
 from ..resolver.graph import Edge
 from ..resolver.mentions import Occurrence, mentions, occurrences
 from ..resolver.resolver import Resolver
-from .breakage import Breakage, broken_by, inherited, namesakes, taken_over
+from .breakage import (
+    Breakage,
+    broken_by,
+    inherited,
+    names_a_type,
+    namesakes,
+    taken_over,
+    without_repeats,
+)
 from .changes import KINDS, DefinitionChange, changes_in
 from .nearest import NearestTests
 from .rewiring import rewired
@@ -54,7 +62,7 @@ class Review:
         removed = [change.before for change in followed if change.kind == "removed"]
         breakages = (each for change in followed for each in broken_by(change, old, new))
         suspects = until_deadline("what is broken", breakages)
-        self.broken = [each for each in suspects if not self._may_mean_another(each)]
+        self.broken = without_repeats([s for s in suspects if not self._may_mean_another(s)])
         users = [each.edge for each in suspects]
         users += until_deadline(AFFECTED, self._redirected(old, removed, paths))
         # Code that uses a new name has changed too, unless the name overrides an old one.
@@ -89,7 +97,10 @@ class Review:
         if suspect.problem != "use" or suspect.edge.certainty == "resolved":
             return False
         named = symbol.chunk.name, family_of(symbol.file.language)
-        return bool(self._new.definitions(*named) or self._new.fields(*named))
+        others = self._new.definitions(*named)
+        if symbol.chunk.kind == "field":  # what is read from an object is no type
+            others = [each for each in others if not names_a_type(each, self._new)]
+        return bool(others or self._new.fields(*named))
 
     def _may_override(self, symbol: Symbol) -> bool:
         owner = self._new.types.owner(symbol) if symbol.chunk.kind == "method" else None

@@ -23,8 +23,13 @@ class Parameters(NamedTuple):
     words: frozenset[str]  # among them are the names
 
     def accepts(self, arguments: list[str], count: int) -> bool:
-        labels = {found[1] for each in arguments if (found := _LABEL.match(each))}
-        return self.fewest <= count <= self.most and (self.most == inf or labels <= self.words)
+        has_names = self.most == inf or labels(arguments) <= self.words
+        return self.fewest <= count <= self.most and has_names
+
+
+def labels(arguments: list[str]) -> set[str]:
+    """The names of those that are passed by name."""
+    return {found[1] for each in arguments if (found := _LABEL.match(each))}
 
 
 def parameters(symbol: Symbol, rules: type[Rules]) -> Parameters | None:

@@ -90,9 +90,11 @@ class Impact(PagedRequest[Blast]):
         def count(field: Field) -> int:
             return sum(row.field == field and bool(row.heading) for row in rows)
 
-        sure = sum(each.edge.certainty == "resolved" for each in review.broken)
-        parts = [f"{sure:,} broken"] if sure else []
-        parts += [f"{count('broken') - sure:,} possibly broken"] if count("broken") > sure else []
+        edges = [each.edge for each in review.broken]  # a line may be broken in several ways
+        sure = {(edge.file, edge.line) for edge in edges if edge.certainty == "resolved"}
+        possible = {(edge.file, edge.line) for edge in edges} - sure
+        parts = [f"{len(sure):,} broken"] if sure else []
+        parts += [f"{len(possible):,} possibly broken"] if possible else []
         besides = (
             f" outside {'these and ' if review.changes else ''}tests"
             if review.spread.reached

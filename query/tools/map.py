@@ -11,7 +11,7 @@ from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.languages import is_code
-from ..arguments.modules import module_files
+from ..arguments.modules import files_by_module, module_files
 from ..arguments.paths import files_at, files_ending, index_path
 from ..arguments.symbols import find_symbols
 from ..browse.folders import Folder
@@ -49,7 +49,7 @@ class Map(Request[MapData]):
     focus: Sequence[str] = about("paths or symbols", ())
 
     def run(self, call: Call) -> Draft[MapData]:
-        files = _files_of(call.snapshot, self.module) if self.module else call.snapshot.files
+        files = _files_of(call, self.module) if self.module else call.snapshot.files
         if not files:
             return Draft({"content": ""}, "No files are indexed.", found=False)
         importance = Importance(call.snapshot, _focus(call, self.focus))
@@ -71,12 +71,24 @@ class Map(Request[MapData]):
         return call.fit(most, build, least=0)
 
 
-def _files_of(snapshot: Snapshot, module: str) -> list[File]:
-    if numbers := module_files(snapshot, module):
-        return list(map(snapshot.file_at, numbers))
-    raise ScroogeError(
-        f"no module or folder is called {show_path(module)}; the modules level lists them"
-    )
+def _files_of(call: Call, module: str) -> list[File]:
+    """A folder stands for all that is in it, even if a module has the same name."""
+    snapshot = call.snapshot
+    numbers = module_files(snapshot, module)
+    if not numbers:
+        raise ScroogeError(
+            f"no module or folder is called {show_path(module)}; the modules level lists them"
+        )
+    folder = snapshot.modules.folder_of(snapshot.file_at(numbers[0]).path)
+    is_whole_unit = numbers in files_by_module(snapshot).values()
+    below = files_at(snapshot, folder) if folder and is_whole_unit else []
+    if set(below) > set(numbers):
+        if module.removeprefix("./").rstrip("/") == folder:
+            numbers = below
+        else:
+            more = count_of(len(below) - len(numbers), "file")
+            call.notes.append(f"other modules in its folder have {more}; give {show_path(folder)}/")
+    return list(map(snapshot.file_at, numbers))
 
 
 def _focus(call: Call, arguments: Sequence[str]) -> Focus:
