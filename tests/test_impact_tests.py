@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from scrooge.query.impact.review import MAX_CHANGES_FOLLOWED
 from scrooge.query.tools.impact import Impact
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
@@ -205,3 +206,14 @@ def test_without_tests_stdout_is_empty_and_the_status_says_so(repo, arguments, r
     done = repo.run("impact", "--tests", *arguments)
     assert (done.stdout, done.returncode) == ("", 1)
     assert reason in done.stderr
+
+
+def test_a_search_that_was_cut_short_prints_no_part_of_the_tests(repo):
+    lib = "".join(f"def f{n}(): return 'old'\n" for n in range(MAX_CHANGES_FOLLOWED + 1))
+    repo.commit({"lib.py": lib, "test_a.py": "from lib import f0\ndef test_it(): f0()\n"})
+    repo.write({"lib.py": lib.replace("old", "new")})
+    found = repo.ask(Impact(tests=True)).data
+    assert found["tests"] == ["test_a.py"] and found["cutShort"]
+    done = repo.run("impact", "--tests")
+    assert (done.stdout, done.returncode) == ("", 1)
+    assert "run all the tests" in done.stderr

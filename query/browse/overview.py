@@ -1,4 +1,4 @@
-"""The head of a map: the modules, the entry points, where the source lies, and what is beside it."""
+"""The head of a map: modules, entry points, where the source lies, and what lies beside it."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict

@@ -51,7 +51,10 @@ def _print_tests(arguments: dict[str, Any]) -> None:
     root = locate(scrooge.session.repo, request)[0].root
     paths = [_from_here(root / path) for page in pages for path in page.data["tests"]]
     notes = list(dict.fromkeys(note for page in pages for note in page.notes))
-    if not paths:
+    if any(page.data.get("cutShort") for page in pages):
+        paths = []  # a part of the tests could pass where the rest would fail
+        notes.append("The search was cut short, so no paths are printed; run all the tests.")
+    elif not paths:
         reason = pages[0].content.splitlines()[-1]
         notes.append(f"{reason} Given no paths, a test runner runs everything.")
     if missing := sum(not os.path.exists(path) for path in paths):

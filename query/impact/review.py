@@ -98,8 +98,8 @@ class Review:
             return False
         named = symbol.chunk.name, family_of(symbol.file.language)
         others = self._new.definitions(*named)
-        if symbol.chunk.kind == "field":  # what is read from an object is no type
-            others = [each for each in others if not names_a_type(each, self._new)]
+        if symbol.chunk.kind == "field":  # what is read from an object is no type or static method
+            others = [s for s in others if not (names_a_type(s, self._new) or _is_static(s))]
         return bool(others or self._new.fields(*named))
 
     def _may_override(self, symbol: Symbol) -> bool:
@@ -176,6 +176,10 @@ class Review:
                 is_telling = are_gone or not is_prose(each.file.path)
                 if is_unused or (is_telling and not _is_plain_word(name, each)):
                     yield name, each
+
+
+def _is_static(symbol: Symbol) -> bool:
+    return symbol.chunk.kind == "method" and "static" in symbol.chunk.signature.split()
 
 
 def _is_plain_word(name: str, mention: Occurrence) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import ceil
+from typing import NotRequired
 
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN
 from ...indexer.base.wording import count_of, show_path
@@ -32,6 +33,7 @@ class Blast(PageFields):
     mentions: list[Mention]
     tests: list[str]
     otherFiles: list[str]  # changed, but in no definition
+    cutShort: NotRequired[bool]  # with `tests`: a limit stopped the search
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,9 +61,12 @@ class Impact(PagedRequest[Blast]):
             title, found = _of_symbol(call, review, resolver, symbol)
         call.notes += review.limits_met()
         baseline = _baseline(call, review.names, self.tests)
+        is_cut_short = bool(unfinished()) or any(review.limits_met())
         with call.wrapping_up():
             if self.tests:
-                return self._only_tests(call, review, "" if found else title, baseline)
+                return self._only_tests(
+                    call, review, "" if found else title, baseline, is_cut_short
+                )
             rows, listed = rows_of(review, call.budget)
             if found:
                 title += f": {self._counts(review, rows)}"
@@ -108,14 +113,17 @@ class Impact(PagedRequest[Blast]):
         return ", ".join(parts) + farther + (" so far" if unfinished() else "")
 
     def _only_tests(
-        self, call: Call, review: Review, failure: str, baseline: int | None
+        self, call: Call, review: Review, failure: str, baseline: int | None, is_cut_short: bool
     ) -> Draft[Blast]:
         rows = test_rows(review)
         empty = failure or "No test file was traced to it; tests may still run it indirectly."
 
         def draft(page: Page[Row]) -> Draft[Blast]:
             lines = [show_path(row.path) for row in page.items] if rows else [empty]
-            return _draft(page, lines, page.footer("test file"), bool(rows), baseline)
+            found = _draft(page, lines, page.footer("test file"), bool(rows), baseline)
+            if is_cut_short:
+                found.data["cutShort"] = True
+            return found
 
         return call.page(rows, self.offset, draft)
 
