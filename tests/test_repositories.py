@@ -117,6 +117,13 @@ def test_answers_do_not_depend_on_how_the_stores_were_built(folder):
     assert [index.ask(each).data for each in REQUESTS] == before
 
 
+def test_an_ignore_pattern_that_leads_into_a_submodule_is_said_to_have_no_effect(repo, lib):
+    note = "ignore does not reach into lib; set it there"
+    for pattern, is_futile in (("/lib/tax.py", True), ("library/a", False), ("lib/", False)):
+        repo.write({".scrooge.toml": f'ignore = ["{pattern}"]\n'})
+        assert (note in repo.ask(Grep(pattern="levy")).notes) == is_futile
+
+
 def test_a_submodule_that_is_not_checked_out_is_named(repo, lib):
     repo.git("submodule", "deinit", "-f", "lib")
     for request in (Search(query="levy"), Grep(pattern="levy"), Lookup(symbol="levy")):
@@ -152,6 +159,14 @@ def test_impact_follows_a_submodules_change_to_its_callers(repo, lib):
         assert not data["otherFiles"]
         lib.commit()
     assert "untracked/other.py" in paths(repo)
+
+
+def test_impact_says_that_it_cannot_read_a_removed_submodule(repo, lib):
+    note = "removed, so what used it is not checked: lib"
+    repo.git("submodule", "deinit", "-f", "lib")
+    assert note not in repo.ask(Impact()).notes
+    repo.git("rm", "-q", "lib")
+    assert note in repo.ask(Impact()).notes
 
 
 def test_a_folder_of_clones_takes_a_revision_in_each(folder):

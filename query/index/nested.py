@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -108,7 +108,9 @@ class Gathering:
             except ScroogeError as error:
                 cause = str(error).replace(str(repo.root), path)
                 self.left_out[path] = shorten(" ".join(cause.split()), LONGEST_REASON)
-        return [f"{path}/" for path in found if f"{path}/" in self.parts]
+        opened = [f"{path}/" for path in found if f"{path}/" in self.parts]
+        self.notes += _futile_patterns(holder.settings, prefix, opened)
+        return opened
 
     def _checked_out(self, paths: list[str]) -> dict[str, Repository]:
         """One worktree of each repository, the main one if it is among them."""
@@ -169,6 +171,9 @@ class Gathering:
         missing = {path: part for path, part in missing.items() if part.commit}
         for path, part in missing.items():
             self._open(path, part.repo, part.commit)
+        kept = {*later.left_out, *(prefix[:-1] for prefix in later.parts)}
+        if gone := [path for path in self.left_out if path not in kept]:
+            self.notes.append(f"removed, so what used it is not checked: {_names(gone)}")
         self.left_out = {}  # `later` has named its own, and the rest are named here
         if missing and self._rev != "HEAD":
             self.notes.append(f"without {self._rev}, so compared with HEAD: {_names([*missing])}")
@@ -182,6 +187,14 @@ def holds_clones(folder: Path, settings: Settings) -> bool:
     """For a folder outside git. It needs no index, and writes nothing."""
     paths = walk_folder(folder, Selection(settings), settings.max_files)
     return any(os.path.lexists(folder / path / ".git") for path in paths)
+
+
+def _futile_patterns(settings: Settings, prefix: str, inside: list[str]) -> Iterator[str]:
+    """Whoever ignores a path in another repository would take it for left out."""
+    patterns = [prefix + each.removeprefix("/") for each in settings.ignore]
+    for folder in inside:
+        if any(each.startswith(folder) and each != folder for each in patterns):
+            yield f"ignore does not reach into {show_path(folder[:-1])}; set it there"
 
 
 def _allow_open_files() -> None:
