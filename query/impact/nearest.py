@@ -56,7 +56,9 @@ Scores = dict[File, float]
 class NearestTests:
     """Each `add` is for one change, so that a well-tested one crowds out no other's test."""
 
-    def __init__(self, resolver: Resolver, suite: Suite, depth: int, is_complete: bool) -> None:
+    def __init__(
+        self, resolver: Resolver, suite: Suite, depth: int, is_complete: bool = False
+    ) -> None:
         self._resolver, self._suite, self._depth = resolver, suite, depth
         self._share = CALLER ** (2 * depth)  # of the best file's score, which another must have
         self._steps: dict[tuple[Symbol, ...], list[Step]] = {}
