@@ -4,8 +4,8 @@
     python benchmarks/definitions.py saving CORPUS...
 
 A corpus is a git work tree. A definition counts as found when its name and line are the same.
-In Elixir and Objective-C, any of its lines will do. Lines that Ctags takes for definitions by mistake are left out of `found`, and count as misses in
-`strict`.
+In Elixir and Objective-C, any of its lines will do. Lines that Ctags takes for definitions by
+mistake are left out of `found`, and count as misses in `strict`.
 """
 
 import argparse
@@ -131,6 +131,10 @@ def left_out(tag: dict[str, Any], language: str, line: str) -> str:
         return "misread"  # any assignment on a line that holds the word `function`
     if language == "objc" and re.match(r"@protocol [\w, ]+;|@\w+ \w+ ?\(", line):
         return "forward or category"
+    if language == "objc" and re.fullmatch(
+        r"__attribute__|__deprecated\w*|[A-Z]+_[A-Z_]+", tag["name"]
+    ):
+        return "misread"  # an attribute or a macro
     is_called = tag["kind"] in ("function", "prototype")
     if language in ("c", "cpp") and is_called and MACRO_NAME.fullmatch(tag["name"]):
         return "macro call"

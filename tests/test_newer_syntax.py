@@ -70,6 +70,16 @@ def test_a_method_may_be_named_like_a_modifier(extension):
             {"Door": "struct MY_API Door", "Door.size": "int size() const"},
         ),
         (
+            "a.mm",
+            "@implementation Door\nEXPORT_METHOD(open:(int)n) {}\n"
+            "- (std::string)name:(const ui::Key &)key { for (auto &k : key) { use(k); } }\n@end\n",
+            {
+                "Door": "@implementation Door",
+                "Door.open": "EXPORT_METHOD(open:(int)n)",
+                "Door.name": "- (std::string)name:(const ui::Key &)key",
+            },
+        ),
+        (
             "a.rb",
             "class Order < Base\n  scope :paid, -> { where(paid: true) }\nend\n",
             {"Order": "class Order < Base", "Order.paid": "scope :paid, -> { where(paid: true) }"},

@@ -33,4 +33,5 @@ _CPP = Sniff(
     # A struct whose first member with brackets has a body.
     r"|^struct [\w ]+\s?\{[^{}()]{0,2000}\([^{}()]{0,200}\)(?: const)?\s*\{|\bstd::\w",
 )
-DIALECTS = {"header": SPEC._replace(files=".h", sniffs=(_OBJC, _CPP))}
+_OBJC_IMPORT = Sniff("objc", r"^#import\b|\bNS_(?:ENUM|OPTIONS)\(")
+DIALECTS = {"header": SPEC._replace(files=".h", sniffs=(_OBJC, _CPP, _OBJC_IMPORT))}

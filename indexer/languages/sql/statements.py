@@ -26,7 +26,7 @@ _KINDS = {
 }
 _COMMENT = r"--.*+|/\*(?s:.*?)(?:\*/|\Z)"
 # `\'` is a quote in MySQL and the end of a path elsewhere: what follows it tells which.
-_STRING = r"'(?:\\\\|\\'(?![\s,;)|+])|[^'])*+'"
+_STRING = r"'(?:\\\\|\\'(?![\s,;)|+])|[^'])*+(?:'|\Z)"
 _LITERAL = re.compile(
     rf'("[^"\n]{{0,200}}+"|`[^`\n]{{0,200}}+`)|{_COMMENT}|^# .*+|{_STRING}', _FLAGS
 )
