@@ -154,9 +154,11 @@ CASES = {
         impl Ball {
             fn roll(&self, far: bool) {}
             fn is_empty(&self) -> bool { true }
+            fn throw(#[allow(unused)] &self, ref far: u8, [x, y]: [u8; 2]) {}
         }
         fn run(text: String) {
             unknown().roll(true);  // P:Ball.roll
+            unknown().throw(1, [2, 3]);  // P:Ball.throw
             unknown().roll();
             unknown().spin();
             text.trim().is_empty();

@@ -21,6 +21,7 @@ from .values import (
     Named,
     Package,
     Type,
+    TypeParameter,
     Value,
 )
 
@@ -158,6 +159,10 @@ class Decisions(Part):
         if not outline.rules.overloads:
             return True
         arguments = self.sites.arguments(call, on_type=True)
+        if arguments.values and not signature.is_static and not signature.receiver:
+            # A `T` that is passed to a `Comparator<T>` reaches the `compare` of any type.
+            known = (None if isinstance(each, TypeParameter) else each for each in arguments.values)
+            arguments = arguments._replace(values=tuple(known))
         manners = (
             ("extension", "static")
             if outline.rules.static_extensions or not outline.rules.extensions

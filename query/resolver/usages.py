@@ -245,6 +245,10 @@ class _UsageSearch:
             is_invoked = target.chunk.name == self.resolver.rules(target).invoke
             if is_invoked and (owner := self.resolver.types.owner(target)):
                 yield model.CALL
+                parent = target.chunk.parent
+                if parent >= 0 and target.file.chunks[parent].kind == "object":
+                    # It is called by its own name, and a companion by that of its class.
+                    yield from owner.qualified.split(".")[-2:]
                 for file in (target.file, *self.resolver.snapshot.users(owner.name)):
                     check_deadline()
                     variables = (each for each in file.bindings if each.kind == model.VARIABLE)
@@ -265,8 +269,9 @@ class _UsageSearch:
         meant = symbols_of(value)
         if fields := fields_meant(self.resolver, ref, value):
             return fields
-        is_constant = meant and meant[0].chunk.kind == "constant" and meant[0] not in self.targets
-        if is_constant and ref.role == "call" and (invoked := self.resolver.invoked(value)):
+        is_value = meant and meant[0].chunk.kind in ("constant", "object")
+        is_invoked = is_value and ref.role == "call" and meant[0] not in self.targets
+        if is_invoked and (invoked := self.resolver.invoked(self.resolver.typed(value))):
             return invoked.symbols
         if self.constructors and ref.role == "call" and self.targets.keys().isdisjoint(meant):
             if isinstance(value, Named) and value.runs:

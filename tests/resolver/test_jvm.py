@@ -383,6 +383,38 @@ CASES["kotlin on several platforms"] = {
     """,
 }
 
+CASES["a type parameter as the argument of a virtual call"] = {
+    "Sort.java": """
+        import java.util.Comparator;
+        class BySize implements Comparator<Sort> {
+          public int compare(Sort a, Sort b) { return 0; } // D:compare
+        }
+        class Sort {
+          <T> void run(Comparator<T> any, T item, Comparator<String> texts) {
+            any.compare(item, item); // P:compare
+            texts.compare("a", "b");
+          }
+        }
+    """,
+}
+
+CASES["objects that are called"] = {
+    "Made.kt": """
+        object Solo {
+            operator fun invoke() = 1 // D:solo
+        }
+        class Made private constructor() {
+            companion object {
+                operator fun invoke(size: Int) = Made() // D:made
+            }
+        }
+        fun use() {
+            Solo() // R:solo
+            Made(1) // R:made
+        }
+    """,
+}
+
 
 @pytest.mark.parametrize("case", CASES)
 def test_callers(repo, case):

@@ -29,6 +29,25 @@ FILES = {
             default:
                 toy.Spin() // R:Top.Spin
             }
+            switch {
+            default:
+                toy := Wheel{}
+                toy.Spin() // R:Wheel.Spin
+            case true:
+                toy.Spin() // R:Top.Spin
+            }
+        }
+    """,
+    "a.ts": """
+        class Kite { fly() {} }
+        class Drone { fly() {} }
+        function run(toy: Kite) {
+          switch (1) {
+            case 1:
+              const toy = new Drone()
+              toy.fly() // R:Drone.fly
+          }
+          toy.fly() // R:Kite.fly
         }
     """,
 }

@@ -91,7 +91,9 @@ class Expressions:
 
     def _replaces_declared_type(self, variable: Variable, value: str) -> bool:
         """As in `path = Path(path)` after `path: str`. A mere assignment keeps the type."""
-        return variable.node.id in self.syntax.declared and value not in (UNKNOWN, NOTHING)
+        is_whole = not variable.steps  # Go's `a, b := f()` may only assign to `a`
+        is_known = is_whole and value not in (UNKNOWN, NOTHING)
+        return is_known and variable.node.id in self.syntax.declared
 
     def common_value(self, variables: Sequence[Variable], depth: int = 0) -> str:
         """The declared type, or else the one value that all assignments give."""

@@ -44,7 +44,7 @@
 
 ; Scopes
 [(block) (if_statement) (for_statement) (type_switch_statement) (expression_switch_statement)
- (expression_case) (type_case) (communication_case)] @scope.block
+ (expression_case) (type_case) (communication_case) (default_case)] @scope.block
 [(func_literal) (function_type)] @scope.function
 (function_declaration name: (_) @definition result: (_)? @type) @scope.function
 (method_declaration name: (_) @owner result: (_)? @type) @scope.function

@@ -125,8 +125,8 @@
 (enum_variant name: (_) @variable body: (ordered_field_declaration_list) @value)
 (parameter pattern: (identifier) @variable type: (_) @type)
 (parameters (parameter pattern: (identifier) @parameter))
-(parameters (parameter pattern: ["_" (tuple_pattern) (struct_pattern) (reference_pattern) (tuple_struct_pattern)]
-  @variable @parameter type: (_) @type))
+(parameters (parameter pattern: ["_" (tuple_pattern) (struct_pattern) (reference_pattern)
+  (tuple_struct_pattern) (slice_pattern) (ref_pattern) (mut_pattern)] @variable @parameter type: (_) @type))
 (let_declaration pattern: (identifier) @variable type: (_)? @type value: (_)? @value)
 (closure_parameters (identifier) @variable)
 (shorthand_field_identifier) @variable

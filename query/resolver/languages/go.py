@@ -32,7 +32,7 @@ class _Library(NamedTuple):
 
 @cache
 def _library() -> _Library:
-    found = _Library({}, [])
+    found = _Library({}, [frozenset({"Error"})])  # `error` is built in, so no package lists it
     for line in Path(FOLDER, "go", "interfaces.txt").read_text("utf-8").splitlines():
         key, _, words = line.partition(": ")
         found.words[key.removesuffix(" returned")] = frozenset(words.split())

@@ -44,7 +44,8 @@ class Rust(Family):
     reexports_wildcards = objects_are_modules = separate_fields = calls_construct = True
     fields_override = False
     paths_start = "scope"
-    static = re.compile(r"^(?!.*\(\s*(?:&(?:'\w+ )?)?(?:mut )?self\b)")
+    # It takes no `self`, and its signature was not cut short before the parameters.
+    static = re.compile(r"^(?!.*\bself\b(?!::)|[^(]*…$)")
     iterates = ("for",)
 
     def is_macro(self, symbol: Symbol) -> bool:
@@ -174,7 +175,8 @@ class Rust(Family):
         if is_static and target.chunk.kind == "method" and not (is_path or may_be_owner):
             return False
         count = len(groups_of(signature.value, 2)[1]) + (is_path and not is_static)
-        return ref.role != "call" or ref.arguments in (count, -1)
+        may_be_path = not is_path and holder == owner_name(target)  # as in `u32::f(x)`
+        return ref.role != "call" or ref.arguments in (count, count + may_be_path, -1)
 
     # Types.
 

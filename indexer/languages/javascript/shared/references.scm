@@ -63,7 +63,7 @@
 (variable_declarator name: (object_pattern) @same value: (_) @inner)
 
 ; Scopes
-[(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope.block
+[(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope.block
 (function_declaration name: (_) @definition) @scope.function @rebinds
 (generator_function_declaration name: (_) @definition) @scope.function @rebinds
 (function_expression name: (_)? @definition) @scope.function @rebinds
