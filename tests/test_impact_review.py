@@ -208,6 +208,7 @@ def test_a_type_does_not_stand_in_for_the_renamed_property_of_its_name(repo):
         "  Layout Fresh() { return new Layout(); }\n}\n",
         "Use.cs": "class Use {\n  void Run() { Library.Filter(e => e.Layout); }\n}\n",
         "Some.cs": "class Some {\n  public static int Layout() { return 1; }\n}\n",
+        "Keys.cs": "class Keys {\n  const int Layout = 1;\n}\n",
     }
     answer = review(repo, files, ("Entry.cs", "Layout {", "Form {"))
     assert {each["symbol"]: each["certainty"] for each in answer.data["broken"]} == {

@@ -97,10 +97,10 @@ class Review:
         if suspect.problem != "use" or suspect.edge.certainty == "resolved":
             return False
         named = symbol.chunk.name, family_of(symbol.file.language)
-        others = self._new.definitions(*named)
-        if symbol.chunk.kind == "field":  # what is read from an object is no type or static method
+        others = [*self._new.definitions(*named), *self._new.fields(*named)]
+        if symbol.chunk.kind == "field":  # what is read from an object is no type, and not static
             others = [s for s in others if not (names_a_type(s, self._new) or _is_static(s))]
-        return bool(others or self._new.fields(*named))
+        return bool(others)
 
     def _may_override(self, symbol: Symbol) -> bool:
         owner = self._new.types.owner(symbol) if symbol.chunk.kind == "method" else None
@@ -179,7 +179,8 @@ class Review:
 
 
 def _is_static(symbol: Symbol) -> bool:
-    return symbol.chunk.kind == "method" and "static" in symbol.chunk.signature.split()
+    before_name = symbol.chunk.signature.partition(symbol.chunk.name)[0]
+    return symbol.chunk.parent >= 0 and not {"static", "const"}.isdisjoint(before_name.split())
 
 
 def _is_plain_word(name: str, mention: Occurrence) -> bool:
