@@ -93,6 +93,8 @@ class Decisions(Part):
         if not outline.rules.overloads:  # then no type can tell them apart, or rule one out
             unknown = arguments_for(outline, (None,) * len(call.arguments), call.labels)
             return self.overloading.choose(level, unknown._replace(may_hold_receiver=on_type))
+        if level.overloads.is_library and not (call.needs_result or outline.rules.extensions):
+            return self.overloading.choose(level, arguments_for(outline, None))  # none is ours
         if not call.is_reference and self._has_no_rival(level, outline):
             unknown = arguments_for(outline, (None,) * len(call.arguments), call.labels)
             if len((choice := self.overloading.choose(level, unknown)).matches) < 2:

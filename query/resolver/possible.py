@@ -153,6 +153,8 @@ class Targets:
             return family.may_implement(owner, member.type) or self._may_hold_ours(receiver, owner)
         if resolver.outline(target.file).has_receiver(target) and outline.rules.extensions:
             return False
+        if is_final(receiver) and not outline.rules.structural:
+            return False
         if member.signatures and not resolver.signatures.overrides(target, member.signatures):
             return False
         if isinstance(receiver, Instance):

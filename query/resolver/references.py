@@ -105,6 +105,7 @@ def call_of(ref: Ref, outline: Outline) -> Call | None:
 
 def _typed(resolver: Resolver, ref: Ref, outline: Outline) -> Value:
     site, call, calls = Site(outline, ref.line, ref.frame), call_of(ref, outline), resolver.calls
+    call = call and call._replace(needs_result=False)
     if not ref.receiver:
         return calls.bare(ref.name, call, site).meaning
     written = ref.receiver.removesuffix(f" {model.UNLESS_CALLABLE}")

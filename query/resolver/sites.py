@@ -34,6 +34,7 @@ class Call(NamedTuple):
     arguments: tuple[str, ...] | None = ()
     labels: tuple[str, ...] = ()
     is_new: bool = False
+    needs_result: bool = True  # false if only what the name means is asked
     wanted: Callable[[], Value] | None = None  # gives the type that is expected of its result
 
     @property
