@@ -176,6 +176,8 @@ CASES["java and its dependencies"] = {
         }
         class A {
           void use(Client client, Binding binding, Holder<Order> held, Order order) {
+            Client.Order other = null;
+            other.build(); // P:Job.build
             client.request("a").header(1).build(); // P:Job.build
             Client.create().each(request -> request.build()); // P:Job.build
             client.read("a", Order.class).build(); // P:Order.build P:Job.build

@@ -53,14 +53,13 @@ class Jvm(Family):
 
     def is_foreign(self, path: str) -> bool:
         """A type that is not in the package which its import names."""
-        home = path.rpartition(".")[0]
-        return "." in home and home.islower()
+        words = path.split(".")
+        return len(words) > 2 and (words[0] + words[1]).islower()
 
     def is_dependency(self, path: str, origin: Outline) -> bool:
         """Generated code lies in the project's own packages, which share their first two words."""
-        own, words = origin.package(model.LAST_LINE).split(".")[:2], path.split(".")
-        is_qualified = len(words) > 2 and (words[0] + words[1]).islower()
-        return is_qualified and own != [""] and words[: len(own)] != own
+        own = origin.package(model.LAST_LINE).split(".")[:2]
+        return self.is_foreign(path) and own != [""] and path.split(".")[: len(own)] != own
 
     @memoized([])
     def _callables(self, name: str, outline: Outline) -> list[tuple[Symbols, ...]]:
