@@ -165,6 +165,14 @@ def test_a_hosts_own_syntax_hides_no_call(case):
     assert [(each.line, each.role) for each in found if each.name == "levy"] == [(line, "call")]
 
 
+def test_a_route_uses_the_component_that_it_loads(repo):
+    routes = 'export const routes = [\n  { component: () => import("./a/my-home.vue") },\n]\n'
+    repo.commit({"routes.ts": routes} | {f"{top}/my-home.vue": "<template />" for top in "ab"})
+    (use,) = refs(repo, "a/my-home.vue:MyHome")["usages"]
+    assert (use["path"], use["line"], use["certainty"]) == ("routes.ts", 2, "resolved")
+    assert refs(repo, "b/my-home.vue:MyHome")["usages"] == []
+
+
 def test_a_page_without_code_stays_plain_text():
     assert extract("<p>only = 'one'</p>", "html").language == "other"
     assert extract("<p onClick='go()'>", "html").language == "html"

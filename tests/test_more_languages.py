@@ -253,3 +253,20 @@ def test_usages(repo, case):
 def test_a_sql_statement_ends_where_its_dialect_ends_it(text, expected):
     chunks = extract(text, "sql").chunks
     assert {c.qualified: (c.first, c.last) for c in chunks if c.role == DEFINITION} == expected
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "COPY t (a) FROM stdin;\n1\tO'Brien\n\\.",
+        "COMMENT ON TABLE a IS $$it's$$;",
+        "SELECT 1; #it's",
+        "SELECT [o'brien] FROM a;",
+        "GRANT CREATE TABLE TO bob; SHOW CREATE TABLE a;",
+    ],
+)
+def test_sql_defines_only_what_it_creates_after_any_text(before):
+    from scrooge.indexer.languages.sql.statements import definitions
+
+    found = definitions(f"{before}\nCREATE TABLE b (y text DEFAULT 'x');")
+    assert [each.name for each in found] == ["b"]

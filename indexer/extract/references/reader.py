@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node, Tree
 
-from ...languages import Spec
+from ...languages import Spec, dialect_for, title_for
 from ..model import DEFINITION, Chunk
 from ..queries import load_query
 from . import compounds, model
@@ -277,6 +277,8 @@ class _ReferenceReader:
     def _require(self, node: Node, module: Node) -> None:
         step = self.syntax.atoms[node.id] = module_step(self.text(module))
         self._mention_module(line_of(node), step)
+        if title := title_for(step[1:], dialect_for(step[1:])):  # as a route loads a component
+            self.refs.add(Ref(line_of(node), title, "other", step))
 
     def _mention_module(self, line: int, step: str) -> None:
         """Lets the resolver find the files that import a module under a name of their own."""

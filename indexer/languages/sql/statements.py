@@ -27,9 +27,13 @@ _KINDS = {
 _COMMENT = r"--.*+|/\*(?s:.*?)(?:\*/|\Z)"
 # `\'` is a quote in MySQL and the end of a path elsewhere: what follows it tells which.
 _STRING = r"'(?:\\\\|\\'(?![\s,;)|+])|[^'])*+(?:'|\Z)"
-_LITERAL = re.compile(
-    rf'("[^"\n]{{0,200}}+"|`[^`\n]{{0,200}}+`)|{_COMMENT}|^# .*+|{_STRING}', _FLAGS
+_COPIED = r"\bfrom stdin;$(?s:.*?)(?:^\\\.$|\Z)"  # the rows of a PostgreSQL dump
+# Quoted names, and the apostrophe of a word in a `$$` text or a `#` comment, start no string.
+_KEPT = (
+    r""""[^"\n]{0,200}+"|`[^`\n]{0,200}+`|\[\w++'[\w ]++\]"""
+    r"|(?<=[a-z]{2})'(?:[stdm]|re|ll|ve)\b(?!')"
 )
+_LITERAL = re.compile(rf"({_KEPT})|{_COMMENT}|^# .*+|{_COPIED}|{_STRING}", _FLAGS)
 _WORD = r'(?:[^\W\d][\w$#]*+|"[^"\n]{1,200}+"|`[^`\n]{1,200}+`|\[[^\]\n]{1,200}+\])'
 # PostgreSQL's extensions write their schema as `@extschema@`.
 _NAME = rf"(?:(?P<schema>{_WORD}|@\w++@)\.{{1,2}}){{0,3}}(?P<name>{_WORD})"
@@ -40,9 +44,10 @@ _MODIFIER = (
     r"|(?:definer|algorithm)\s*+=\s*+\S{1,200}+(?:\s++@\S{0,200}+)?"
 )
 _DEFINITION = re.compile(
-    rf"\b(?:create\s++(?:(?:{_MODIFIER})\s++){{0,6}}|alter\s++(?=proc\w*+\s++\S++\s++(?:@|as\b)))"
+    r"\b(?<!show )"
+    rf"(?:create\s++(?:(?:{_MODIFIER})\s++){{0,6}}|alter\s++(?=proc\w*+\s++\S++\s++(?:@|as\b)))"
     rf"(?P<what>{'|'.join(_KINDS)})\s++(?:(?:body|concurrently|if\s++not\s++exists)\s++){{0,2}}+"
-    rf"(?!on\s){_NAME}",
+    rf"(?!(?:on|to|from)\s)(?:authorization\s++)?{_NAME}",
     _FLAGS,
 )
 _MEMBER = re.compile(rf"^[ \t]*+(?P<what>function|procedure)\s++{_NAME}", _FLAGS)
