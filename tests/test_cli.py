@@ -31,7 +31,7 @@ def test_every_help_has_an_example():
     ("arguments", "cause"),
     [
         (["query", ""], "empty"),
-        (["query", "x" * 10_001], "10,000"),
+        (["query", "x" * 100_001], "100,000"),
         (["query", "x", "--kind", "banana"], "banana"),
         (["query", "x", "-C", "/no/such/folder"], "not a folder"),
         (["query", "x", "--rev", "--all"], "unknown revision"),

@@ -107,3 +107,11 @@ def test_naming_a_callable_instance_does_not_use_its_method(repo):
     repo.commit({"a.py": source, "b.py": "def run(context):\n    return context.app\n"})
     usages = repo.ask(Lookup(symbol="App.__call__")).data["usages"]
     assert pairs(usages, "path", "line") == {("a.py", 5)}
+
+
+def test_callers_of_an_interface_point_to_the_calls_of_its_implementations(repo):
+    source = "interface Log { void put(int a); }\nclass Disk implements Log {\n"
+    repo.commit({"A.java": source + "  public void put(int a) {}\n  void f() { put(1); }\n}\n"})
+    answer = repo.ask(Refs(symbol="Log.put(int)", role="call"))
+    assert [each["symbol"] for each in answer.data["definitions"]] == ["Log.put"]
+    assert "refs adds any calls of its implementations" in answer.content

@@ -39,9 +39,14 @@ def test_the_core_names_no_language(path):
 
 @pytest.mark.parametrize("path", FAMILIES, ids=name_of)
 def test_a_family_module_is_found_and_stands_alone(path):
-    classes = [family_class(each) for each in LANGUAGES if family_of(each) == path.stem]
+    """A language may have a module of its own, which builds on its family's and on no other."""
+    modules = {each.stem for each in FAMILIES}
+    homes = {each: each if each in modules else family_of(each) for each in LANGUAGES}
+    classes = [family_class(each) for each, home in homes.items() if home == path.stem]
     assert {each.__module__.rpartition(".")[2] for each in classes} == {path.stem}
-    assert imported_by(path).isdisjoint([*FAMILIES, RESOLVER / "resolver.py"])
+    own_family = family_of(path.stem) if path.stem in LANGUAGES else path.stem
+    others = [each for each in FAMILIES if each.stem != own_family]
+    assert imported_by(path).isdisjoint([*others, RESOLVER / "resolver.py"])
     # A misspelt rule or method would silently leave the default in place.
     public = {name for each in classes for name in dir(each) if not name.startswith("_")}
     assert public - set(dir(Family)) == set()

@@ -9,6 +9,7 @@ PATH_AND_LINES = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.DOTALL)
 # The colon of a Windows drive is followed by a slash, and does not end the path.
 PATH_AND_NAME = re.compile(r"(.*?[^:]):{1,2}(?![\\/])([^:].*)", re.DOTALL)
 # Innermost type arguments. The signs in the name of a C++ operator are none.
+_PARAMETERS = re.compile(r"(?<=\w)\([^()/]*\)$")
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?<!\boperator)(?:::)?<(?:->|[^<>])+>")
 _AFTER_A_TYPE = re.compile(r"(?<=\w)(?:\[[^\[\]]+\]|\?(?=\.))")  # `Set[T]` and `String?.trim`
 MAX_NESTING = 8
@@ -31,7 +32,8 @@ def split_member(symbol: str) -> tuple[str, str]:
 
 
 def _bare(symbol: str) -> str:
-    symbol = symbol.strip().strip("`").removesuffix("()")
+    """Without type arguments or parameters: overloads are told apart by `path:line`."""
+    symbol = _PARAMETERS.sub("", symbol.strip().strip("`").removesuffix("()"))
     for _ in range(MAX_NESTING):
         symbol = _TYPE_ARGUMENTS.sub("", symbol)
     return symbol

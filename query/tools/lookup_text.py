@@ -263,6 +263,9 @@ class LookupText:
             passed = sum(each.role == "other" for each in findings.other_roles)
             if passed and findings.role == "call" and findings.usages:
                 asides.append(f"refs has {count_of(passed, 'use')} as a value")
+            is_abstract = all("declaration" in each.chunk.tags for each in findings.symbols)
+            if is_abstract and findings.role == "call" and findings.unrelated:
+                asides.append("refs adds any calls of its implementations")
         if findings.usages:
             so_far = "" if findings.is_complete else " so far"
             return "; ".join([f"{opening}{self._counts()}{so_far}", *asides])

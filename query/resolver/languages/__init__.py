@@ -1,4 +1,7 @@
-"""One module for each family of languages, named as `family_of` names the family."""
+"""One module for each family of languages, named as `family_of` names the family.
+
+A language that adds much to its family has a module of its own name.
+"""
 
 from functools import cache
 from importlib import import_module
