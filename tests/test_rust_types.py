@@ -21,6 +21,8 @@ CASES = {
             all[1..].first().unwrap().kick();  // R:Pump.kick
             shared.lock().unwrap().kick();  // R:Pump.kick
             all.iter().filter(|_| true).for_each(|each| each.kick());  // R:Pump.kick
+            std::mem::take(&mut all)[0].kick();  // R:Pump.kick
+            std::thread::spawn(|| Ball).join().unwrap().kick();  // R:Ball.kick
             for (_, ball) in named { ball.kick(); }  // R:Ball.kick
             for (_, pump) in all.iter().enumerate() { pump.kick(); }  // R:Pump.kick
         }
@@ -91,6 +93,10 @@ CASES = {
             if let [it, ..] = unknown() { it.kick(); }  // P:Ball.kick P:Pump.kick
             let toy: Pump = Pump;
             let toy = it;
+            toy.kick();  // R:Ball.kick
+            let (toy, _) = (Pump, toy);
+            toy.kick();  // R:Pump.kick
+            let Some(toy) = Some(Ball) else { return };
             toy.kick();  // R:Ball.kick
         }
     """,

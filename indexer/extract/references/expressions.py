@@ -81,13 +81,19 @@ class Expressions:
         if len(variables) <= MAX_ASSIGNMENTS:
             offset = use.start_byte
             earlier = [each for each in variables if _end(each) <= offset] or variables
-            if _always_runs_before(earlier[-1], offset):
-                latest = self._value(earlier[-1], depth)
-                is_new = self._replaces_declared_type(earlier[-1], latest)
-                if earlier[-1].type or is_new or not any(each.type for each in earlier):
+            last = earlier[-1]
+            is_shadowing = _end(last) <= offset and self._shadows(last)
+            if is_shadowing or _always_runs_before(last, offset):
+                latest = self._value(last, depth)
+                is_new = is_shadowing or self._replaces_declared_type(last, latest)
+                if last.type or is_new or not any(each.type for each in earlier):
                     return UNKNOWN if latest == NOTHING else latest
             variables = earlier
         return self.common_value(variables, depth)
+
+    def _shadows(self, variable: Variable) -> bool:
+        """Whether it is a new variable, to which the earlier ones of its name do not matter."""
+        return False
 
     def _replaces_declared_type(self, variable: Variable, value: str) -> bool:
         """As in `path = Path(path)` after `path: str`. A mere assignment keeps the type."""
@@ -124,7 +130,8 @@ def then(expression: str, step: str) -> str:
 
 
 def _end(variable: Variable) -> int:
-    return max(variable.node.end_byte, variable.value.end_byte if variable.value else 0)
+    value = variable.source or variable.value
+    return max(variable.node.end_byte, value.end_byte if value else 0)
 
 
 def _always_runs_before(variable: Variable, offset: int) -> bool:

@@ -64,8 +64,8 @@ class TypedExpressions(Expressions):
     def is_local(self, scope: Scope) -> bool:
         return scope.is_anonymous or super().is_local(scope)
 
-    def _replaces_declared_type(self, variable: Variable, value: str) -> bool:
-        return variable.node.id in self.syntax.declared  # it is another variable, known or not
+    def _shadows(self, variable: Variable) -> bool:
+        return not variable.type and variable.node.id in self.syntax.declared
 
     def use(self, scope: Scope | None) -> str:
         """The id of a lambda or an anonymous class, which will now get a binding."""
