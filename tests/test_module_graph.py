@@ -200,6 +200,8 @@ def test_a_symbol_keeps_its_name_and_points_to_the_module(repo):
     assert answer.data["definitions"][0]["kind"] == "function" and "module:a" in answer.content
     assert "b-lib" in linked(repo, "module:a")
     assert linked(repo, "c", "reverse") == {"a": "test"}
+    assert "c (test)" in repo.ask(Map(level="modules")).content
+    assert "c (test)" not in repo.ask(Map()).content
 
 
 def test_two_builds_may_repeat_a_name(repo):

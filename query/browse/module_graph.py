@@ -11,15 +11,22 @@ HEADING = "module graph:"
 _MORE = " +{} more: deps MODULE"
 
 
-def graph_lines(snapshot: Snapshot, files: Sequence[File], room: float) -> list[str]:
-    """For the modules among `files`, in `room` characters. What only tests need is left out."""
+def graph_lines(
+    snapshot: Snapshot, files: Sequence[File], room: float, is_whole: bool
+) -> list[str]:
+    """For the modules among `files`, in `room` characters.
+
+    Unless `is_whole`, what only tests and examples need is left out.
+    """
+    hidden = ("parent",) if is_whole else ("parent", *NOT_SHIPPED)
     graph, by_path = module_graph(snapshot), {file.path: file for file in files}
     users: dict[tuple[str, ...], list[str]] = {}  # those that use the same modules share a line
     for module in graph.modules:
         file = by_path.get(module.manifest)
-        edges = [each for each in graph.edges(module) if each.scope not in (*NOT_SHIPPED, "parent")]
-        if file and edges and not is_auxiliary(file.path, file.tags):
-            used = tuple(graph.label(each.target) for each in edges)
+        edges = [each for each in graph.edges(module) if each.scope not in hidden]
+        if file and edges and (is_whole or not is_auxiliary(file.path, file.tags)):
+            marks = (f" ({each.scope})" if each.scope in NOT_SHIPPED else "" for each in edges)
+            used = tuple(graph.label(e.target) + mark for e, mark in zip(edges, marks, strict=True))
             users.setdefault(used, []).append(graph.label(module))
     lines, left = [], 0
     room -= len(HEADING) + len(_MORE)

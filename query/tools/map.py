@@ -57,7 +57,9 @@ class Map(Request[MapData]):
         room = call.budget * CHARACTERS_PER_TOKEN * TREE_SHARE
         names_modules = self.level != "modules"
         head += overview(call.snapshot, importance, files, room, names_modules)
-        head += graph_lines(call.snapshot, files, room * (3 if self.level == "modules" else 0.6))
+        head += graph_lines(
+            call.snapshot, files, room * (0.6 if names_modules else 3), not names_modules
+        )
         if self.level == "modules":
             most, section = _modules(importance, _by_module(call.snapshot, importance, files))
         else:
