@@ -184,3 +184,9 @@ def test_callers(repo, case):
     repo.commit(files)
     expected = expectations(files) | {"Top.spin": set()}
     assert {symbol: callers(repo, symbol) for symbol in expected} == expected
+
+
+def test_tuples_that_double_in_size_still_answer(repo):
+    pairs = "".join(f"let a{n + 1} = (a{n}, a{n}); a{n + 1}.0.kick();\n" for n in range(60))
+    repo.commit({"src/lib.rs": f"fn run(a0: Pump) {{\n{pairs}}}{TYPES}"})
+    assert callers(repo, "Pump.kick") == {("src/lib.rs", 2, "resolved")}

@@ -23,6 +23,7 @@ from .values import (
     Super,
     Value,
     argument_at,
+    cut_short,
     substituted,
 )
 
@@ -127,7 +128,7 @@ class Steps(FamilyPart):
             case compounds.FUNCTION:
                 return Function(values(first), values(second), argument_at(values(third), 0))
             case compounds.TUPLE:
-                return library_of(outline.family).instance(TUPLE, values(first))
+                return cut_short(library_of(outline.family).instance(TUPLE, values(first)))
             case compounds.LAMBDA:
                 return Lambda(outline, name, _number(detail))
             case compounds.LAMBDA_PARAMETER:

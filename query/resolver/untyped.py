@@ -24,6 +24,7 @@ from .values import (
     Type,
     Value,
     argument_at,
+    cut_short,
 )
 
 ELEMENT = "element"  # in a library, the property that says what a loop or an index gives
@@ -50,7 +51,7 @@ class Untyped(FamilyPart):
         values = self._values(first, outline, line)
         if head == compounds.NARROWED:
             return self._narrowed(argument_at(values, 0), argument_at(values, 1))
-        return Foreign(TUPLE, values) if head == compounds.TUPLE else None
+        return cut_short(Foreign(TUPLE, values)) if head == compounds.TUPLE else None
 
     def step(self, value: Value, step: str, outline: Outline, line: int) -> Value:
         if value is None:

@@ -213,6 +213,11 @@ def substituted(
     return value
 
 
+def cut_short(value: Value) -> Value:
+    """A type without its deepest arguments. A pair of pairs doubles in size with each level."""
+    return substituted(value, None)
+
+
 def type_parameters_in(value: Value) -> set[TypeParameter]:
     found: set[TypeParameter] = set()
     substituted(value, found.add)
