@@ -243,7 +243,8 @@ class Calls(FamilyPart):
         if not isinstance(meaning, Named):
             return bool(owners)
         own = [*meaning.symbols[:1], *self.project.fields_of(meaning.variable)[:1]]
-        return len(owners) > any((each.file, each.chunk.parent) in owners for each in own)
+        is_among_them = any((each.file, each.chunk.parent) in owners for each in own)
+        return len(owners) > (1 if is_among_them else 0)
 
     @memoized(frozenset())
     def _owners(self, name: str, family: str) -> frozenset[object]:

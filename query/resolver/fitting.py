@@ -126,8 +126,10 @@ class Fitting(Part):
     def common(self, values: Sequence[Value]) -> Value:
         """The nearest type that all of them have, short of the top type."""
         known = list(dict.fromkeys(each for each in values if not isinstance(each, Null)))
-        if len(known) < 2 or None in known:
-            return None if None in known else known[0] if known else Null() if values else None
+        if not values or None in known:
+            return None
+        if len(known) < 2:
+            return known[0] if known else Null()
         candidates: list[Value] = [*known[:MAX_COMMON_STEPS]]
         shared = None
         for each in candidates:  # the list grows meanwhile

@@ -312,7 +312,7 @@ class Signatures(Part):
         if files and outline.file not in files:
             overloads = self._outside(overloads)
         by_file = overloads.by_privacy
-        if len(by_file) == (None in by_file) + (outline.file in by_file):
+        if by_file.keys() <= {None, outline.file}:
             return overloads
         return self._with_private(overloads, outline.file if outline.file in by_file else None)
 

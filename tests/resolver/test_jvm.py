@@ -400,6 +400,22 @@ CASES["a type parameter as the argument of a virtual call"] = {
     """,
 }
 
+CASES["a pattern's variable and a field of its name"] = {
+    "Toys.java": """
+        class Pump { void kick() {} }
+        class Ball { void kick() {} }
+        class Toys {
+          Ball toy;
+          void run(Object any) {
+            if (any instanceof Pump toy && any != this) toy.kick(); // R:Pump.kick
+            toy.kick(); // R:Ball.kick
+            if (!(any instanceof Pump pump)) return;
+            pump.kick(); // R:Pump.kick
+          }
+        }
+    """,
+}
+
 CASES["objects that are called"] = {
     "Made.kt": """
         object Solo {

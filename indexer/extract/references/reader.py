@@ -141,7 +141,8 @@ class _ReferenceReader:
             assert self.typed
             self.typed.hidden_parameters.setdefault(name, {})[scope] = variables[0]
         for (scope, name), variables in shared.items():
-            value = self.expressions.common_value(variables[(scope, name) in hiding :])
+            fields = variables[1:] if (scope, name) in hiding else variables
+            value = self.expressions.common_value(fields)
             owner = self._owner(scope)
             if scope.kind == "type" and not owner:
                 continue

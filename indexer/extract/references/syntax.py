@@ -204,8 +204,8 @@ class Syntax:
         """Those that are written as a part of the callee's name are the call's."""
         for call in self.calls.values() if self.type_arguments else ():
             key = call.callee.id
-            while key not in self.type_arguments and self.links.get(key, "??")[1] == "":
-                key = self.links[key][0].id
+            while key not in self.type_arguments and (link := self.links.get(key)) and not link[1]:
+                key = link[0].id
             if key in self.type_arguments and key not in self.composites:
                 call.types = self.type_arguments.pop(key)
 

@@ -61,6 +61,9 @@
 ; Scopes
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (switch_rule)
  (try_with_resources_statement)] @scope.block
+; What a successful test binds does not outlive the `if`, unless an `else` leaves the block.
+(if_statement condition: (_ [(instanceof_expression name: (_)) (binary_expression "&&")]) @scope.block
+  consequence: (_) @body !alternative)
 (method_declaration type: (_) @type name: (_) @definition) @scope.function
 (constructor_declaration name: (_) @definition) @scope.function
 (compact_constructor_declaration name: (_) @definition) @scope.function

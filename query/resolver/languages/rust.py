@@ -37,6 +37,7 @@ _IMPLEMENTS = re.compile(r"\bfor\b(?!<)")
 _TOKEN = re.compile(r"\w+|->|[<>]")
 _PUBLIC = re.compile(r"(?:#\[.*?\] *)*pub\b(\()?")
 _ROOT_FILES = ("lib.rs", "main.rs")
+_TARGET_FOLDERS = ("tests", "examples", "benches")
 
 
 class Rust(Family):
@@ -114,6 +115,7 @@ class Rust(Family):
         holder = ref.receiver.rpartition(" ")[2]
         if not self._suits_call(ref, target, holder):
             return False
+        # A variable, a module, or what may be a type parameter or a constant.
         if len(holder) <= 2 or not holder[0].isupper() or holder.isupper():
             return None
         owner = self.types.owner(target)
@@ -270,7 +272,7 @@ class Rust(Family):
         folder, name = split(path)
         if name in _ROOT_FILES or path in self._roots.get(folder, ()):
             return True
-        holds_crates = basename(folder) in ("tests", "examples", "benches", "bin")
+        holds_crates = basename(folder) in (*_TARGET_FOLDERS, "bin")
         return holds_crates and not any(map(self.project.snapshot.file, _files_of(folder)))
 
     @memoized()
@@ -280,11 +282,10 @@ class Rust(Family):
         if (parent := self._parent(outline)) and parent.outline:
             return self._crate_root(parent.outline)
         # A module in between has no file, as it is a block or a macro declares it.
+        if any(folder in _TARGET_FOLDERS for folder in outline.path.split("/")[-3:-1]):
+            return None  # each file there is a crate, and any of them may use this one
         roots = (self._roots_in(folder) for folder in folders_above(dirname(outline.path)))
-        is_shared = not {"tests", "examples", "benches"}.isdisjoint(outline.path.split("/")[-3:-1])
-        return (
-            None if is_shared else next((self._module_of(each[0]) for each in roots if each), None)
-        )
+        return next((self._module_of(each[0]) for each in roots if each), None)
 
     def _roots_in(self, folder: str) -> list[Outline]:
         paths = (*(join(folder, name) for name in _ROOT_FILES), *self._roots.get(folder, ()))
