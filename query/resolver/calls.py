@@ -10,7 +10,7 @@ from .fitting import Fit
 from .generics import Generics, head_of, top_of
 from .inference import Inference
 from .levels import Levels
-from .library import CONSTRUCTOR, Described, described, library_of
+from .library import CONSTRUCTOR, Described, described, is_top, library_of
 from .members import READ, Members
 from .memo import memoized
 from .outline import Outline
@@ -97,7 +97,8 @@ class Calls(FamilyPart):
         if found := self._behind(receiver, name, call, site, depth):
             return found
         upper = self.generics.upper(receiver)[0]
-        if isinstance(upper, Foreign | Function):
+        # A member that the top type lacks shows that the value was narrowed in some unknown way.
+        if isinstance(upper, Foreign | Function) and not is_top(upper):
             meaning = ForeignMember(getattr(upper, "type", ""), receiver=upper)
             return Found(meaning, None, call, None, is_outside(upper) and not described(upper))
         return Found(None if self._is_defined(name, site.outline) else External())

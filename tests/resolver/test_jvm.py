@@ -416,6 +416,20 @@ CASES["a pattern's variable and a field of its name"] = {
     """,
 }
 
+CASES["smart casts by a variable and by an assertion"] = {
+    "Check.kt": """
+        class Pump {
+            fun kick() {}
+        }
+        fun check(any: Any?) {
+            val isPump = any is Pump
+            if (isPump) any.kick() // P:Pump.kick
+            assertIs<Pump>(any)
+            any.kick() // R:Pump.kick
+        }
+    """,
+}
+
 CASES["objects that are called"] = {
     "Made.kt": """
         object Solo {

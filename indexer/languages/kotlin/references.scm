@@ -155,6 +155,9 @@
 (call_expression . (simple_identifier) @_f
   (call_suffix (value_arguments . (value_argument (check_expression . (_) @narrowed "is" (_) @type .))))
   (#any-of? @_f "require" "check" "assertTrue")) @after
+(call_expression . (simple_identifier) @_f
+  (call_suffix (type_arguments (type_projection (_) @type)) (value_arguments . (value_argument . (_) @narrowed .)))
+  (#eq? @_f "assertIs")) @after
 
 ; Imports
 [(package_header) (import_header)] @ignore
