@@ -79,7 +79,9 @@ class Levels(FamilyPart):
             find = signatures.above if isinstance(each, Super) else signatures.inherited
             level = Level(signatures.seen_from(find(head, name, False), site.outline), each)
             # No one writes an extension that a member hides, so such a member is not seen here.
-            if level.overloads.is_library and not site.outline.rules.static_extensions:
+            # The operators of numbers are the exception: extensions add overloads to them.
+            is_hidden = level.overloads.is_library and not getattr(head, "conversions", ())
+            if is_hidden and not site.outline.rules.static_extensions:
                 last.append(level)
             else:
                 yield level

@@ -112,7 +112,8 @@ class Overloading(Part):
             fit = [
                 b for b in fit if not any(a is not b and self._beats(a, b, rules) for a in fit)
             ] or fit
-        is_sure = any(self._is_sure(each, len(each.fits)) for each in fit)
+        whole = (each for each in fit if not _guesses_defaults(each, arguments.rules))
+        is_sure = any(self._is_sure(each, len(each.fits)) for each in whole)
         suits = level.manner != "extension" or any(self._is_sure(each, 1) for each in fit)
         return Choice(fit, () if fit else matches, is_sure, suits)
 
@@ -292,6 +293,13 @@ def _plainness(match: Match, by_defaults: bool) -> tuple[int, ...]:
     declared = -len(signature.parameters or ()) if match.spreads else 0
     first = (match.spreads, match.defaults > 0) if by_defaults else ()
     return *first, bool(signature.generics), match.spreads, declared, vague
+
+
+def _guesses_defaults(match: Match, rules: type[Rules]) -> bool:
+    """Whether it leaves out arguments whose defaults another declaration may or may not give."""
+    symbol = match.signature.symbol
+    is_lenient = symbol is not None and rules.inherits_defaults(symbol)
+    return is_lenient and match.defaults == len(match.signature.parameters or ()) > 0
 
 
 def _places(parameters: Sequence[Parameter], labels: Sequence[str], count: int) -> list[int] | None:

@@ -446,6 +446,34 @@ CASES["objects that are called"] = {
         }
     """,
 }
+CASES["kotlin for several platforms"] = {
+    "a.kt": """
+        interface Source {
+            fun drain()  // D:drain
+        }
+        class Pipe {
+            val source = object : Source {
+                override fun drain() {}
+            }
+        }
+        infix fun Int.and(other: Long): Long = 0L  // D:and
+        fun run(pipe: Pipe, bits: Int) {
+            pipe.source.drain()  // R:drain
+            bits and 63
+            bits and 63L  // R:and
+        }
+    """,
+    "b.kt": """
+        actual open class Bytes
+        internal actual constructor(val size: Int) {
+            actual fun hex() = commonHex()  // R:commonHex
+            actual fun resolve(child: String) {}  // D:member
+        }
+        fun Bytes.commonHex() = ""
+        fun Bytes.resolve() {}  // D:extension
+        fun go(bytes: Bytes) = bytes.resolve()  // P:extension P:member
+    """,
+}
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -104,6 +104,10 @@
 (type_alias (type_identifier) @variable "=" (_) @value .)
 (variable_declaration (simple_identifier) @variable)
 (property_declaration (variable_declaration (simple_identifier) @variable) "=" . (_) @value)
+; Other classes see an anonymous object as its supertype.
+(class_body (property_declaration (variable_declaration (simple_identifier) @variable)
+  (object_literal . (delegation_specifier [(user_type) @type (constructor_invocation (user_type) @type)]))) @_p
+  (#not-match? @_p "^[^=]*private "))
 (when_subject (variable_declaration (simple_identifier) @variable) "=" . (_) @value)
 (property_declaration (variable_declaration (simple_identifier) @variable)
   (getter (function_body "=" (_) @value)))

@@ -8,7 +8,8 @@ from ...extract.recovery.blanking import blank
 
 _DETACHED_CONSTRUCTOR = re.compile(
     rb"(\bclass \w++(?:<[^\n(){}]{1,200}>)?)( *+\n(?:\s++|@[\w:.]++(?:\([^()]*+\))?"
-    rb"|public|internal|protected|private|/\*\*(?:[^*]|\*(?!/))*+\*/)*+constructor)\("
+    rb"|public|internal|protected|private|actual|expect"
+    rb"|/\*\*(?:[^*]|\*(?!/))*+\*/)*+constructor)\("
 )
 _ANNOTATION = re.compile(rb'\s*+(@[\w.]++(?:\((?:[^()"]|"[^"\n]*+"|\([^()]*+\))*+\))?)')
 _TYPE_ARGUMENTS = re.compile(rb"(?<=\w)<[\w ,.*?<>]{1,200}>(?=\(| ?\{|::)")
