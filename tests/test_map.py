@@ -302,7 +302,7 @@ def test_a_folder_that_is_also_a_module_has_the_modules_inside_it(repo):
         "shop/cart/Cart.kt": "class Cart\n",
     }
     repo.commit(files | NO_VECTORS)
-    assert "class Cart" in repo.ask(Map(module="shop")).content
+    assert "class Cart" in repo.ask(Map(module="shop/*")).content
     alone = repo.ask(Map(module=":shop"))
     assert "class Cart" not in alone.content
-    assert "other modules in its folder have 2 files; give shop/" in alone.notes
+    assert "other modules in its folder have 2 files; give shop/*" in alone.notes

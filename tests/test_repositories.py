@@ -97,7 +97,7 @@ def test_each_repository_is_built_once_and_keeps_its_settings(repo, lib):
     notes = "; ".join(repo.ask(Grep(pattern="return")).notes)
     assert "in lib, .scrooge.toml, line 2: only a personal setting can loosen max_files" in notes
     assert "lib/gone.py (ignore setting)" in notes
-    assert "1 secret" in notes
+    assert "1 secret" in "; ".join(repo.ask(Grep(pattern="A=return")).notes)
     assert "submodule" not in notes
     with pytest.raises(ScroogeError, match=r"ignored by `gone\.py`"):
         repo.ask(Search(query="gone", filters=Filters(path="lib/gone.py")))

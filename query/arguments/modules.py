@@ -19,7 +19,12 @@ def files_by_module(snapshot: Snapshot) -> dict[str, list[int]]:
 
 
 def module_files(snapshot: Snapshot, argument: str) -> list[int]:
-    """The files of the build unit with this name or path, or else those at the path."""
+    """The files of the build unit with this name or path, or else those at the path.
+
+    `folder/*` is all that a folder holds, even if it is a build unit with others inside it.
+    """
+    if argument.endswith("/*"):
+        return files_at(snapshot, index_path(snapshot, argument.removesuffix("*")))
     modules, name = files_by_module(snapshot), composed(argument)
     if named := modules.get(name) or modules.get(f":{name}"):  # Gradle's names start with a colon
         return named

@@ -74,7 +74,6 @@ class Map(Request[MapData]):
 
 
 def _files_of(call: Call, module: str) -> list[File]:
-    """A folder stands for all that is in it, even if a module has the same name."""
     snapshot = call.snapshot
     numbers = module_files(snapshot, module)
     if not numbers:
@@ -85,11 +84,8 @@ def _files_of(call: Call, module: str) -> list[File]:
     is_whole_unit = numbers in files_by_module(snapshot).values()
     below = files_at(snapshot, folder) if folder and is_whole_unit else []
     if set(below) > set(numbers):
-        if module.removeprefix("./").rstrip("/") == folder:
-            numbers = below
-        else:
-            more = count_of(len(below) - len(numbers), "file")
-            call.notes.append(f"other modules in its folder have {more}; give {show_path(folder)}/")
+        more = count_of(len(below) - len(numbers), "file")
+        call.notes.append(f"other modules in its folder have {more}; give {show_path(folder)}/*")
     return list(map(snapshot.file_at, numbers))
 
 
