@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from navigation_support import FILES
 from support import Repo, stop_builders
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -82,3 +83,13 @@ def inline_builder(warm_executor, monkeypatch):
 
     monkeypatch.setattr(client, "request_index", request_index)
     monkeypatch.setattr(Session, "executor", warm_executor)
+
+
+@pytest.fixture
+def shop(repo):
+    """The project of navigation_support.py. Some test files have a shop of their own."""
+    from scrooge.query.tools.lookup import Lookup
+
+    repo.commit(FILES)
+    repo.ask(Lookup(symbol="Stack"))  # so that no answer has a notice of reindexing
+    return repo

@@ -1,19 +1,11 @@
 """The answers of `deps`."""
 
 import pytest
-from navigation_support import FILES, pairs
+from navigation_support import pairs
 
 from scrooge.query.tools.deps import Deps
-from scrooge.query.tools.lookup import Lookup
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
-
-
-@pytest.fixture
-def shop(repo):
-    repo.commit(FILES)
-    repo.ask(Lookup(symbol="Stack"))  # so that no answer has a notice of reindexing
-    return repo
 
 
 def test_deps_in_both_directions(shop):

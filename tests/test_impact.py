@@ -1,20 +1,12 @@
 """What `impact` says of a change."""
 
 import pytest
-from navigation_support import APP, FILES, STACK, pairs
+from navigation_support import APP, STACK, pairs
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.tools.impact import Impact
-from scrooge.query.tools.lookup import Lookup
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
-
-
-@pytest.fixture
-def shop(repo):
-    repo.commit(FILES)
-    repo.ask(Lookup(symbol="Stack"))  # so that no answer has a notice of reindexing
-    return repo
 
 
 def test_impact_of_a_symbol_by_distance(shop):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from navigation_support import FILES, pairs
+from navigation_support import pairs
 
 from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
@@ -12,13 +12,6 @@ from scrooge.query.tools.impact import Impact
 from scrooge.query.tools.lookup import Lookup, Refs
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
-
-
-@pytest.fixture
-def shop(repo):
-    repo.commit(FILES)
-    repo.ask(Lookup(symbol="Stack"))  # so that no answer has a notice of reindexing
-    return repo
 
 
 def test_callers_are_grouped_by_file_with_the_possible_last(shop):
