@@ -33,7 +33,7 @@ class Occurrence(NamedTuple):
     file: File
     line: int
     kind: MentionKind
-    size: int  # of the line
+    text: str
 
 
 def occurrences(snapshot: Snapshot, name: str) -> list[Occurrence]:
@@ -64,7 +64,7 @@ def grep_size(found: Collection[Occurrence]) -> int:
     """The characters that `rg -nw --heading` prints for them."""
     paths = {each.file.path for each in found}
     return sum(len(path) + 1 for path in paths) + sum(
-        len(f"{each.line}:") + each.size + 1 for each in found
+        len(f"{each.line}:") + len(each.text) + 1 for each in found
     )
 
 
@@ -93,4 +93,4 @@ def _in_file(file: File, name: str, word: re.Pattern[bytes]) -> Iterator[Occurre
     lines = text.split("\n") if found else []
     for line, each in found.items():
         kind = "translation" if is_translation(file.path) else min(each, key=MENTION_KINDS.index)
-        yield Occurrence(file, line, kind, len(lines[line - 1]))
+        yield Occurrence(file, line, kind, lines[line - 1])

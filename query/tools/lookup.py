@@ -148,7 +148,7 @@ class Lookup(PagedRequest[LookupData]):
         )
         if self.role == "call":  # one would search for `name(`
             called = tuple(f"{name}(" for name in names)
-            lines = [each for each in lines if _holds(each, called)]
+            lines = [each for each in lines if any(start in each.text for start in called)]
         findings.grep_size = grep_size([each for each in lines if is_wanted(each.file, each.line)])
 
     def _fitted(self, call: Call, findings: Findings) -> Draft[LookupData]:
@@ -201,11 +201,6 @@ class Lookup(PagedRequest[LookupData]):
 @dataclass(frozen=True, kw_only=True)
 class Refs(Lookup):
     describes = False
-
-
-def _holds(occurrence: Occurrence, texts: Sequence[str]) -> bool:
-    line = occurrence.file.lines[occurrence.line - 1]
-    return any(text in line for text in texts)
 
 
 def _baseline(findings: Findings, page: Page[Usage | Occurrence]) -> int:
