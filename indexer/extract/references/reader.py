@@ -10,20 +10,12 @@ from ...languages import Spec, dialect_for, title_for
 from ..model import DEFINITION, Chunk
 from ..queries import load_query
 from . import compounds, model
+from .captures import DELEGATES, IMPORTS, LABELS, read_syntax
 from .imports import Import, imported_node, module_step, read_import, words
 from .model import NOTHING, Binding, Ref
 from .scopes import Scope, Variable
 from .signatures import Signatures
-from .syntax import (
-    DELEGATES,
-    IMPORTS,
-    LABELS,
-    Call,
-    ReferenceMatch,
-    Syntax,
-    children,
-    first,
-)
+from .syntax import Call, ReferenceMatch, Syntax, children, first
 from .typed import TypedExpressions, id_of, line_of
 from .untyped import UntypedExpressions
 
@@ -40,7 +32,7 @@ def extract_references(
     query = load_query(spec, "references")
     if query is None:
         return [], []
-    return _ReferenceReader(Syntax(query, tree), tree.root_node, source, spec, chunks).read()
+    return _ReferenceReader(read_syntax(query, tree), tree.root_node, source, spec, chunks).read()
 
 
 class _ReferenceReader:
