@@ -34,3 +34,16 @@ def test_a_field_that_only_hides_another_overrides_nothing(repo):
 def test_a_function_uses_the_fields_that_it_reads(repo):
     repo.commit({"a.py": OVERRIDING["a.py"] + "\ndef room(cart: Cart):\n    return cart.limit\n"})
     assert "Cart.limit" in dict(edges(repo, "room", "forward"))
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower"),
+    [
+        ("open val limit = 3", "fun limit() = 9"),
+        ("private val limit = 3", "val limit = 9"),
+        ("open fun limit() = 3", "fun limit(n: Int) = 9"),
+    ],
+)
+def test_a_shared_name_makes_no_override(repo, upper, lower):
+    repo.commit({"a.kt": f"open class Cart {{\n{upper}\n}}\nclass Big : Cart() {{\n{lower}\n}}"})
+    assert edges(repo, "Cart.limit", "reverse") == edges(repo, "Big.limit", "forward") == []

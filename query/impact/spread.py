@@ -8,7 +8,6 @@ from ..index.snapshot import Symbol
 from ..resolver.graph import Edge, dependents, subtype_edges
 from ..resolver.outline import grouped
 from ..resolver.resolver import Resolver
-from .breakage import declarations
 from .suite import Suite
 
 AFFECTED = "affected symbols"  # as the notice of the time limit calls them
@@ -68,21 +67,12 @@ class Spread:
 
     def _users(self, symbols: Sequence[Symbol]) -> Iterator[Edge]:
         edges = dependents(self.resolver, symbols)
-        edges += self._overriding_fields(symbols)
         yield from edges
         if not edges:
             self.unused.append(symbols[0])
         owners = (implicit_owner(self.resolver, each, edges) for each in symbols)
         users = dependents(self.resolver, list(filter(None, owners)))
         yield from (_as_possible(edge) for edge in users if edge.relation != "import")
-
-    def _overriding_fields(self, symbols: Sequence[Symbol]) -> Iterator[Edge]:
-        types, first = self.resolver.types, symbols[0]
-        owner = types.owner(first) if first.chunk.kind == "field" else None
-        for each, certainty in declarations(self.resolver, symbols) if owner else ():
-            heir = types.owner(each)
-            if owner and heir and heir != owner and self.resolver.ancestry.is_a(heir, owner):
-                yield Edge(each.file, each.chunk.line, each, "override", certainty)
 
 
 def search_groups(resolver: Resolver, symbols: Iterable[Symbol]) -> Iterable[list[Symbol]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...indexer.extract.references import model
+from ..index.snapshot import Symbol
 from .decisions import Decisions, Found, doubted
 from .family import FamilyPart
 from .fitting import Fit
@@ -121,13 +122,8 @@ class Calls(FamilyPart):
         outline = site.outline
         plain = self.evaluator.member(holder, name, outline)
         if isinstance(plain, Named) or (call and call.is_new):
-            if call and (
-                found := self.decisions.decide(
-                    self.levels.qualified(holder, name, site), call, site
-                )
-            ):
-                return found
-            return self._plain(plain, call, site)
+            levels = self.levels.qualified(holder, name, site) if call else []
+            return self.decisions.decide(levels, call, site) or self._plain(plain, call, site)
         if isinstance(holder, External) and holder.type:
             path = Package((f"{holder.type}.{name}",))
             if found := self._in_library(path, call, site, holder):
@@ -139,13 +135,18 @@ class Calls(FamilyPart):
                 return found
             if outline.rules.static_extensions:  # they are called on values, and not on types
                 return self._plain(plain, call, site)
-            is_type = holder.names[0].rpartition(".")[2].istitle() or self._described(
-                holder, outline
-            )
+            is_capitalised = holder.names[0].rpartition(".")[2].istitle()
+            is_type = is_capitalised or self._described(holder, outline)
             receiver = self.evaluator.step(holder, model.INSTANCE, outline) if is_type else None
-        levels = self.levels.for_extensions(
-            receiver, name, call, site, self.levels.extensions(name, site)
-        )
+        return self._on_unknown(holder, receiver, plain, name, call, site)
+
+    def _on_unknown(
+        self, holder: Value, receiver: Value, plain: Value, name: str, call: Call | None, site: Site
+    ) -> Found:
+        """Where no member is known: an extension, or else a member that every type has."""
+        outline = site.outline
+        extensions = self.levels.extensions(name, site)
+        levels = self.levels.for_extensions(receiver, name, call, site, extensions)
         found = self.decisions.decide(levels, call, site, holder)
         has_rival = receiver is None and self._is_member(name, outline.family)
         if found and isinstance(found.meaning, Named) and not has_rival:
@@ -209,10 +210,8 @@ class Calls(FamilyPart):
 
     def _bare_value(self, name: str, receivers: Iterable[Receiver], site: Site) -> Found:
         outline, line, _ = site
-        plain, extensions = (
-            self.scopes.find(name, outline, line),
-            self.levels.extensions(name, site),
-        )
+        plain = self.scopes.find(name, outline, line)
+        extensions = self.levels.extensions(name, site)
         is_local = any(each.chunk.kind in TYPE_KINDS for each in symbols_of(plain))
         for each in () if is_local else receivers:
             if each.value is None or each.value == SOMETHING_FOREIGN:
@@ -252,11 +251,13 @@ class Calls(FamilyPart):
         """The places of the definitions that a receiver may bring into scope."""
         project = self.project
         symbols = (*project.definitions(name, family), *project.fields(name, family))
-        members = (s for s in symbols if s.chunk.parent >= 0 and s.chunk.kind not in TYPE_KINDS)
-        owned = (
-            s for s in members if s.chunk.kind != "function" and not self.levels.is_extension(s)
-        )
-        return frozenset((each.file, each.chunk.parent) for each in owned)
+        return frozenset((s.file, s.chunk.parent) for s in symbols if self._needs_receiver(s))
+
+    def _needs_receiver(self, symbol: Symbol) -> bool:
+        chunk = symbol.chunk
+        if chunk.parent < 0 or chunk.kind in TYPE_KINDS or chunk.kind == "function":
+            return False
+        return not self.levels.is_extension(symbol)
 
     def _is_member(self, name: str, family: str) -> bool:
         return bool(self._owners(name, family))
@@ -272,16 +273,11 @@ class Calls(FamilyPart):
 
     def unless_callable(self, held: Value, name: str, call: Call) -> Found:
         """A call of a local variable's name."""
-        if found := self.decisions.decide(
-            self.levels.invoking(held, call.site), call, call.site, is_strict=True
-        ):
+        levels = self.levels.invoking(held, call.site)
+        if found := self.decisions.decide(levels, call, call.site, is_strict=True):
             return found
         found = self.bare(name, call, call.site)
-        return (
-            found
-            if isinstance(found.meaning, Named) and found.meaning.symbols
-            else Found(External())
-        )
+        return found if symbols_of(found.meaning) else Found(External())
 
     def _plain(self, value: Value, call: Call | None, site: Site) -> Found:
         """What was found without a look at the arguments, with the call of it if there is one."""
@@ -314,11 +310,8 @@ class Calls(FamilyPart):
     def _described(self, name: Package, outline: Outline) -> Described | None:
         library = library_of(outline.family)
         found = next(filter(None, map(library.find, name.names)), None)
-        return (
-            head
-            if found and isinstance(head := head_of(library.instance(found.name)), Described)
-            else None
-        )
+        head = head_of(library.instance(found.name)) if found else None  # it may be an alias
+        return head if isinstance(head, Described) else None
 
     def _in_library(
         self, name: Value, call: Call | None, site: Site, holder: Value = None
@@ -336,11 +329,9 @@ class Calls(FamilyPart):
             receiver = library_of(outline.family).instance(owner.name)
             level = Level(signatures.inherited(owner, last[0], False), receiver)
             found = self.decisions.decide([level], call, site, Package(homes), is_strict=True)
-            return (
-                found
-                if found and call and call.is_reference
-                else found and found._replace(meaning=External())
-            )
+            if found is None or (call and call.is_reference):
+                return found  # as in `Object::toString`, which ours may override
+            return found._replace(meaning=External())
         functions = library_of(outline.family).functions
         if holder is None and not set(homes).isdisjoint(functions.packages):
             level = Level(signatures.in_library(functions, last[0], False))

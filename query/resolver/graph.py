@@ -12,7 +12,7 @@ from ..index.snapshot import File, Symbol
 from .outline import Outline, dotted, owner_of
 from .references import fields_meant, is_use, resolve
 from .resolver import Resolver
-from .rules import TYPE_KINDS
+from .rules import TYPE_KINDS, is_file_private, is_property
 from .usages import Certainty, listing_order, subtypes, usages_of
 from .values import Named, Type, Value
 
@@ -110,39 +110,60 @@ def subtype_edges(resolver: Resolver, symbols: Sequence[Symbol]) -> list[Edge]:
 def _overrides(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Edge]:
     """The members that take the place of these in subtypes."""
     types = resolver.types
-    owners: dict[str, dict[Type, None]] = defaultdict(dict)  # by the name of the member
+    by_name: dict[str, list[Symbol]] = defaultdict(list)
     for symbol in symbols:
-        name, is_field = symbol.chunk.name, symbol.chunk.kind == "field"
-        owner = types.owner(symbol) if _can_override(resolver, symbol) else None
-        if owner is None or types.is_constructor(symbol):
-            continue
+        name, family = symbol.chunk.name, resolver.outline(symbol.file).family
         # Fields are not among the definitions, so for them there is no such quick test.
-        if is_field or len(resolver.definitions(name, owner.outline.family)) > 1:
-            owners[name][owner] = None
-    for name, above in owners.items():
-        for subtype in map(types.of, subtypes(resolver, *above)):
+        has_namesake = symbol.chunk.kind == "field" or len(resolver.definitions(name, family)) > 1
+        if _can_override(resolver, symbol) and (has_namesake or resolver.fields(name, family)):
+            by_name[name].append(symbol)
+    for name, members in by_name.items():
+        owners = dict.fromkeys(filter(None, map(types.owner, members)))
+        shapes = {_shape(resolver, each) for each in members}
+        for subtype in map(types.of, subtypes(resolver, *owners)):
             seen_from = resolver.reaches.of(subtype.outline.file)
-            yield from (_to(each, "override") for each in _overriding(seen_from, subtype, name))
+            for each in _declared(seen_from, subtype, name):
+                if _shape(seen_from, each) in shapes:
+                    yield _to(each, "override")
 
 
 def _overridden(resolver: Resolver, symbol: Symbol) -> Symbol | None:
-    name = symbol.chunk.name
     owner = resolver.types.owner(symbol) if _can_override(resolver, symbol) else None
-    above = owner and resolver.ancestry.nearest_above(
-        owner, ("can be overridden", name), lambda each: _overriding(resolver, each, name)
-    )
-    return _overriding(resolver, above, name)[0] if above else None
+    if owner is None:
+        return None
+    name, shape = symbol.chunk.name, _shape(resolver, symbol)
+
+    def alike_in(type: Type) -> list[Symbol]:
+        return [each for each in _declared(resolver, type, name) if _shape(resolver, each) == shape]
+
+    above = resolver.ancestry.nearest_above(owner, ("can be overridden", name, shape), alike_in)
+    return alike_in(above)[0] if above else None
 
 
-def _overriding(resolver: Resolver, type: Type, name: str) -> Sequence[Symbol]:
-    """The members of a name that a type declares, without a field that only hides another."""
+def _declared(resolver: Resolver, type: Type, name: str) -> list[Symbol]:
+    """The members of a name that a type declares, and that can take part in overriding."""
     symbols, field = resolver.members.declared(type, name)
-    return symbols or (resolver.fields_of(field) if type.outline.rules.fields_override else [])
+    is_apart = type.outline.rules.tells_fields_apart()
+    fields = resolver.fields_of(field) if is_apart or not symbols else []
+    return [each for each in (*symbols, *fields) if _can_override(resolver, each)]
 
 
 def _can_override(resolver: Resolver, symbol: Symbol) -> bool:
-    kind = symbol.chunk.kind
-    return kind in CALLABLE_KINDS or (kind == "field" and resolver.rules(symbol).fields_override)
+    rules, kind = resolver.rules(symbol), symbol.chunk.kind
+    if rules.overloads and (rules.is_static(symbol) or is_file_private(symbol)):
+        return False
+    if kind == "field":
+        return rules.fields_override
+    return kind in CALLABLE_KINDS and not resolver.types.is_constructor(symbol)
+
+
+def _shape(resolver: Resolver, member: Symbol) -> Hashable:
+    """Equal for a member and its override, but not for a field and a method, or most overloads."""
+    rules = resolver.rules(member)
+    if rules.tells_fields_apart() and (member.chunk.kind == "field" or is_property(member)):
+        return "field"
+    arity = resolver.arity(member) if rules.overloads else None
+    return arity and arity[1]
 
 
 def _distinct(edges: Iterable[Edge], own: Sequence[Symbol]) -> list[Edge]:

@@ -49,7 +49,7 @@ class Members(Part):
         if rules.overloads:
             fit = self.project.fitting(symbols, arguments)
         else:
-            alike = (s for s in symbols if bool(rules.static.search(s.chunk.signature)) == on_class)
+            alike = (s for s in symbols if rules.is_static(s) == on_class)
             fit = tuple(alike) or symbols
         # The component of a record is read by a method of its name.
         if arguments >= 0 and rules.separate_fields and (fit or owner.kind != "dataclass"):

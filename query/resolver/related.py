@@ -226,9 +226,7 @@ class _Namesakes:
     def _may_override(self, symbol: Symbol) -> bool:
         chunk, rules = symbol.chunk, self._resolver.rules(symbol)
         is_member = bool(owner_of(symbol)) or chunk.kind == "method"
-        is_fixed = rules.overloads and (
-            rules.static.search(chunk.signature) or is_file_private(symbol)
-        )
+        is_fixed = rules.overloads and (rules.is_static(symbol) or is_file_private(symbol))
         is_special = chunk.kind in TYPE_KINDS or self._types.is_constructor(symbol)
         is_special |= chunk.kind == "field" and not rules.fields_override
         return is_member and not is_fixed and not is_special

@@ -94,6 +94,11 @@ class Rules:
         return ".".join(namespaces)
 
     @classmethod
+    def is_static(cls, member: Symbol) -> bool:
+        """Whether it is called on its type, and not on an instance."""
+        return bool(cls.static.search(member.chunk.signature))
+
+    @classmethod
     def keeps_self(cls, function: Symbol) -> bool:
         """Whether its `self` is that of the code around it, whatever it is assigned to."""
         return False

@@ -65,6 +65,18 @@ class Overloads:
 NO_OVERLOADS = Overloads()
 
 
+def _parameter(stored: str, type: Value, may_have_default: bool) -> Parameter:
+    is_optional = may_have_default or stored.endswith(OPTIONAL)
+    return Parameter(stored.rstrip(OPTIONAL + SPREAD), type, is_optional, stored.endswith(SPREAD))
+
+
+def _with_defaults(own: Signature, base: Signature) -> Signature:
+    """An override, whose parameters may be left out just where those of its base may."""
+    pairs = zip(own.parameters or (), base.parameters or (), strict=False)
+    taken = tuple(mine._replace(is_optional=its.is_optional) for mine, its in pairs)
+    return replace(own, parameters=taken)
+
+
 @dataclass
 class Signatures(Part):
     types: Types
@@ -78,22 +90,15 @@ class Signatures(Part):
     def _of(self, symbol: Symbol) -> Signature:
         outline, chunk = self.project.outline(symbol.file), symbol.chunk
         found = Signature(symbol, self.generics.declared(outline, chunk.line, chunk.name))
-        found.is_static = bool(outline.rules.static.search(chunk.signature))
+        found.is_static = outline.rules.is_static(symbol)
         found.is_property = chunk.kind == "constant" or "property" in chunk.tags
         if stored := outline.signature(symbol):
             receiver, types, names = groups_of(stored.value, 3)
             typed = [self.evaluator.evaluate(e, outline, chunk.line) for e in (*receiver, *types)]
             found.receiver = tuple(typed[: len(receiver)])
             is_lenient = outline.rules.inherits_defaults(symbol)
-            found.parameters = tuple(
-                Parameter(
-                    name.rstrip("?*"),
-                    type,
-                    is_lenient or name[-1:] == OPTIONAL,
-                    name[-1:] == SPREAD,
-                )
-                for name, type in zip(names, typed[len(receiver) :], strict=False)
-            )
+            pairs = zip(names, typed[len(receiver) :], strict=False)
+            found.parameters = tuple(_parameter(name, type, is_lenient) for name, type in pairs)
         return found
 
     def result(self, signature: Signature) -> Value:
@@ -116,8 +121,10 @@ class Signatures(Part):
     def among(self, groups: tuple[Symbols, ...], with_receiver: bool | None) -> Overloads:
         """Of some definitions: the extensions, the others, or with None all of them."""
         symbols = (each for group in groups for each in group)
-        has = lambda each: self.project.outline(each.file).has_receiver(each)  # noqa: E731
-        return Overloads(self._each(s for s in symbols if with_receiver in (None, has(s))))
+        if with_receiver is not None:
+            outline = self.project.outline
+            symbols = (s for s in symbols if outline(s.file).has_receiver(s) == with_receiver)
+        return Overloads(self._each(symbols))
 
     def _each(self, symbols: Iterable[Symbol]) -> Iterator[Signature]:
         for symbol in symbols:
@@ -147,9 +154,8 @@ class Signatures(Part):
             found.append(Signature(symbol, parameters=()))
         if outline.signature(symbol):
             header = self.of(symbol)
-            found = (
-                self._with_header(found, header) if type.kind == "dataclass" else [header, *found]
-            )
+            is_record = type.kind == "dataclass"
+            found = self._with_header(found, header) if is_record else [header, *found]
         if type.kind in INTERFACE_KINDS:  # it is made from a lambda, or by an anonymous class
             found = [Signature(symbol, parameters=(Parameter("", this, True),))]
         return Overloads(
@@ -168,11 +174,8 @@ class Signatures(Part):
         for place, each in enumerate(written):
             is_compact = each.symbol and "(" not in each.symbol.chunk.signature
             if is_compact or self.erasure(each) == self.erasure(header):
-                return [
-                    replace(header, symbol=each.symbol),
-                    *written[:place],
-                    *written[place + 1 :],
-                ]
+                others = written[:place] + written[place + 1 :]
+                return [replace(header, symbol=each.symbol), *others]
         return [header, *written]
 
     @memoized(NO_OVERLOADS)
@@ -195,15 +198,9 @@ class Signatures(Part):
         seen = (each for each in above.signatures if each.symbol or not each.is_static)
         hidden = {self.erasure(each, this): each for each in seen}
         for place, each in enumerate(own):
-            base = hidden.pop(self.erasure(each), None)
-            if (
-                base
-                and each.symbol
-                and self.project.rules(each.symbol).inherits_defaults(each.symbol)
-            ):
-                pairs = zip(each.parameters or (), base.parameters or (), strict=False)
-                taken = tuple(mine._replace(is_optional=its.is_optional) for mine, its in pairs)
-                own[place] = replace(each, parameters=taken)
+            base, symbol = hidden.pop(self.erasure(each), None), each.symbol
+            if base and symbol and self.project.rules(symbol).inherits_defaults(symbol):
+                own[place] = _with_defaults(each, base)
         return Overloads([*own, *hidden.values()])
 
     @memoized(NO_OVERLOADS)
@@ -212,9 +209,8 @@ class Signatures(Part):
         heads = [each for each in map(head_of, self.generics.parents(head)) if each]
         if not heads and (top := self._top(head)):
             heads = [top]
-        found = list(
-            dict.fromkeys(filter(None, (self.inherited(h, name, extensions) for h in heads)))
-        )
+        inherited = dict.fromkeys(self.inherited(each, name, extensions) for each in heads)
+        found = [each for each in inherited if each]
         if len(found) < 2 or isinstance(head, str):
             return found[0] if found else NO_OVERLOADS
         this, kept = self.generics.this(head), {}
@@ -256,13 +252,14 @@ class Signatures(Part):
         if signature.parameters is None:  # the properties of one name are all alike
             is_plain = signature.is_property and not signature.receiver
             return "property" if is_plain else signature
-        types = (*signature.receiver, *(each.type for each in signature.parameters))
-        seen = (self.generics.specialised(each, receiver) if receiver else each for each in types)
-        repeated = [False] * len(signature.receiver) + [p.repeats for p in signature.parameters]
-        erased = (
-            (ARRAY, e) if r else e for e, r in zip(map(self._erased, seen), repeated, strict=True)
-        )
-        return signature.made, signature.is_property, *erased
+
+        def erased(type: Value) -> Hashable:
+            return self._erased(self.generics.specialised(type, receiver) if receiver else type)
+
+        key = [signature.made, signature.is_property, *map(erased, signature.receiver)]
+        for each in signature.parameters:
+            key.append((ARRAY, erased(each.type)) if each.repeats else erased(each.type))
+        return tuple(key)
 
     def _erased(self, type: Value) -> Hashable:
         if isinstance(type, TypeParameter):
@@ -279,10 +276,8 @@ class Signatures(Part):
 
     def overrides(self, method: Symbol, others: Iterable[Signature]) -> bool:
         """Whether it may take the place of one of these, if its type is below theirs."""
-        if not self.project.rules(
-            method
-        ).overloads:  # then the name is enough, also if it is static
-            return True
+        if not self.project.rules(method).overloads:
+            return True  # the name is enough, also if it is static
         own, owner = self.of(method), self.types.owner(method)
         if own.is_static or is_file_private(method):
             return False
@@ -372,9 +367,8 @@ class Signatures(Part):
             head = head_of(each)
             if head and (method := self._sole_method(head)):
                 taken = tuple(parameter.type for parameter in method.parameters or ())
-                found = self.generics.specialised(
-                    Function(method.receiver, taken, self.result(method)), each
-                )
+                declared = Function(method.receiver, taken, self.result(method))
+                found = self.generics.specialised(declared, each)
                 return found if isinstance(found, Function) else None
         return None
 

@@ -102,7 +102,7 @@ class CSharp(Family):
         """The static methods by their type, and the extensions by their namespace too."""
         found = defaultdict(list)
         for each in self.project.definitions(name, "csharp"):
-            if each.chunk.kind == "method" and self.static.search(each.chunk.signature):
+            if each.chunk.kind == "method" and self.is_static(each):
                 outline = self.project.outline(each.file)
                 found[self.types.owner(each)].append(each)
                 if outline.has_receiver(each):
@@ -213,7 +213,7 @@ class CSharp(Family):
 
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
         """A static method is not called on a value, nor on a foreign type."""
-        is_static = target.chunk.kind == "method" and self.static.search(target.chunk.signature)
+        is_static = target.chunk.kind == "method" and self.is_static(target)
         if (
             not is_static
             or not ref.receiver

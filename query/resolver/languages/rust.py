@@ -7,6 +7,7 @@ from posixpath import basename, dirname, join, split
 from ....indexer.extract.references import model
 from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
+from ....indexer.languages.rust.headers import implemented_trait, lacks_self
 from ...index.snapshot import Symbol
 from ...manifests.cargo import crate_of, crates
 from ...manifests.files import relative
@@ -33,8 +34,6 @@ _STANDARD = words("std core alloc")
 _PRELUDE = words("Box Option Result String Vec Iterator IntoIterator Into From AsRef Default")
 _POSITIONS = ("_0", "_1")
 _WRAPPERS = words("Option Result LockResult")
-_IMPLEMENTS = re.compile(r"\bfor\b(?!<)")
-_TOKEN = re.compile(r"\w+|->|[<>]")
 _PUBLIC = re.compile(r"(?:#\[.*?\] *)*pub\b(\()?")
 _ROOT_FILES = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = ("tests", "examples", "benches")
@@ -45,9 +44,11 @@ class Rust(Family):
     reexports_wildcards = objects_are_modules = separate_fields = calls_construct = True
     fields_override = False
     paths_start = "scope"
-    # It takes no `self`, and its signature was not cut short before the parameters.
-    static = re.compile(r"^(?!.*\bself\b(?!::)|[^(]*…$)")
     iterates = ("for",)
+
+    @classmethod
+    def is_static(cls, member: Symbol) -> bool:
+        return lacks_self(member.chunk.signature)
 
     def is_macro(self, symbol: Symbol) -> bool:
         return symbol.chunk.signature.startswith("macro_rules!")
@@ -128,7 +129,7 @@ class Rust(Family):
         holder = member.file.chunks[member.chunk.parent] if member.chunk.parent >= 0 else None
         if holder is None or member.chunk.kind == "field":
             return False
-        return holder.kind == "trait" or bool(_IMPLEMENTS.search(holder.signature))
+        return holder.kind == "trait" or bool(_trait_of(member))
 
     def is_visible(self, symbol: Symbol, origin: Outline) -> bool:
         snapshot, home = self.project.snapshot, self.project.outline(symbol.file)
@@ -171,7 +172,7 @@ class Rust(Family):
         if signature is None:
             return True
         is_path = holder[:1].isupper() or holder.startswith((model.SELF_TYPE, *"<'"))
-        is_static = bool(self.static.search(target.chunk.signature))
+        is_static = self.is_static(target)
         # `Default::default()` is stored as a call on the field that it fills.
         may_be_owner = ref.name == "default" or holder in (owner_name(target), model.UNKNOWN)
         if is_static and target.chunk.kind == "method" and not (is_path or may_be_owner):
@@ -342,15 +343,9 @@ class Rust(Family):
 
 
 def _trait_of(member: Symbol) -> str:
-    """`From` for a member of `impl<T> convert::From<T> for Cart`. Empty in any other block."""
+    """The trait that the block around a member implements, if any."""
     parent = member.chunk.parent
-    head, *rest = _IMPLEMENTS.split(member.file.chunks[parent].signature if parent >= 0 else "")
-    depth, name = 0, ""
-    for token in _TOKEN.findall(head) if rest else ():
-        depth += (token == "<") - (token == ">")
-        if depth == 0 and token.isidentifier():
-            name = token
-    return name
+    return implemented_trait(member.file.chunks[parent].signature) if parent >= 0 else ""
 
 
 def _files_of(stem: str) -> tuple[str, str]:
