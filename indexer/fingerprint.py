@@ -23,6 +23,7 @@ _CONTENT_CODE = (
     "base/gitignore.py",
     "base/shorten.py",
     "git/entries.py",
+    "git/size_limit.py",
     "languages",
     "source/defaults.py",
     "source/dialects.py",

@@ -8,6 +8,7 @@ import pytest
 from embedded_cases import CASES, notebook
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from index_support import set_personal
 from test_extraction_properties import check
 from test_resolver import callers, expectations
 
@@ -16,7 +17,7 @@ from scrooge.indexer.extract.file import extract
 from scrooge.indexer.languages import dialect_for, title_for
 from scrooge.query.api import Scrooge
 from scrooge.query.tools.grep import Grep
-from scrooge.query.tools.lookup import Refs
+from scrooge.query.tools.lookup import Lookup, Refs
 from scrooge.query.tools.source import Source
 from scrooge.query.tools.status import Status
 
@@ -190,6 +191,27 @@ def test_outputs_are_not_searched_and_do_not_count_towards_the_size(repo):
     assert "study.ipynb" in repo.ask(Grep(pattern="^def fit")).content
     status = repo.ask(Status()).data
     assert (status["skipped"], status["encodings"]) == ([], [])
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_outputs_do_not_count_towards_the_limit_on_a_files_size(repo, home, is_committed):
+    set_personal(home, vectors=False, max_file_bytes=2000)
+
+    def plot(size):
+        return [{"data": {"image/png": "QUJD" * (size // 4), "text/plain": ['a "]" {']}}]
+
+    files = {
+        "plots.ipynb": notebook("def fit_curve(): pass", outputs=plot(10_000)),
+        "huge.ipynb": notebook("def fit_line(): pass", outputs=plot(20_000)),
+        "long.ipynb": notebook("def fit_plane(): pass\n" + "x = 1\n" * 500),
+    }
+    repo.commit(files if is_committed else {})
+    repo.write(files)
+    answer = repo.ask(Grep(pattern="def fit_|QUJD"))
+    assert "fit_curve" in answer.content and "QUJD" not in answer.content
+    assert "fit_line" not in answer.content and "fit_plane" not in answer.content
+    assert "too large" in " ".join(answer.notes)
+    assert repo.ask(Lookup(symbol="fit_curve")).data["totalDefinitions"] == 1
 
 
 def test_a_notebook_on_one_line_is_read_cell_by_cell():

@@ -14,11 +14,13 @@ from scrooge.indexer.build.writer import SegmentWriter
 from scrooge.indexer.embedding.text import chunk_texts
 from scrooge.indexer.extract.parse import parse
 from scrooge.indexer.fingerprint import content_files
+from scrooge.indexer.git.size_limit import within_limit
 from scrooge.indexer.rank.graph import rank_files
 from scrooge.indexer.source.dialects import Dialects
 from scrooge.indexer.source.selection import Selection
 
 DECIDERS = Selection, Dialects, new_record, parse, SegmentWriter, rank_files, chunk_texts
+DECIDERS += (within_limit,)
 # What they import without its having a say. The settings that matter are hashed by value.
 PLUMBING = {
     "indexer/artifacts/mapped.py",

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 _TOKEN = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?)([ \t]*+:)?|[\[\]{}]')
+_TO_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?)*+([\[\]{}]|\Z)')
 _LINE_END = re.compile(r"\r\n?|\n")
 _LONE_KEY = re.compile(r'\s*"(?:source|input)"[\s:\[]*')
 _CELL = ("", "cells", "")
@@ -38,21 +39,20 @@ class Notebook(NamedTuple):
 
 def read_notebook(text: str) -> Notebook:
     writer, cells, language = _Writer(text), [], ""
-    hidden: Path | None = None
+    is_hidden = False
     for path, token in _values(text):
         start, end = token.span()
-        if hidden:
-            if path == hidden and token[0] in "]}":
-                hidden = None
-                writer.skip_to(start)
+        if is_hidden:  # this bracket closes the outputs
+            is_hidden = False
+            writer.skip_to(start)
             continue
         key = path[-1] if path[:-1] in (_CELL, _OLD_CELL) else ""
         is_source = key in _SOURCES or (path[:-2] in (_CELL, _OLD_CELL) and path[-2] in _SOURCES)
         if token[0] in "[{":
             if path in (_CELL, _OLD_CELL):
                 cells.append(Cell())
-            elif key in _OUTPUTS or path == _WIDGETS:
-                hidden = path
+            elif _holds_outputs(path):
+                is_hidden = True
                 writer.copy_to(end)
         elif not token[1] or (value := _string(token[1])) is None:
             continue
@@ -62,16 +62,31 @@ def read_notebook(text: str) -> Notebook:
             cells[-1].kind = value
         elif path[:2] == ("", "metadata") and path[2:] in _LANGUAGES:
             language = language or value
-    if hidden:
+    if is_hidden:
         writer.skip_to(len(text))
     return Notebook(writer.finish(), cells, language)
 
 
+def _holds_outputs(path: Path) -> bool:
+    return path == _WIDGETS or (path[:-1] in (_CELL, _OLD_CELL) and path[-1] in _OUTPUTS)
+
+
+def _closing(text: str, start: int) -> int:
+    """The offset of the bracket that closes the one before `start`, or else the text's end."""
+    depth = 1
+    for found in _TO_BRACKET.finditer(text, start):
+        depth += 1 if found[1] in ("[", "{") else -1
+        if not depth:
+            return found.start(1)
+    return len(text)
+
+
 def _values(text: str) -> Iterator[tuple[Path, re.Match[str]]]:
-    """Each string and bracket with its path, but for the keys and for what lies too deep."""
+    """Each string and bracket with its path, but for keys, outputs and what lies too deep."""
     around: list[str] = []
-    key = ""
-    for token in _TOKEN.finditer(text):
+    key, at = "", 0
+    while token := _TOKEN.search(text, at):
+        at = token.end()
         if token[2]:
             key = token[1][1:-1]
             continue
@@ -81,6 +96,8 @@ def _values(text: str) -> Iterator[tuple[Path, re.Match[str]]]:
             yield (*around, key), token
         if token[0] in "[{":
             around.append(key)
+            if len(around) <= _DEEPEST and _holds_outputs(tuple(around)):
+                at = _closing(text, at)
         key = ""
 
 

@@ -10,6 +10,7 @@ from .command import GitError, git, start_git
 from .entries import ABSENT, Changes, Content, TreeEntry, index_name, tree_entry
 from .repository import Repository
 from .revisions import pack_state
+from .size_limit import is_worth_reading, within_limit
 
 
 def tree_changes(
@@ -72,8 +73,9 @@ class BlobReader:
             return Content(blob, 0, None, ABSENT)
         else:
             size, _ = self._from_git("--batch-check", path, blob)
-            data = self._from_git("--batch", path, blob)[1] if size <= limit else None
-        return _checked(path, Content(blob, size, data))
+            is_wanted = is_worth_reading(path, size, limit)
+            data = self._from_git("--batch", path, blob)[1] if is_wanted else None
+        return _checked(path, Content(blob, size, within_limit(data, limit)))
 
     @cached_property
     def _database(self) -> Any:
@@ -93,7 +95,8 @@ class BlobReader:
 
         try:
             size = self._database.read_header(blob)[1]
-            return size, self._database.read(blob)[1] if size <= limit else None
+            is_wanted = is_worth_reading(path, size, limit)
+            return size, self._database.read(blob)[1] if is_wanted else None
         except (pygit2.GitError, KeyError) as error:
             raise GitError(f"cannot read {path} from git ({error}); try `git fsck`") from None
 

@@ -13,6 +13,7 @@ from .attributes import as_git_stores, working_tree_encodings
 from .blobs import blob_id
 from .entries import SUBMODULE, SYMLINK, Changes, Content, TreeEntry, index_name
 from .repository import Repository
+from .size_limit import is_worth_reading, within_limit
 
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -82,11 +83,12 @@ class WorkTree:
         try:
             with open(os.open(self._on_disk[path], os.O_RDONLY | _OPEN_FLAGS), "rb") as file:
                 size = os.fstat(file.fileno()).st_size
-                if size > limit:  # only its name and size are kept, so only they need an id
-                    return Content(f"size-{size}", size, None)
-                data = file.read()
+                data = file.read() if is_worth_reading(path, size, limit) else None
         except OSError as error:
             return Content("", 0, None, f"unreadable ({error.strerror})")
+        data = within_limit(data, limit) if size > limit else data
+        if data is None:  # only its name and size are kept, so only they need an id
+            return Content(f"size-{size}", size, None)
         if encoding := self._encodings.get(path):
             data = as_git_stores(data, encoding)
         return Content(blob_id(data, self._algorithm), len(data), data)
