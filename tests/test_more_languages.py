@@ -9,6 +9,7 @@ from test_resolver import expectations
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.model import DEFINITION
 from scrooge.query.tools.lookup import Lookup
+from scrooge.query.tools.source import Source
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
 CALLS = {}
@@ -45,6 +46,108 @@ CALLS["lua"] = {
           round()
         end
     """,
+}
+CALLS["lua aliases"] = {
+    "utils.lua": """
+        local M = {}
+        function M.trim() end
+        function M.split() end
+        function M.join() end
+        local glue = M.join
+        function M.spec(made)
+          glue() -- R:M.join
+          made.is_recent = function() end
+          return { close = function() end }
+        end
+        return M
+    """,
+    "main.lua": """
+        local utils = require("utils")
+        local type, cut, trim, join = type, utils.split, utils.trim, utils.join
+        local function run(spec)
+          local left, walk, right
+          local parse
+          function walk() parse() end -- R:parse
+          parse = function() walk() end -- R:walk
+          cut() -- R:M.split
+          trim() -- R:M.trim
+          join() -- R:M.join
+          spec:is_recent() -- P:is_recent
+          spec:close() -- P:close
+        end
+    """,
+}
+CALLS["elixir operators and macros"] = {
+    "lib/ops.ex": """
+        defmodule Ops do
+          def a <~> b, do: {a, b}
+          defmacro a ||| b when is_atom(a), do: b
+          def ~~~a, do: a
+          defmacro __using__(_) do
+            quote do
+              def serve(conn), do: conn
+            end
+          end
+        end
+    """,
+    "lib/web.ex": """
+        defmodule Web do
+          use Ops
+          import Ops
+          def run(a) do
+            a <~> 1 # R:<~>
+            :a ||| a # R:Ops.|||
+            ~~~a # R:~~~
+            serve(a) # P:serve
+            Web.serve(a) # P:serve
+            Other.serve(a)
+          end
+        end
+    """,
+}
+CALLS["scala imports"] = {
+    "Utility.scala": """
+        package shop
+        package text
+        object Utility {
+          def trim(s: String) = s
+          def pad(s: String) = s
+          object Inner { def fold(s: String) = s }
+        }
+    """,
+    "Printer.scala": """
+        package shop
+        package text
+        import Utility.trim
+        import text.Utility.Inner
+        import Inner._
+        class Printer(width: Int, step: Int) {
+          def this() = this(80, 2) // R:Printer
+          def show(s: String) = {
+            import Utility._
+            trim(s) // R:trim
+            pad(s) // R:pad
+            fold(s) // R:fold
+          }
+        }
+    """,
+}
+CALLS["objc functions and dots"] = {
+    "Cart.h": "int CartCount(void);\n",
+    "Cart.m": """
+        @implementation Cart
+        static int clamp(int n) { return n; }
+        int CartCount(void) { return clamp(1); } // R:clamp
+        - (int)total { return clamp(2); } // R:clamp
+        - (void)setTotal:(int)total {}
+        - (void)show:(id)any {
+          print(self.total); // R:Cart.total
+          self.total = 3; // R:Cart.setTotal
+          any.total += 3; // P:Cart.setTotal P:Cart.total
+        }
+        @end
+    """,
+    "main.m": "int main() { return CartCount(); } // R:CartCount\n",
 }
 CALLS["elixir"] = {
     "lib/cart.ex": """
@@ -152,6 +255,17 @@ CALLS["objc"] = {
         }
     """,
 }
+USES["objc property with a setter"] = {
+    "Cart.m": """
+        @interface Cart : NSObject
+        @property int size;
+        @end
+        @implementation Cart
+        - (void)setSize:(int)n {}
+        - (void)grow { self.size = 1; } // R:Cart.size R:Cart.setSize
+        @end
+    """,
+}
 USES["sql"] = {
     "schema.sql": """
         CREATE TABLE carts (id int);
@@ -163,6 +277,11 @@ USES["sql"] = {
     "report.sql": """
         SELECT 'from carts' FROM old.lines; -- R:old.lines
         EXEC [dbo].[Tidy]; -- R:Tidy
+        SELECT a IS DISTINCT FROM b, carts FROM x AS y, (SELECT 1, carts) z,
+          carts c JOIN w WITH (NOLOCK) ON f(1, carts), -- R:carts
+          old.lines -- R:old.lines
+        ORDER BY 1, carts;
+        DROP TABLE x, carts; -- R:carts
     """,
 }
 USES["terraform"] = {
@@ -248,6 +367,29 @@ def test_usages(repo, case):
             "CREATE PACKAGE BODY k AS\n PROCEDURE p IS\n BEGIN NULL; END;\nEND;\n/\n",
             {"k": (1, 4), "k.p": (2, 4)},
         ),
+        (
+            "CREATE PROCEDURE p(a IN NUMBER) IS -- it's local\n n NUMBER;\n"
+            " FUNCTION f RETURN NUMBER IS BEGIN RETURN 1; END;\n m NUMBER;\n"
+            "BEGIN\n IF a THEN NULL; END IF;\nEND p;\nINSERT INTO t VALUES (1);\n"
+            "CREATE PACKAGE k AS\n PROCEDURE q;\nEND k;\nCOMMIT;\n"
+            "CREATE TYPE BODY y AS\n MEMBER FUNCTION g RETURN NUMBER IS n NUMBER;\n"
+            " BEGIN NULL; END;\nEND;\nCOMMIT;\n"
+            "CREATE FUNCTION c() RETURNS int AS 'x' IMMUTABLE STRICT;\nCOMMIT;\n",
+            {"p": (1, 7), "k": (9, 11), "k.q": (10, 11), "y": (13, 16), "y.g": (14, 16)}
+            | {"c": (18, 18)},
+        ),
+        (
+            "CREATE PROCEDURE p IS\nBEGIN NULL; END;\nCREATE TABLE t (a int);\n/\n",
+            {"p": (1, 2), "t": (3, 3)},
+        ),
+        (
+            "/*!50001 CREATE ALGORITHM=UNDEFINED */\n"
+            "/*!50013 DEFINER=`me`@`%` SQL SECURITY DEFINER */\n"
+            "/*!50001 VIEW `v` AS select 1 */;\nDELIMITER ;;\n"
+            "/*!50003 CREATE*/ /*!50017 DEFINER=`me`@`%`*/ /*!50003 TRIGGER t AFTER INSERT ON a\n"
+            "FOR EACH ROW BEGIN SET @a = 1; END */;;\nDELIMITER ;\n/*! CREATE TABLE no (a int) */",
+            {"v": (1, 3), "t": (5, 6)},
+        ),
     ],
 )
 def test_a_sql_statement_ends_where_its_dialect_ends_it(text, expected):
@@ -261,6 +403,12 @@ def test_a_sql_statement_ends_where_its_dialect_ends_it(text, expected):
         "COPY t (a) FROM stdin;\n1\tO'Brien\n\\.",
         "COMMENT ON TABLE a IS $$it's$$;",
         "SELECT 1; #it's",
+        r"SELECT '\'AS a, '\'='\'",
+        r"SELECT N'\''';",
+        r"INSERT INTO a VALUES ('the boys\', too', 'x');",
+        r"INSERT INTO a VALUES ('\'', '\\', 'a\') b');",
+        r"SELECT E'\', ', 'C:\';",
+        "SELECT */* it's */ FROM a;",
         "SELECT [o'brien] FROM a;",
         "GRANT CREATE TABLE TO bob; SHOW CREATE TABLE a;",
     ],
@@ -270,3 +418,89 @@ def test_sql_defines_only_what_it_creates_after_any_text(before):
 
     found = definitions(f"{before}\nCREATE TABLE b (y text DEFAULT 'x');")
     assert [each.name for each in found] == ["b"]
+
+
+COLONS = {
+    "lua/cart.lua": "local A = {}\nfunction A:go() end\nfunction A.b.c:stop() end\n",
+    "lua/other.lua": "function go() end\n",
+    "View.m": """
+        @implementation View
+        - (id)initWithFrame:(CGRect)frame { return self; }
+        - (id)initWithFrame:(CGRect)frame // size: any
+                      style:(void (^)(int style))style { return self; }
+        + (void)reset {}
+        - (void)reset {}
+        - (void)move:(int)x :(int)y {}
+        RCT_EXPORT_METHOD(show:(int)a then:(id)b) {}
+        @end
+    """,
+}
+
+
+def test_methods_are_found_as_lua_and_objective_c_write_them(repo):
+    repo.commit(COLONS)
+    for symbol, lines in {
+        "A:go": [2],
+        "A.b.c:stop()": [3],
+        "lua/cart.lua:A:go": [2],
+        "cart.lua:go": [2],
+        "B:go": [],
+        "initWithFrame": [2, 3],
+        "initWithFrame:": [2],
+        "initWithFrame:style:": [3],
+        "View.initWithFrame:style:": [3],
+        "View.m:initWithFrame:style:": [3],
+        "-[View initWithFrame:style:]": [3],
+        "@selector(initWithFrame:style:)": [3],
+        "initWithFrame:size:": [],
+        "+[View(Extra) reset]": [5],
+        "-[View reset]": [6],
+        "-[Other reset]": [],
+        "move::": [7],
+        "show:then:": [8],
+    }.items():
+        found = repo.ask(Lookup(symbol=symbol, include_usages=False)).data["definitions"]
+        assert (symbol, [int(each["lines"].split("-")[0]) for each in found]) == (symbol, lines)
+    assert "style:" in repo.ask(Source(symbol="-[View initWithFrame:style:]")).content
+
+
+def test_a_primary_constructor_of_dart_declares_fields(repo):
+    files = {
+        "a.dart": """
+            class Tax { void levy() {} }
+            class Fee { void levy() {} }
+            class const Spot.at(final Tax tax, var y, int plain, {final Map<int, Fee>? z = null});
+            class Cart<T>(
+              final Fee fee, // the final word, as ever
+              final void Function(int a, int b) done,
+              var T item
+            ) extends Tax {
+              void pay(Spot spot) {
+                fee.levy();
+                spot.tax.levy();
+              }
+            }
+            enum Ink(final int rgb) { red(1) }
+        """
+    }
+    repo.commit(files)
+    fields = {"Spot.tax": 3, "Spot.y": 3, "Spot.z": 3, "Cart.fee": 5, "Cart.done": 6}
+    for name, line in (fields | {"Cart.item": 7, "Ink.rgb": 14}).items():
+        [found] = repo.ask(Lookup(symbol=name)).data["definitions"]
+        assert (found["symbol"], found["kind"], found["lines"]) == (name, "field", f"{line}-{line}")
+    for name in ("Spot.plain", "Cart.a", "Cart.word"):
+        assert not repo.ask(Lookup(symbol=name)).data["definitions"]
+    for name, line in {"Fee.levy": 10, "Tax.levy": 11, "Cart.fee": 10}.items():
+        usages = repo.ask(Lookup(symbol=name)).data["usages"]
+        assert [(each["line"], each["certainty"]) for each in usages] == [(line, "resolved")]
+    text = (repo.root / "a.dart").read_text()
+    signatures = {each.name: each.signature for each in extract(text, "dart").chunks}
+    assert signatures["Spot"] == text.split("\n")[2]
+    assert signatures["Cart"].endswith("var T item) extends Tax")
+
+
+def test_razor_reads_names_in_any_script():
+    page = "<Größe Wert=@größe.Länge() />\n@合計()。@preis€ <Übersicht />\n<p>josé@example.com</p>"
+    refs = {(each.line, each.name) for each in extract(page, "razor", "Page").refs}
+    names = {(1, "Größe"), (1, "größe"), (1, "Länge"), (2, "合計"), (2, "preis"), (2, "Übersicht")}
+    assert {each for each in refs if each[1] != "_"} == names

@@ -12,7 +12,8 @@ from ..structure.resources import file_resource, resources_written
 from .limits import check_length
 from .paths import composed, files_ending, index_path, why_not_indexed
 from .resources import with_resources
-from .syntax import CHUNK_ID, PATH_AND_LINES, PATH_AND_NAME, name_parts, split_member
+from .selectors import Selector, parse_selector, selector_in
+from .syntax import CHUNK_ID, COLON_METHOD, PATH_AND_LINES, PATH_AND_NAME, name_parts, split_member
 
 Definitions = Callable[[str], Sequence[Symbol]]  # those that have a simple name
 
@@ -50,7 +51,10 @@ def named_symbols(
     if not found and (match := PATH_AND_NAME.fullmatch(argument)):
         is_path = "/" in match[1] and " " not in argument  # otherwise it may be a mistyped name
         for file in files_named(snapshot, match[1], rev, must_exist=is_path):
-            found += _by_name(definitions, match[2], file)
+            found += _by_name(definitions, match[2], file) or _by_colons(
+                definitions, match[2], file
+            )
+    found = found or _by_colons(definitions, argument)
     # Documents head their sections with the names of the code that they describe.
     return sorted([each for each in found if each.chunk.kind != "section"] or found, key=prominence)
 
@@ -157,6 +161,26 @@ def _by_name(definitions: Definitions, text: str, within: File | None = None) ->
     if owned := [each for each in found if f".{each.chunk.qualified}".endswith(f".{wanted}")]:
         return _spelled(owned, text) or owned
     return [each for each in found if _lies_in(each, owners)]
+
+
+def _by_colons(definitions: Definitions, text: str, within: File | None = None) -> list[Symbol]:
+    """Lua's `Cart:add` or an Objective-C selector. A colon ends a path first, if it can."""
+    if method := COLON_METHOD.fullmatch(text):
+        named = _by_name(definitions, f"{method[1]}.{method[2]}", within)
+        if found := [each for each in named if each.file.language == "lua"]:
+            return found
+    selector = parse_selector(text)
+    if selector is None:
+        return []
+    named = _by_name(definitions, selector.name, within)
+    return [each for each in named if each.file.language == "objc" and _has(each, selector)]
+
+
+def _has(method: Symbol, selector: Selector) -> bool:
+    chunk = method.chunk  # its signature may have been shortened
+    header = "\n".join(method.file.lines[chunk.line - 1 : min(chunk.last, chunk.line + 50)])
+    is_same_sort = (selector.sign == "+") == chunk.signature.startswith("+")
+    return (is_same_sort or not selector.sign) and selector_in(header, chunk.name) == selector.words
 
 
 def _spelled(symbols: list[Symbol], text: str) -> list[Symbol]:

@@ -8,6 +8,7 @@ CHUNK_ID = re.compile(r"(.+):(\d{1,9})-(\d{1,9}):([0-9a-f]+)", re.DOTALL)
 PATH_AND_LINES = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.DOTALL)
 # The colon of a Windows drive is followed by a slash, and does not end the path.
 PATH_AND_NAME = re.compile(r"(.*?[^:]):{1,2}(?![\\/])([^:].*)", re.DOTALL)
+COLON_METHOD = re.compile(r"`?([\w.]+):(\w+)(?:\([^()]*\))?`?")  # as in Lua
 # Innermost type arguments. The signs in the name of a C++ operator are none.
 _PARAMETERS = re.compile(r"(?<=\w)\([^()/]*\)$")
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?<!\boperator)(?:::)?<(?:->|[^<>])+>")

@@ -3,8 +3,8 @@
 (annotation) @annotation
 [(import_or_export) (part_directive)] @import
 
-; A repair has made this blank body out of a primary constructor.
-(class_definition name: (_) @name body: (_) @head (#match? @head "^[{] \\s*[}]$")) @definition.class
+; A repair has made this body out of a primary constructor.
+(class_definition name: (_) @name body: (_) @head (#match? @head "^[{](var|[\\s_$;])+[}]$")) @definition.class
 (class_definition name: (_) @name) @definition.class
 (mixin_declaration (identifier) @name (class_body) @body) @definition.mixin
 (extension_declaration name: (_) @name class: (type_identifier) @extends) @definition.extension
@@ -48,7 +48,8 @@
   (const_builtin)
   (static_final_declaration_list (static_final_declaration . (identifier) @name))) @definition.constant
 
-(declaration [(static_final_declaration_list) (initialized_identifier_list)]) @field
+((declaration [(static_final_declaration_list) (initialized_identifier_list)]) @field
+  (#not-match? @field "\\s[$]+$"))
 (enum_constant) @field
 
 (expression_statement

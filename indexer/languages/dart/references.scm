@@ -77,7 +77,12 @@
 (extension_declaration class: (type_identifier) @base)
 
 ; Variables
-(type_parameter (type_identifier) @generic (type_bound . (type_identifier) @value)?)
+(type_parameter (type_identifier) @generic (type_bound . (type_identifier) @value)?
+  (#not-match? @generic "^[_$]+$"))
+; A repair has made these out of the fields of a primary constructor.
+(type_parameter (type_identifier) @variable (#match? @variable "^[$]+$"))
+(type_parameters (type_parameter (type_identifier) @type) . (type_parameter (type_identifier) @variable)
+  (#match? @type "^_+$") (#match? @variable "^[$]+$"))
 (type_alias . (type_identifier) @variable . (type_identifier) @value)
 (formal_parameter (identifier) @variable .)
 (formal_parameter (type_identifier) @type (identifier) @variable .)

@@ -21,6 +21,12 @@
                 (binary_operator
                   left: [(identifier) @name (call target: (identifier) @name)] operator: "when")] @head)
   (#match? @_f "^def(p|macrop?|guardp?|delegate|np?)?$")) @definition.function
+(call target: (identifier) @_f
+  (arguments . (_ operator: _ @name) @head)
+  (#match? @_f "^def(p|macrop?|guardp?|delegate|np?)?$") (#not-eq? @name "when")) @definition.function
+(call target: (identifier) @_f
+  (arguments . (binary_operator left: (_ operator: _ @name) operator: "when") @head)
+  (#match? @_f "^def(p|macrop?|guardp?|np?)?$")) @definition.function
 (unary_operator operator: "@" operand: (call target: (identifier) @_f
   (arguments . (binary_operator left: [(identifier) @name (call target: (identifier) @name)])))
   (#any-of? @_f "type" "typep" "opaque")) @definition.type_alias

@@ -24,6 +24,11 @@
   (assignment_statement (variable_list (identifier) @variable))])
 (variable_declaration (assignment_statement
   (variable_list . (identifier) @variable) (expression_list . (_) @value)))
+(variable_declaration (assignment_statement
+  (variable_list . (identifier) . (identifier) @variable) (expression_list . (_) . (_) @value)))
+; A query cannot count, so the rest of `local a, b, c = m.a, m.b, m.c` is paired by name.
+(variable_declaration (assignment_statement (variable_list (identifier) @variable)
+  (expression_list (dot_index_expression field: (_) @_field) @value)) (#eq? @variable @_field))
 
 ; Modules. What a file returns is what `require` gives.
 (function_call name: (identifier) @_f arguments: (arguments . (string) @module .)

@@ -8,8 +8,13 @@ SPEC = c.SPEC._replace(
     definitions="objc c",
     references="c objc",
     runner=Runner(r"- ?\(void\) ?test"),
-    tag_rules=(TagRule(r"\bXCTestCase\b|^- ?\(void\) ?test\w*$", "test"),),
+    tag_rules=(
+        TagRule(r"\bXCTestCase\b|^- ?\(void\) ?test\w*$", "test"),
+        # `a.size` calls any method that takes nothing and gives a value.
+        TagRule(r"^[-+] ?\((?!void\)|instancetype\)|IBAction\))[^:]*$", "property", of="method"),
+    ),
     before_parse=deferred("objc.repairs", "unwrap_methods"),
+    join_chunks=deferred("objc.chunks", "free_c_definitions"),
     repairs=(
         *c.SPEC.repairs,
         Repair(rb"^[ \t]*+([A-Z][A-Z_]*_(?:BEGIN|END))[ \t]*+$"),

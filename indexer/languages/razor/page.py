@@ -42,7 +42,7 @@ def embed(source: bytes, title: str) -> Embedded:
     whole = trimmed(source, 0, len(source))
     if whole.start == whole.end:
         return Embedded([])
-    reader = _Reader(source, title.encode())
+    reader = _Reader(_with_ascii_names(source), title.encode())
     header = b"partial class %b {" % title.encode()
     reader.members.add(Span(whole.start, whole.start), header)
     reader.markup.add(header, b"async void _(){")
@@ -55,6 +55,19 @@ def embed(source: bytes, title: str) -> Embedded:
 def embed_view(source: bytes, title: str) -> Embedded:
     """No code names a view's class, and the file is often named after its model."""
     return embed(source, f"{title}_cshtml")
+
+
+def _with_ascii_names(source: bytes) -> bytes:
+    """The source with `x`s for the bytes of other letters, which `\\w` would not match."""
+
+    def stand_in(found: re.Match[str]) -> str:
+        sign, size = found[0], len(found[0].encode(errors="surrogateescape"))
+        if not f"a{sign}".isidentifier():
+            return sign
+        return ("x" if sign.islower() else "X").ljust(size, "x")
+
+    text = re.sub(r"[^\0-\x7f]", stand_in, source.decode(errors="surrogateescape"))
+    return text.encode(errors="surrogateescape")
 
 
 class _Reader:

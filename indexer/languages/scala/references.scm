@@ -15,6 +15,10 @@
 [(string) (interpolated_string_expression) (integer_literal) (boolean_literal)] @literal
 (null_literal) @nothing
 ((identifier) @self (#eq? @self "this"))
+(function_definition name: (_) @_name
+  body: [(call_expression function: (identifier) @delegate.own arguments: (arguments) @arguments)
+         (_ . (call_expression function: (identifier) @delegate.own arguments: (arguments) @arguments))]
+  (#eq? @_name "this") (#eq? @delegate.own "this"))
 ((identifier) @super (#eq? @super "super"))
 (call_expression arguments: (arguments (assignment_expression left: (identifier) @label.argument @ignore))) @receiver
 

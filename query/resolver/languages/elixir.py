@@ -24,10 +24,9 @@ class Elixir(Family):
         if not start:
             modules = [*around, *map(_path, outline.bound(model.IMPORT_ALL))]
             names = (each for m in modules for each in self._expanded(m, [], outline, ref.line))
-            # Otherwise it may come from a `use`, whose macro is not expanded.
-            return self._first([dotted(each, ref.name) for each in names])
+            return self._first([dotted(each, ref.name) for each in names]) or self._quoted(ref)
         if start == model.SELF_TYPE and not rest:
-            return self._first([dotted(each, ref.name) for each in around])
+            return self._first([dotted(each, ref.name) for each in around]) or self._quoted(ref)
         if start[0].isupper() and not rest:
             modules = self._expanded(start, around, outline, ref.line)
             module = self._first(modules)
@@ -36,8 +35,13 @@ class Elixir(Family):
                 if module
                 else []
             )
-            return self._first(names) or External()
-        return None
+            return self._first(names) or (module and self._quoted(ref)) or External()
+        return self._quoted(ref) if found is None else None
+
+    def _quoted(self, ref: Ref) -> Named | None:
+        """What a macro defines may stand in any module that uses it, as it is not expanded."""
+        quoted = self.project.definitions_by(_is_quoted, ref.name, "elixir").get(True)
+        return Named(tuple(quoted), is_certain=False) if quoted else None
 
     def _expanded(self, written: str, around: list[str], outline: Outline, line: int) -> list[str]:
         """The full names that a module's name may be short for, the likeliest first."""
@@ -74,3 +78,7 @@ def _qualified(symbol: Symbol) -> str:
 
 def _holder_kind(symbol: Symbol) -> str:
     return symbol.file.chunks[symbol.chunk.parent].kind if symbol.chunk.parent >= 0 else ""
+
+
+def _is_quoted(symbol: Symbol) -> bool:
+    return _holder_kind(symbol) == "function"

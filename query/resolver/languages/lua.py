@@ -2,6 +2,7 @@
 
 from ....indexer.extract.references import model
 from ....indexer.extract.references.model import Ref
+from ....indexer.languages import CALLABLE_KINDS
 from ...index.snapshot import Symbol
 from ..family import Family, Resolve, per_snapshot
 from ..outline import Outline, closeness, dotted, grouped, owner_of
@@ -37,6 +38,13 @@ class Lua(Family):
         shared = self.project.definitions_by(_is_global, name, "lua").get(True)
         return Named(tuple(shared)) if shared else None
 
+    def step(self, value: Value, step: str, origin: Outline) -> Value:
+        """This lets `local add = M.add` be followed in the file of `M`."""
+        tables = value.symbols if isinstance(value, Named) else ()
+        homes = ((self.project.outline(each.file), each.chunk.qualified) for each in tables)
+        members = [each for home, table in homes for each in home.defined(dotted(table, step))]
+        return Named(tuple(members)) if members else None
+
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """A table's members are the definitions whose qualified names start with its own."""
         holder, _, last = ref.receiver.rpartition(" ")
@@ -49,9 +57,17 @@ class Lua(Family):
             if symbols and _is_global(symbols[0]):
                 tables.append((outline, last))  # any file may add to it
         else:
-            return None
+            tables = []
         members = (home.defined(dotted(table, ref.name)) for home, table in tables if table)
-        return next((Named(tuple(each)) for each in members if each), None)
+        if known := next(filter(None, members), None):
+            return Named(tuple(known))
+        return self._in_any_table(ref.name) if ref.receiver and found is None else None
+
+    def _in_any_table(self, name: str) -> Named | None:
+        """A function that another puts into a table may be a member of any unknown value."""
+        by_place = self.project.definitions_by(_is_put_by_function, name, "lua")
+        named = self.project.definitions(name, "lua")
+        return Named(tuple(named), is_certain=False) if True in by_place else None
 
 
 def _stem(path: str) -> str:
@@ -61,3 +77,9 @@ def _stem(path: str) -> str:
 def _is_global(symbol: Symbol) -> bool:
     chunk = symbol.chunk
     return chunk.qualified == chunk.name and chunk.parent < 0 and not is_file_private(symbol)
+
+
+def _is_put_by_function(symbol: Symbol) -> bool:
+    chunk = symbol.chunk
+    is_inner = chunk.parent >= 0 and symbol.file.chunks[chunk.parent].kind in CALLABLE_KINDS
+    return is_inner and not is_file_private(symbol)

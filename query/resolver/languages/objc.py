@@ -1,17 +1,51 @@
 """Objective-C, which shares all of C's names."""
 
 import re
+from collections.abc import Sequence
 
+from ....indexer.extract.references.model import Ref
 from ...index.snapshot import Symbol
+from ..family import Resolve
 from ..outline import Outline
 from ..values import Instance, Named, Value
 from .c import C
+
+_SETTER = re.compile(r"set([A-Z]\w*)")
 
 
 class Objc(C):
     open_types = True
     variants = False  # selectors that start with the same word are different methods
     static = re.compile(r"^\+")
+
+    def property_name(self, method: Symbol) -> str | None:
+        """`a.size = 1` calls `setSize:`."""
+        found = _SETTER.fullmatch(method.chunk.name) if method.chunk.kind == "method" else None
+        return found and (
+            found[1] if found[1][1:2].isupper() else found[1][0].lower() + found[1][1:]
+        )
+
+    def accessor(self, ref: Ref, outline: Outline) -> str | None:
+        if ref.role != "other" or not ref.receiver:
+            return None
+        assignment = rf"\.{re.escape(ref.name)} *(?:[-+*/|&]?=(?!=)|\+\+|--)"
+        is_assigned = re.search(assignment, outline.file.lines[ref.line - 1])
+        return f"set{ref.name[0].upper()}{ref.name[1:]}" if is_assigned else None
+
+    def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
+        name = self.accessor(ref, outline)
+        if name and self.project.definitions(name, "c"):
+            setter = resolve(ref._replace(name=name, role="call"))
+            if isinstance(setter, Named) and setter.symbols:
+                variable = found.variable if isinstance(found, Named) else None
+                meant = *setter.symbols, *self.project.fields_of(variable)
+                return Named(meant, None, setter.receiver)
+        return super().revise(ref, outline, found, resolve)
+
+    def built_with(self, symbols: Sequence[Symbol], outline: Outline) -> Sequence[Symbol]:
+        """An assignment means both a property and its setter."""
+        is_assignment = any(each.chunk.kind == "field" for each in symbols)
+        return symbols if is_assignment else super().built_with(symbols, outline)
 
     def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
         """`_size` is an instance variable, which may be the one behind the property `size`."""

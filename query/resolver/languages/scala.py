@@ -5,6 +5,7 @@ from .jvm import Jvm
 
 class Scala(Jvm):
     bare_calls = calls_construct = nested_packages = partial_types = True
+    paths_start = "scope"  # `import Utility.trim` may name an object of the same package
     variadic = ("*",)
     constructor = "this"
     invoke = "apply"
