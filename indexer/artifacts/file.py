@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from xxhash import xxh32_hexdigest
 
@@ -11,9 +12,6 @@ from ..base.decode import decode
 from ..extract.model import Chunk
 from ..extract.references.model import Binding, Ref
 from .segment import Segment
-
-if TYPE_CHECKING:
-    from .view import View
 
 T = TypeVar("T")
 TOP_RANK = 255
@@ -31,6 +29,8 @@ class _Column(Generic[T]):
 
 
 class File:
+    """It is kept with its segment, so every view in which it has the same place shares it."""
+
     path = _Column[str]()
     blob = _Column[str]()
     language = _Column[str]()
@@ -41,13 +41,13 @@ class File:
     skipped = _Column[str]()  # why it was not parsed
     tags = _Column[list[str]]()
 
-    def __init__(self, view: View, segment: Segment, row: int, number: int, rank: int) -> None:
-        self._view = view
+    def __init__(self, segment: Segment, row: int, number: int, rank: int, module: str) -> None:
         self.segment = segment
         self.row = row
         self.number = number
         self.rank = rank / TOP_RANK  # above 0 and up to 1, on a logarithmic scale
-        self._hashes: dict[tuple[int, int], str] = {}
+        self.module = module
+        self._memo: dict[Hashable, Any] = {}
 
     def __repr__(self) -> str:
         return f"File({self.path!r})"
@@ -56,9 +56,11 @@ class File:
     def is_test_or_generated(self) -> bool:
         return "test" in self.tags or "generated" in self.tags
 
-    @cached_property
-    def module(self) -> str:
-        return self._view.modules.of(self.path)
+    def memo(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Work out something once. It must depend on no other file, since it outlives edits."""
+        if key not in self._memo:
+            self._memo[key] = make()
+        return self._memo[key]
 
     @cached_property
     def text(self) -> str:
@@ -75,10 +77,10 @@ class File:
 
     def hash_of_lines(self, first: int, last: int) -> str:
         """Kept, since thousands of definitions may share one long line."""
-        if (first, last) not in self._hashes:
-            text = "\n".join(self.lines[first - 1 : last])
-            self._hashes[first, last] = xxh32_hexdigest(text.encode())
-        return self._hashes[first, last]
+        return self.memo(
+            ("hash", first, last),
+            lambda: xxh32_hexdigest("\n".join(self.lines[first - 1 : last]).encode()),
+        )
 
     @cached_property
     def imports(self) -> tuple[str, ...]:
@@ -103,6 +105,20 @@ class File:
     @cached_property
     def bindings(self) -> list[Binding]:
         return self.segment.rows("bindings", self.row)
+
+
+def shared_file(segment: Segment, row: int, number: int, rank: int, module: str) -> File:
+    """The `File` that an earlier view had for this row, if it has the same place in this one."""
+    kept = segment.cache.setdefault(File, {})
+    # A mounted segment shares its cache, and has its own paths and reasons.
+    place = number, rank, module, segment.column("path")[row], segment.column("skipped")[row]
+    if row not in kept or kept[row][0] != place:
+        kept[row] = place, File(segment, row, number, rank, module)
+    return kept[row][1]
+
+
+def forget_files(segment: Segment) -> None:
+    segment.cache.pop(File, None)
 
 
 class Symbol(NamedTuple):

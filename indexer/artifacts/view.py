@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..source.build_units import BuildUnits
-from .file import File, Symbol
+from ..source.build_units import BuildUnits, is_build_file
+from .file import File, Symbol, shared_file
 from .manifest import Member
 from .segment import Segment
 from .store import Store
@@ -62,7 +62,8 @@ class View:
         if number not in self._files:
             at = bisect_right(self.file_bases, number) - 1
             layer, row = self.layers[at], number - self.file_bases[at]
-            self._files[number] = File(self, layer.segment, row, number, layer.ranks[row])
+            module = self.modules.of(layer.segment.column("path")[row])
+            self._files[number] = shared_file(layer.segment, row, number, layer.ranks[row], module)
         return self._files[number]
 
     def file(self, path: str) -> File | None:
@@ -100,9 +101,23 @@ class View:
     def files(self) -> list[File]:
         return list(map(self.file_at, self.file_numbers))
 
+    def paths_named(self, is_wanted: Callable[[str], bool]) -> list[str]:
+        """The sorted paths of the live files whose own name passes a test.
+
+        Each segment keeps its rows under the test, which must therefore be no lambda or closure.
+        """
+        found = []
+        for segment, ranks, _ in self.layers:
+            paths = segment.column("path")
+            if (key := ("named", is_wanted)) not in segment.cache:
+                names = (path.rpartition("/")[2] for path in paths)
+                segment.cache[key] = [row for row, name in enumerate(names) if is_wanted(name)]
+            found += [paths[row] for row in segment.cache[key] if ranks[row]]
+        return sorted(found)
+
     @cached_property
     def modules(self) -> BuildUnits:
-        return BuildUnits(self.paths)
+        return BuildUnits(self.paths_named(is_build_file))
 
     # Chunks
 

@@ -9,6 +9,11 @@ _MANIFESTS = frozenset(
 )
 
 
+def is_build_file(name: str) -> bool:
+    """Whether a file of this name can matter to `BuildUnits`."""
+    return name in _MANIFESTS | _GRADLE_BUILDS | _GRADLE_SETTINGS or name.endswith(".csproj")
+
+
 class BuildUnits:
     """The build units of a tree. The repository's root is no module, even if it has a manifest."""
 

@@ -22,7 +22,7 @@ def find_with_fields(
         line = int(match[2])
         if int(match[3] or line) != line:
             return found
-        return [each for around in found for each in _on_line(snapshot, around, line, as_fallback)]
+        return [each for around in found for each in _on_line(around, line, as_fallback)]
     in_code = [each for each in found if each.chunk.kind != "section"]
     if in_code and as_fallback:
         return found
@@ -35,11 +35,11 @@ def find_with_fields(
     return [*in_code, *members] or named or found
 
 
-def _on_line(snapshot: Snapshot, around: Symbol, line: int, as_fallback: bool) -> list[Symbol]:
+def _on_line(around: Symbol, line: int, as_fallback: bool) -> list[Symbol]:
     """The fields that a line declares, unless it also names the chunk around it."""
     if around.chunk.line == line and around.chunk.name:
         return [around]
-    fields = (each for named in fields_in(snapshot, around.file).values() for each in named)
+    fields = (each for named in fields_in(around.file).values() for each in named)
     declared = (each for each in fields if each.binding.line == line)
     if as_fallback:  # one is enough to show the line
         return [next((each for each in declared if each.parent == around.index), around)]

@@ -77,7 +77,7 @@ def by_chunk_id(snapshot: Snapshot, chunk_id: str, notes: list[str]) -> Symbol:
     lines, hashes = f"{match[2]}-{match[3]}", match[4]
     symbols = [Symbol(file, index) for index in range(len(file.chunks))]
     symbols += filter(None, [file_resource(file)])
-    fields = (each for named in fields_in(snapshot, file).values() for each in named)
+    fields = (each for named in fields_in(file).values() for each in named)
     named = [each for each in symbols if hashes.startswith(each.name_hash)]
     named = named or [each for each in fields if hashes.startswith(each.name_hash)]
     unchanged = [each for each in named if hashes == each.name_hash + each.text_hash]

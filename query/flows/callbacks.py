@@ -6,13 +6,13 @@ from functools import cache
 
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline
-from ..index.snapshot import File, Symbol
+from ..index.snapshot import Symbol
 from ..resolver.outline import Outline
 from ..resolver.references import refs_named, resolve
 from ..resolver.resolver import Resolver
 from ..resolver.usages import usages_of
 from ..resolver.values import FileBinding, Named, symbols_of
-from .code import Argument, Code, Span, code_of
+from .code import Argument, Span, code_of
 from .model import Scope
 from .parameters import Heading, Parameter, given_for, read_heading
 
@@ -47,29 +47,26 @@ class Callbacks:
         self._calls = cache(lambda function: list(self._calls_of(function)))
         self._of_type = cache(lambda alias: list(self._values_of(alias)))
 
-    def code(self, file: File) -> Code:
-        return code_of(self._resolver.snapshot, file)
-
     def _heading(self, symbol: Symbol) -> Heading:
-        return read_heading(symbol, self._resolver.outline(symbol.file), self.code(symbol.file))
+        return read_heading(symbol, self._resolver.outline(symbol.file), code_of(symbol.file))
 
     def passed_for(self, function: Symbol, parameter: Parameter) -> Iterator[Scope]:
         """The arguments that may be functions, in all the calls of `function`."""
         for outline, arguments in self._calls(function):
             check_deadline()
-            for span in given_for(parameter, arguments, self.code(outline.file)):
+            for span in given_for(parameter, arguments, code_of(outline.file)):
                 yield from self._value(outline, span)
 
     def _calls_of(self, function: Symbol) -> Iterator[tuple[Outline, list[Argument]]]:
         for usage in usages_of(self._resolver, [function]).found:
             check_deadline()
             if usage.role != "import" and (usage.certainty == "resolved" or usage.is_dispatched):
-                calls = self.code(usage.outline.file).calls(usage.name, usage.line)
+                calls = code_of(usage.outline.file).calls(usage.name, usage.line)
                 yield from ((usage.outline, arguments) for arguments in calls)
 
     def _value(self, outline: Outline, span: Span) -> Iterator[Scope]:
         """An expression as a scope, unless it is computed before it is handed over."""
-        code = self.code(outline.file)
+        code = code_of(outline.file)
         text = code[span]
         if is_reference(text) or _LAMBDA.match(text):
             line = code.line_at(span.end - len(text.lstrip()))
@@ -84,7 +81,7 @@ class Callbacks:
             if isinstance(value, Named) and value.variable == variable:
                 places[outline, ref.line] = None
         for outline, line in places:
-            code = self.code(outline.file)
+            code = code_of(outline.file)
             for found in code.find(binding.name, code.of_lines(line, line), _STORED):
                 at = found.end()
                 spans = code.items(code.inside(at - 1)) if found["call"] else [code.expression(at)]
@@ -119,7 +116,7 @@ class Callbacks:
             is_traced = usage.certainty == "resolved"
             if not (is_traced and function and function.chunk.kind in CALLABLE_KINDS):
                 continue
-            chunk, code = function.chunk, self.code(function.file)
+            chunk, code = function.chunk, code_of(function.file)
             results = usage.outline.results.get((chunk.name, chunk.line), ())
             if any(usage.name in each.value.split(" ") for each in results):
                 body = Span(self.heading(function).end, code.of_lines(1, chunk.last).end)

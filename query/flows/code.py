@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...indexer.extract import regions
-from ..index.snapshot import File, Snapshot
+from ..index.snapshot import File
 
 _NEWLINE, _SPACE = b"\n "
 _BRACKET = re.compile(r"[()\[\]{}]")
@@ -149,5 +149,5 @@ class Code:
         return found
 
 
-def code_of(snapshot: Snapshot, file: File) -> Code:
-    return snapshot.memo((Code, file), lambda: Code(file))
+def code_of(file: File) -> Code:
+    return file.memo(Code, lambda: Code(file))

@@ -17,7 +17,7 @@ from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS, is_property
 from ..resolver.values import Instance, Named, Super, Type, symbols_of
 from .callbacks import Callbacks, is_reference
-from .code import Span
+from .code import Span, code_of
 from .dispatch import implementations
 from .model import Relation, Scope, Step
 
@@ -80,7 +80,7 @@ class FlowGraph:
         """The names that a scope uses, without those of the functions that it defines."""
         outline = self.resolver.outline(scope.file)
         if scope.part:
-            code = self._callbacks.code(scope.file)
+            code = code_of(scope.file)
             words = {*re.findall(r"[\w$]+", code[scope.part]), model.CALL}
             near = outline.refs_between(*map(code.line_at, scope.part))
             refs = (ref for ref in near if ref.name in words)
@@ -95,12 +95,12 @@ class FlowGraph:
         if scope.part:
             return scope.part
         assert scope.symbol
-        chunk, code = scope.symbol.chunk, self._callbacks.code(scope.file)
+        chunk, code = scope.symbol.chunk, code_of(scope.file)
         return Span(self._callbacks.heading(scope.symbol).end, code.of_lines(1, chunk.last).end)
 
     def _lines_of_called_values(self, scope: Scope, refs: Sequence[Ref]) -> set[int]:
         """Lines whose values are called under another name, as in `for f in self.hooks: f()`."""
-        code, span = self._callbacks.code(scope.file), self._span(scope)
+        code, span = code_of(scope.file), self._span(scope)
         if scope.part and is_reference(code[span]):
             return {ref.line for ref in refs}
         named = {ref.name for ref in refs}
@@ -163,7 +163,7 @@ class FlowGraph:
         """To what the callers give for the parameters that a scope calls or hands on."""
         if scope.symbol is None:
             return
-        code, span = self._callbacks.code(scope.file), self._span(scope)
+        code, span = code_of(scope.file), self._span(scope)
         around = outline.around(scope.symbol.chunk.line)
         for function in (each for each in around if each.chunk.kind in CALLABLE_KINDS):
             for parameter in self._callbacks.heading(function).parameters:

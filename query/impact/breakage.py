@@ -256,7 +256,7 @@ def namesakes(symbol: Symbol, resolver: Resolver) -> list[Symbol]:
     outline, chunk = resolver.outline_at(symbol.file.path), symbol.chunk
     if outline is None:
         return []
-    fields = fields_in(resolver.snapshot, outline.file).get(chunk.name, ())
+    fields = fields_in(outline.file).get(chunk.name, ())
     same: list[Symbol] = [each for each in fields if each.chunk.qualified == chunk.qualified]
     return outline.defined(chunk.qualified) or same[:1]
 

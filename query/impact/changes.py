@@ -74,7 +74,7 @@ def changes_in(paths: Sequence[str], old: Snapshot, new: Snapshot) -> Iterator[D
             come |= {} if other else {key: change}
         for key, home in (kept | pairs).items():
             check_deadline()
-            if change := _edit(before[key], after[home], old, new):
+            if change := _edit(before[key], after[home]):
                 yield change
 
 
@@ -106,22 +106,20 @@ def _declaration(field: Field) -> str:
     return (before + (after[0] if after else "")).strip()
 
 
-def _edit(
-    was: list[Symbol], now: list[Symbol], old: Snapshot, new: Snapshot
-) -> DefinitionChange | None:
+def _edit(was: list[Symbol], now: list[Symbol]) -> DefinitionChange | None:
     # Neither name counts on either side: a property may be, or have been, named after its type.
     names = was[0].chunk.name, now[0].chunk.name
 
-    def text(symbol: Symbol, snapshot: Snapshot) -> tuple[str, ...]:
-        return tuple(_nameless(line, *names) for line in _own_text(symbol, snapshot))
+    def text(symbol: Symbol) -> tuple[str, ...]:
+        return tuple(_nameless(line, *names) for line in _own_text(symbol))
 
-    old_texts = {text(each, old) for each in was}
-    edited = [each for each in now if text(each, new) not in old_texts]
+    old_texts = {text(each) for each in was}
+    edited = [each for each in now if text(each) not in old_texts]
     if headers(was, names[1]).keys() != headers(now, names[0]).keys():
         return DefinitionChange("signature", was, edited or now)
     if not edited and len(was) == len(now):
         return None
-    old_code, new_code = _without_comments(was, old), _without_comments(now, new)
+    old_code, new_code = _without_comments(was), _without_comments(now)
     return DefinitionChange("body", was, edited or now, is_cosmetic=old_code == new_code)
 
 
@@ -237,7 +235,7 @@ def _definitions(paths: Sequence[str], snapshot: Snapshot) -> _Definitions:
             chunks = (Symbol(file, index) for index in range(len(file.chunks)))
             defined = [each for each in chunks if each.chunk.role == DEFINITION]
             names = {each.chunk.qualified for each in defined}
-            fields = grouped(_fields(snapshot, file), lambda field: field.chunk.qualified)
+            fields = grouped(_fields(file), lambda field: field.chunk.qualified)
             # Of the assignments to a field, the first stands for its declaration.
             defined += (each[0] for name, each in fields.items() if name not in names)
             symbols += (each for each in defined if not _is_local(each))
@@ -246,8 +244,8 @@ def _definitions(paths: Sequence[str], snapshot: Snapshot) -> _Definitions:
     return grouped(symbols, lambda symbol: (symbol.file.path, symbol.chunk.qualified))
 
 
-def _fields(snapshot: Snapshot, file: File) -> Iterator[Field]:
-    return (each for named in fields_in(snapshot, file).values() for each in named)
+def _fields(file: File) -> Iterator[Field]:
+    return (each for named in fields_in(file).values() for each in named)
 
 
 def _is_local(symbol: Symbol) -> bool:
@@ -259,19 +257,19 @@ def _is_local(symbol: Symbol) -> bool:
     return False
 
 
-def _own_text(symbol: Symbol, snapshot: Snapshot, lines: Sequence[str] = ()) -> tuple[str, ...]:
+def _own_text(symbol: Symbol, lines: Sequence[str] = ()) -> tuple[str, ...]:
     """The lines of a definition that are not blank, without its name or its members."""
     file, chunk = symbol.file, symbol.chunk
-    if isinstance(symbol, Field) and _shares_its_line(symbol, snapshot):
+    if isinstance(symbol, Field) and _shares_its_line(symbol):
         return (_nameless(_declaration(symbol), chunk.name),)
     numbers = set(range(chunk.first, chunk.last + 1))
-    for member in _members(symbol, snapshot):
+    for member in _members(symbol):
         numbers.difference_update(range(member.chunk.first, member.chunk.last + 1))
     own = ((lines or file.lines)[number - 1].rstrip() for number in sorted(numbers))
     return tuple(_nameless(line, chunk.name).removesuffix(",") for line in own if line)
 
 
-def _members(symbol: Symbol, snapshot: Snapshot) -> Iterator[Symbol]:
+def _members(symbol: Symbol) -> Iterator[Symbol]:
     file, chunk = symbol.file, symbol.chunk
     if chunk.kind in CALLABLE_KINDS:
         return
@@ -281,23 +279,24 @@ def _members(symbol: Symbol, snapshot: Snapshot) -> Iterator[Symbol]:
         if file.chunks[index].role == DEFINITION:
             yield Symbol(file, index)
     if chunk.kind != "enum":  # a new member of an enum matters to all that switch on it
-        key = "fields by parent", file
-        by_parent = snapshot.memo(key, lambda: grouped(_fields(snapshot, file), lambda f: f.parent))
+        by_parent = file.memo(
+            "fields by parent", lambda: grouped(_fields(file), lambda f: f.parent)
+        )
         yield from by_parent.get(symbol.index, ())
 
 
-def _shares_its_line(field: Field, snapshot: Snapshot) -> bool:
+def _shares_its_line(field: Field) -> bool:
     def count() -> Counter[int]:
         lines = [each.line for each in field.file.chunks if each.role == DEFINITION]
-        return Counter([*lines, *(each.binding.line for each in _fields(snapshot, field.file))])
+        return Counter([*lines, *(each.binding.line for each in _fields(field.file))])
 
-    return snapshot.memo(("names by line", field.file), count)[field.chunk.line] > 1
+    return field.file.memo("names by line", count)[field.chunk.line] > 1
 
 
-def _without_comments(symbols: Sequence[Symbol], snapshot: Snapshot) -> list[tuple[str, ...]]:
+def _without_comments(symbols: Sequence[Symbol]) -> list[tuple[str, ...]]:
     file = symbols[0].file
-    lines = snapshot.memo(("code lines", file), lambda: _code_lines(file))
-    return [_own_text(each, snapshot, lines) for each in symbols]
+    lines = file.memo("code lines", lambda: _code_lines(file))
+    return [_own_text(each, lines) for each in symbols]
 
 
 def _code_lines(file: File) -> list[str]:

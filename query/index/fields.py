@@ -42,9 +42,9 @@ class Field(Symbol):
         )
 
 
-def fields_in(snapshot: Snapshot, file: File) -> dict[str, list[Field]]:
+def fields_in(file: File) -> dict[str, list[Field]]:
     """By name. Variables of the file that are no chunks are among them, without a parent."""
-    return snapshot.memo(("fields", file), lambda: _read(file))
+    return file.memo(Field, lambda: _read(file))
 
 
 def fields_named(snapshot: Snapshot, name: str) -> list[Field]:
@@ -52,7 +52,7 @@ def fields_named(snapshot: Snapshot, name: str) -> list[Field]:
     name = field_name(name)
     files = map(snapshot.file_at, snapshot.postings("fields", name)[0].tolist())
     by_path = sorted(files, key=lambda file: file.path)
-    return [each for file in by_path for each in fields_in(snapshot, file).get(name, ())]
+    return [each for file in by_path for each in fields_in(file).get(name, ())]
 
 
 def _read(file: File) -> dict[str, list[Field]]:

@@ -43,7 +43,7 @@ def occurrences(snapshot: Snapshot, name: str) -> list[Occurrence]:
         # As for git, only ASCII letters, digits and `_` join a word.
         word = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(name.encode(errors="replace")))
         files = sorted(_candidates(snapshot, name), key=lambda file: file.path)
-        return [each for file in files for each in _in_file(file, name, word)]
+        return [each for file in files for each in _kept(file, name, word)]
 
     return snapshot.memo(("occurrences", name), find) if name.strip() and "\n" not in name else []
 
@@ -75,6 +75,10 @@ def _candidates(snapshot: Snapshot, name: str) -> list[File]:
         return snapshot.files
     numbers = np.unique(snapshot.chunk_files[min(holders, key=len)])
     return list(map(snapshot.file_at, numbers.tolist()))
+
+
+def _kept(file: File, name: str, word: re.Pattern[bytes]) -> tuple[Occurrence, ...]:
+    return file.memo((Occurrence, name), lambda: tuple(_in_file(file, name, word)))
 
 
 def _in_file(file: File, name: str, word: re.Pattern[bytes]) -> Iterator[Occurrence]:

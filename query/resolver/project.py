@@ -25,12 +25,9 @@ class Project:
         self.snapshot = snapshot
         self.remember = Memo(snapshot.memo("resolver.known", dict))
         self._rules_of = rules_of
-        self._outlines: dict[File, Outline] = snapshot.whole.memo("resolver.outlines", dict)
 
     def outline(self, file: File) -> Outline:
-        if file not in self._outlines:
-            self._outlines[file] = Outline(file, self._rules_of)
-        return self._outlines[file]
+        return file.memo(Outline, lambda: Outline(file, self._rules_of))
 
     def outline_at(self, path: str) -> Outline | None:
         file = self.snapshot.file(path)
@@ -57,10 +54,10 @@ class Project:
         file, name = variable.outline.file, field_name(variable.binding.name)
 
         def by_binding() -> dict[object, list[Field]]:
-            groups = grouped(fields_in(self.snapshot, file).get(name, ()), attrgetter("parent"))
+            groups = grouped(fields_in(file).get(name, ()), attrgetter("parent"))
             return {each.binding: group for group in groups.values() for each in group}
 
-        return self.snapshot.memo(("variables", file, name), by_binding).get(variable.binding, [])
+        return file.memo(("variables", name), by_binding).get(variable.binding, [])
 
     @memoized({})
     def definitions_by(
