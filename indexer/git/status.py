@@ -1,7 +1,7 @@
 """Which paths may differ from HEAD, as `git status` sees them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -31,24 +31,49 @@ class WorkTreeStatus(NamedTuple):
     head: str | None
     maybe_changed: set[bytes]  # to be compared with HEAD by content
     removed: set[bytes]
+    # What git does not look into: ignored files and folders, and other repositories' work trees.
+    # A folder's path ends in a slash.
+    skipped: frozenset[bytes] = frozenset()
+    # Two statuses share this only if no attribute of any path can have changed between them.
+    epoch: object = None
+
+    def updated(self, files: set[bytes], theirs: "WorkTreeStatus") -> "WorkTreeStatus | None":
+        """With a later status of these files alone. None if HEAD has moved in between."""
+        if theirs.head != self.head:
+            return None
+        maybe_changed = self.maybe_changed - files | theirs.maybe_changed
+        removed = (self.removed - files | theirs.removed) - maybe_changed
+        skipped = self.skipped | theirs.skipped
+        return self._replace(maybe_changed=maybe_changed, removed=removed, skipped=skipped)
 
 
-def work_tree_status(repo: Repository, folder: Path) -> WorkTreeStatus:
-    """`folder` keeps the private copy of git's index between requests."""
+def work_tree_status(
+    repo: Repository, folder: Path, with_skipped: bool = False, only: Collection[bytes] = ()
+) -> WorkTreeStatus:
+    """`folder` keeps the private copy of git's index between requests.
+
+    `only` limits it to some files, which saves git a walk of the tree.
+    """
+    arguments = ["--ignored=matching"] if with_skipped else []
+    arguments += ["--", *(f":(literal){os.fsdecode(path)}" for path in only)]
     programs, has_exact_case = _read_config(repo)
     settings = (*_CONFIG, *_EXACT_CASE) if has_exact_case else _CONFIG
     index = PrivateIndex(repo, folder)
     with _emptied(programs) as emptied:
-        output = _status_output(repo, [*settings, *emptied], index)
+        output = _status_output(repo, [*settings, *emptied], arguments, index)
     head = None
     maybe_changed = set(index.overlooked())
     untracked: set[bytes] = set()
     removed: set[bytes] = set()
+    skipped: set[bytes] = set()
     for row in output.split(b"\0"):
         if row.startswith(b"# branch.oid ") and b"(" not in row:
             head = row.split()[2].decode()
+        elif row.startswith(b"! "):
+            skipped.add(row[2:])
         elif row.startswith(b"? "):
             # A folder is another repository, which is listed as a submodule would be.
+            skipped.update([row[2:]] if row.endswith(b"/") else [])
             if not (row.endswith(b"/") and is_worktree_of(repo, repo.root / os.fsdecode(row[2:]))):
                 untracked.add(row[2:].removesuffix(b"/"))
         elif row.startswith(b"1 "):
@@ -60,10 +85,14 @@ def work_tree_status(repo: Repository, folder: Path) -> WorkTreeStatus:
     if has_exact_case and untracked:
         untracked -= _ignored(repo, untracked)
     maybe_changed |= untracked
-    return WorkTreeStatus(head, maybe_changed, removed - maybe_changed)
+    return WorkTreeStatus(
+        head, maybe_changed, removed - maybe_changed, frozenset(skipped), object()
+    )
 
 
-def _status_output(repo: Repository, settings: list[str], index: PrivateIndex) -> bytes:
+def _status_output(
+    repo: Repository, settings: list[str], arguments: list[str], index: PrivateIndex
+) -> bytes:
     def run(index_file: Path, may_refresh: bool) -> bytes:
         env = {
             "GIT_WORK_TREE": str(repo.root),  # the folder that is read, whatever the config names
@@ -71,7 +100,7 @@ def _status_output(repo: Repository, settings: list[str], index: PrivateIndex) -
             "GIT_OPTIONAL_LOCKS": str(int(may_refresh)),
         }
         options = (part for setting in settings for part in ("-c", setting))
-        return git(repo, *options, *_STATUS, env=env)
+        return git(repo, *options, *_STATUS, *arguments, env=env)
 
     try:
         index.prepare()

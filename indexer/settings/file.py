@@ -9,7 +9,7 @@ from typing import Any
 from ..base.decode import decode
 from ..errors import ScroogeError
 from .patterns import ADVICE, OUTSIDE, resolve
-from .values import LIMITS, SettingError, Settings, SettingsFile, apply_overrides, checked
+from .values import LIMITS, SWITCHES, SettingError, Settings, SettingsFile, apply_overrides, checked
 
 MAX_BYTES = 64_000
 
@@ -75,7 +75,7 @@ def apply_text(settings: Settings, file: SettingsFile, text: str) -> Settings:
     notices = (
         f"{file.path.name}, line {_line_of(key, text)}: only a personal setting can loosen {key}"
         for key in refused
-        if key != "vectors"  # turned off by this user, who need not be told
+        if key not in SWITCHES  # turned off by this user, who need not be told
     )
     return replace(result, notices=(*result.notices, *notices, *faults))
 

@@ -21,10 +21,11 @@ TOOL_NAMES = (
     *("explore", "search", "source", "lookup", "deps", "impact", "skeleton", "context", "map"),
     *("grep", "find", "tree", "status", "reindex", "statistics"),
 )
+SWITCHES = ("vectors", "resident", "watch")
 PATTERN_KEYS = ("ignore", "allow", "personal_allow")
 # A repository's file may lower these, or turn them off, but not the reverse.
 LIMITS = (
-    "vectors",
+    *SWITCHES,
     "max_parse_bytes",
     "max_file_bytes",
     "parse_seconds",
@@ -55,6 +56,8 @@ class Settings:
     sketch_max_tokens: int = 200
     rrf_k: int = 60
     vectors: bool = True
+    resident: bool = True  # whether commands are answered by a process that stays
+    watch: bool = True  # whether a process that stays may trust file events
     tools: tuple[str, ...] = TOOL_NAMES  # those that agents are offered
 
     max_parse_bytes: int = 1_000_000
@@ -161,7 +164,7 @@ def checked(key: str, value: Any) -> Any:
         return _checked_languages(value)
     if key == "format":
         is_good, wanted = value in ("text", "json"), '"text" or "json"'
-    elif key == "vectors":
+    elif key in SWITCHES:
         is_good, wanted = isinstance(value, bool), "true or false"
     elif key == "max_results" and value is None:
         return None

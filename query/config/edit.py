@@ -21,6 +21,7 @@ from ...indexer.settings.file import MAX_BYTES, apply_text, loosens, parse, read
 from ...indexer.settings.patterns import ADVICE, OUTSIDE, Resolved, resolve
 from ...indexer.settings.values import (
     PATTERN_KEYS,
+    SWITCHES,
     SettingsFile,
     SettingsScope,
     apply_files,
@@ -51,7 +52,7 @@ class SettingsEditor:
         if key in PATTERN_KEYS:
             value = [self._usable(key, pattern) for pattern in value]
         below = self._below(file)
-        if file.scope == "repository" and key != "vectors" and loosens(below, key, value):
+        if file.scope == "repository" and key not in SWITCHES and loosens(below, key, value):
             raise ScroogeError(
                 f"a repository's file cannot loosen {key} past {getattr(below, key):,}; "
                 "add --local or --global to make it a personal setting"

@@ -5,6 +5,7 @@ The imports inside functions keep numpy, Arrow and the builder off the paths tha
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from ...indexer.artifacts.load import Index
     from ...indexer.build.overlay import Overlay
     from ...indexer.build.workers.executor import Executor, LocalExecutor
+    from ...indexer.git.watcher import Watcher
     from .nested import Gathering
     from .snapshot import Snapshot
 
@@ -54,8 +56,12 @@ class Freshness(NamedTuple):
 class Session:
     """One worktree's open index."""
 
-    def __init__(self, repo: Repository, progress: Progress) -> None:
+    def __init__(self, repo: Repository, progress: Progress, is_lasting: bool = False) -> None:
+        """A session that `is_lasting` serves many requests, so it pays to watch its files."""
         self.repo = repo
+        self._is_lasting = is_lasting
+        self.watcher: Watcher | None = None
+        self.snapshots_made = 0
         self._progress = progress
         self._snapshots: deque[Snapshot] = deque(maxlen=KEPT_SNAPSHOTS)
         self._store: tuple[object, Store] | None = None
@@ -109,17 +115,29 @@ class Session:
 
         return LocalExecutor()
 
-    def _status(self) -> WorkTreeStatus:
-        if self.repo.is_git and not self.repo.is_bare:
-            return work_tree_status(self.repo, self.store.worktree / "index")
-        return WorkTreeStatus(head_commit(self.repo), set(), set())
+    def _status(self, settings: Settings) -> WorkTreeStatus:
+        if not self.repo.is_git or self.repo.is_bare:
+            return WorkTreeStatus(head_commit(self.repo), set(), set())
+        folder = self.store.worktree / "index"
+        if not (self._is_lasting and settings.watch and sys.platform == "linux"):
+            self._stop_watching()
+            return work_tree_status(self.repo, folder)
+        from ...indexer.git.watcher import Watcher
+
+        self.watcher = self.watcher or Watcher(self.repo)
+        return self.watcher.status(folder)
+
+    def _stop_watching(self) -> None:
+        if self.watcher:
+            self.watcher.close()
+        self.watcher = None
 
     def inner(self, repo: Repository) -> Session:
         """The session of this repository or one inside it, which this session's lock covers."""
         if repo == self.repo:
             return self
         if repo not in self._inner:
-            self._inner[repo] = Session(repo, self._progress)
+            self._inner[repo] = Session(repo, self._progress, self._is_lasting)
         return self._inner[repo]
 
     def repairing(self, work: Callable[[], T]) -> T:
@@ -178,7 +196,7 @@ class Session:
         """Compare the store with `commit`, or else with the files on disk. Builds nothing."""
         from ...indexer.artifacts.load import load_commit
 
-        status = None if commit else status or self._status()
+        status = None if commit else status or self._status(settings)
         commit = status.head if status else commit
         base = load_commit(self.store, commit, fingerprint(settings)) if commit else None
         if commit and base is None:
@@ -203,7 +221,7 @@ class Session:
             # The files may change while the builder runs, so they are looked at a second time.
             # A third look could chase HEAD through a whole rebase.
             if commit is None and attempt < 2:
-                status = self._status()
+                status = self._status(settings)
             found = self.check(settings, commit, status)
             if found.missing_commit is None:
                 break
@@ -249,6 +267,7 @@ class Session:
         for snapshot in self._snapshots:
             if snapshot.index == index and snapshot.settings == settings:
                 return snapshot
+        self.snapshots_made += 1
         self._snapshots.append(Snapshot(self.repo, settings, index))
         return self._snapshots[-1]
 
@@ -264,7 +283,31 @@ class Session:
             self._inner.pop(repo).close()
         return self._joined[-1]
 
+    @property
+    def file_count(self) -> int:
+        own = self._snapshots[-1].file_bases[-1] if self._snapshots else 0
+        return own + sum(each.file_count for each in list(self._inner.values()))
+
+    def forget(self) -> None:
+        """Drop what requests have worked out, unless one is under way. Segments stay open."""
+        from ...indexer.artifacts.file import forget_files
+
+        if not self._request_lock.acquire(blocking=False):
+            return
+        try:
+            self._joined.clear()
+            for each in self._inner.values():
+                each.forget()
+            if self._snapshots:
+                last = self._snapshots[-1]
+                self._snapshots.clear()
+                for layer in self._snapshot_of(last.index, last.settings).layers:
+                    forget_files(layer.segment)
+        finally:
+            self._request_lock.release()
+
     def close(self) -> None:
+        self._stop_watching()
         self._snapshots.clear()
         self._joined.clear()
         while self._inner:

@@ -18,7 +18,7 @@ from .schema import parse_request, tool_schemas
 
 def serve() -> None:
     label = os.environ.get(MODEL_VARIABLE)
-    pool = SessionPool()
+    pool = SessionPool(is_lasting=True)
     for line in sys.stdin.buffer:
         try:
             request = json.loads(line)
@@ -31,3 +31,4 @@ def serve() -> None:
         except (ScroogeError, OSError, ValueError) as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), flush=True)
+        pool.tidy()

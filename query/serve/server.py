@@ -47,7 +47,10 @@ async def _answer(
         request, repo_path = parse_request(call.name, arguments)
         repo, notice = choose_repository(project, agent_folder, repo_path)
         scrooge = Scrooge(repo.root, "mcp", pool=pool)
-        return scrooge.ask(request, cancelled=cancelled, origin=notice).content
+        try:
+            return scrooge.ask(request, cancelled=cancelled, origin=notice).content
+        finally:
+            pool.tidy()
 
     try:
         # On cancellation the thread is not waited for. It stops when it sees the event.
@@ -94,7 +97,9 @@ class _Roots(types.Result):
 
 
 def make_server(repo_path: str | None = None) -> Server[Any]:
-    pool = SessionPool(lambda stage, done, total: _progress.get()(stage, done, total))
+    pool = SessionPool(
+        lambda stage, done, total: _progress.get()(stage, done, total), is_lasting=True
+    )
     listed = tools_for(started_for(repo_path))
     # Importing the tools now, rather than in a worker thread, also avoids a stall on Windows.
     tools = [types.Tool.model_validate(schema) for schema in tool_schemas(listed)]
