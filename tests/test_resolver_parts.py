@@ -16,8 +16,8 @@ from scrooge.query.tools.lookup import Lookup
 RESOLVER = ROOT / "query/resolver"
 MODULES = [path for path in SOURCES if path.is_relative_to(RESOLVER)]
 FAMILIES = [p for p in MODULES if p.parent.name == "languages" and p.stem != "__init__"]
-HOSTS = RESOLVER / "languages/hosts"  # base classes of families
-CORE = [path for path in MODULES if path not in FAMILIES and path.parent != HOSTS]
+BASES = RESOLVER / "languages/hosts", RESOLVER / "languages/parts"  # base classes of families
+CORE = [path for path in MODULES if path not in FAMILIES and path.parent not in BASES]
 CORE += [path for path in SOURCES if path.parent == ROOT / "query/impact"]
 
 

@@ -145,6 +145,84 @@ CASES = {
             path.kick();  // P:Ball.kick P:Pump.kick
         }
     """,
+    "what a dependency gives": """
+        use other::{Event, Queue, Walker};
+        trait Pumps { fn pump(&self) -> Pump; }
+        fn take(walker: Walker) -> std::io::Result<()> { todo!() }
+        fn run(walker: Walker, event: Event<Pump>, kind: other::Kind) {
+            walker.entry().kick();
+            walker.each(|entry| entry.kick());
+            other::open("a").unwrap().kick();
+            if let Err(error) = take(walker) { error.kick(); }  // R:take
+            if let other::Kind::File(file) = kind { file.kick(); }
+            let made = Walker::new(Pump);
+            made.start();
+            made.entry().kick();
+
+            walker.pump().kick();  // P:Ball.kick P:Pump.kick
+            walker.get::<Pump>().kick();  // P:Ball.kick P:Pump.kick
+            walker.map(|_| Pump).kick();  // P:Ball.kick P:Pump.kick
+            if let Event::Data(data) = event { data.kick(); }  // P:Ball.kick P:Pump.kick
+            if let Event::Sent { data } = event { data.kick(); }  // P:Ball.kick P:Pump.kick
+        }
+        fn inferred_from_later_uses(walker: Walker) {
+            let queue = Queue::new();
+            let reader = queue.reader();
+            queue.push(Pump);
+            reader.next().kick();  // P:Ball.kick P:Pump.kick
+            let (sender, receiver) = other::channel();
+            sender.send(Pump);
+            receiver.next().kick();  // P:Ball.kick P:Pump.kick
+            let parsed = walker.json();
+            check(&parsed);
+            parsed.kick();  // P:Ball.kick P:Pump.kick
+            let locked = std::sync::Mutex::new(Queue::new());
+            fill(&locked);
+            locked.lock().unwrap().next().kick();  // P:Ball.kick P:Pump.kick
+        }
+    """,
+    "type arguments from later code": """
+        use std::collections::HashMap;
+        fn run(balls: &[Ball]) {
+            let mut all = Vec::new();
+            all.push(Pump);
+            all[0].kick();  // R:Pump.kick
+            let mut all = vec![];
+            all.push(Ball);
+            all[0].kick();  // R:Ball.kick
+            HashMap::new().entry(1).or_insert(Pump).kick();  // R:Pump.kick
+            let some: Vec<_> = balls.iter().collect();
+            some[0].kick();  // R:Ball.kick
+            balls.iter().map(Pump::of).collect::<Vec<_>>()[0].kick();  // R:Pump.kick
+        }
+        impl Pump { fn of(ball: &Ball) -> Pump { Pump } }
+    """,
+    "variants and associated types": """
+        enum Choice<T> { Some(T), Round(Ball) }
+        struct Pair(Pump, Ball);
+        struct Round;
+        trait Toy {
+            fn play(&self);
+        }
+        trait Shop {
+            type Ware: Clone + Toy;
+        }
+        mod stock {
+            const SPARE: super::Pump = super::Pump;
+            fn run() { SPARE.kick(); }  // R:Pump.kick
+        }
+        fn run<S: Shop>(choice: Choice<Pump>, made: Result<Pump, Ball>, ware: S::Ware, pair: Pair) {
+            use Choice::*;
+            match choice {
+                Choice::Some(it) => it.kick(),  // R:Pump.kick
+                Round(it) => it.kick(),  // R:Ball.kick
+            }
+            if let Err(it) = made { it.kick(); }  // R:Ball.kick
+            let Pair(_, second) = pair;
+            second.kick();  // R:Ball.kick
+            ware.play();  // R:Toy.play
+        }
+    """,
     "macros": """
         macro_rules! case { ($($any:tt)*) => {} }
         case!(first, |pump: Pump| {  // R:case

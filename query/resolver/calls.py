@@ -11,17 +11,18 @@ from .fitting import Fit
 from .generics import Generics, head_of, top_of
 from .inference import Inference
 from .levels import Levels
-from .library import CONSTRUCTOR, Described, described, is_top, library_of
+from .library import CONSTRUCTOR, Described, is_top, library_of
 from .members import READ, Members
 from .memo import memoized
 from .outline import Outline
-from .outside import SOMETHING_OUTSIDE, Outside, is_outside
+from .outside import Outside
 from .overloads import Level
 from .rules import TYPE_KINDS
 from .scopes import ScopeChain
 from .signatures import Signatures
 from .sites import SOMETHING_FOREIGN, Call, Receiver, Site, Sites
 from .values import (
+    SOMETHING_OUTSIDE,
     External,
     Foreign,
     ForeignMember,
@@ -52,14 +53,14 @@ class Calls(FamilyPart):
     outside: Outside
 
     def result(self, found: Found) -> Value:
-        if found.is_outside and not (found.call and self.outside.passes_ours(found.call)):
-            return SOMETHING_OUTSIDE
+        if found.outside and not (found.call and self.outside.passes_ours(found.call)):
+            return found.outside
         return self.inference.result(found.choice, found.call) if found.choice else found.result
 
     def expected(self, found: Found, position: int) -> Value:
         if found.choice and found.call:
             return self.inference.expected(found.choice, found.call, position)
-        is_outside = found.is_outside and isinstance(found.meaning, ForeignMember)
+        is_outside = found.outside and isinstance(found.meaning, ForeignMember)
         if is_outside and found.call and not self.outside.passes_ours(found.call, but=position):
             return SOMETHING_OUTSIDE
         is_foreign = isinstance(found.meaning, External | ForeignMember | Package)
@@ -101,7 +102,9 @@ class Calls(FamilyPart):
         # A member that the top type lacks shows that the value was narrowed in some unknown way.
         if isinstance(upper, Foreign | Function) and not is_top(upper):
             meaning = ForeignMember(getattr(upper, "type", ""), receiver=upper)
-            return Found(meaning, None, call, None, is_outside(upper) and not described(upper))
+            family, is_outside = self.family(site.outline.language), self.outside.holds(receiver)
+            gives = family.from_outside(upper, name, site.outline) if is_outside else None
+            return Found(meaning, call=call, outside=gives)
         return Found(None if self._is_defined(name, site.outline) else External())
 
     def _behind(
@@ -163,7 +166,18 @@ class Calls(FamilyPart):
         found, family = self._plain(plain, call, site), self.family(outline.language)
         if call and found.result is None and isinstance(holder, Package):
             is_dependency = family.is_dependency(holder.names[0], outline)
-            return found._replace(call=call, is_outside=bool(is_dependency))
+            return found._replace(call=call, outside=SOMETHING_OUTSIDE if is_dependency else None)
+        return self._from_dependency(found, holder, name, call)
+
+    def _from_dependency(self, found: Found, holder: Value, name: str, call: Call | None) -> Found:
+        """Adds what a function of a dependency gives."""
+        meaning = found.meaning
+        if call and found.result is None and isinstance(meaning, External) and meaning.is_outside:
+            outline = call.site.outline
+            gives = self.family(outline.language).from_outside(holder, name, outline)
+            if head_of(gives):  # a type that takes no arguments, whatever goes into the call
+                return found._replace(result=gives)
+            return found._replace(call=call, outside=gives)
         return found
 
     def _read(self, holder: Value, receiver: Value, name: str, site: Site) -> Found | None:
@@ -202,7 +216,7 @@ class Calls(FamilyPart):
             plain = self.scopes.find(name, outline, line)
             if isinstance(plain, Named) and not plain.variable and outline.rules.overloads:
                 plain = plain if self._takes(plain, call, site) else None
-            found = self._plain(plain, call, site)
+            found = self._from_dependency(self._plain(plain, call, site), plain, name, call)
         return self._unless_hidden(found, name, receivers, outline)
 
     def _takes(self, named: Named, call: Call, site: Site) -> bool:

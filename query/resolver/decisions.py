@@ -31,7 +31,7 @@ class Found(NamedTuple):
     choice: Choice | None = None  # the overloads, from which the result follows
     call: Call | None = None
     result: Value = None  # without a choice
-    is_outside: bool = False  # it is a member of a dependency's type that nothing describes
+    outside: Value = None  # what a dependency gives for it, unless a type of ours goes in
 
 
 def doubted(found: Found) -> Found:

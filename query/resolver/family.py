@@ -10,10 +10,11 @@ from ...indexer.extract.references import model
 from ...indexer.extract.references.model import Ref
 from ..index.snapshot import Symbol
 from .evaluator import Part
+from .library import described
 from .outline import Outline
 from .rules import INTERFACE_KINDS, Rules
 from .types import Ancestry, Types
-from .values import Module, Package, Symbols, Type, Value, merged
+from .values import SOMETHING_OUTSIDE, Module, Package, Symbols, Type, Value, merged
 
 T = TypeVar("T")
 Resolve = Callable[[Ref], Value]  # what another reference would mean in the same file
@@ -106,6 +107,18 @@ class Family(Part, Rules):
 
     def component(self, value: Value, position: int, origin: Outline, line: int) -> Value:
         """What destructuring takes from a value that is no tuple."""
+
+    def variant(
+        self, whole: Value, name: str, meant: Value, position: int, origin: Outline, line: int
+    ) -> Value:
+        """The same where the pattern names a variant, which is `meant` in the pattern's scope."""
+
+    def from_outside(self, holder: Value, name: str, origin: Outline) -> Value:
+        """What a member that nothing describes gives, if no type of the repository goes in.
+
+        The holder is a value whose type is none of ours, or a type or module of a dependency.
+        """
+        return None if described(holder) else SOMETHING_OUTSIDE
 
     def arithmetic(self, operands: list[Value]) -> Value:
         """The type of a sum or the like."""

@@ -92,10 +92,19 @@ class Inference(Part):
         if call and call.types:
             written = (self.sites.value(each, *call.site[:2]) for each in call.types)
             inferred = dict(zip(generics, written, strict=False))
-        elif wanted := used.intersection(generics):
+        elif wanted := used.intersection(generics) | self._lacking(used, match, call):
             inferred = self._inferred(wanted, match, call, before)
         receiver = level.receiver if level.manner == "member" else None
         return self.generics.specialised(type, receiver, dict.fromkeys(generics) | inferred)
+
+    def _lacking(
+        self, used: set[TypeParameter], match: Match, call: Call | None
+    ) -> set[TypeParameter]:
+        """Those of the receiver's type that are unknown, and that the arguments may give."""
+        if call is None or not call.site.outline.rules.infers_later:
+            return set()
+        receiver = match.level.receiver
+        return {each for each in used if self.generics.specialised(each, receiver) is None}
 
     def _inferred(
         self, wanted: set[TypeParameter], match: Match, call: Call | None, before: int | None
@@ -150,8 +159,8 @@ class Inference(Part):
                 yield from self._pairs(function.result, self.sites.lambda_result(given))
         elif isinstance(given, Function):
             if function := self.signatures.function(declared):
-                mine = (*function.receiver, *function.parameters, function.result)
-                its = (*given.receiver, *given.parameters, given.result)
+                mine = (function.result, *function.receiver, *function.parameters)
+                its = (given.result, *given.receiver, *given.parameters)
                 for pair in zip(mine, its, strict=False):
                     yield from self._pairs(*pair)
         elif (head := head_of(declared)) and not isinstance(given, Null):

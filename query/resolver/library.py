@@ -180,10 +180,10 @@ def described(value: Value) -> Described | None:
     return None
 
 
-def external(name: str, origin: Outline) -> External:
+def external(name: str, origin: Outline, is_outside: bool = False) -> External:
     """A name from outside the repository. One or two capitals may be a type parameter."""
     is_class = (name[:1].isupper() and len(name) > 2) or name in library_of(origin.family).types
-    return External(name if is_class else "")
+    return External(name if is_class else "", is_outside)
 
 
 def boxed(value: Value) -> Value:

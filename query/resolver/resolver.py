@@ -22,7 +22,7 @@ from .members import Members
 from .memo import memoized
 from .modules import Modules
 from .outline import Outline
-from .outside import Outside
+from .outside import Outside, of_dependency
 from .overloads import Overloading
 from .packages import Packages
 from .project import Project
@@ -59,7 +59,7 @@ class Resolver(Project):
         inference = Inference(self, self, generics, signatures, fitting, sites)
         self.levels = Levels(self, self, self.family, self.members, generics, signatures, sites)
         self.decisions = Decisions(self, self, generics, signatures, fitting, overloading, sites)
-        outside = Outside(self, self, sites)
+        outside = Outside(self, self, generics, sites)
         typed = generics, signatures, sites, inference, self.levels, self.decisions, outside
         self.calls = Calls(self, self, self.family, self.members, self.scopes, *typed)
         self.steps = Steps(self, self, self.family, generics, fitting, sites, self.calls)
@@ -154,7 +154,9 @@ class Resolver(Project):
             case Foreign(type):
                 return values.ForeignMember(type, receiver=value)
             case External() if origin:
-                return external(name, origin)
+                return external(name, origin, value.is_outside)
+            case values.TypeParameter() if origin:  # a type that one of its bounds declares
+                return self.generics.first_member(self.generics.bounds(value), name)
         return None
 
     def called(self, value: Value, name: str, origin: Outline, line: int) -> Value:
@@ -238,9 +240,10 @@ class Resolver(Project):
                     return Foreign(name, is_exact=True)
                 return library_of(origin.family).instance(name) if is_foreign else None
             case External(name) if name and origin:
-                return library_of(origin.family).instance(name, arguments)
+                found = library_of(origin.family).instance(name, arguments)
+                return of_dependency(found, name) if value.is_outside else found
             case Foreign() if not (value.is_exact and is_variable):  # as after `T = TypeVar("T")`
-                return Foreign(value.type, arguments, value.family) if arguments else value
+                return replace(value, arguments=arguments, is_exact=False) if arguments else value
         return None
 
     @memoized()

@@ -75,6 +75,7 @@ class Rules:
     ranks_each_argument = False  # Overloads are compared as `betterness.py` says.
     separate_types = False  # No field or method hides a type of its name.
     repeats_last = False  # A call spreads over a repeated parameter only if nothing else fits.
+    infers_later = False  # A type argument that a value lacks may follow from a method's arguments.
     boxes = False  # A primitive type is the same as the type that it converts to.
     enum_type = ""  # In the library, the supertype of enums, which takes the enum as its argument.
     iterates: tuple[

@@ -11,11 +11,17 @@ from .modules import Modules
 from .outline import LOCAL_SCOPES, Outline
 from .packages import Packages
 from .rules import TYPE_KINDS
-from .values import Instance, Named, Value, merged, symbols_of
+from .values import FileBinding, Instance, Named, Value, merged, symbols_of
 
 
 def _has_type(value: Value) -> bool:
     return any(each.chunk.kind in TYPE_KINDS for each in symbols_of(value))
+
+
+def _declared_type(member: Symbol, outline: Outline) -> FileBinding | None:
+    """Of a constant in a block that is a module. It is bound as a variable of the file."""
+    bindings = outline.bound(model.VARIABLE, member.chunk.name) if outline.is_typed else ()
+    return next((FileBinding(outline, b) for b in bindings if b.line == member.chunk.line), None)
 
 
 @dataclass
@@ -50,7 +56,7 @@ class ScopeChain(FamilyPart):
             if local := tuple(each for each in inner if each.chunk.kind != "method"):
                 return Named(local)
         elif inner and not implicit_self and scope.chunk.kind == "object":
-            return Named(tuple(inner))
+            return Named(tuple(inner), _declared_type(inner[0], outline))
         owner = self.members.types.opened_by(scope) if implicit_self else None
         return owner and self.members.find(Instance(owner), name, arguments)
 

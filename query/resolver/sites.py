@@ -14,7 +14,7 @@ from .overloads import Arguments, arguments_for
 from .rules import TYPE_KINDS
 from .signatures import Signatures
 from .types import Types
-from .values import Foreign, Function, Lambda, Value, argument_at
+from .values import SOMETHING_OUTSIDE, Foreign, Function, Lambda, Value, argument_at
 
 # What a function from outside the repository expects of a lambda, or gives it as a receiver.
 SOMETHING_FOREIGN = Foreign()
@@ -92,8 +92,8 @@ class Sites(Part):
         is_foreign = type == SOMETHING_FOREIGN or isinstance(head_of(type), str)
         if found := self.signatures.function(type):
             return found
-        if isinstance(type, Foreign) and type.is_outside and not type.type:
-            return type
+        if type == SOMETHING_OUTSIDE:
+            return SOMETHING_OUTSIDE
         if is_foreign or (binding and binding.value == model.UNKNOWN):
             return SOMETHING_FOREIGN
         return None

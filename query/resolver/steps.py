@@ -11,10 +11,12 @@ from .decisions import Found
 from .family import FamilyPart
 from .fitting import Fit, Fitting
 from .generics import Generics, arguments_of
-from .library import ARRAY, boxed, library_of
+from .library import ARRAY, boxed, described, library_of
 from .outline import Outline
+from .outside import reopened
 from .sites import Call, Site, Sites, call_in
 from .values import (
+    SOMETHING_OUTSIDE,
     Foreign,
     Function,
     Instance,
@@ -138,6 +140,8 @@ class Steps(FamilyPart):
                 return self.sites.this(Site(outline, line, name), detail)
             case compounds.EITHER:
                 return self.fitting.common(values(first))
+            case compounds.ALL:
+                return _with_members(values(first))
             case compounds.NARROWED:
                 return self._narrowed(*(*values(first), None, None)[:2])
             case compounds.ARITHMETIC if first:
@@ -160,10 +164,9 @@ class Steps(FamilyPart):
             arguments = tuple(boxed(self.sites.value(e, outline, line)) for e in groups_of(step)[0])
             return evaluator.instance(value, outline, arguments)
         if head == compounds.PART:
-            whole, position = evaluator.typed(value), _number(_first(step))
-            if isinstance(whole, Foreign) and whole.type == TUPLE:
-                return argument_at(whole.arguments, position)
-            return self.family(outline.language).component(whole, position, outline, line)
+            return self._part(evaluator.typed(value), step, site)
+        if head == compounds.LATER:
+            return self._in_variable(evaluator.typed(value), step, site)
         if step == model.MANY:
             element = substituted(evaluator.instance(value, outline), None, 1)
             return library_of(outline.family).instance(ARRAY, (element,))
@@ -172,6 +175,31 @@ class Steps(FamilyPart):
         if step in (model.SUPER, model.SELF_TYPE) and isinstance(value, Instance):
             return Super(value.type) if step == model.SUPER else Instance(value.type, True)
         return evaluator.step(value, step, outline) if head is None else None
+
+    def _part(self, whole: Value, step: str, site: Site) -> Value:
+        outline, line, _ = site
+        family, position = self.family(outline.language), _number(_first(step))
+        if len(variant := groups_of(step, 2)[1]) == 2:
+            meant = self.sites.value(variant[1], outline, line)
+            found = family.variant(whole, variant[0], meant, position, outline, line)
+            return SOMETHING_OUTSIDE if found is None and self.calls.outside.holds(whole) else found
+        if isinstance(whole, Foreign) and whole.type == TUPLE:
+            return argument_at(whole.arguments, position)
+        return family.component(whole, position, outline, line)
+
+    def _in_variable(self, value: Value, step: str, site: Site) -> Value:
+        """What is put into a container gives its last type argument, if that is unknown."""
+        elements, is_settled = groups_of(step, 2)
+        value = reopened(value, bool(is_settled))
+        known = described(value)
+        count = len(known.generics) if known and elements else 0
+        if not isinstance(value, Foreign) or not count or argument_at(value.arguments, count - 1):
+            return value
+        given = reopened(self.sites.value(elements[0], site.outline, site.line), False)
+        if isinstance(given, Null | Lambda):
+            return value
+        others = (argument_at(value.arguments, place) for place in range(count - 1))
+        return cut_short(Foreign(value.type, (*others, given), value.family))
 
     def _element(self, value: Value, site: Site) -> Value:
         if isinstance(value, Foreign) and value.type == ARRAY:
@@ -184,6 +212,19 @@ class Steps(FamilyPart):
         if value is None:
             return None
         return self.calls.result(self.calls.member(value, name, Call(site), site))
+
+
+def _with_members(types: Sequence[Value]) -> Value:
+    """Of the types that one value has, that which stands for it. A mere marker has no members.
+
+    A member that one of ours lacks is unknown, whereas one that a foreign type lacks is foreign.
+    """
+    useful = [
+        each for each in types if not (known := described(each)) or known.body or known.parents
+    ]
+    if own := [each for each in useful if isinstance(each, Instance)]:
+        return own[0]
+    return None if len(useful) > 1 else next(iter(useful or types), None)
 
 
 def _wanting(found: Found, wanted: Callable[[], Value]) -> Found:

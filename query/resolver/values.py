@@ -17,6 +17,7 @@ class External:
     """A module or a name that is known to come from outside the repository."""
 
     type: str = ""  # the name, if it looks like that of a class
+    is_outside: bool = False  # as in `Foreign`
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,9 @@ class Foreign:
     family: str = ""  # whose library describes it, if one does
     is_exact: bool = False  # it was made here, and so is of no subtype of ours
     is_outside: bool = False  # it is a dependency's, and not of code that the build generates
+
+
+SOMETHING_OUTSIDE = Foreign(is_outside=True)  # of a type that holds none of the repository's
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,7 +211,9 @@ def substituted(
         case Instance() if value.arguments:
             return Instance(value.type, value.is_class, inner(value.arguments))
         case Foreign() if value.arguments:
-            return Foreign(value.type, inner(value.arguments), value.family)
+            return Foreign(
+                value.type, inner(value.arguments), value.family, False, value.is_outside
+            )
         case Function(receiver, parameters, result):
             return Function(inner(receiver), inner(parameters), *inner((result,)))
     return value

@@ -1,18 +1,9 @@
-"""Java and Kotlin, as their compilers see them.
-
-`R:x` marks a line that `callers x` must list as resolved, and `P:x` as possible. `D:x` marks the
-definition that `x` stands for, where a name would not do. No other line may be listed.
-"""
-
-import re
-import textwrap
+"""Java and Kotlin, as their compilers see them. call_marks.py explains the marks."""
 
 import pytest
-
-from scrooge.query.tools.lookup import Lookup
+from call_marks import check
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
-MARK = re.compile(r"\b([DRP]):(\S+)")
 CASES = {}
 
 CASES["java overloads"] = {
@@ -478,18 +469,4 @@ CASES["kotlin for several platforms"] = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_callers(repo, case):
-    repo.commit(CASES[case])
-    places, expected = {}, set()
-    for path, text in CASES[case].items():
-        for number, line in enumerate(textwrap.dedent(text).lstrip("\n").split("\n"), 1):
-            for mark, name in MARK.findall(line):
-                if mark == "D":
-                    places[name] = f"{path}:{number}"
-                else:
-                    expected.add((name, path, number, "resolved" if mark == "R" else "possible"))
-    found = {
-        (name, each["path"], each["line"], each["certainty"])
-        for name in {*places, *(each[0] for each in expected)}
-        for each in repo.ask(Lookup(symbol=places.get(name, name), role="call")).data["usages"]
-    }
-    assert found == expected, f"extra {found - expected}, absent {expected - found}"
+    check(repo, CASES[case])

@@ -149,6 +149,8 @@ def _additions(syntax: Syntax, capture: str, matches: list[ReferenceMatch]) -> N
             syntax.bounds.setdefault(key, []).append(node)
         elif capture == "takes":
             syntax.takes[key] = node
+        elif capture == "variant":
+            syntax.variants[key] = node
         elif key not in syntax.calls:
             syntax.type_arguments[key] = node
         elif capture == "trailing":
@@ -161,12 +163,12 @@ def _composites(syntax: Syntax, capture: str, matches: list[ReferenceMatch]) -> 
     for match in matches:
         key = match[capture][0].id
         syntax.composites[key] = capture, match
-        if capture.startswith(("either", "arithmetic")):
+        if capture.startswith(("either", "arithmetic", "all")):
             syntax.operands.setdefault(key, set()).update(match["operand"])
 
 
 def _literals(syntax: Syntax, capture: str, matches: list[ReferenceMatch]) -> None:
-    if "inner" in matches[0] or "operand" in matches[0]:
+    if not matches[0].keys().isdisjoint(("inner", "operand", "each")):
         return _composites(syntax, capture, matches)
     atom = compounds.compound(compounds.STANDARD, [capture.partition(".")[2]])
     for match in matches:
@@ -301,17 +303,18 @@ READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
         (_variables, ("definition",)),
         (_references, ("reference", "reference.new")),
         (_additions, ("type_arguments", "trailing", "dimensions", "bound", "takes")),
+        (_additions, ("variant",)),
         (
             _composites,
             ("either", "either.type", "arithmetic", "operator.*", "self.labelled"),
         ),
-        (_composites, ("function_type", "tuple", "tuple.type")),
+        (_composites, ("function_type", "function_value", "tuple", "tuple.type", "all.type")),
         (_literals, ("literal.*",)),
         (_flags, ("parameter", "optional", "variadic", "inferred")),
         (_standard, ("standard",)),
         (_patterns, ("pattern",)),
         (_statements, ("narrowed", "spread", "passed")),
-        (_statements, ("new.inferred", "target", "returned")),
+        (_statements, ("new.inferred", "target", "returned", "filled", "inferred.later")),
         (_groups, ("group",)),
         (_statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (_statements, ("qualified", "declares", "unparsed", "quoted")),

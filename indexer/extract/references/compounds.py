@@ -18,6 +18,7 @@ LAMBDA = "{"  # (id, number of parameters): a lambda or a reference to a functio
 LAMBDA_PARAMETER = "}"  # (id, position; what the name means if the lambda has no parameter)
 THIS = "@"  # (frame, label): the nearest implicit receiver, or the one with that label
 EITHER = "|"  # (alternatives), as of a conditional
+ALL = "^"  # (types): a value that has each of them
 NARROWED = "&"  # (what a test has shown a value to be, the value)
 ARITHMETIC = "+"  # (operands)
 SHARED = "$"  # (id): a long expression, which is stored once as a binding
@@ -27,7 +28,8 @@ INVOKE = ""  # (type arguments; arguments; their labels): a call
 CONSTRUCT = "!"  # the same for a construction
 APPLY = "<"  # (type arguments)
 EXPECTED = "="  # (position; type wanted of the call): the type that it wants for that argument
-PART = ":"  # (position): what destructuring takes from the value so far
+PART = ":"  # (position; name of a variant, that variant): what a pattern takes from the value
+LATER = ">"  # (element; SETTLED): the value is in a variable, whose other uses may decide its type
 FRAME = "~"  # (id): the names that follow stand in this lambda or anonymous class
 
 # Labels of arguments that have no name, and endings of the names of parameters.
@@ -35,6 +37,7 @@ SPREAD = "*"  # an argument that holds many; a parameter that takes many
 TRAILING = "{"  # a lambda after the brackets, which goes to the last parameter
 FORWARDED = "}"  # of a reference to a function: the arguments are those that it is called with
 OPTIONAL = "?"
+SETTLED = "!"  # of a variable: other uses can decide only the arguments of its type
 
 Groups = tuple[tuple[str, ...], ...]
 _MARKS = re.compile(r"([(),;.])")

@@ -80,9 +80,9 @@ class Expressions:
             return UNKNOWN if only == NOTHING else only
         if len(variables) <= MAX_ASSIGNMENTS:
             offset = use.start_byte
-            earlier = [each for each in variables if _end(each) <= offset] or variables
+            earlier = [each for each in variables if each.end <= offset] or variables
             last = earlier[-1]
-            is_shadowing = _end(last) <= offset and self._shadows(last)
+            is_shadowing = last.end <= offset and self._shadows(last)
             if is_shadowing or _always_runs_before(last, offset):
                 latest = self._value(last, depth)
                 is_new = is_shadowing or self._replaces_declared_type(last, latest)
@@ -129,14 +129,9 @@ def then(expression: str, step: str) -> str:
     return f"{expression} {step}"
 
 
-def _end(variable: Variable) -> int:
-    value = variable.source or variable.value
-    return max(variable.node.end_byte, value.end_byte if value else 0)
-
-
 def _always_runs_before(variable: Variable, offset: int) -> bool:
     """Whether the assignment stands in a block that goes on to hold `offset`."""
-    node, end = variable.node.parent, _end(variable) + 1  # with its semicolon
+    node, end = variable.node.parent, variable.end + 1  # with its semicolon
     # The nodes that end with it are its statement, and may be the branch that holds it.
     while node and node.end_byte <= end and not node.type.startswith(_BRANCHES):
         if node.start_point[0] < variable.node.start_point[0]:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from .model import DEFAULT, MODULE, module_stem
 from .syntax import ReferenceMatch, Syntax, first
 
-_WORD = re.compile(r"[\w$]+")
+_WORD = re.compile(r"(?:r#)?[\w$]+")  # a keyword that is used as a name may have a prefix
 _MAJOR_VERSION = re.compile(r"/v\d+$")  # the end of a Go import path, but not its package's name
 
 
@@ -29,7 +29,9 @@ def module_step(specifier: str) -> str:
 
 
 def imported_node(capture: str, match: ReferenceMatch) -> Node:
-    return first(match, "path") or first(match, "alias") or match[capture][0]
+    """One for each import. An `@alternative` leaves the statement's plain import in place."""
+    parts = (first(match, each) for each in ("alternative", "path", "alias"))
+    return next(filter(None, parts), match[capture][0])
 
 
 def read_import(

@@ -23,6 +23,12 @@ class Variable:
     source: Node | None = None  # the value that its pattern takes apart
     is_generic: bool = False  # a type parameter of a typed language
 
+    @property
+    def end(self) -> int:
+        """The offset from which it has its value."""
+        value = self.source or self.value
+        return max(self.node.end_byte, value.end_byte if value else 0)
+
     def is_declared_after(self, offset: int, in_block: bool) -> bool:
         """In `store := store.Open()`, the second name is not yet the first.
 

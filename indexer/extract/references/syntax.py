@@ -69,6 +69,7 @@ class Syntax:
         self.bounds: dict[int, list[Node]] = {}
         self.patterns: dict[int, Variable] = {}  # with what each takes apart
         self.takes: dict[int, Node] = {}  # what a parameter takes, if it is not its own type
+        self.variants: dict[int, Node] = {}  # that patterns name
         self.inferred: set[int] = set()  # values that have the type which is expected of them
         self.optional: set[int] = set()
         self.variadic: set[int] = set()

@@ -10,7 +10,8 @@ from ..model import Chunk
 from . import compounds, model
 from .compounds import compound, groups_of
 from .expected import Expected
-from .expressions import Expressions, then
+from .expressions import MAX_LENGTH, Expressions, then
+from .later import LaterUses
 from .model import NOTHING, UNKNOWN, Binding
 from .scopes import Scope, Variable
 from .syntax import Call, Syntax, children
@@ -21,6 +22,7 @@ MAX_OPERANDS = 8  # that differ, in a sum or a conditional
 MAX_PATTERN_DEPTH = 8  # of nodes between a variable and the pattern or list that it stands in
 _UNNESTABLE = re.compile(r'["`]')  # specifiers and quoted names may hold any character
 _FUNCTIONS = (f"{compounds.FUNCTION}(", f"{compounds.LAMBDA}(")
+_COMBINING = {"either": compounds.EITHER, "arithmetic": compounds.ARITHMETIC, "all": compounds.ALL}
 
 
 def id_of(node: Node) -> str:
@@ -45,6 +47,7 @@ class TypedExpressions(Expressions):
         super().__init__(syntax, root, source, chunks)
         self.skips_variables = spec.calls_skip_variables
         self.expected = Expected(self, self._wanted)
+        self._later = LaterUses(self) if syntax.matches("inferred.later") else None
         self.shared: list[Binding] = []
         self.lambdas: list[Scope] = []  # those that a stored expression looks into
         self.hidden_parameters: dict[str, dict[Scope, Variable]] = {}  # by name and type
@@ -197,6 +200,9 @@ class TypedExpressions(Expressions):
         if kind == "literal":
             types = self.instances(match.get("inner", ()), depth)
             types += self.values(match.get("operand", ()), depth)
+            types += (
+                then(each, model.ELEMENT) for each in self.values(match.get("each", ()), depth)
+            )
             standard = compound(compounds.STANDARD, [name])
             return f"{standard} {compound(compounds.APPLY, types)}" if types else standard
         if kind == "operator":
@@ -208,14 +214,16 @@ class TypedExpressions(Expressions):
             parameters = [each for each in parameters if each not in match.get("type", ())]
             groups = match.get("receiver", ()), parameters, match.get("type", ())
             return compound(compounds.FUNCTION, *(self.instances(each, depth) for each in groups))
+        if kind == "function_value":
+            result = self.nested(then(self.of(match["callee"][0], depth), model.CALL), node)
+            return compound(compounds.FUNCTION, (), (), [result])
         read = self.instances if name == "type" else self.values
         if kind == "tuple":
             return compound(compounds.TUPLE, read(self._items(node), depth))
         if kind == "self":
             return self._labelled_self(self.text(match["inner"][0]), node)
-        head = compounds.EITHER if kind == "either" else compounds.ARITHMETIC
         operands = sorted(self.syntax.operands.get(node.id, ()), key=lambda each: each.start_byte)
-        return self.combined(head, read(operands, depth))
+        return self.combined(_COMBINING[kind], read(operands, depth))
 
     def values(self, nodes: Iterable[Node], depth: int = 0) -> list[str]:
         return [self.nested(self.of(each, depth), each) for each in nodes]
@@ -284,8 +292,15 @@ class TypedExpressions(Expressions):
             found = super()._value(variable, depth)
             if key in self.syntax.variadic or key in self.syntax.dimensions:
                 return then(found, " ".join([model.MANY] * self.dimensions(key)))
-            return found
-        return self._unpacked(variable.node, depth)
+        else:
+            found = self._unpacked(variable.node, depth)
+        return found if variable.type else self._with_later_uses(found, variable, depth)
+
+    def _with_later_uses(self, value: str, variable: Variable, depth: int) -> str:
+        is_computed = value.endswith((")", model.ELEMENT)) and not value.startswith(_FUNCTIONS)
+        if self._later is None or not is_computed or variable.node.id not in self.syntax.declared:
+            return value
+        return then(value, self._later.step(variable, lambda node: self.values([node], depth)[0]))
 
     def _unpacked(self, node: Node, depth: int) -> str:
         """What a variable without a type gets from its place in a pattern, or in a lambda."""
@@ -304,10 +319,19 @@ class TypedExpressions(Expressions):
                 position = str(_slots(parent).index(node))
                 return compound(compounds.LAMBDA_PARAMETER, [self.use(scope), position])
             if pattern := self.syntax.patterns.get(parent.id):
-                part = compound(compounds.PART, [str(_slots(parent).index(node))])
-                return then(self._value(pattern, depth), part)
+                return self._part(pattern, _slots(parent).index(node), depth)
             node = parent
         return UNKNOWN
+
+    def _part(self, pattern: Variable, position: int, depth: int) -> str:
+        whole, variant = self._value(pattern, depth), self.syntax.variants.get(pattern.node.id)
+        name = variant and self.syntax.head(variant)
+        if variant is None:
+            return then(whole, compound(compounds.PART, [str(position)]))
+        # A variant says what it holds, even if the whole is unknown.
+        written = [self.text(name) if name else UNKNOWN, *self.values([variant], depth)]
+        whole = whole if len(whole) <= MAX_LENGTH and whole != NOTHING else UNKNOWN
+        return f"{whole} {compound(compounds.PART, [str(position)], written)}"
 
     def _narrow(self, match: dict[str, list[Node]]) -> None:
         subject = match["narrowed"][0]

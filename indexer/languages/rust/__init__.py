@@ -4,6 +4,7 @@ SPEC = Spec(
     files=".rs",
     grammar="rust",
     typed=True,
+    before_parse=deferred("rust.raw_names", "without_needless_prefixes"),
     reparse=deferred("rust.macros", "with_macros_as_calls"),
     runner=Runner(r"#\[(?:\w+::)*(?:test|rstest|test_case)\b|\bmod tests? \{|^\w*test\w*! ?[({]"),
     tag_rules=(

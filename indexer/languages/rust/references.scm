@@ -1,4 +1,5 @@
 ; Names and expressions
+(source_file) @inferred.later
 [(identifier) (crate) (super)] @name
 (type_identifier) @name.type
 (field_expression value: (_) @receiver field: (field_identifier) @property) @member
@@ -6,6 +7,8 @@
 (scoped_type_identifier path: (_) @receiver name: (_) @property) @member
 (scoped_identifier path: (identifier) @unshadowed (#match? @unshadowed "^[a-z]"))
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
+; An attribute may take an argument away, so they are not counted.
+(call_expression function: (_) @callee arguments: (_ (attribute_item))) @call
 (call_expression function: (generic_function type_arguments: (_) @type_arguments)) @of
 (macro_invocation macro: [(identifier) @callee @property (scoped_identifier name: (_) @callee @property)]
   "!" @receiver @macro) @call
@@ -20,6 +23,8 @@
 [(return_expression) (break_expression) (continue_expression)
  (expression_statement [(return_expression) (break_expression) (continue_expression)])] @nothing
 (tuple_expression) @tuple
+(binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) @literal.scalar
+((call_expression function: (field_expression field: (_) @_m)) @literal.String (#eq? @_m "to_string"))
 (array_expression) @literal.Array
 (array_expression . (_) @inner) @many
 (range_expression . (_) @inner) @literal.Range
@@ -32,6 +37,14 @@
 (field_expression value: (_) @receiver field: (integer_literal) @_n (#eq? @_n "1")) @operator._1
 (call_expression function: (scoped_identifier) @_f arguments: (arguments . (_) @inner .)
   (#any-of? @_f "Box::new" "Arc::new" "Rc::new" "Box::pin" "Pin::new" "Arc::clone" "Rc::clone")) @same
+(arguments (scoped_identifier name: (identifier) @callee) @function_value (#match? @callee "^[a-z]"))
+(call_expression function: (field_expression value: (identifier) @filled field: (_) @_m)
+  arguments: (_ (_) @operand .) (#any-of? @_m "push" "push_back" "push_front" "insert"))
+(call_expression function: (generic_function function: (field_expression value: (_) @each field: (_) @_m)
+  type_arguments: (_) @_t) (#eq? @_m "collect") (#eq? @_t "<Vec<_>>")) @literal.Array
+(let_declaration type: (_) @literal.Array
+  value: (call_expression function: (field_expression value: (_) @each field: (_) @_m))
+  (#eq? @_m "collect") (#eq? @literal.Array "Vec<_>"))
 [(string_literal) (raw_string_literal)] @literal.str
 [(integer_literal) (float_literal) (char_literal) (boolean_literal) (primitive_type)] @literal.scalar
 ((primitive_type) @literal.str (#eq? @literal.str "str"))
@@ -61,11 +74,14 @@
 ; Types
 [(generic_type type: (_) @inner type_arguments: (_) @type_arguments)
  (generic_type_with_turbofish type: (_) @inner type_arguments: (_) @type_arguments)] @same @of
-[(reference_type type: (_) @inner) (pointer_type type: (_) @inner) (bounded_type . (_) @inner)
+[(reference_type type: (_) @inner) (pointer_type type: (_) @inner)
  (dynamic_type trait: (_) @inner) (abstract_type trait: (_) @inner) (type_binding type: (_) @inner)
  (bracketed_type (_) @inner) (qualified_type type: (_) @inner)] @same
 (array_type element: (_) @inner) @many
 (tuple_type) @tuple.type
+(bounded_type [(type_identifier) (scoped_type_identifier) (generic_type) (function_type)
+  (dynamic_type) (abstract_type) (bounded_type)] @operand) @all.type
+(tuple_type . [(bounded_type) (dynamic_type) (abstract_type)] @operand .) @all.type
 (function_type parameters: (_) @parameters return_type: (_)? @type) @function_type
 ((type_identifier) @unknown (#eq? @unknown "_"))
 
@@ -101,7 +117,9 @@
 (impl_item trait: (_) @base)
 ; The library has a type argument where these traits have an associated type.
 (impl_item trait: (_) @literal.Iterator body: (_ (type_item name: (_) @_n type: (_) @inner))
-  (#match? @literal.Iterator "(^|::)(Into)?Iterator$") (#eq? @_n "Item"))
+  (#match? @literal.Iterator "(^|::)Iterator$") (#eq? @_n "Item"))
+(impl_item trait: (_) @literal.IntoIterator body: (_ (type_item name: (_) @_n type: (_) @inner))
+  (#match? @literal.IntoIterator "(^|::)IntoIterator$") (#eq? @_n "Item"))
 (impl_item trait: (_) @literal.Future body: (_ (type_item name: (_) @_n type: (_) @inner))
   (#match? @literal.Future "(^|::)(Into)?Future$") (#eq? @_n "Output"))
 (impl_item trait: (_) @literal.Index body: (_ (type_item name: (_) @_n type: (_) @inner))
@@ -118,6 +136,9 @@
     bounds: (_ [(type_identifier) (generic_type) (scoped_type_identifier) (function_type)] @bound)))
   (#eq? @of @_left))
 (type_item name: (_) @variable type: (_) @value)
+; In its trait, an associated type stands for its bounds.
+(associated_type name: (_) @variable bounds: (_) @value)
+(associated_type bounds: (_ [(type_identifier) (generic_type) (scoped_type_identifier)] @operand) @all.type)
 [(const_item name: (_) @variable type: (_) @type) (static_item name: (_) @variable type: (_) @type)]
 (field_declaration name: (_) @field type: (_) @type)
 (enum_variant name: (_) @variable @value @self.type)
@@ -127,6 +148,7 @@
 (parameters (parameter pattern: (identifier) @parameter))
 (parameters (parameter pattern: ["_" (tuple_pattern) (struct_pattern) (reference_pattern)
   (tuple_struct_pattern) (slice_pattern) (ref_pattern) (mut_pattern)] @variable @parameter type: (_) @type))
+(parameters (attribute_item) . (parameter pattern: (_) @optional))
 (let_declaration pattern: (identifier) @variable type: (_)? @type value: (_)? @value)
 (closure_parameters (identifier) @variable)
 (shorthand_field_identifier) @variable
@@ -138,18 +160,19 @@
 (for_expression pattern: [(identifier) @variable (reference_pattern (identifier) @variable)
   (mut_pattern (identifier) @variable)] value: (_) @each)
 [(tuple_pattern) (tuple_struct_pattern)] @pattern
-(for_expression pattern: (tuple_pattern) @pattern value: (_) @each)
-(parameter pattern: (tuple_pattern) @pattern type: (_) @type)
+(for_expression pattern: [(tuple_pattern) (tuple_struct_pattern)] @pattern value: (_) @each)
 [(let_condition pattern: [(tuple_pattern) (tuple_struct_pattern)] @pattern value: (_) @value)
  (let_declaration pattern: [(tuple_pattern) (tuple_struct_pattern)] @pattern value: (_) @value)
  (match_expression value: (_) @value
    body: (_ (match_arm pattern: (_ . [(tuple_pattern) (tuple_struct_pattern)] @pattern))))]
-; Any variant but these says for itself what it holds.
-(tuple_struct_pattern type: (_) @value (#not-match? @value "^(Some|Ok)$")) @pattern
+(parameter pattern: [(tuple_pattern) (tuple_struct_pattern)] @pattern type: (_) @type)
+(let_declaration pattern: [(tuple_pattern) (tuple_struct_pattern)] @pattern type: (_) @type (#not-match? @type "\\b_\\b"))
+(tuple_struct_pattern type: (_) @variant) @of
 ; These give nothing by position.
 [(struct_pattern) (slice_pattern) (tuple_pattern (remaining_field_pattern))
  (tuple_struct_pattern (remaining_field_pattern) . (_))] @pattern @value
-(struct_pattern type: (_) @inner) @cast
+; This is no cast, since a pattern leaves out the arguments of a type.
+(struct_pattern type: (_) @receiver) @operator.match
 (struct_pattern (field_pattern name: (shorthand_field_identifier) @variable @key)) @value
 ((struct_pattern (field_pattern name: (_) @key pattern: (identifier) @variable)) @value
   (#match? @variable "^[a-z_]"))
@@ -168,3 +191,14 @@
 ((attribute_item (attribute . (identifier) @_a value: (string_literal) @module))
   . [(attribute_item) (line_comment)]* . (mod_item name: (_) @alias !body) @export (#eq? @_a "path"))
 (attribute . (identifier) @_a value: (string_literal) @module @require (#eq? @_a "path"))
+((attribute_item (attribute (token_tree (identifier) @_a . (string_literal) @module @alternative)))
+  . [(attribute_item) (line_comment)]* . (mod_item name: (_) @alias !body) @export (#eq? @_a "path"))
+(attribute . (identifier) @_c (token_tree (identifier) @_a . (string_literal) @module @require)
+  (#eq? @_c "cfg_attr") (#eq? @_a "path"))
+; An included file is a part of the module. macros.py may have made a call of it.
+([(macro_invocation macro: (identifier) @_m (token_tree . (string_literal) @module @import.all))
+ (call_expression function: (try_expression (identifier) @_m)
+   arguments: (_ . (string_literal) @module @import.all))] (#eq? @_m "include"))
+([(macro_invocation macro: (identifier) @_m (token_tree . (string_literal) @module @require))
+ (call_expression function: (try_expression (identifier) @_m)
+   arguments: (_ . (string_literal) @module @require))] (#eq? @_m "include"))

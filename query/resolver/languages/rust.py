@@ -1,22 +1,21 @@
-"""Rust. Modules follow the tree of files, and Cargo.toml names the crates."""
+"""Rust: its traits, macros, pointers and patterns."""
 
 import re
 from dataclasses import replace
-from posixpath import basename, dirname, join, split
 
 from ....indexer.extract.references import model
-from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
 from ....indexer.languages.rust.headers import implemented_trait, lacks_self
 from ...index.snapshot import Symbol
-from ...manifests.cargo import crate_of, crates
-from ...manifests.files import relative
-from ..family import Family, Resolve, per_snapshot
+from ...manifests.cargo import crate_of
+from ..family import Resolve
 from ..library import described, library_of
 from ..memo import memoized
-from ..outline import Outline, folders_above, grouped, owner_name
+from ..outline import Outline, owner_name
+from ..outside import MAY_HOLD_OURS
 from ..rules import words
 from ..values import (
+    SOMETHING_OUTSIDE,
     External,
     FileBinding,
     Foreign,
@@ -29,19 +28,24 @@ from ..values import (
     Value,
     argument_at,
 )
+from .parts.rust_modules import RustModules
 
-_STANDARD = words("std core alloc")
 _PRELUDE = words("Box Option Result String Vec Iterator IntoIterator Into From AsRef Default")
 _POSITIONS = ("_0", "_1")
 _WRAPPERS = words("Option Result LockResult")
+_UNWRAPPERS = {"Some": "unwrap", "Ok": "unwrap", "Err": "unwrap_err"}  # by variant
+# The caller chooses what these methods of the standard library give.
+_CONVERTERS = words("into try_into parse collect sum product unzip partition as_ref as_mut borrow")
+_OF_OWN_TYPE = ("default", "match")  # the second stands for a pattern that names a struct
+_MAKERS = words("new default from")
+_PLAIN_TYPE = re.compile(r"(\w+)[ .]!")  # in a stored expression
 _PUBLIC = re.compile(r"(?:#\[.*?\] *)*pub\b(\()?")
-_ROOT_FILES = ("lib.rs", "main.rs")
-_TARGET_FOLDERS = ("tests", "examples", "benches")
 
 
-class Rust(Family):
+class Rust(RustModules):
     open_types = detached_bases = structural = functions_as_members = True
     reexports_wildcards = objects_are_modules = separate_fields = calls_construct = True
+    infers_later = True
     fields_override = False
     paths_start = "scope"
     iterates = ("for",)
@@ -57,38 +61,6 @@ class Rust(Family):
         macros = tuple(filter(self.is_macro, self.project.definitions(name, "rust")))
         own = tuple(each for each in macros if each.file is outline.file)
         return Named(own or macros) if macros else None
-
-    def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
-        """Inside `mod a { ... }`, `super` is whatever lies around that block."""
-        if name != "super" or scope.chunk.kind != "object":
-            return None
-        parent = scope.chunk.parent
-        return Named((outline.symbols[parent],)) if parent >= 0 else self._module_of(outline)
-
-    def unbound(self, name: str, outline: Outline) -> Value:
-        own = self._module_of(outline)
-        if name == "self":
-            return own
-        if name == "crate":
-            return self._crate_root(outline)
-        found = self.submodule(own, name, None) or self._from_root(name, outline)
-        return found or self._other_crate(name, outline)
-
-    def exported(self, module: Module, outline: Outline, name: str) -> Value:
-        """A file's only exports are its `mod a;` statements, which `submodule` follows."""
-        return None
-
-    def submodule(self, module: Module, name: str, found: Value) -> Value:
-        outline = module.outline
-        if name == "super":
-            return self._parent(outline) if outline else None
-        child = self._child(outline, name) if outline else None
-        # A module and a function may share a name, as in `pub use spawn::spawn`.
-        if child and outline and any(name in path[:-1] for path in _imported(outline, name)):
-            found = self.evaluator.member(child, name)
-        if isinstance(found, Named) and (child or name == basename(module.stem)):
-            return Named(found.symbols, found.variable, child or module)
-        return child or found
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         # A module hides no function of its name that a wildcard brings in.
@@ -141,45 +113,22 @@ class Rust(Family):
             return other.folder in self._crates_seen_by(own.folder)
         return own == other and bool(public or self._is_below(origin, home))
 
-    @memoized(True)
-    def _is_below(self, inner: Outline, outer: Outline) -> bool:
-        """Whether a module may lie within another. One without a known parent may."""
-        if inner is outer or self._is_root(inner.path):
-            return inner is outer
-        parent = self._parent(inner)
-        if parent is None or parent.outline is None:
-            return True
-        # Several programs may share a module, and its parent is then only one of them.
-        is_shared = self._is_root(parent.outline.path) and self._is_root(outer.path)
-        return is_shared or self._is_below(parent.outline, outer)
-
-    @memoized(frozenset())
-    def _crates_seen_by(self, folder: str) -> frozenset[str]:
-        """A value may come from a dependency of a dependency."""
-        known, found = crates(self.project.snapshot), {folder: None}
-        waiting = [folder]
-        while waiting:
-            crate = known.get(waiting.pop())
-            for each in crate.dependencies.values() if crate else ():
-                if each is not None and each not in found:
-                    found[each] = None
-                    waiting.append(each)
-        return frozenset(found)
-
     def _suits_call(self, ref: Ref, target: Symbol, holder: str) -> bool:
         """`x.f(a)` calls a method that takes `self`, which `T::f(x, a)` passes as an argument."""
-        signature = self.project.outline(target.file).signature(target)
-        if signature is None:
+        arity = self.project.arity(target)
+        if arity is None:
             return True
         is_path = holder[:1].isupper() or holder.startswith((model.SELF_TYPE, *"<'"))
-        is_static = self.is_static(target)
         # `Default::default()` is stored as a call on the field that it fills.
         may_be_owner = ref.name == "default" or holder in (owner_name(target), model.UNKNOWN)
+        is_static = self.is_static(target)
         if is_static and target.chunk.kind == "method" and not (is_path or may_be_owner):
             return False
-        count = len(groups_of(signature.value, 2)[1]) + (is_path and not is_static)
-        may_be_path = not is_path and holder == owner_name(target)  # as in `u32::f(x)`
-        return ref.role != "call" or ref.arguments in (count, count + may_be_path, -1)
+        # A dot is stored like `::`, and a constant or a unit struct is named like a type.
+        may_pass_self = not is_static and (is_path or holder == owner_name(target))
+        fewest, most = arity
+        is_counted = ref.role == "call" and ref.arguments >= 0
+        return not is_counted or fewest <= ref.arguments <= most + may_pass_self
 
     # Types.
 
@@ -205,7 +154,9 @@ class Rust(Family):
         An `async fn` is stored with what it gives once it is awaited, so `await` keeps a type.
         """
         value = self.evaluator.typed(receiver)
-        if name in ("await", "clone") or (name == "default" and isinstance(value, Instance)):
+        if name == "await" and value == MAY_HOLD_OURS:
+            return None
+        if name in ("await", "clone") or (name in _OF_OWN_TYPE and isinstance(value, Instance)):
             return value
         if name in _POSITIONS and isinstance(value, Instance) and (symbol := value.type.symbol):
             outline, chunk = value.type.outline, symbol.chunk
@@ -214,145 +165,43 @@ class Rust(Family):
                 return self.evaluator.called(fields, name, origin, line)
         return None
 
-    def component(self, value: Value, position: int, origin: Outline, line: int) -> Value:
-        """The name of a variant has the first place in its pattern."""
-        if isinstance(value, Function):
-            return argument_at(value.parameters, position - 1)
-        is_wrapper = isinstance(value, Foreign) and value.type in _WRAPPERS
-        return self.evaluator.called(value, "unwrap", origin, line) if is_wrapper else None
+    def variant(
+        self, whole: Value, name: str, meant: Value, position: int, origin: Outline, line: int
+    ) -> Value:
+        """The name has the first place in the pattern. The whole knows its type arguments."""
+        evaluator = self.evaluator
+        if isinstance(whole, Foreign) and whole.type in _WRAPPERS and name in _UNWRAPPERS:
+            return evaluator.called(whole, _UNWRAPPERS[name], origin, line)
+        if isinstance(whole, Instance) and whole.type.kind == "enum":
+            meant = evaluator.typed(evaluator.member(whole, name)) or meant
+        if isinstance(meant, Instance) and meant.type.kind == "struct":
+            is_alike = isinstance(whole, Instance) and whole.type == meant.type
+            return self.generated(whole if is_alike else meant, f"_{position - 1}", 0, origin, line)
+        return argument_at(meant.parameters, position - 1) if isinstance(meant, Function) else None
 
-    # Crates.
-
-    def _from_root(self, name: str, outline: Outline) -> Value:
-        """What a crate's first file lets all its modules name."""
-        root = self._crate_root(outline)
-        if root is None or root.outline is None or root.outline is outline:
+    def from_outside(self, holder: Value, name: str, origin: Outline) -> Value:
+        if name in _CONVERTERS or name == "match" or self._is_in_a_trait(name):
             return None
-        crate = crate_of(self.project.snapshot, outline.path)
-        # In the first edition, the path of a `use` starts there.
-        starts_there = crate is not None and crate.edition == "2015"
-        if starts_there and (self._child(root.outline, name) or name in self._use_starts(outline)):
-            return self.evaluator.member(root, name)
-        is_renamed_crate = any(len(path) == 1 for path in _imported(root.outline, name))
-        return self.evaluator.member(root, name) if is_renamed_crate else None
+        made = holder.type if isinstance(holder, External) and name in _MAKERS else ""
+        if made and made in self._plain_types(origin):
+            return Foreign(made, is_outside=True)
+        return SOMETHING_OUTSIDE
+
+    @memoized(True)
+    def _is_in_a_trait(self, name: str) -> bool:
+        """Whether a trait of ours declares it, which a foreign type may implement."""
+        members = (s for s in self.project.definitions(name, "rust") if s.chunk.parent >= 0)
+        return any(each.file.chunks[each.chunk.parent].kind == "trait" for each in members)
 
     @memoized(frozenset())
-    def _use_starts(self, outline: Outline) -> frozenset[str]:
-        uses = (b for b in outline.file.bindings if b.kind in (model.IMPORT, model.IMPORT_ALL))
-        return frozenset(step for each in uses for step in each.value.split(" ")[1:2])
-
-    def _other_crate(self, name: str, outline: Outline) -> Value:
-        snapshot = self.project.snapshot
-        own = crate_of(snapshot, outline.path)
-        if own and name in own.dependencies:
-            folder = own.dependencies[name]
-        elif own and name == own.library:
-            folder = own.folder
-        elif name in _STANDARD or name in self._libraries:
-            folder = None if name in _STANDARD else self._libraries[name]
-        else:
-            return None
-        if folder is None:
-            return External()
-        crate = crates(snapshot).get(folder)
-        return self._module_in(crate.roots[0] if crate else join(folder, "src/lib.rs"))
-
-    @per_snapshot
-    def _libraries(self) -> dict[str, str]:
-        """For a file whose own manifest is missing or malformed."""
-        return {c.library: c.folder for c in reversed(crates(self.project.snapshot).values())}
-
-    @per_snapshot
-    def _roots(self) -> dict[str, list[str]]:
-        """The first files that manifests give to their targets, by folder."""
-        snapshot = self.project.snapshot
-        paths = (path for crate in crates(snapshot).values() for path in crate.roots)
-        return grouped(filter(snapshot.file, paths), dirname)
-
-    def _is_root(self, path: str) -> bool:
-        folder, name = split(path)
-        if name in _ROOT_FILES or path in self._roots.get(folder, ()):
-            return True
-        holds_crates = basename(folder) in (*_TARGET_FOLDERS, "bin")
-        return holds_crates and not any(map(self.project.snapshot.file, _files_of(folder)))
-
-    @memoized()
-    def _crate_root(self, outline: Outline) -> Module | None:
-        if self._is_root(outline.path):
-            return self._module_of(outline)
-        if (parent := self._parent(outline)) and parent.outline:
-            return self._crate_root(parent.outline)
-        # A module in between has no file, as it is a block or a macro declares it.
-        if any(folder in _TARGET_FOLDERS for folder in outline.path.split("/")[-3:-1]):
-            return None  # each file there is a crate, and any of them may use this one
-        roots = (self._roots_in(folder) for folder in folders_above(dirname(outline.path)))
-        return next((self._module_of(each[0]) for each in roots if each), None)
-
-    def _roots_in(self, folder: str) -> list[Outline]:
-        paths = (*(join(folder, name) for name in _ROOT_FILES), *self._roots.get(folder, ()))
-        return list(filter(None, map(self.project.outline_at, paths)))
-
-    # The tree of modules.
-
-    def _module_in(self, path: str) -> Module | None:
-        outline = self.project.outline_at(path)
-        return outline and self._module_of(outline)
-
-    def _module_of(self, outline: Outline) -> Module:
-        folder, name = split(outline.path)
-        owns_folder = name == "mod.rs" or self._is_root(outline.path)
-        return Module(folder if owns_folder else outline.path.removesuffix(".rs"), outline, "rust")
-
-    def _child(self, outline: Outline, name: str) -> Module | None:
-        """Unknown if `#[cfg]` chooses among files. A macro may hide the `mod` statement."""
-        folder, stem = dirname(outline.path), self._module_of(outline).stem
-        written = {each.value[1:] for each in outline.bound(model.EXPORT, name)} or {""}
-        found = {self._module_in(relative(folder, path)) for path in written if path}
-        if "" in written:
-            # A file that `#[path]` names has its own modules beside it.
-            is_moved = outline.bound(model.EXPORT, name) and self._mover(outline)
-            paths = _files_of(join(folder if is_moved else stem, name))
-            found.add(next(filter(None, map(self._module_in, paths)), None))
-        child = found.pop() if len(found) == 1 else None
-        return child if child and child.outline is not outline else None
-
-    @memoized()
-    def _parent(self, outline: Outline) -> Module | None:
-        if mover := self._mover(outline):
-            return self._module_of(mover)
-        folder, name = split(self._module_of(outline).stem)
-        usual = filter(None, map(self.project.outline_at, _files_of(folder)))
-        files = [*usual, *self._roots_in(folder)]
-        files = [each for each in files if each is not outline]
-        # A library and a program may share a folder.
-        declaring = (each for each in files if each.bound(model.EXPORT, name))
-        parent = next(declaring, files[0] if files else None)
-        return parent and self._module_of(parent)
-
-    @memoized()
-    def _mover(self, outline: Outline) -> Outline | None:
-        """The file that names this one in a `#[path]`."""
-        stem = model.module_stem(outline.path)
-        for user in map(self.project.outline, self.project.snapshot.users(stem)):
-            mentions = (ref for ref in user.refs(stem) if ref.receiver == model.WHOLE_MODULE)
-            if user.family == "rust" and user is not outline and any(mentions):
-                paths = (each.value[1:] for each in user.file.bindings if each.kind == model.EXPORT)
-                if outline.path in (relative(dirname(user.path), path) for path in paths):
-                    return user
-        return None
+    def _plain_types(self, outline: Outline) -> frozenset[str]:
+        """Those that a file declares something with, without arguments: so they take none."""
+        kinds = model.SIGNATURE, model.RETURNS, model.VARIABLE
+        declared = (each.value for each in outline.file.bindings if each.kind in kinds)
+        return frozenset(name for each in declared for name in _PLAIN_TYPE.findall(each))
 
 
 def _trait_of(member: Symbol) -> str:
     """The trait that the block around a member implements, if any."""
     parent = member.chunk.parent
     return implemented_trait(member.file.chunks[parent].signature) if parent >= 0 else ""
-
-
-def _files_of(stem: str) -> tuple[str, str]:
-    """Where a module's file may lie."""
-    return f"{stem}.rs", join(stem, "mod.rs")
-
-
-def _imported(outline: Outline, name: str) -> list[list[str]]:
-    """The paths that a file imports under a name."""
-    return [each.value.split(" ")[1:] for each in outline.bound(model.IMPORT, name)]

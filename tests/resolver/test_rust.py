@@ -1,0 +1,144 @@
+"""Rust's rarer syntax, which once hid true calls. call_marks.py explains the marks."""
+
+import pytest
+from call_marks import check
+
+pytestmark = pytest.mark.usefixtures("inline_builder")
+CASES = {}
+CASES["included files"] = {
+    "Cargo.toml": """
+        [package]
+        name = "toys"
+        edition = "2021"
+    """,
+    "src/lib.rs": """
+        mod shed;
+        fn outer() {} // D:outer
+        include!("parts/extra.rs");
+        fn run() {
+            extra(); // R:extra
+            Gear.turn(); // R:turn
+        }
+    """,
+    "src/parts/extra.rs": """
+        pub fn extra() { // D:extra
+            outer(); // R:outer
+        }
+        pub struct Gear;
+        impl Gear { pub fn turn(&self) {} } // D:turn
+    """,
+    "src/shed.rs": """
+        fn go() { crate::extra(); } // R:extra
+    """,
+}
+CASES["several traits in one type"] = {
+    "src/lib.rs": """
+        trait Toy { fn play(&self); } // D:toy
+        struct Ball;
+        impl Toy for Ball { fn play(&self) {} } // D:ball
+        fn run(a: Box<dyn Send + Toy>, b: &(dyn Toy + Send), c: impl Clone + Toy,
+            d: Box<dyn 'static + Send + Sync + Toy>) {
+            a.play(); // R:toy P:ball
+            b.play(); // R:toy P:ball
+            c.play(); // R:toy P:ball
+            d.play(); // R:toy P:ball
+        }
+        trait Other { fn rest(&self); } // D:rest
+        fn two(e: impl Other + Toy) {
+            e.play(); // P:toy P:ball
+            e.rest(); // R:rest
+        }
+    """,
+}
+CASES["attribute on an argument"] = {
+    "src/lib.rs": """
+        struct Ball;
+        impl Ball {
+            fn roll(&self, far: u8) {} // D:roll
+            fn spin(&self, #[cfg(unix)] fast: bool, far: u8) {} // D:spin
+        }
+        fn run(ball: Ball) {
+            ball.roll(#[allow(unused)] 1); // R:roll
+            unknown().roll(#[allow(unused)] 1); // P:roll
+            ball.roll(#[cfg(unix)] 1, #[cfg(not(unix))] 2); // R:roll
+            ball.spin(#[cfg(unix)] true, 1); // R:spin
+            ball.spin(1); // R:spin
+            unknown().spin(1); // P:spin
+        }
+    """,
+}
+CASES["a pointer that is an iterator too"] = {
+    "src/lib.rs": """
+        struct Inner;
+        impl Inner { fn len(&self) -> usize { 0 } } // D:len
+        struct Outer(Inner);
+        impl std::ops::Deref for Outer {
+            type Target = Inner;
+            fn deref(&self) -> &Inner { &self.0 }
+        }
+        impl Iterator for Outer {
+            type Item = u8;
+            fn next(&mut self) -> Option<u8> { None }
+        }
+        fn run(outer: Outer) {
+            outer.len(); // R:len
+        }
+    """,
+}
+CASES["raw names"] = {
+    "src/lib.rs": """
+        mod r#impl;
+        use r#impl::r#loop;
+        struct Ball;
+        impl Ball {
+            fn r#type(&self) -> Ball { Ball } // D:type
+            fn kick(&self) {} // D:kick
+        }
+        fn r#match() {} // D:match
+        fn r#plain() {} // D:plain
+        fn run(r#in: Ball) {
+            r#in.r#type().kick(); // R:type R:kick
+            r#match(); // R:match
+            unknown().r#type(); // P:type
+            plain(); // R:plain
+            r#in.r#kick(); // R:kick
+            r#impl::inner(); // R:inner
+            r#loop(); // R:r#loop
+        }
+    """,
+    "src/impl.rs": """
+        pub fn r#loop() {}
+        pub fn inner() {} // D:inner
+    """,
+}
+CASES["paths that cfg_attr chooses"] = {
+    "src/lib.rs": """
+        #[cfg_attr(unix, path = "sys/unix.rs")]
+        #[cfg_attr(windows, path = "sys/windows.rs")]
+        mod imp;
+        #[cfg_attr(test, path = "fake.rs")]
+        mod clock;
+        fn help() {} // D:help
+        fn run() {
+            imp::open(); // P:unix P:windows
+            clock::now(); // P:real P:fake
+        }
+    """,
+    "src/sys/unix.rs": """
+        pub fn open() { super::help() } // D:unix R:help
+    """,
+    "src/sys/windows.rs": """
+        pub fn open() {} // D:windows
+    """,
+    "src/clock.rs": """
+        pub fn now() {} // D:real
+    """,
+    "src/fake.rs": """
+        pub fn now() {} // D:fake
+    """,
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_callers(repo, case):
+    check(repo, CASES[case])
