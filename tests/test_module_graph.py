@@ -7,6 +7,7 @@ import pytest
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.tools.deps import Deps
 from scrooge.query.tools.map import Map
+from scrooge.query.tools.source import Source
 
 pytestmark = pytest.mark.usefixtures("inline_builder")
 
@@ -209,3 +210,25 @@ def test_two_builds_may_repeat_a_name(repo):
     with pytest.raises(ScroogeError, match="give x/app, y/app"):
         repo.ask(Deps(symbol=":app"))
     assert linked(repo, "y/fakes", "reverse") == {"y/app": "test"}
+
+
+def test_a_files_module_is_named_as_gradles_settings_say(repo):
+    settings = """
+        include(":data", ":ui", ":plain")
+        project(":data").projectDir = file("libs/storage")
+        project(":ui").name = "screens"
+        // project(":plain").projectDir = file("libs/storage")
+    """
+    modules = {"libs/storage": ":data", "ui": ":screens", "plain": ":plain"}
+    files = {f"{folder}/build.gradle.kts": "" for folder in modules}
+    files |= {f"{folder}/A.kt": "fun save() {}\n" for folder in modules}
+    repo.commit(files | {"settings.gradle.kts": settings})
+
+    def shown():
+        answers = {folder: repo.ask(Source(symbol=f"{folder}/A.kt:save")) for folder in modules}
+        return {folder: each.data["chunks"][0]["module"] for folder, each in answers.items()}
+
+    assert shown() == modules
+    assert "libs/storage" in repo.ask(Map(module=":data")).content
+    repo.write({"settings.gradle.kts": settings.replace(":data", ":store")})
+    assert shown() == modules | {"libs/storage": ":store"}

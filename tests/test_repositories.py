@@ -28,6 +28,7 @@ from scrooge.query.api import (
     Source,
     Status,
 )
+from scrooge.query.browse.importance import Importance
 from scrooge.query.manifests.connections import reaches
 
 CALLER = "from lib.tax import levy\n\n\ndef total():\n    return levy()\n"
@@ -162,11 +163,19 @@ def test_impact_follows_a_submodules_change_to_its_callers(repo, lib):
 
 
 def test_impact_says_that_it_cannot_read_a_removed_submodule(repo, lib):
-    note = "removed, so what used it is not checked: lib"
+    note = "removed submodule lib: its users were not examined, and are in no count; grep for them"
     repo.git("submodule", "deinit", "-f", "lib")
     assert note not in repo.ask(Impact()).notes
     repo.git("rm", "-q", "lib")
     assert note in repo.ask(Impact()).notes
+    repo.commit()
+    for request in (Impact(base="HEAD~1"), Impact(rev="HEAD"), Impact(base="HEAD~1", tests=True)):
+        assert note in repo.ask(request).content
+
+
+def test_impact_names_a_submodule_whose_folder_was_deleted(repo, lib):
+    shutil.rmtree(lib.root)
+    assert "removed submodule lib" in repo.ask(Impact()).content
 
 
 def test_a_folder_of_clones_takes_a_revision_in_each(folder):
@@ -205,6 +214,42 @@ def test_search_ranks_across_clones_and_knows_their_names(folder):
         results = folder.ask(Search(query=f"retry a {name} request")).data["results"]
         assert (results[0]["path"], len(results)) == (f"{name}/a.py", 2)
     assert "shipping" not in folder.ask(Map(module="billing")).content
+
+
+def test_the_name_of_a_clone_gives_its_files_no_role(folder):
+    for name in ("docs", "examples", "shop", "web"):
+        clone(folder.root / name, {"a.py": function("retry_request")})
+    submodule(Repo(folder.root / "web"), "examples", {"a.py": function("retry_request")})
+    results = folder.ask(Search(query="retry a request")).data["results"]
+    scores = {each["path"]: each["score"] for each in results}
+    for each in (scores, importance(folder)):
+        assert each["docs/a.py"] == each["examples/a.py"] == each["shop/a.py"]
+        assert each.get("web/examples/a.py", 0) < each["shop/a.py"]
+
+
+def test_a_name_adds_to_the_map_only_where_a_manifest_connects(folder):
+    files = {"tax.c": "int levy() { return 1; }\n", "fee.c": "int fee() { return 1; }\n"}
+    clone(folder.root / "kit", files)
+    app = clone(folder.root / "app", {"main.c": "int main() { return levy(); }\n"})
+    scores = importance(folder)
+    assert scores["kit/tax.c"] == scores["kit/fee.c"]
+    app.commit({"Makefile": "all:\n\tcc main.c ../kit/tax.c\n"})
+    scores = importance(folder)
+    assert scores["kit/tax.c"] > scores["kit/fee.c"]
+
+
+def importance(folder):
+    """The score of each file that a map shows."""
+    scores = {}
+
+    def record(self, file):
+        return scores.setdefault(file.path, of_file(self, file))
+
+    of_file = Importance.of_file
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Importance, "of_file", record)
+        folder.ask(Map())
+    return scores
 
 
 @posix_only

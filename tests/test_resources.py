@@ -116,6 +116,40 @@ def test_locales_flood_nothing(app):
     assert "values-bd/" in found("Leerbd")
 
 
+def test_the_exact_text_of_a_screen_comes_before_those_like_it(repo):
+    texts = {
+        "no_tasks_today": "You have no tasks today",
+        "no_tasks_left": "Sorry, you have no tasks left",
+        "some": "You have %d tasks",
+        "shout": "You have no tasks!",
+        "loud": "YOU HAVE NO TASKS",
+        "plain": "You have no tasks",
+        "rich": "<![CDATA[Don\\'t <b>save</b> &amp; quit]]>",
+    }
+    repo.commit({STRINGS: values(*map(string, texts, texts.values()))})
+    queries = texts | {"some": "You have 3 tasks", "rich": "Don't save & quit"}
+    for name, query in queries.items():
+        first = repo.ask(Search(query=query, mode="lexical")).data["results"][0]
+        assert first["symbolName"] == name
+
+
+def test_refs_of_a_string_names_the_tests_that_spell_out_its_text(app):
+    path = "app/src/androidTest/CartTest.kt"
+    test = 'fun a() = node("Nothing here yet, sorry")\nfun b() = node("Nothing here yet")\n'
+    app.commit({path: test, "app/src/main/Log.kt": test})
+    assert f"tests spell out its text: {path}:2" in app.ask(Lookup(symbol="empty_cart")).notes
+    assert not app.ask(Lookup(symbol="empty_cart", no_tests=True)).notes
+    assert not app.ask(Lookup(symbol="retry")).notes
+
+
+def test_the_footer_names_a_file_of_unparsed_text(repo):
+    repo.commit({"a.py": "def levy(): pass\nlevy()\n", "NOTES.md": "levy\n\nlevy\n"})
+    request = Lookup(symbol="levy", role="call")
+    assert "[2 in unparsed text (NOTES.md): offset 1]" in repo.ask(request).content
+    repo.commit({"TODO.md": "levy\n"})
+    assert "[3 in unparsed text (NOTES.md and 1 other): offset 1]" in repo.ask(request).content
+
+
 def test_impact_finds_what_a_removed_resource_breaks(app):
     assert "Cart.kt" in app.ask(Impact(symbol="@string/empty_cart")).content
     app.write({STRINGS: APP[STRINGS].replace(string("title", "Shop"), ""), CORE: values()})

@@ -6,6 +6,7 @@ the work is linear in the rows of the `names` tables however many files share a 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -52,13 +53,18 @@ class Offers(NamedTuple):
 class Graph:
     """The links between the live files of a view, by file number."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(
+        self, view: View, paths: Sequence[str] = (), groups: np.ndarray | None = None
+    ) -> None:
+        """By file number, `paths` give the roles, and no link leads out of one of the `groups`."""
         self.size = len(view.ranks)
         self.is_auxiliary = np.array(
-            [*map(is_auxiliary, view.column("path"), view.column("tags"))], bool
+            [*map(is_auxiliary, paths or view.column("path"), view.column("tags"))], bool
         )
         self.weights = _own_weights(view, self.is_auxiliary)
         files, names, scopes, weights = _rows(view)
+        if groups is not None:
+            scopes = scopes ^ groups[files]  # a scope is a hash, so each group gets others
         keys = names.astype(np.uint64) << np.uint64(32) | scopes
         offered = weights == OFFERED
         known, offer_keys, self._definers = np.unique(

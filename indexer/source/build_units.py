@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 _GRADLE_BUILDS = frozenset({"build.gradle", "build.gradle.kts"})
-_GRADLE_SETTINGS = frozenset({"settings.gradle", "settings.gradle.kts"})
+GRADLE_SETTINGS = frozenset({"settings.gradle", "settings.gradle.kts"})
 _MANIFESTS = frozenset(
     {"package.json", "pyproject.toml", "pubspec.yaml", "Cargo.toml", "go.mod", "pom.xml"}
 )
@@ -11,14 +11,22 @@ _MANIFESTS = frozenset(
 
 def is_build_file(name: str) -> bool:
     """Whether a file of this name can matter to `BuildUnits`."""
-    return name in _MANIFESTS | _GRADLE_BUILDS | _GRADLE_SETTINGS or name.endswith(".csproj")
+    return name in _MANIFESTS | _GRADLE_BUILDS | GRADLE_SETTINGS or name.endswith(".csproj")
 
 
 class BuildUnits:
     """The build units of a tree. The repository's root is no module, even if it has a manifest."""
 
-    def __init__(self, paths: Iterable[str], repositories: Iterable[str] = ()) -> None:
-        """`repositories` are the folders of those inside this one, each a unit in any case."""
+    def __init__(
+        self,
+        paths: Iterable[str],
+        repositories: Iterable[str] = (),
+        renamed: Iterable[tuple[str, str]] = (),
+    ) -> None:
+        """`repositories` are the folders of those inside this one, each a unit in any case.
+
+        `renamed` has the folder and name of each Gradle project that is not named by its path.
+        """
         self._by_folder = {folder: folder for folder in repositories}
         builds: set[str] = set()
         roots = {"", *self._by_folder}
@@ -28,7 +36,7 @@ class BuildUnits:
                 self._by_folder[folder] = folder
             elif name in _GRADLE_BUILDS:
                 builds.add(folder)
-            elif name in _GRADLE_SETTINGS:
+            elif name in GRADLE_SETTINGS:
                 roots.add(folder)
         for folder in builds:
             # Gradle names a project from the nearest settings file down.
@@ -37,6 +45,7 @@ class BuildUnits:
                 root = root.rpartition("/")[0]
             inner = folder[len(root) :].strip("/").replace("/", ":")
             self._by_folder[folder] = f":{inner}" if inner else folder
+        self._by_folder |= {folder: name for folder, name in renamed if folder not in roots}
         self._by_folder[""] = ""
         self._nearest = {folder: folder for folder in self._by_folder}
 

@@ -18,6 +18,7 @@ from ...indexer.languages.display import constructor_name, is_private
 from ...indexer.rank.graph import AUXILIARY_SHARE, Graph
 from ...indexer.rank.links import is_offered, name_hash
 from ..deadline import check_deadline
+from ..index.roles import role_paths
 from ..index.snapshot import File, Snapshot, Symbol
 from .own_source import own_source
 
@@ -75,7 +76,9 @@ class Focus(NamedTuple):
 class Importance:
     def __init__(self, snapshot: Snapshot, focus: Focus) -> None:
         self._postings = cache(snapshot.postings)
-        self._graph = graph = snapshot.memo("graph", lambda: Graph(snapshot))
+        self._chunk_files = snapshot.chunk_files
+        self._groups = snapshot.memo(_groups, lambda: _groups(snapshot))
+        self._graph = graph = snapshot.memo("graph", lambda: _graph_of(snapshot))
         focused = {each.number for each in focus.files}
         focused |= {each.file.number for each in focus.symbols}
         self._named = {(each.file.number, each.chunk.qualified) for each in focus.symbols}
@@ -156,6 +159,7 @@ class Importance:
             if is_minor(member):
                 return False, -1 / _size(member)
             users = self._postings("uses", member.chunk.name)[0]
+            users = self._related(member.file, users)
             use = (clients[users].sum() + UNLINKED_USE * len(users) + 2) / self._commonness(member)
             return self._is_named(member), use * log2(1 + _size(member))
 
@@ -164,8 +168,13 @@ class Importance:
             yield score * share * (PRIVATE if is_minor(member) else 1), member
 
     def _commonness(self, entry: MapEntry) -> float:
-        namesakes = self._postings("symbol", entry.chunk.name)[0]
-        return sqrt(max(1, len(namesakes) / len(entry.chunks)))
+        files = self._chunk_files[self._postings("symbol", entry.chunk.name)[0]]
+        return sqrt(max(1, len(self._related(entry.file, files)) / len(entry.chunks)))
+
+    def _related(self, file: File, numbers: np.ndarray) -> np.ndarray:
+        """Of these files, those in which a name may mean what it does in that one."""
+        groups = self._groups
+        return numbers if groups is None else numbers[groups[numbers] == groups[file.number]]
 
     def _offers(self, file: File) -> range:
         return range(*np.searchsorted(self._graph.offers.files, [file.number, file.number + 1]))
@@ -183,6 +192,25 @@ class Importance:
         """Whether the focus names it, or one of its members."""
         named = (entry.file.number, entry.chunk.qualified) in self._named
         return named or (bool(self._named) and any(map(self._is_named, entry.members)))
+
+
+def _graph_of(snapshot: Snapshot) -> Graph:
+    return Graph(snapshot, role_paths(snapshot), snapshot.memo(_groups, lambda: _groups(snapshot)))
+
+
+def _groups(snapshot: Snapshot) -> np.ndarray | None:
+    """By file number: one number for repositories that use each other. None for a lone one."""
+    if len(snapshot.parts) == 1:
+        return None
+    from ..manifests.connections import reaches  # which a lone repository need not import
+
+    group_of = {prefix: number for number, prefix in enumerate(sorted(snapshot.parts))}
+    for prefix, reach in reaches(snapshot).items():
+        if prefix or snapshot.repo.is_git:  # a folder holds its clones without joining them
+            merged = {group_of[each] for each in reach}
+            group_of = {key: min(merged) if n in merged else n for key, n in group_of.items()}
+    sizes = [len(part.ranks) for part in snapshot.parts.values()]
+    return np.repeat(np.array([group_of[each] for each in snapshot.parts], np.uint32), sizes)
 
 
 def _entries(file: File) -> list[MapEntry]:

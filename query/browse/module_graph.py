@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...indexer.base.wording import show_path
 from ...indexer.source.roles import is_auxiliary
+from ..index.roles import role_path
 from ..index.snapshot import File, Snapshot
 from ..structure.modules import NOT_SHIPPED, module_graph
 
@@ -24,7 +25,8 @@ def graph_lines(
     for module in graph.modules:
         file = by_path.get(module.manifest)
         edges = [each for each in graph.edges(module) if each.scope not in hidden]
-        if file and edges and (is_whole or not is_auxiliary(file.path, file.tags)):
+        is_minor = file and is_auxiliary(role_path(snapshot, file.path), file.tags)
+        if file and edges and (is_whole or not is_minor):
             marks = (f" ({each.scope})" if each.scope in NOT_SHIPPED else "" for each in edges)
             used = tuple(graph.label(e.target) + mark for e, mark in zip(edges, marks, strict=True))
             users.setdefault(used, []).append(graph.label(module))

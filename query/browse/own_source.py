@@ -9,6 +9,7 @@ import numpy as np
 from ...indexer.extract.model import DEFINITION, ROLES
 from ...indexer.languages import is_code
 from ...indexer.source.roles import is_auxiliary, is_build_script, is_example
+from ..index.roles import role_path
 from ..index.snapshot import Snapshot
 
 EXAMPLES_ABOVE = 0.9  # of the code: a repository with more is a collection of examples
@@ -24,6 +25,18 @@ _BENCHMARK = re.compile(r"(?:[^/]*[._-])?bench(?:mark)?(?:s|es|ing|suite)?(?:[/.
 
 def own_source(snapshot: Snapshot) -> np.ndarray:
     """By file number: whether it is code, and no test, example, copy or build script."""
+    if snapshot.repo.is_git:
+        return _own_source(snapshot)
+    # Each clone in a folder has its own leading language, and its own share of examples.
+    return np.concatenate(
+        [
+            _own_source(part) & (not is_auxiliary(role_path(snapshot, prefix), ()))
+            for prefix, part in snapshot.parts.items()
+        ]
+    )
+
+
+def _own_source(snapshot: Snapshot) -> np.ndarray:
     paths, tags, languages = map(snapshot.column, ("path", "tags", "language"))
     for_tests = _compiled_for_tests(snapshot)
     code = [

@@ -18,6 +18,7 @@ from ...indexer.extract.terms import split_identifier, stem, terms
 from ...indexer.languages import CALLABLE_KINDS, family_of, is_code
 from ...indexer.source.roles import is_example, tested_name, title_path
 from ..deadline import check_deadline
+from ..index.roles import role_path
 from ..index.snapshot import File, Symbol
 from ..resolver.graph import Edge, dependents, subtype_edges
 from ..resolver.mentions import occurrences
@@ -116,8 +117,11 @@ class NearestTests:
         def order(file: File) -> tuple[float, int, str]:
             return -scores[file], -closeness(file.path, origin.path), file.path
 
+        def is_sample(file: File) -> bool:
+            return is_example(role_path(self._resolver.snapshot, file.path))
+
         # An example's tests have a set-up of their own, and seldom run along with the project's.
-        own = [each for each in scores if is_example(origin.path) or not is_example(each.path)]
+        own = [each for each in scores if is_sample(origin) or not is_sample(each)]
         files = sorted(own or scores, key=order)
         for file in scores:
             self._scores[file] += scores[file]

@@ -14,7 +14,6 @@ import numpy as np
 from ...indexer.artifacts.mounted import MountedSegment
 from ...indexer.artifacts.view import Layer
 from ...indexer.extract.terms import terms
-from ...indexer.source.build_units import BuildUnits, is_build_file
 from .snapshot import File, Snapshot
 
 
@@ -44,10 +43,6 @@ class JoinedSnapshot(Snapshot):
         if prefixes == self._parts.keys():
             return self
         return self.memo((_Subset, prefixes), lambda: _Subset(self, prefixes))
-
-    @cached_property
-    def modules(self) -> BuildUnits:
-        return BuildUnits(self.paths_named(is_build_file), (prefix[:-1] for prefix in self._parts))
 
     def postings(self, field: str, term: str) -> tuple[np.ndarray, np.ndarray]:
         """A repository's folder counts among the words of its paths, though it is not stored."""

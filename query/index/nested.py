@@ -173,7 +173,10 @@ class Gathering:
             self._open(path, part.repo, part.commit)
         kept = {*later.left_out, *(prefix[:-1] for prefix in later.parts)}
         if gone := [path for path in self.left_out if path not in kept]:
-            self.notes.append(f"removed, so what used it is not checked: {_names(gone)}")
+            self.notes.append(
+                f"removed submodule {_names(gone)}: its users were not examined, and are in no "
+                "count; grep for them"
+            )
         self.left_out = {}  # `later` has named its own, and the rest are named here
         if missing and self._rev != "HEAD":
             self.notes.append(f"without {self._rev}, so compared with HEAD: {_names([*missing])}")

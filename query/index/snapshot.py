@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
+from posixpath import basename, dirname
 
 from ...indexer.artifacts.file import File, Symbol
 from ...indexer.artifacts.load import Index
 from ...indexer.artifacts.view import View
+from ...indexer.base.decode import decode
 from ...indexer.git.entries import SUBMODULE
 from ...indexer.git.repository import Repository
 from ...indexer.settings import Settings
+from ...indexer.source.build_units import GRADLE_SETTINGS, BuildUnits, is_build_file
 
 __all__ = ["File", "Snapshot", "Symbol"]
 
@@ -43,6 +46,24 @@ class Snapshot(View):
     def whole(self) -> Snapshot:
         """The snapshot that `only` made this one from, or else this one."""
         return self
+
+    @cached_property
+    def modules(self) -> BuildUnits:
+        repositories = (prefix[:-1] for prefix in self.parts)
+        paths, renamed = self.paths_named(is_build_file), {}
+        for path in (each for each in paths if basename(each) in GRADLE_SETTINGS):
+            from .gradle_settings import renamed_units  # which other trees need not import
+
+            renamed |= renamed_units(dirname(path), self._text_at(path))
+        return BuildUnits(paths, repositories, renamed.items())
+
+    def _text_at(self, path: str) -> str:
+        """Without `file`, since a `File` is told its module when it is made."""
+        for segment, ranks, _ in self.layers:
+            if (row := segment.row_of_path.get(path)) is not None and ranks[row]:
+                content = segment.content(row)
+                return decode(content, segment.column("encoding")[row]) if content else ""
+        return ""
 
     @cached_property
     def nested(self) -> dict[str, str]:

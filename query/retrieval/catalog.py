@@ -11,6 +11,8 @@ from ...indexer.artifacts.view import View
 from ...indexer.extract.model import PART, ROLES
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.source.roles import is_data, is_example, is_legacy, is_prose, is_translation
+from ..index.roles import role_paths
+from ..index.snapshot import Snapshot
 
 _VERSIONED = re.compile(r"((?:.*?/)??)v(\d{1,3})/")
 
@@ -26,7 +28,7 @@ def chunks_with(view: View, field: str, terms: Iterable[str]) -> np.ndarray:
 class Catalog:
     """Each `is_` array is by chunk number."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: Snapshot) -> None:
         self._view = view
         self._paths: list[str] = view.column("path")
         self.first, self.last = view.array("chunk.first"), view.array("chunk.last")
@@ -77,7 +79,7 @@ class Catalog:
         return self._view.file_at(int(files[number])).lines[self.first[number] - 1 : last]
 
     def _by_path(self, test: Callable[[str], bool]) -> np.ndarray:
-        return np.array(list(map(test, self._paths)), bool)[self._view.chunk_files]
+        return np.array(list(map(test, role_paths(self._view))), bool)[self._view.chunk_files]
 
     def _superseded(self) -> list[int]:
         """The files of a folder such as `v2`, if other source names the `v3` beside it but not it.

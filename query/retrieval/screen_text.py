@@ -4,24 +4,24 @@ A screen's text is short and made of common words, so by its terms alone it rank
 """
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
 from ...indexer.extract.terms import terms
+from ..structure.resource_text import texts_of
 from .evidence import Evidence
 
 MOST_QUOTED = 2
 MOST_READ = 200  # of the resources that share the most terms with the query
 LONGEST_TEXT = 60  # words
 FEWEST_WORDS, FEWEST_IN_A_PART = 2, 4  # for the whole of a text, and for a part of it
-_TEXT = re.compile(r"<(string|item)\b[^<>]*>(.*?)</\1>", re.DOTALL)
-_MARKUP = re.compile(r"<[^<>]*>|&#?\w+;|\\n")
 _PLACEHOLDER = r"%(?:\d+\$)?[\d.,]*[a-z]"
 _WORD = re.compile(rf"{_PLACEHOLDER}|[^\W_]+")
 
 
 def quoted_resources(evidence: Evidence) -> list[int]:
-    """Their chunk numbers."""
+    """Their chunk numbers, the closest first."""
     view, words = evidence.view, _WORD.findall(evidence.plan.text.lower())
     numbers = view.postings("tag", "resource")[0]
     if not len(numbers) or not FEWEST_WORDS <= len(words) <= LONGEST_TEXT:
@@ -33,25 +33,39 @@ def quoted_resources(evidence: Evidence) -> list[int]:
     for term in set(terms(evidence.plan.text)):
         shared += np.isin(numbers, evidence.postings("body", term)[0])
     places = evidence.catalog.path_order[view.chunk_files[numbers]]
-    order = np.lexsort((evidence.catalog.first[numbers], places, -shared))[:MOST_READ]
-    found: dict[str, int] = {}  # one for each name, whatever its qualifiers
-    for number in numbers[order[shared[order] > 0]].tolist():
+    lengths = view.array("body.lengths")[numbers]
+    order = np.lexsort((evidence.catalog.first[numbers], places, lengths, -shared))[:MOST_READ]
+    quoted: list[tuple[_Distance, bool, int, str, int]] = []
+    for place, number in enumerate(numbers[order[shared[order] > 0]].tolist()):
         symbol = view.symbol_at(number)
-        if symbol.chunk.qualified.startswith(("R.string.", "R.plurals.", "R.array.")):
-            texts = (text for _, text in _TEXT.findall("\n".join(symbol.source)))
-            if any(_quotes(words, text) for text in texts):
-                found.setdefault(symbol.chunk.qualified, number)
+        is_variant = "/values-" in symbol.file.path
+        for text in texts_of(symbol):
+            if distance := _distance(evidence.plan.text, words, text):
+                quoted.append((distance, is_variant, place, symbol.chunk.qualified, number))
+    found: dict[str, int] = {}  # one for each name, whatever its qualifiers
+    for *_, name, number in sorted(quoted):
+        found.setdefault(name, number)
     return list(found.values())[:MOST_QUOTED]
 
 
-def _quotes(words: list[str], text: str) -> bool:
-    """A placeholder such as `%d` stands for one word."""
-    own = _WORD.findall(_MARKUP.sub(" ", text).lower())
+class _Distance(NamedTuple):
+    """How a resource's text differs from a query that quotes it, the gravest first."""
+
+    further_words: int
+    placeholders: int
+    in_punctuation: bool
+    in_case: bool
+
+
+def _distance(query: str, words: list[str], text: str) -> _Distance | None:
+    """None unless the words quote the text. A placeholder such as `%d` stands for one word."""
+    own, query = _WORD.findall(text.lower()), " ".join(query.strip().strip('"').split())
     if len(words) < min(len(own), FEWEST_IN_A_PART):
-        return False
+        return None
     for start in range(len(own) - len(words) + 1):
         pairs = list(zip(own[start : start + len(words)], words, strict=True))
-        fixed = [(a, b) for a, b in pairs if not a.startswith("%")]
+        fixed = [(a, b) for a, b in pairs if a == b or not a.startswith("%")]
         if 2 * len(fixed) >= len(words) and all(a == b for a, b in fixed):
-            return True
-    return False
+            spelling = query.lower() != text.lower(), query != text
+            return _Distance(len(own) - len(words), len(words) - len(fixed), *spelling)
+    return None

@@ -7,18 +7,11 @@ from typing import NamedTuple
 
 from ...indexer.languages.gradle.literals import LITERALS
 from ..deadline import check_deadline
+from ..index.gradle_settings import blank, read_settings, without_comments
 from ..index.snapshot import Snapshot
-from ..manifests.files import folders_with, nearest, relative, text_at
+from ..manifests.files import folders_with, nearest, text_at
 from .model import TEST, Build, BuildModule, Dependency
 
-_QUOTED = re.compile(r"""["']([^"'\n]*)["']""")
-_INCLUDE = re.compile(r"""\binclude(Flat)?\b[\s(]*+((?:["'][^"'\n]*+["'](?:\s*+,\s*+)?)++)""")
-_SETTING = re.compile(
-    r"""\b(?:project|findProject)\(\s*["']([^"'\n]++)["']\s*\)[?!]*"""
-    r"""\.(projectDir|buildFileName|name)\s*=(.*)"""
-)
-_ROOT_NAME = re.compile(r"""\brootProject\.name\s*=\s*["']([^"'\n]+)""")
-_ROOT_FOLDER = re.compile(r"\$\{?(?:rootDir|settingsDir|rootProject\.projectDir)\}?/?")
 _PROJECT = re.compile(
     r"""(?<![\w$])project\s*\(\s*(?:path\s*[:=]\s*)?(?:["'](?P<path>[^"'\n]*)["']|(?=\w))"""
     r"|(?<![\w.$])projects\.(?P<accessor>\w+(?:\.\w+)*)"
@@ -54,14 +47,6 @@ def read(snapshot: Snapshot) -> Build:
     return build
 
 
-def without_comments(text: str) -> str:
-    return LITERALS.sub(lambda found: _blank(found[0]) if found["comment"] else found[0], text)
-
-
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
-
-
 def _scripts(snapshot: Snapshot, stem: str) -> dict[str, str]:
     """Their paths, by folder."""
     names = f"{stem}.gradle.kts", f"{stem}.gradle"
@@ -72,19 +57,8 @@ def _projects(
     snapshot: Snapshot, root: str, settings: str, folders: list[str], scripts: dict[str, str]
 ) -> dict[str, BuildModule]:
     """One build's, by their Gradle paths. `folders` are those below it that have a script."""
-    text = without_comments(text_at(snapshot, settings))
-    homes = {":": root}
-    for is_flat, listed in _INCLUDE.findall(text):
-        for name in (each.strip(":") for each in _QUOTED.findall(listed) if "$" not in each):
-            homes[f":{name}"] = relative(root, f"../{name}" if is_flat else name.replace(":", "/"))
-    script_names, renamed = {}, {}
-    for name, setting, value in _SETTING.findall(text):
-        path = f":{name.strip(':')}"
-        written = _ROOT_FOLDER.sub("", "/".join(_QUOTED.findall(value))).lstrip("/")
-        if written and "$" not in written and setting == "projectDir":
-            homes[path] = relative(root, written)
-        elif written:
-            (renamed if setting == "name" else script_names)[path] = written
+    declared = read_settings(root, text_at(snapshot, settings))
+    homes = dict(declared.homes)
     # Settings may include projects in a loop, so every script counts, under its folder's name.
     taken = set(homes.values())
     for folder in (each for each in folders if each not in taken):
@@ -92,13 +66,13 @@ def _projects(
 
     projects = {}
     for path, folder in homes.items():
-        own = [script_names.get(path, ""), *(f"{basename(folder)}.gradle{e}" for e in (".kts", ""))]
+        own = [declared.scripts.get(path, "")]
+        own += (f"{basename(folder)}.gradle{ending}" for ending in (".kts", ""))
         named = (join(folder, name) for name in own if name)
         script = scripts.get(folder) or next(filter(snapshot.file, named), settings)
-        path = f"{path.rpartition(':')[0]}:{renamed[path]}" if path in renamed else path
+        path = declared.shown(path)
         if path == ":":
-            title = _ROOT_NAME.search(text)
-            projects[path] = BuildModule(title[1] if title else root or ":", root, script, (":",))
+            projects[path] = BuildModule(declared.title or root or ":", root, script, (":",))
         else:
             aliases = path[1:], f"projects.{_accessor(path)}"
             projects[path] = BuildModule(path, folder, script, aliases)
@@ -149,7 +123,7 @@ def _add_dependencies(
 
 def _uses(script: str) -> Iterator[_Use]:
     text = without_comments(script)
-    bare = LITERALS.sub(lambda found: _blank(found[0]), text)
+    bare = LITERALS.sub(lambda found: blank(found[0]), text)
     matches = {each.start(): each for each in _PROJECT.finditer(text)}
     blocks: list[tuple[str, int]] = []  # each with the parentheses that were open before it
     start, line, depth, first_use = 0, 1, 0, len(text)

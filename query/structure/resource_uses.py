@@ -10,9 +10,9 @@ from ...indexer.extract.references.model import IMPORT, IMPORT_ALL, MODULE, Ref
 from ...indexer.languages import family_of
 from ...indexer.languages.xml.names import TYPES
 from ..deadline import check_deadline
+from ..index.gradle_settings import without_comments
 from ..index.snapshot import File, Snapshot, Symbol
 from ..manifests.files import nearest, once, text_at
-from .gradle import without_comments
 from .model import BuildModule
 from .modules import module_graph
 from .resources import resources_named, type_of

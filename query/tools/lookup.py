@@ -19,6 +19,7 @@ from ..resolver.mentions import MentionKind, Occurrence, grep_size, mentions, oc
 from ..resolver.related import usages_to_rename
 from ..resolver.resolver import Resolver
 from ..resolver.usages import Certainty, Usage, usages_of, usages_of_name
+from ..structure.resource_text import notes_on_tests
 from ..structure.resources import is_resource
 from .base import Call, Draft, Page, PagedRequest, PageFields
 from .listing import excerpt
@@ -95,6 +96,8 @@ class Lookup(PagedRequest[LookupData]):
             is_used = findings.usages or findings.other_roles or findings.filtered_usages
             is_unused = bool(symbols) and not is_used
             call.notes += unsearched_notice(call.snapshot, call.rev, subject.name, is_unused)
+            if not (self.no_tests or self.role or self.offset):
+                call.notes += until_deadline("tests", notes_on_tests(call.snapshot, symbols))
         with call.wrapping_up() as findings.is_complete:
             if self.include_usages:
                 return self._fitted(call, findings)

@@ -8,7 +8,7 @@ shop/till.py import 2
 tests/test_cart.py use 8,15
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -35,6 +35,7 @@ TOKENS_PER_MENTION = 50  # of the budget, for each mention that is listed and no
 # taken with which the answer is no larger than that of `rg`.
 QUOTED_PER_FILE = (4, 2, 1, 0)
 LONGEST_SIGNATURE = 40  # tokens, where there is no room for a sketch
+LONGEST_IN_FOOTER = 80  # characters of a path
 _MENTION_LABELS = {
     "string": "in strings",
     "text": "in unparsed text",
@@ -300,10 +301,20 @@ class LookupText:
         if start is None:
             return page.footer("line")
         usages = len(self._findings.usages)
-        left = Counter(each.kind for each in self._findings.mentions[max(0, start - usages) :])
+        left = grouped(self._findings.mentions[max(0, start - usages) :], lambda each: each.kind)
         parts = [count_of(usages - start, f"more {self._noun}")] if start < usages else []
-        parts += [f"{left[kind]:,} {_MENTION_LABELS[kind]}" for kind in MENTION_KINDS if left[kind]]
+        parts += [_counted(left[kind]) for kind in MENTION_KINDS if kind in left]
         return [f"[{', '.join(parts)}: offset {start}]"]
+
+
+def _counted(mentions: Sequence[Occurrence]) -> str:
+    """Unparsed text may hide a use, and its file tells whether it is worth another page."""
+    kind, path = mentions[0].kind, show_path(mentions[0].file.path)
+    count = f"{len(mentions):,} {_MENTION_LABELS[kind]}"
+    if kind != "text" or len(path) > LONGEST_IN_FOOTER:
+        return count
+    others = len({each.file for each in mentions}) - 1
+    return f"{count} ({path} and {count_of(others, 'other')})" if others else f"{count} ({path})"
 
 
 def _arrow(target: str) -> str:
