@@ -19,7 +19,8 @@ def main() -> None:
         store.prepare()
         queue.record_failure(str(error))
         return
-    queue.post("index", BuildJob(str(store.repo.root), HEAD, settings.to_dict(), then_vectors=True))
+    job = BuildJob(str(store.repo.root), HEAD, settings.to_dict(), then_vectors=True, early=True)
+    queue.post("index", job)
     start_builder(store)
 
 

@@ -17,6 +17,13 @@ class DamagedError(ScroogeError):
         self.reason = reason
 
 
+class EarlyIndexError(Exception):
+    """References were read from an index that was published before they were extracted.
+
+    The request starts again on the complete index. It is no `ScroogeError`, which tools catch.
+    """
+
+
 def storage_error(error: OSError) -> ScroogeError:
     cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
     return ScroogeError(f"cannot update the index ({cause}); mend that and retry")

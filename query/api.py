@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, Self
 
 from ..indexer.base.progress import Progress, no_progress
 from ..indexer.base.tokens import count_tokens
-from ..indexer.errors import DamagedError, ScroogeError, storage_errors
+from ..indexer.errors import DamagedError, EarlyIndexError, ScroogeError, storage_errors
 from ..indexer.git.command import GitError
 from ..indexer.git.repository import find_repository
 from ..indexer.settings import Settings, load_settings
@@ -128,7 +129,7 @@ class Scrooge:
     ) -> None:
         try:
             raw = _baseline(request, call, draft)
-        except DamagedError:
+        except (DamagedError, EarlyIndexError):
             raw = None
         record_call(
             call.repo,
@@ -151,14 +152,18 @@ def _run(
 ) -> tuple[Call, Draft[D]]:
     budget = choose_budget(request.token_budget, request.budget(settings), settings)
 
-    def run() -> tuple[Call, Draft[D]]:
+    def run(early: bool) -> tuple[Call, Draft[D]]:
         call = Call(session, settings, budget, request.format or settings.format, request.rev)
+        call.early = early
         call.notes += filter(None, [origin, *settings.notices])
         with deadline(settings.request_seconds, cancelled):
             return call, request.run(call)
 
     with storage_errors():
-        return session.repairing(run)
+        if request.answers_early:
+            with suppress(EarlyIndexError):
+                return session.repairing(lambda: run(True))
+        return session.repairing(lambda: run(False))
 
 
 def _baseline(request: Request[Any], call: Call, draft: Draft[Any]) -> int | None:

@@ -24,6 +24,7 @@ DECIDERS += (within_limit,)
 # What they import without its having a say. The settings that matter are hashed by value.
 PLUMBING = {
     "indexer/artifacts/mapped.py",
+    "indexer/artifacts/segment.py",
     "indexer/artifacts/view.py",
     "indexer/base/files.py",
     "indexer/errors.py",

@@ -18,7 +18,7 @@ def main(root: str, *options: str) -> None:
     queue = Queue(store)
     # A job posted just as the lock is released is either seen by this loop, or its poster finds
     # the lock free and starts another builder.
-    while queue.has("index") or queue.has("vectors"):
+    while queue.has_jobs():
         lock = try_lock(queue.lock_path, LOCK_SECONDS)
         if lock is None:
             return

@@ -15,7 +15,7 @@ from ...indexer.build.stats import Stats
 from ...indexer.errors import ScroogeError
 from ...indexer.fingerprint import require_same_engine
 from ...indexer.git.command import git_environment
-from .queue import BuildJob, Queue
+from .queue import BuildJob, Queue, Stage
 
 POLL_SECONDS = 0.02
 CHECK_SECONDS = 0.25
@@ -52,8 +52,13 @@ def start_builder(store: Store, *options: str) -> subprocess.Popen[bytes]:
 
 
 def request_vectors(store: Store, job: BuildJob) -> None:
+    request_later(store, "vectors", job)
+
+
+def request_later(store: Store, stage: Stage, job: BuildJob) -> None:
+    """Have the builder run a later stage, without waiting for it."""
     queue = Queue(store)
-    queue.post("vectors", job)
+    queue.post(stage, job)
     if not is_running(queue):
         start_builder(store)
 
@@ -105,7 +110,7 @@ def as_builder(store: Store, progress: Progress) -> Iterator[None]:
     finally:
         discard(queue.progress_path)
         lock.release()
-    if queue.has("index") or queue.has("vectors"):
+    if queue.has_jobs():
         start_builder(store)
 
 

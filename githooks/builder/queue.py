@@ -8,7 +8,7 @@ import contextlib
 import os
 import time
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from ...indexer.artifacts.store import Store, age
 from ...indexer.base.checksummed import read_checksummed, write_checksummed
@@ -16,7 +16,8 @@ from ...indexer.base.guarded import discard
 from ...indexer.base.hashing import digest
 from ...indexer.fingerprint import engine
 
-Stage = Literal["index", "vectors"]
+Stage = Literal["index", "references", "vectors"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
 HEAD = "HEAD"
 STALE_SECONDS = 30  # a process that waits keeps its file newer than this
 
@@ -28,11 +29,12 @@ class BuildJob(NamedTuple):
     full: bool = False
     then_vectors: bool = False
     is_awaited: bool = False
+    early: bool = False  # the job is done once search can answer, and references may follow
 
     @property
     def work(self) -> tuple[object, ...]:
         """One first stage serves all the jobs for which this is equal."""
-        return self.root, self.rev, self.settings, self.full
+        return self.root, self.rev, self.settings, self.full, self.early
 
 
 class Queue:
@@ -46,8 +48,8 @@ class Queue:
 
     def post(self, stage: Stage, job: BuildJob) -> Path:
         self._store.prepare()
-        # Asking twice for the same vectors leaves one job; each first stage has its own waiter.
-        name = digest(job) if stage == "vectors" else f"{time.time_ns():x}{os.urandom(4).hex()}"
+        # Asking twice for the same later stage leaves one job; each first stage has its own waiter.
+        name = f"{time.time_ns():x}{os.urandom(4).hex()}" if stage == "index" else digest(job)
         path = self.folder / f"{engine()}-{name}.{stage}"
         write_checksummed(path, job._asdict())
         return path
@@ -64,6 +66,9 @@ class Queue:
 
     def has(self, stage: Stage) -> bool:
         return any(self.folder.glob(f"{engine()}-*.{stage}"))
+
+    def has_jobs(self) -> bool:
+        return any(map(self.has, STAGES))
 
     def finish(self, path: Path, job: BuildJob, result: dict[str, Any]) -> None:
         if job.is_awaited and path.exists():  # or else the store is gone, and is to stay so
@@ -91,6 +96,6 @@ class Queue:
 
     def clear_stale(self) -> None:
         for path in self.folder.glob("*"):
-            is_job = path.name.startswith(engine()) and path.suffix in (".index", ".vectors")
+            is_job = path.name.startswith(engine()) and path.suffix[1:] in STAGES
             if not is_job and age(path) > STALE_SECONDS:
                 discard(path)

@@ -1,4 +1,4 @@
-"""What the holder of the builder's lock does: the first stage of each build, then its vectors."""
+"""What the holder of the builder's lock does: each build's first stage, then the later ones."""
 
 import contextlib
 import os
@@ -19,7 +19,7 @@ from ...indexer.base.checksummed import write_checksummed
 from ...indexer.base.files import signature
 from ...indexer.base.guarded import discard
 from ...indexer.base.progress import Progress, no_progress
-from ...indexer.build.commit import index_commit
+from ...indexer.build.commit import complete_commit, index_commit
 from ...indexer.build.derivation import BuildContext
 from ...indexer.build.stats import Stats, make_stats
 from ...indexer.build.summary import write_summary
@@ -53,6 +53,11 @@ def lower_priority() -> None:
             os.nice(10)
 
 
+def _is_early(store: Store, settings: Settings, commit: str | None) -> bool:
+    index = load_commit(store, commit, fingerprint(settings)) if commit else None
+    return index is not None and index.is_early
+
+
 class Builder:
     def __init__(
         self, store: Store, executor: Executor | None = None, progress: Progress = no_progress
@@ -74,9 +79,11 @@ class Builder:
                     self._serve_first_stages()
                 elif self._queue.is_claimed():
                     break
+                elif jobs := self._queue.jobs("references"):
+                    self._serve_later(*jobs[0], self._reference_stage)
                 elif jobs := self._queue.jobs("vectors"):
                     lower_priority()
-                    self._serve_vectors(*jobs[0])
+                    self._serve_later(*jobs[0], self._vector_stage)
                 else:
                     return True
             return False
@@ -87,6 +94,8 @@ class Builder:
         """Run one first stage, and what follows it, now."""
         opened = self._open(job)
         stats = self._first_stage(job, *opened)
+        if not job.early:
+            self._complete(*opened, lambda: False)
         self._after_first_stage(*opened)
         return stats
 
@@ -107,6 +116,9 @@ class Builder:
     def _is_needed_elsewhere(self) -> bool:
         return self._queue.has("index") or self._queue.is_claimed() or not self._holds_lock()
 
+    def _has_early_job(self) -> bool:
+        return any(job.early for _, job in self._queue.jobs("index"))
+
     def _open(self, job: BuildJob) -> tuple[Store, Settings, str | None]:
         store = Store(find_repository(job.root)) if os.path.isdir(job.root) else None
         if store is None or store.path != self._store.path:
@@ -119,7 +131,7 @@ class Builder:
         # HEAD is read after the jobs are listed, so one build answers a whole rebase's hooks.
         jobs = self._queue.jobs("index")
         while jobs:
-            job = next((each for _, each in jobs if each.is_awaited), jobs[0][1])
+            job = max((each for _, each in jobs), key=lambda each: (each.is_awaited, each.early))
             same = [(path, each) for path, each in jobs if each.work == job.work]
             jobs = [pair for pair in jobs if pair not in same]
             opened = None
@@ -127,6 +139,8 @@ class Builder:
                 opened = self._open(job)
                 _, settings, commit = opened
                 result: dict[str, Any] = {"stats": self._first_stage(job, *opened)}
+                if not job.early and not self._complete(*opened, self._has_early_job):
+                    continue  # it stays in the queue, behind the search that can do with less
                 if settings.vectors and commit and any(each.then_vectors for _, each in same):
                     self._queue.post("vectors", BuildJob(job.root, job.rev, job.settings))
             except Exception as error:
@@ -145,13 +159,34 @@ class Builder:
         if commit is None:
             return make_stats(time.monotonic())
         context = BuildContext(store, settings, self._executor, self._report)
-        stats = store.repairing(lambda: index_commit(context, commit, job.full))
+        stats = store.repairing(lambda: index_commit(context, commit, job.full, job.early))
+        if job.early and _is_early(store, settings, commit):
+            self._queue.post("references", BuildJob(job.root, commit, job.settings))
         discard(self._queue.failure_path)
         return stats
 
+    def _reference_stage(self, job: BuildJob, should_stop: Callable[[], bool]) -> bool:
+        opened = self._open(job)
+        if is_done := self._complete(*opened, should_stop):
+            self._after_first_stage(*opened)
+        return is_done
+
+    def _complete(
+        self, store: Store, settings: Settings, commit: str | None, should_stop: Callable[[], bool]
+    ) -> bool:
+        if commit is None or not _is_early(store, settings, commit):
+            return True
+        context = BuildContext(store, settings, self._executor, self._report)
+
+        def complete() -> bool:
+            index_commit(context, commit)  # in case a damaged segment has taken the index away
+            return complete_commit(context, commit, should_stop)
+
+        return store.repairing(complete)
+
     def _after_first_stage(self, store: Store, settings: Settings, commit: str | None) -> None:
         """Write the hooks' summary and collect garbage, which no request needs to wait for."""
-        if not self._holds_lock():
+        if not self._holds_lock() or _is_early(store, settings, commit):
             return
         is_head = commit == head_commit(store.repo)
         if commit and is_head and (index := load_commit(store, commit, fingerprint(settings))):
@@ -161,11 +196,13 @@ class Builder:
                 store.discard_damaged(error)
         self.collect(settings, keep_orphans=settings.vectors)
 
-    def _serve_vectors(self, path: Path, job: BuildJob) -> None:
+    def _serve_later(
+        self, path: Path, job: BuildJob, stage: Callable[[BuildJob, Callable[[], bool]], bool]
+    ) -> None:
         # A job posted again meanwhile replaces this file, and so is not lost with it.
         posted = signature(path)
         try:
-            if not self._vector_stage(job, self._is_needed_elsewhere):
+            if not stage(job, self._is_needed_elsewhere):
                 return
         except ModelError:
             pass  # answers and `status` tell of it

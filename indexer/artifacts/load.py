@@ -18,6 +18,11 @@ class Index(NamedTuple):
     manifest: Manifest
     layers: list[Layer]
 
+    @property
+    def is_early(self) -> bool:
+        """Whether references and file rank are still to come."""
+        return any(layer.segment.is_early for layer in self.layers)
+
 
 def load_index(store: Store, path: Path) -> Index | None:
     manifest = read_manifest(path)

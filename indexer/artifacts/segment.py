@@ -8,30 +8,47 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import DamagedError
+from ..errors import DamagedError, EarlyIndexError
 from ..extract.parse import Parsed
 from ..git.blobs import is_blob
 from .mapped import MappedFile
 from .postings import Postings, load_arrays
 from .record import Record
-from .tables import ROW_TYPES, SCHEMAS, Table, make_rows
+from .tables import LATE_FIELDS, LATE_TABLES, ROW_TYPES, SCHEMAS, Table, make_rows
 
 FILE_NAMES = (*(f"{table}.parquet" for table in SCHEMAS), "bm25.pkl", "bm25.bin")
+_EARLY_FILE_NAMES = [name for name in FILE_NAMES if name.partition(".")[0] not in LATE_TABLES]
+
+
+class _Tables(dict[str, Table]):
+    def __missing__(self, name: str) -> Table:
+        raise EarlyIndexError if name in LATE_TABLES else KeyError(name)
 
 
 class Segment:
-    """A `row` is a file's place in the `files` and `sources` tables."""
+    """A `row` is a file's place in the `files` and `sources` tables.
+
+    Every way to the references of an early segment raises `EarlyIndexError`.
+    """
 
     def __init__(self, folder: Path, checksums: Mapping[str, str]) -> None:
         self.folder = folder
         self.name = folder.name
         self.checksums = dict(checksums)
-        self.mapped = {name: MappedFile(folder / name, checksums[name]) for name in FILE_NAMES}
-        self.tables = {name: Table(self.mapped[f"{name}.parquet"]) for name in SCHEMAS}
+        names = _EARLY_FILE_NAMES if self.is_early else FILE_NAMES
+        self.mapped = {name: MappedFile(folder / name, checksums[name]) for name in names}
+        self.tables = _Tables(
+            (name, Table(file)) for name in SCHEMAS if (file := self.mapped.get(f"{name}.parquet"))
+        )
         self.cache: dict[object, Any] = {}  # for what readers derive; a segment never changes
 
     def __len__(self) -> int:
         return len(self.column("chunks"))
+
+    @property
+    def is_early(self) -> bool:
+        """Whether it was published before its references were extracted."""
+        return "refs.parquet" not in self.checksums
 
     def is_unchanged(self) -> bool:
         return all(file.is_unchanged() for file in self.mapped.values())
@@ -46,6 +63,8 @@ class Segment:
     def column(self, name: str) -> list[Any]:
         """A column of the `files` table."""
         if (key := ("files", name)) not in self.cache:
+            if name in LATE_TABLES and self.is_early:
+                raise EarlyIndexError
             self.cache[key] = self.tables["files"].column(name).to_pylist()
         return self.cache[key]
 
@@ -70,6 +89,8 @@ class Segment:
 
     def postings(self, field: str) -> Postings:
         if (key := ("postings", field)) not in self.cache:
+            if field in LATE_FIELDS and self.is_early:
+                raise EarlyIndexError
             self.cache[key] = Postings(self.arrays, field)
         return self.cache[key]
 

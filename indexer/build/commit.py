@@ -1,12 +1,14 @@
 """The first stage for one commit: its tables, its posting lists and, last, its manifest."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from itertools import islice, pairwise
+from pathlib import Path
 
 from ..artifacts.load import Index, load_commit, load_index, reusable_layers
 from ..artifacts.manifest import Manifest, write_manifest
+from ..artifacts.store import Store
 from ..artifacts.view import Layer, View
 from ..fingerprint import Fingerprint, fingerprint
 from ..git.command import GitError
@@ -20,16 +22,22 @@ from .derivation import BuildContext, Derivation
 from .stats import Stats, make_stats
 
 CANDIDATES = 12  # recently used manifests that may serve as the base
+EARLY_RANK = 64  # of every file, until references tell them apart
 
 
-def index_commit(context: BuildContext, commit: str, full: bool = False) -> Stats:
-    """Index a commit from its git objects. The caller holds the builder's lock."""
+def index_commit(
+    context: BuildContext, commit: str, full: bool = False, early: bool = False
+) -> Stats:
+    """Index a commit from its git objects. The caller holds the builder's lock.
+
+    With `early`, a large build leaves references and file rank to `complete_commit`.
+    """
     started = time.monotonic()
     store, settings = context.store, context.settings
     current = fingerprint(settings)
     if not full and load_commit(store, commit, current):
         return make_stats(started)
-    recent = [] if full else store.manifest_paths(f"{current.content}-*")[:CANDIDATES]
+    recent = [] if full else _recent(store, current)
     bases = [index for path in recent if (index := load_index(store, path))]
     packs = pack_state(store.repo)
     base, changes = _nearest(store.repo, bases, commit, current, packs)
@@ -39,17 +47,63 @@ def index_commit(context: BuildContext, commit: str, full: bool = False) -> Stat
     reusable = reusable_layers(store, [] if full else [*recent, store.overlay], current)
     derivation = Derivation(context, base, reusable, private=False)
     with closing(BlobReader(store.repo)) as blobs:
-        view = View(derivation.apply(changes, blobs.read))
-    state = packs if packs and ABSENT in view.live_column("skipped") else ""
-    members = [layer.member() for layer in ranked(view)]
-    store.prepare()
-    manifest = Manifest(commit, str(current), members, time.time(), state)
-    write_manifest(store.manifest_path(commit, current), manifest)
+        layers = derivation.apply(changes, blobs.read, early)
+    state = packs if packs and ABSENT in View(layers).live_column("skipped") else ""
+    _publish(context, commit, layers, state)
     return make_stats(started, derivation.files_changed, derivation.created, derivation.removed)
 
 
+def complete_commit(
+    context: BuildContext, commit: str, should_stop: Callable[[], bool] = lambda: False
+) -> bool:
+    """Give a commit's index its references and file rank, if it lacks them.
+
+    The work is published a segment at a time. False if `should_stop` came between two.
+    """
+    store, current = context.store, fingerprint(context.settings)
+    index = load_commit(store, commit, current)
+    if index is None or not index.is_early:
+        return True
+    from .completion import complete_segment, find_completed  # slow to import
+
+    others = reusable_layers(store, _recent(store, current), current)
+    shared = [layer.segment for layer in others]
+    layers, total = list(index.layers), sum(len(layer.ranks) for layer in index.layers)
+    for at, layer in enumerate(index.layers):
+        if not layer.segment.is_early:
+            continue
+        if should_stop():
+            return False
+        before = sum(len(each.ranks) for each in layers if not each.segment.is_early)
+
+        def report(done: int, before: int = before) -> None:
+            context.progress("Indexing references", before + done, total)
+
+        found = find_completed(layer.segment, shared)
+        layers[at] = layer._replace(
+            segment=found or complete_segment(context, layer.segment, report)
+        )
+        _publish(context, commit, layers, index.manifest.state)
+    return True
+
+
+def _recent(store: Store, current: Fingerprint) -> list[Path]:
+    return store.manifest_paths(f"{current.content}-*")[:CANDIDATES]
+
+
+def _publish(context: BuildContext, commit: str, layers: Sequence[Layer], state: str) -> None:
+    store, current = context.store, fingerprint(context.settings)
+    members = [layer.member() for layer in ranked(View(layers))]
+    store.prepare()
+    manifest = Manifest(commit, str(current), members, time.time(), state)
+    write_manifest(store.manifest_path(commit, current), manifest)
+
+
 def ranked(view: View) -> list[Layer]:
-    ranks = rank_files(view).tobytes()
+    if any(layer.segment.is_early for layer in view.layers):
+        ranks = bytes(EARLY_RANK if rank else 0 for rank in view.ranks.tobytes())
+    else:
+        ranks = rank_files(view).tobytes()
     spans = zip(view.layers, pairwise(view.file_bases), strict=True)
     return [layer._replace(ranks=ranks[start:end]) for layer, (start, end) in spans]
 

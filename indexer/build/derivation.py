@@ -1,7 +1,6 @@
 """From one set of layers to the next: reuse what exists, write what is new, and compact."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from ..languages import title_for
 from ..settings import Settings
 from ..source.dialects import Dialects, holds_attributes
 from .records import completed, new_record
+from .workers.batches import parse_each
 from .workers.executor import Executor
 
 SEGMENT_BYTES = 48_000_000  # of source, which bounds a build's memory
@@ -25,8 +25,7 @@ SEGMENT_FILES = 30_000
 MOST_SMALL_SEGMENTS = 8
 MOST_DEAD_SHARE = 0.3
 FILE_OVERHEAD = 1000  # bytes that a file's rows take besides its text
-BATCH_BYTES = 200_000
-BATCH_FILES = 64
+LEAST_EARLY_FILES = 500  # fewer are parsed in a second or two, which is not worth a second pass
 UNRANKED = 1  # live, and still to be given its rank
 
 _Pending = tuple[Record, ParseJob | None]  # a record, and the job that completes it if need be
@@ -40,6 +39,10 @@ class BuildContext(NamedTuple):
     executor: Executor
     progress: Progress
 
+    def publish(self, files: Mapping[str, bytes], is_private: bool = False) -> Segment:
+        checksums = {name: checksum(data) for name, data in files.items()}
+        return Segment(self.store.publish_segment(files, checksums, is_private), checksums)
+
 
 class Stored(NamedTuple):
     segment: Segment
@@ -51,6 +54,7 @@ class Derivation:
 
     `reusable` are other layers that may already hold a changed file. One that is private or shared
     alike is used as it is. From the others, rows are copied, which is far cheaper than parsing.
+    An early segment of `base` stays as it is: it is not compacted, and nothing is copied from it.
     """
 
     def __init__(
@@ -61,14 +65,16 @@ class Derivation:
         self._ranks = {layer.segment: bytearray(layer.ranks) for layer in base}  # 0: a dead file
         self._private = {layer.segment: layer.is_private for layer in base}
         for layer in reusable:
-            self._ranks.setdefault(layer.segment, bytearray(len(layer.ranks)))
-            self._private.setdefault(layer.segment, layer.is_private)
+            if not layer.segment.is_early:
+                self._ranks.setdefault(layer.segment, bytearray(len(layer.ranks)))
+                self._private.setdefault(layer.segment, layer.is_private)
         self.files_changed = self.files_read = 0
         self.created = self.removed = 0  # chunks
         self._dialects = Dialects((), {})
         self._at_hand: dict[str, Content | Stored] = {}  # by path: what need not be read
 
-    def apply(self, changes: Changes, read: ContentReader) -> list[Layer]:
+    def apply(self, changes: Changes, read: ContentReader, early: bool = False) -> list[Layer]:
+        """With `early`, the files to be parsed go into early segments, if they are many."""
         changes = self._choose_dialects(changes, read)
         missing: dict[str, TreeEntry | Stored] = {}
         for path, entry in changes.items():
@@ -84,7 +90,10 @@ class Derivation:
             for segment, ranks in self._ranks.items()
             if any(ranks)
         ]
-        return kept + (list(self._write(missing, read)) if missing else [])
+        new = {path: each for path, each in missing.items() if early and not self._copy(path, each)}
+        new = new if len(new) >= LEAST_EARLY_FILES else {}
+        rest = {path: each for path, each in missing.items() if path not in new}
+        return [*kept, *self._write(rest, read, False), *self._write(new, read, True)]
 
     def _live(self) -> Iterator[tuple[str, Stored]]:
         for segment, ranks in self._ranks.items():
@@ -153,7 +162,7 @@ class Derivation:
         """Segments with too many dead files, and the smallest if there are too many small ones."""
         chosen, small = [], []
         for segment, ranks in self._ranks.items():
-            if not self._is_own(segment) or not any(ranks):
+            if not self._is_own(segment) or not any(ranks) or segment.is_early:
                 continue
             sizes = zip(segment.column("size"), segment.column("has_text"), strict=True)
             weights = [FILE_OVERHEAD + (size if has_text else 0) for size, has_text in sizes]
@@ -173,45 +182,56 @@ class Derivation:
         return chosen
 
     def _write(
-        self, missing: dict[str, TreeEntry | Stored], read: ContentReader
+        self, missing: dict[str, TreeEntry | Stored], read: ContentReader, is_early: bool
     ) -> Iterator[Layer]:
+        if not missing:
+            return
         from .writer import SegmentWriter  # slow to import, and many changes write nothing
 
-        writer = SegmentWriter()
+        context, writer = self._context, SegmentWriter(is_early)
         sources = (self._source(path, missing[path], read) for path in sorted(missing))
-        for done, record in enumerate(self._parsed(sources), 1):
+        jobs = ((record, job and job._replace(references=not is_early)) for record, job in sources)
+        results = parse_each(context.executor, jobs, _text_size, context.settings.parse_seconds)
+        for done, (record, parsed) in enumerate(results, 1):
+            record = completed(record, parsed) if parsed else record
             writer.add(record)
             if record.parsed.chunks and isinstance(missing[record.path], TreeEntry):
                 self.created += len(record.parsed.chunks[0])
-            self._context.progress("Indexing files", done, len(missing))
+            context.progress("Indexing files", done, len(missing))
             if is_full(writer.file_count, writer.source_bytes) or done == len(missing):
-                files = writer.finish()
-                checksums = {name: checksum(data) for name, data in files.items()}
-                folder = self._context.store.publish_segment(files, checksums, self._is_private)
-                ranks = bytes([UNRANKED]) * writer.file_count
-                yield Layer(Segment(folder, checksums), ranks, self._is_private)
-                writer = SegmentWriter()
+                segment = context.publish(writer.finish(), self._is_private)
+                yield Layer(segment, bytes([UNRANKED]) * writer.file_count, self._is_private)
+                writer = SegmentWriter(is_early)
 
     @cached_property
     def _by_blob(self) -> dict[tuple[str, str, str], Stored]:
         return {
             (blob, dialect, title_for(path, dialect)): Stored(segment, row)
             for segment in self._ranks
+            if not segment.is_early
             for row, (path, blob, dialect) in enumerate(
                 zip(*map(segment.column, ("path", "blob", "dialect")), strict=True)
             )
         }
 
-    def _source(self, path: str, wanted: TreeEntry | Stored, read: ContentReader) -> _Pending:
+    def _copy(self, path: str, wanted: TreeEntry | Stored) -> Stored | None:
+        """The row to copy for a file, if there is one."""
         if isinstance(wanted, Stored):
-            return wanted.segment.record(wanted.row), None
+            return wanted
+        if wanted.skipped:
+            return None
+        dialect = self._dialects.of(path)
+        same = self._by_blob.get((wanted.blob, dialect, title_for(path, dialect)))
+        return same if same and _holds(same, wanted) else None
+
+    def _source(self, path: str, wanted: TreeEntry | Stored, read: ContentReader) -> _Pending:
+        if same := self._copy(path, wanted):
+            return same.segment.record(same.row)._replace(path=path), None
+        assert isinstance(wanted, TreeEntry)
         settings, dialect = self._context.settings, self._dialects.of(path)
         if wanted.skipped:
             content = Content(wanted.blob, 0, None, wanted.skipped)
             return new_record(path, dialect, content, settings)
-        same = self._by_blob.get((wanted.blob, dialect, title_for(path, dialect)))
-        if same and _holds(same, wanted):
-            return same.segment.record(same.row)._replace(path=path), None
         self.files_read += 1
         content = self._at_hand.get(path) or read(path, wanted, settings.max_file_bytes)
         if isinstance(content, Stored):
@@ -219,23 +239,14 @@ class Derivation:
             content = Content(wanted.blob, len(data or b""), data)
         return new_record(path, dialect, content, settings)
 
-    def _parsed(self, sources: Iterable[_Pending]) -> Iterator[Record]:
-        under_way: deque[list[_Pending]] = deque()
-
-        def batches() -> Iterator[list[ParseJob]]:
-            for batch in _batched(sources):
-                under_way.append(batch)
-                yield [job for _, job in batch if job]
-
-        seconds = self._context.settings.parse_seconds
-        for results in map(iter, self._context.executor.parse(batches(), seconds)):
-            for record, job in under_way.popleft():
-                yield completed(record, next(results)) if job else record
-
 
 def is_full(file_count: int, source_bytes: int) -> bool:
     """Whether a segment with this much in it takes no further file."""
     return source_bytes >= SEGMENT_BYTES or file_count >= SEGMENT_FILES
+
+
+def _text_size(record: Record) -> int:
+    return len(record.content or b"")
 
 
 def _attribute_rows(segment: Segment) -> list[tuple[str, int]]:
@@ -250,15 +261,3 @@ def _holds(stored: Stored, entry: TreeEntry) -> bool:
         return False
     reason = stored.segment.column("skipped")[stored.row]
     return reason == entry.skipped if entry.skipped else reason not in (SYMLINK, SUBMODULE, ABSENT)
-
-
-def _batched(sources: Iterable[_Pending]) -> Iterator[list[_Pending]]:
-    batch, size = [], 0
-    for source in sources:
-        batch.append(source)
-        size += len(source[0].content or b"")
-        if size >= BATCH_BYTES or len(batch) >= BATCH_FILES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

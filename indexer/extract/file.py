@@ -1,19 +1,21 @@
 """Extraction of one file: parse it once, then find its definitions and what they use."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node, Parser, Tree
 
 from ..languages import UNTITLED, Spec, spec_for
 from .definitions.reader import DefinitionMatch, Definitions
 from .definitions.tags import classify
 from .embedded import extract_embedded
 from .lines import cover, file_tags
-from .model import Chunk, Extraction
-from .queries import TOO_DEEP, is_too_deep, load_grammar, load_query, query_matches
+from .model import DEFINITION, Chunk, Extraction
+from .queries import TOO_DEEP, is_too_deep, load_grammar, load_query, query_files, query_matches
 from .recovery.conditionals import configurations, joined
 from .recovery.reparse import has_wide_error, other_readings, parse
+from .references.model import Binding, Ref
 from .references.reader import extract_references
 from .regions import find_regions
 
@@ -23,35 +25,68 @@ _MAX_REPARSED_BYTES = 1_000_000
 _TOO_MANY_BRANCHES = "some of its #if branches; there are too many"
 
 
-def extract(text: str, dialect: str, title: str = "") -> Extraction:
+def extract(text: str, dialect: str, title: str = "", references: bool = True) -> Extraction:
     """Bad syntax gives partial results. A grammar may crash or hang: call this in a worker."""
     spec = spec_for(dialect, text)
+    extract_code = partial(_extract_code, references=references)
     if spec.embed:
         source, title = text.encode(), title or UNTITLED
         embedded = spec.embed(source, title)
         if embedded.shown is not None:
             source, text = embedded.shown, embedded.shown.decode()
-        found = extract_embedded(source, embedded, spec, title, _extract_code)
+        found = extract_embedded(source, embedded, spec, title, extract_code)
     elif spec.grammar:
-        found = _extract_code(text.encode(), spec)
+        found = extract_code(text.encode(), spec)
     else:
         chunks = spec.read(text) if spec.read else []
-        refs, bindings = spec.read_references(text) if spec.read_references else ([], [])
+        read = spec.read_references if references else None
+        refs, bindings = read(text) if read else ([], [])
         found = Extraction(spec.language, chunks, refs, bindings)
+    if not references and (spec.embed or spec.read_references or query_files(spec, "references")):
+        found = found._replace(refs=[], bindings=[], lacks_references=True)
     return found._replace(chunks=cover(found.chunks, text.split("\n")), tags=file_tags(text))
 
 
-def _extract_code(source: bytes, spec: Spec, defines: bool = True) -> Extraction:
+def complete(
+    text: str, dialect: str, title: str, chunks: Sequence[Chunk]
+) -> tuple[list[Ref], list[Binding]]:
+    """What `extract` leaves out without `references`. `chunks` are those that it found."""
+    spec = spec_for(dialect, text)
+    if spec.grammar and not spec.embed:
+        source, *others = islice(configurations(text.encode(), spec), 2)
+        if not others:
+            return _references(
+                *parse(load_grammar(spec.grammar), source, spec), source, spec, chunks
+            )
+    # Each of several parses needs its own definitions, and `chunks` has them merged.
+    found = extract(text, dialect, title)
+    return found.refs, found.bindings
+
+
+def _references(
+    tree: Tree, parsed: bytes, source: bytes, spec: Spec, chunks: Sequence[Chunk]
+) -> tuple[list[Ref], list[Binding]]:
+    detailed = spec.reparse(Parser(tree.language), tree, parsed) if spec.reparse else tree
+    # The same list before and after `cover`, so that two passes find what one does.
+    definitions = [chunk for chunk in chunks if chunk.role == DEFINITION]
+    definitions.sort(key=lambda chunk: chunk.first)
+    return extract_references(detailed, source, spec, definitions)
+
+
+def _extract_code(
+    source: bytes, spec: Spec, defines: bool = True, *, references: bool
+) -> Extraction:
     lines = source.decode(errors="replace").split("\n")
     sources = configurations(source, spec)
-    found = _extract_configuration(next(sources), source, spec, lines, defines)
+    found = _extract_configuration(next(sources), source, spec, lines, defines, references)
     for other in islice(sources, min(_MAX_REPARSES, _MAX_REPARSED_BYTES // (len(source) + 1))):
-        found = _combined(found, _extract_configuration(other, source, spec, lines, defines))
+        more = _extract_configuration(other, source, spec, lines, defines, references)
+        found = _combined(found, more)
     return found if next(sources, None) is None else found._replace(problem=_TOO_MANY_BRANCHES)
 
 
 def _extract_configuration(
-    source: bytes, whole: bytes, spec: Spec, lines: Sequence[str], defines: bool
+    source: bytes, whole: bytes, spec: Spec, lines: Sequence[str], defines: bool, references: bool
 ) -> Extraction:
     """`source` is `whole` with some of its `#if` branches blanked."""
     grammar = load_grammar(spec.grammar)
@@ -67,11 +102,10 @@ def _extract_configuration(
             if _score(other[0], lines) > _score(chunks, lines):
                 chunks, imports = other
     chunks = classify(chunks, spec.tag_rules, imports, lines)
-    detailed = spec.reparse(Parser(grammar), tree, parsed) if spec.reparse else tree
-    refs, bindings = extract_references(detailed, source, spec, chunks)
+    refs, bindings = _references(tree, parsed, source, spec, chunks) if references else ([], [])
     problem = TOO_DEEP if has_query and is_too_deep(tree.root_node) else ""
     regions = b""
-    if load_query(spec, "references") and not problem:
+    if query_files(spec, "references") and not problem:
         regions = find_regions(tree.root_node, whole, parsed, (each for _, each in matches))
     return Extraction(spec.language, chunks, refs, bindings, imports, (), problem, regions)
 

@@ -44,3 +44,4 @@ class Extraction(NamedTuple):
     tags: tuple[str, ...] = ()  # of the whole file, such as `generated`
     problem: str = ""  # why the file was not parsed, or not all of it; `status` shows it
     regions: bytes = b""  # as `regions.py` packs them; empty for a file without references
+    lacks_references: bool = False  # it may have some, and they were left for a later pass

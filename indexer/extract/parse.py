@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..base.decode import CELLS, decode, encoding_of, unreadable
 from ..languages import OTHER, SPECS
-from .model import Extraction
+from .model import Chunk, Extraction
 
 Columns = Sequence[Sequence[Any]]  # a table's rows transposed; empty if it has none
 
@@ -15,6 +15,8 @@ class ParseJob(NamedTuple):
     dialect: str
     problem: str = ""  # if set, the reason to cut the file by lines rather than parse it
     title: str = ""  # as `title_for` gives it
+    references: bool = True  # False leaves them for a later job
+    chunks: Columns | None = None  # in that later job: what the first one found
 
 
 class Parsed(NamedTuple):
@@ -29,6 +31,7 @@ class Parsed(NamedTuple):
     bindings: Columns = ()
     encoding: str = ""  # empty if the file is not a text
     regions: bytes = b""
+    lacks_references: bool = False
 
 
 def skipped(reason: str) -> Parsed:
@@ -43,7 +46,10 @@ def stored_encoding(encoding: str, dialect: str) -> str:
 
 
 def parse(job: ParseJob) -> Parsed:
-    """May crash or hang inside a grammar, unless the job already names a problem."""
+    """May crash or hang inside a grammar, unless the job already names a problem.
+
+    A job with `chunks` gives only references and bindings, unless it ends in a problem.
+    """
     # Queries import this module for its types, and must not pay for loading the extractors.
     from .lines import extract_lines
 
@@ -54,10 +60,14 @@ def parse(job: ParseJob) -> Parsed:
     if job.problem:
         text = decode(job.content, stored)
         return _transposed(extract_lines(text, job.dialect, job.problem), stored)
-    from .file import extract
+    from .file import complete, extract
 
     try:
-        return _transposed(extract(decode(job.content, encoding), job.dialect, job.title), stored)
+        file = decode(job.content, encoding), job.dialect, job.title
+        if job.chunks is None:
+            return _transposed(extract(*file, job.references), stored)
+        chunks = list(map(Chunk._make, zip(*job.chunks, strict=True)))
+        return _transposed(Extraction("", [], *complete(*file, chunks)), stored)
     except Exception as error:  # whatever one file provokes, the build goes on
         return parse(job._replace(problem=f"extraction failed ({type(error).__name__})"))
 
@@ -67,4 +77,4 @@ def _transposed(found: Extraction, encoding: str) -> Parsed:
         tuple(zip(*rows, strict=True)) for rows in (found.chunks, found.refs, found.bindings)
     )
     facts = found.language, found.tags, found.problem, found.imports
-    return Parsed(*facts, chunks, refs, bindings, encoding, found.regions)
+    return Parsed(*facts, chunks, refs, bindings, encoding, found.regions, found.lacks_references)

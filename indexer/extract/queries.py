@@ -21,6 +21,7 @@ def load_grammar(name: str) -> Language:
     return get_language(cast(Any, name))
 
 
+@cache
 def query_files(spec: Spec, name: QueryName) -> list[Path]:
     """Those of the folders that the spec lists, or else its own folder's, if there is one."""
     listed = [Path(FOLDER, folder, f"{name}.scm") for folder in getattr(spec, name).split()]

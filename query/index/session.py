@@ -52,6 +52,11 @@ class Freshness(NamedTuple):
     changes: Changes  # how the files differ from `base`
     current: Index | None  # None if something must be built
 
+    @property
+    def early_commit(self) -> str | None:
+        """The commit, if its index still lacks references and file rank."""
+        return self.base.manifest.commit if self.base and self.base.is_early else None
+
 
 class Session:
     """One worktree's open index."""
@@ -165,24 +170,34 @@ class Session:
         return resolve_commit(self.repo, rev)
 
     def snapshot(
-        self, settings: Settings, rev: str | None, notes: list[str], later: Snapshot | None = None
+        self,
+        settings: Settings,
+        rev: str | None,
+        notes: list[str],
+        later: Snapshot | None = None,
+        early: bool = False,
     ) -> Snapshot:
-        """The index of `rev`, or of the files as they are now. Waits for the first stage only.
+        """The index of `rev`, or of the files as they are now. Never waits for vectors.
 
         It takes in the repositories inside this one. `later` is one that it will be compared with.
+        With `early`, it does not wait for references and file rank either.
         """
-        snapshot, work = self.refresh(settings, self.own_commit(settings, rev))
+        snapshot, work = self.refresh(settings, self.own_commit(settings, rev), early=early)
         if settings.max_repositories and (snapshot.nested or (later and len(later.parts) > 1)):
             from .nested import Gathering
 
             def open_one(session: Session, settings: Settings, commit: str | None) -> Snapshot:
-                part, its_work = session.refresh(settings, commit, executor=self.executor)
+                part, its_work = session.refresh(
+                    settings, commit, executor=self.executor, early=early
+                )
                 work.extend(its_work)
                 return part
 
             found = Gathering(self, snapshot, open_one, rev, later)
             snapshot = self._joined_of(found)
             notes += found.notices()
+        if snapshot.index.is_early:
+            notes.append("references still being indexed: ordered without file rank")
         if self.store.notice:
             notes.append(self.store.notice)
         if files := sum(stats["filesProcessed"] for stats in work):
@@ -212,6 +227,7 @@ class Session:
         commit: str | None = None,
         full: bool = False,
         executor: Executor | None = None,
+        early: bool = False,
     ) -> tuple[Snapshot, list[Stats]]:
         """A current snapshot, and what was built for it. `full` parses the overlay afresh."""
         self.store.prepare()
@@ -223,13 +239,16 @@ class Session:
             if commit is None and attempt < 2:
                 status = self._status(settings)
             found = self.check(settings, commit, status)
-            if found.missing_commit is None:
+            if not (wanted := found.missing_commit or found.early_commit):
                 break
-            from ...githooks.builder.client import request_index
+            from ...githooks.builder.client import request_index, request_later
             from ...githooks.builder.queue import BuildJob
 
-            job = BuildJob(str(self.repo.root), found.missing_commit, settings.to_dict())
-            if stats := request_index(self.store, job, self.progress):
+            job = BuildJob(str(self.repo.root), wanted, settings.to_dict())
+            if early and found.early_commit:
+                request_later(self.store, "references", job)  # its builder may have been killed
+                break
+            if stats := request_index(self.store, job._replace(early=early), self.progress):
                 work.append(stats)
         else:
             raise ScroogeError(

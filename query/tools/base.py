@@ -62,6 +62,9 @@ class Request(ABC, Generic[D]):
 
     tool: ClassVar[str]
     default_budget: ClassVar[int | None] = None  # None: the `token_budget` setting
+    # Whether it mostly does without references, and so need not wait for them after a large build.
+    # If it reads one after all, it starts again on the complete index.
+    answers_early: ClassVar[bool] = False
 
     token_budget: int | None = None
     format: Format | None = None
@@ -127,6 +130,7 @@ class Call:
     rev: str | None
     notes: list[str] = field(default_factory=list)
     opened: Snapshot | None = None  # `snapshot`, once it has been asked for
+    early: bool = False  # whether an index that still lacks its references will do
 
     @property
     def repo(self) -> Repository:
@@ -141,7 +145,7 @@ class Call:
 
     def snapshot_at(self, rev: str | None) -> Snapshot:
         with untimed():
-            return self.session.snapshot(self.settings, rev, self.notes, self.opened)
+            return self.session.snapshot(self.settings, rev, self.notes, self.opened, self.early)
 
     @contextmanager
     def wrapping_up(self) -> Iterator[bool]:

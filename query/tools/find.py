@@ -22,6 +22,7 @@ class Find(PagedRequest[FindData]):
     """Indexed files (f) and folders (d) by path substring or glob, most important first."""
 
     tool = "find"
+    answers_early = True
 
     pattern: str
     type: Literal["f", "d"] | None = None

@@ -57,6 +57,7 @@ class Grep(PagedRequest[GrepData]):
     """Every line matching an RE2 regex, most important files first. Says what it skipped."""
 
     tool = "grep"
+    answers_early = True
 
     pattern: str
     path: Sequence[str] = ()

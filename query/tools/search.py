@@ -53,6 +53,7 @@ class Search(Request[SearchData]):
     """Find code by meaning, name or error text. Returns ranked sketches; use source for a body."""
 
     tool = "search"
+    answers_early = True
 
     query: str
     filters: Filters = field(default_factory=Filters)

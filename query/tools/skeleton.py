@@ -33,6 +33,7 @@ class Skeleton(PagedRequest[SkeletonData]):
     """Imports and signatures with line numbers. Use it instead of reading a whole file."""
 
     tool = "skeleton"
+    answers_early = True
 
     path: str | None = about("file or folder")
 

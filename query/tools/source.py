@@ -86,6 +86,7 @@ class Source(PagedRequest[SourceData]):
     """Exact source of symbols or lines, numbered. Use instead of reading the file."""
 
     tool = "source"
+    answers_early = True
 
     symbol: str | None = about("name, Class.method, path:name, path:line or path:a-b")
     symbols: Sequence[str] = ()

@@ -52,6 +52,7 @@ class Totals(TypedDict):
     total_references: int
     languages: dict[str, int]
     freshness: Literal["up_to_date", "stale"]
+    references: float  # the share of files whose references are indexed
     vectors: float
     building: str | None
     model_error: str | None
@@ -155,6 +156,8 @@ def _totals(call: Call, found: Stored) -> Totals:
         model_error = read_checksummed(Queue(stores[""]).model_failure_path) or str(error)
     made = index and datetime.fromtimestamp(index.manifest.created, UTC)
     languages = Counter(sorted(view.live_column("language")))
+    complete = View([layer for layer in view.layers if not layer.segment.is_early])
+    with_references = len(complete.live_column("path")) / max(1, languages.total())
     return {
         "status": "indexed" if index else "not_indexed",
         "repo": str(call.repo.root),
@@ -163,9 +166,12 @@ def _totals(call: Call, found: Stored) -> Totals:
         "total_files": languages.total(),
         "total_chunks": int(view.live_chunks.sum()),
         "total_symbols": int(view.array("symbol.lengths")[view.live_chunks].sum()),
-        "total_references": sum(view.live_column("refs")),
+        "total_references": sum(complete.live_column("refs")),
         "languages": dict(languages.most_common()),
         "freshness": "up_to_date" if is_fresh else "stale",
+        "references": int(1000 * with_references) / 1000
+        if view.index.is_early
+        else float(bool(index)),
         "vectors": int(1000 * share_done(view)) / 1000 if index else 0.0,
         "building": first(_building),
         "model_error": model_error,
@@ -197,7 +203,9 @@ def _summary(totals: Totals, wants_vectors: bool) -> list[str]:
             count_of(totals["total_files"], "file"),
             count_of(totals["total_chunks"], "chunk"),
             count_of(totals["total_symbols"], "symbol"),
-            count_of(totals["total_references"], "reference"),
+            count_of(totals["total_references"], "reference")
+            if totals["references"] == 1
+            else f"references {int(100 * totals['references'])}% built",
         )
         vectors = f"{int(100 * totals['vectors'])}%" if wants_vectors else "off"
         lines = [
