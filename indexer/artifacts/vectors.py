@@ -1,8 +1,9 @@
 """A segment's vectors: a FAISS `IndexIDMap` over a signed 8-bit scalar quantiser.
 
 Row n belongs to the segment's chunk n. Its id is the hash of the text that was embedded, or 0 while
-that is still to come. One last row, all zeros, has the checksum of the file as its id. So a single
-rename publishes vectors, keys and checksum together.
+that is still to come. Until then the row is all zeros, or holds an estimate as a draft. One last
+row, all zeros, has the checksum of the file as its id. So a single rename publishes vectors, keys
+and checksum together.
 """
 
 import struct
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64, xxh3_64_intdigest
 
 from ..base.guarded import write_file
 from ..embedding.codes import SCALE, ZERO, blank_codes
@@ -35,9 +36,12 @@ def _header(rows: int) -> bytes:
 
 def vectors_bytes(keys: np.ndarray, codes: np.ndarray) -> bytes:
     rows = len(keys) + 1
-    parts = codes.tobytes(), blank_codes(1).tobytes(), struct.pack("<Q", rows)
-    body = b"".join([_header(rows), *parts, keys.astype("<u8").tobytes()])
-    return body + struct.pack("<Q", xxh3_64_intdigest(body))
+    vectors = np.ascontiguousarray(codes).reshape(-1).data, blank_codes(1).tobytes()
+    parts = _header(rows), *vectors, struct.pack("<Q", rows), keys.astype("<u8").tobytes()
+    hasher = xxh3_64()
+    for part in parts:
+        hasher.update(part)
+    return b"".join([*parts, struct.pack("<Q", hasher.intdigest())])
 
 
 def write_vectors(segment: Segment, keys: np.ndarray, codes: np.ndarray) -> None:
@@ -62,6 +66,7 @@ class Vectors:
         self.keys = np.frombuffer(data, "<u8", rows - 1, ids)
         codes = np.frombuffer(data, np.uint8, (rows - 1) * DIMENSIONS, start)
         self.codes = codes.reshape(-1, DIMENSIONS)
+        self.file.release()  # the builder opens every file, and reads little more of them
 
     @cached_property
     def _faiss(self) -> tuple[Any, Any, Any]:

@@ -15,5 +15,9 @@ def quantise(vectors: np.ndarray) -> np.ndarray:
     return (np.clip(np.rint(vectors * SCALE), -127, 127) + ZERO).astype(np.uint8)
 
 
+def cosine(first: np.ndarray, second: np.ndarray) -> float:
+    return int((first.astype(int) - ZERO) @ (second.astype(int) - ZERO)) / SCALE**2
+
+
 def blank_codes(count: int) -> np.ndarray:
     return np.full((count, DIMENSIONS), ZERO, np.uint8)

@@ -9,11 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from ..base.process import return_free_memory
-from .codes import blank_codes, quantise
-from .model import ModelError, ModelFiles, find_model, model_folder
-from .text import MAX_TOKENS
+from .codes import quantise
+from .estimate import Estimator
+from .model import DIMENSIONS, ModelError, ModelFiles, find_model, model_folder
+from .text import MAX_TOKENS, MinorText
 
 QUERY_TOKENS = 128
+# Chunks have vectors of both kinds, so a query's is a mean of both, with this much of the estimate.
+ESTIMATE_SHARE = 0.4
 _loading = threading.Lock()
 _loaded: dict[Path, "Embedder"] = {}
 
@@ -37,21 +40,36 @@ class Embedder:
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
         del tokenizer
+        self.estimator = Estimator(files.network)
         return_free_memory()  # loading leaves some 20 MB
 
     def token_ids(self, text: str, max_tokens: int = MAX_TOKENS) -> np.ndarray:
         *words, end_token = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
         return np.array([[*words[: max_tokens - 1], end_token]], np.int64)
 
-    def embed(self, texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> np.ndarray:
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """The codes of chunks' texts. Each depends on its own text alone."""
+        vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
+        minor: dict[int, np.ndarray] = {}
+        for row, text in enumerate(texts):
+            if isinstance(text, MinorText):
+                minor[row] = self.token_ids(text)
+            else:
+                vectors[row] = self._run(self.token_ids(text))
+        if minor:
+            vectors[list(minor)] = self.estimator.vectors(list(minor.values()))
+        return quantise(vectors)
+
+    def embed_query(self, text: str) -> np.ndarray:
+        ids = self.token_ids(text, QUERY_TOKENS)
+        estimate = self.estimator.vectors([ids])[0]
+        return quantise((1 - ESTIMATE_SHARE) * self._run(ids) + ESTIMATE_SHARE * estimate)
+
+    def _run(self, ids: np.ndarray) -> np.ndarray:
         """One text at a time: the model quantises over its whole input, so a batch would make
         each vector depend on its neighbours."""
-        codes = blank_codes(len(texts))
-        for row, text in enumerate(texts):
-            inputs = model_inputs(self.token_ids(text, max_tokens))
-            pooled = np.asarray(self.session.run(None, inputs)[0])[0].sum(axis=0)
-            codes[row] = quantise(pooled / np.sqrt(np.square(pooled).sum()))
-        return codes
+        pooled = np.asarray(self.session.run(None, model_inputs(ids))[0])[0].sum(axis=0)
+        return pooled / np.sqrt(np.square(pooled).sum())
 
 
 def model_inputs(ids: np.ndarray) -> dict[str, np.ndarray]:

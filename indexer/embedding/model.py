@@ -17,6 +17,9 @@ SHA256 = {
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
 DIMENSIONS = 384
+# Where the network's file has its table of tokens: a byte for each component, with 128 for zero.
+# The checksum above pins the file, so it need not be parsed.
+TOKEN_TABLE_OFFSET, VOCABULARY = 288_599, 30_522
 MODEL_TAG = f"minilm{REVISION[:8]}"
 FOLDER_VARIABLE = "SCROOGE_MODEL_DIR"
 

@@ -9,10 +9,9 @@ from itertools import islice
 import numpy as np
 
 from ...indexer.artifacts.store import age
-from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.base.checksummed import read_checksummed
 from ...indexer.base.wording import show_path
-from ...indexer.embedding.embedder import QUERY_TOKENS, load_embedder, start_loading
+from ...indexer.embedding.embedder import load_embedder, start_loading
 from ...indexer.embedding.model import ModelError, find_model, is_downloadable
 from ...indexer.embedding.text import query_text
 from ...indexer.errors import ScroogeError
@@ -20,7 +19,7 @@ from ...indexer.settings import Settings
 from .session import Session
 from .snapshot import Snapshot
 
-MOST_EMBEDDED = 150  # texts, within one request
+MOST_EMBEDDED = 150  # runs of the model, within one request
 MOST_EXAMINED = 4000  # chunks without a vector, most of which may only need one copied
 MOST_BUILDERS = 2
 RETRY_SECONDS = 600  # after a failed download
@@ -35,11 +34,11 @@ def preload_model(session: Session, settings: Settings) -> None:
 def query_vector(
     session: Session, snapshot: Snapshot, query: str, notes: list[str], is_required: bool
 ) -> np.ndarray | None:
-    """The query's vector, or None if the model or some of the chunks' vectors are missing.
+    """The query's vector, or None if the model is missing or some chunks have not even a draft.
 
     With `is_required`, the vectors that exist will do, and having no model is an error.
     """
-    from ...indexer.build.vectors import share_done
+    from ...indexer.build.vectors import count_gaps, share_done
 
     # Chunks without vectors would lose to all others, so one repository decides for all.
     if off := [prefix for prefix, part in snapshot.parts.items() if not part.settings.vectors]:
@@ -49,14 +48,16 @@ def query_vector(
         notes += [f"lexical ranking, {cause}"] if off[0] else []
         return None
     try:
-        if not _all_complete(session, snapshot):
+        _complete_all(session, snapshot)
+        if (gaps := count_gaps(snapshot.layers)).missing:
             done = f"vectors {int(100 * share_done(snapshot))}% built"
-            notes.append(done if is_required else f"{done}: lexical ranking")
-            if not is_required:
+            if gaps.blank and not is_required:
+                notes.append(f"{done}: lexical ranking")
                 return None
+            notes.append(done)
         import faiss  # noqa: F401  (while the model is still loading)
 
-        return load_embedder().embed([query_text(query)], QUERY_TOKENS)[0]
+        return load_embedder().embed_query(query_text(query))
     except ModelError as error:
         reason = _fetch_model(session, snapshot) if is_downloadable() else str(error)
         if is_required:
@@ -65,36 +66,32 @@ def query_vector(
         return None
 
 
-def _all_complete(session: Session, snapshot: Snapshot) -> bool:
+def _complete_all(session: Session, snapshot: Snapshot) -> None:
     """Each repository has its own builder, so only a few are asked at a time."""
     waiting = (part for part in snapshot.parts.values() if not _complete(session, part))
-    return not list(islice(waiting, MOST_BUILDERS))
+    for part in islice(waiting, MOST_BUILDERS):
+        _ask_builder(session, part)
 
 
 def _complete(session: Session, snapshot: Snapshot) -> bool:
-    """Whether every live chunk has a vector, after making those that are quick to make."""
-    from ...indexer.build.vectors import Filling, count_missing, missing_rows
+    """Whether every live chunk has its vector, after making those that are quick to make."""
+    from ...indexer.build.vectors import Filling, count_gaps
 
-    # Counting is skipped while the vector files are those that were last found complete.
-    files = [load_vectors(layer.segment) for layer in snapshot.layers]
-    found_complete = snapshot.memo("complete vectors", list)
-    if files == found_complete:
-        return True
-    missing = count_missing(snapshot)
-    if not missing:
-        found_complete[:] = files
+    gaps = count_gaps(snapshot.layers)
+    if not gaps.missing:
         return True
     find_model()
-    if missing <= MOST_EXAMINED:
-        gaps = [layer for layer in snapshot.layers if len(missing_rows(layer))]
-        fillings = [Filling(session.inner(snapshot.repo).store, layer) for layer in gaps]
-        if sum(map(len, fillings)) <= MOST_EMBEDDED:
+    # While the builder has many drafts to replace, an edit's own chunks are still filled in.
+    is_nearly_done = gaps.missing - gaps.blank <= MOST_EMBEDDED
+    own = [(layer, count_gaps([layer])) for layer in snapshot.layers]
+    wanted = [layer for layer, each in own if each.blank or (each.missing and is_nearly_done)]
+    if count_gaps(wanted).missing <= MOST_EXAMINED:
+        store = session.inner(snapshot.repo).store
+        fillings = [Filling(store, layer, snapshot.layers) for layer in wanted]
+        if sum(each.model_runs for each in fillings) <= MOST_EMBEDDED:
             for filling in fillings:
                 list(filling.run(session.executor))
-            if not count_missing(snapshot):
-                return True
-    _ask_builder(session, snapshot)
-    return False
+    return not count_gaps(snapshot.layers).missing
 
 
 def _fetch_model(session: Session, snapshot: Snapshot) -> str:

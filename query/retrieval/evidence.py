@@ -7,9 +7,13 @@ import numpy as np
 
 from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.artifacts.view import View
+from ...indexer.embedding.codes import cosine
+from ...indexer.embedding.embedder import load_embedder
+from ...indexer.embedding.text import chunk_texts
 from ...indexer.extract.terms import terms
 from ...indexer.languages.display import constructor_name
 from ..deadline import check_deadline
+from ..index.snapshot import Snapshot
 from .catalog import Catalog
 from .frames import WrittenFrame
 from .lexical import PostingList, counts_at, field
@@ -29,7 +33,7 @@ OWNED, EXACT, CONSTRUCTOR, RESPELT, PARTIAL = 5, 4, 3, 2, 1
 class Evidence:
     def __init__(
         self,
-        view: View,
+        view: Snapshot,
         plan: QueryPlan,
         allowed: np.ndarray,
         query_vector: np.ndarray | None,
@@ -38,6 +42,7 @@ class Evidence:
         self.view = view
         self.plan = plan
         self.allowed = allowed
+        self._query_vector = query_vector
         self.cosines = None if query_vector is None else _cosines(view, query_vector)
         self.with_lexical = with_lexical  # whether words select candidates, or vectors alone
         self.catalog = view.memo(Catalog, lambda: Catalog(view))
@@ -63,6 +68,13 @@ class Evidence:
             found = ((self.plan.terms[term], self.postings(name, term)) for term in self.worth)
             self._scores[name] = field(self.view, name).bm25(found)
         return self._scores[name]
+
+    def model_cosine(self, number: int) -> float:
+        """A chunk's cosine by a run of the model, even if its stored vector is an estimate."""
+        assert self._query_vector is not None
+        file, index = self.view.symbol_at(number)
+        text = str(chunk_texts(file.path, file.chunks, file.lines)[index])
+        return cosine(load_embedder().embed([text])[0], self._query_vector)
 
     @cached_property
     def shares(self) -> np.ndarray:

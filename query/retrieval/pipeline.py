@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ...indexer.settings import Settings
 from ..deadline import check_deadline
 from .evidence import Evidence
@@ -20,6 +22,8 @@ CANDIDATES = 300
 # meaning, or has some of both: its coverage and twice its cosine then add up to 1.
 LEAST_COVERAGE = 0.34  # without vectors
 LEAST_COSINE = 0.42
+# An estimated vector understates a paraphrase, so the model is asked about a few near misses.
+NEAR_COSINE, MOST_NEAR = 0.3, 3
 
 
 class Hit(NamedTuple):
@@ -78,4 +82,13 @@ def _is_weak(signals: Signals) -> bool:
     coverage, cosines = signals.coverage(), signals["meaning"]
     if signals.evidence.cosines is None:
         return bool(coverage.max() < LEAST_COVERAGE)
-    return bool(cosines.max() < LEAST_COSINE and (coverage + 2 * cosines).max() < 1)
+
+    def is_match(at: int | slice, cosine: np.ndarray | float) -> bool:
+        return bool(np.any((cosine >= LEAST_COSINE) | (coverage[at] + 2 * cosine >= 1)))
+
+    if is_match(slice(None), cosines):
+        return False
+    nearest = np.argsort(-cosines, kind="stable")[:MOST_NEAR]
+    near = nearest[cosines[nearest] >= NEAR_COSINE].tolist()
+    exact = map(signals.evidence.model_cosine, signals.numbers[near].tolist())
+    return not any(map(is_match, near, exact))
