@@ -54,7 +54,7 @@ CASES["python receivers"] = {
             s.pop()
             if flag:
                 s = Bounded.make()
-            s.pop()  # P:Stack.pop P:Bounded.pop
+            s.pop()  # P:Bounded.pop
             Holder([], None)  # R:Holder.__init__
     ''',
 }

@@ -64,7 +64,7 @@ def test_this_is_unknown_in_a_function_that_rebinds_it():
     assert {("arrow", "call", "@"), ("plain", "call", "?")} < uses("a.js", source)
 
 
-def test_a_variable_is_unknown_after_branches_that_disagree():
+def test_a_variable_holds_any_value_that_a_branch_may_have_given_it():
     source = """
         function f(flag) {
           let x = new A();
@@ -79,7 +79,12 @@ def test_a_variable_is_unknown_after_branches_that_disagree():
         }
     """
     found = {name: receiver for name, _, receiver in uses("a.js", source) if receiver}
-    assert found == {"first": "A !", "second": "B !", "third": "?", "fourth": "?"}
+    assert found == {
+        "first": "A !",
+        "second": "B !",
+        "third": "|(A.!,B.!;)",
+        "fourth": "|(A.!,B.!,C.!;)",
+    }
 
 
 @pytest.mark.parametrize(

@@ -180,6 +180,10 @@ class Family(Part, Rules):
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
         """Whether a reference that was not traced is written as a use of the target would be."""
 
+    def may_accept(self, target: Symbol, ref: Ref, outline: Outline) -> bool:
+        """Whether a function takes the arguments of an untraced call in an untyped language."""
+        return True
+
     def may_implement(self, type: Type, foreign: str) -> bool:
         """Whether a value that is declared as a foreign type may be an instance of this one."""
         return self.ancestry.has_base_named(type, foreign)

@@ -1,6 +1,6 @@
 """Whether a reference that was not traced to a definition may still reach it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +9,7 @@ from ...indexer.extract.references.model import Ref
 from ...indexer.languages import CALLABLE_KINDS
 from ..deadline import check_deadline
 from ..index.snapshot import Symbol
+from .holders import Holders
 from .labels import is_label, may_label
 from .library import is_final
 from .outline import Outline, owner_name, owner_of
@@ -16,7 +17,7 @@ from .outside import SOMETHING_OUTSIDE
 from .references import call_of
 from .resolver import Resolver
 from .sites import Call
-from .values import External, Foreign, ForeignMember, Instance, Named, Package, Type, Value
+from .values import Either, External, Foreign, ForeignMember, Instance, Named, Package, Type, Value
 
 MOST_CHECKED = 64  # targets against which the arguments of one call are checked
 
@@ -27,10 +28,38 @@ class Targets:
 
     resolver: Resolver
     symbols: Iterable[Symbol]
+    subtypes: Callable[[Type], Iterable[Symbol]]
     _reached: dict[Hashable, list[Symbol]] = field(default_factory=dict)
 
     def may_be_meant(self, ref: Ref, outline: Outline, value: Value) -> bool:
         """`value` is what the reference was traced to instead."""
+        receiver = self._receiver(ref, outline) if value is None else None
+        if not isinstance(receiver, Either):
+            return self._may_be_meant(ref, outline, value, receiver)
+        having = self.resolver.untyped.having(receiver, [ref.name])
+        for option in receiver.options:
+            if option in having:
+                member = self.resolver.member(option, ref.name, outline)
+                if self._is_among(member) or self._may_be_meant(ref, outline, member, option):
+                    return True
+            elif isinstance(option, Instance) and option.type in self._above_owners:
+                return True
+        return False
+
+    def _receiver(self, ref: Ref, outline: Outline) -> Value:
+        """What is asked for a member, in a language that is not typed."""
+        is_member = ref.receiver not in ("", model.MODULE, model.FIXTURE) and not is_label(ref)
+        if outline.is_typed or not is_member or ref.name == model.CALL:
+            return None
+        return self.resolver.content(self.resolver.evaluate(ref.receiver, outline, ref.line))
+
+    def _is_among(self, value: Value) -> bool:
+        if not isinstance(value, Named):
+            return False
+        meant = (*value.symbols, *self.resolver.fields_of(value.variable))
+        return any(each in self._owners for each in meant)
+
+    def _may_be_meant(self, ref: Ref, outline: Outline, value: Value, receiver: Value) -> bool:
         call = call_of(ref, outline)
         if isinstance(value, Named):
             if self._may_override(value) and (call is None or self._overrides_one(value)):
@@ -42,14 +71,16 @@ class Targets:
         caller = self.resolver.types.at(outline, ref.line) if ref.receiver == model.SUPER else None
         is_imported = bool(outline.bound(model.IMPORT, ref.name))
         form = ref._replace(line=0, passed="", frame="")
-        key = form, outline.rules, is_imported, caller, value
+        key = form, outline.rules, is_imported, caller, value, receiver
         if key not in self._reached:
-            self._reached[key] = [
-                s for s in self.symbols if self._may_reach(ref, outline, value, s)
-            ]
+            alike = (s for s in self.symbols if self._may_reach(ref, outline, value, s))
+            self._reached[key] = [s for s in alike if self._holders.may_hold(receiver, s)]
         reached = self._reached[key]
-        if call is None or len(reached) > MOST_CHECKED:
+        if len(reached) > MOST_CHECKED or ref.role != "call":
             return bool(reached)
+        if call is None:
+            family = self.resolver.family(outline.language)
+            return any(family.may_accept(each, ref, outline) for each in reached)
         return any(self._may_take(each, ref, call) for each in reached)
 
     def _may_take(self, target: Symbol, ref: Ref, call: Call) -> bool:
@@ -89,8 +120,12 @@ class Targets:
         return {owner for owner in owners if owner.kind not in ("interface", "trait")}
 
     @cached_property
-    def _kinds_without_owner(self) -> set[str]:
-        return {symbol.chunk.kind for symbol, owner in self._owners.items() if owner is None}
+    def _without_owner(self) -> list[Symbol]:
+        return [symbol for symbol, owner in self._owners.items() if owner is None]
+
+    @cached_property
+    def _holders(self) -> Holders:
+        return Holders(self.resolver)
 
     @cached_property
     def _can_override(self) -> bool:
@@ -112,8 +147,9 @@ class Targets:
             each != static and family.may_satisfy(each, static) for each in self._concrete_owners
         ):
             return True
-        kinds = self._kinds_without_owner
-        return bool(kinds) if family.objects_are_types else "method" in kinds
+        if family.objects_are_types:
+            return any(self._holders.may_hold(member.receiver, s) for s in self._without_owner)
+        return any(each.chunk.kind == "method" for each in self._without_owner)
 
     def _may_reach(self, ref: Ref, outline: Outline, value: Value, target: Symbol) -> bool:
         check_deadline()
@@ -218,9 +254,15 @@ class Targets:
         ancestry, owner = self.resolver.ancestry, self._owners[target]
         if owner is None or caller is None:
             return owner is not None and not self.resolver.types.is_constructor(target)
+        if ancestry.is_a(owner, caller):
+            return False
         is_mixin = caller.outline.rules.cooperative_super and ancestry.is_complete(caller)
-        may_be_above = is_mixin or ancestry.has_base_named(caller, owner.name)
-        return may_be_above and not ancestry.is_a(owner, caller)
+        is_mixed = is_mixin and any(self._may_inherit(s, owner) for s in self.subtypes(caller))
+        return is_mixed or ancestry.has_base_named(caller, owner.name)
+
+    def _may_inherit(self, symbol: Symbol, base: Type) -> bool:
+        type, ancestry = self.resolver.types.of(symbol), self.resolver.ancestry
+        return ancestry.is_a(type, base) or ancestry.has_base_named(type, base.name)
 
     def _may_hold(self, package: Package, ref: Ref, outline: Outline, target: Symbol) -> bool:
         """Whether a supposed package may be a variable, or a namespace that a macro opens."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby, product
 from operator import itemgetter
 from typing import Literal, NamedTuple
@@ -329,5 +330,6 @@ class _UsageSearch:
         count = ref.arguments if outline.rules.overloads else -1
         if count not in self._by_arguments:
             fitting = self.resolver.fitting(self.targets, count)
-            self._by_arguments[count] = Targets(self.resolver, fitting)
+            below = partial(subtypes, self.resolver)
+            self._by_arguments[count] = Targets(self.resolver, fitting, below)
         return self._by_arguments[count].may_be_meant(ref, outline, value)

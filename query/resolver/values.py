@@ -142,6 +142,13 @@ class Container:
 
 
 @dataclass(frozen=True, slots=True)
+class Either:
+    """One of several known values. Only `untyped.py` looks inside; to the rest it is unknown."""
+
+    options: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class ForeignMember:
     """A member of a `Foreign` or of a `Container`, or one that is inherited from a library."""
 
@@ -187,7 +194,7 @@ class Named:
 
 Value: TypeAlias = """(
     Named | Type | Instance | Super | Module | Package | Container | External | Foreign
-    | ForeignMember | TypeParameter | Function | Lambda | Null | None
+    | ForeignMember | TypeParameter | Function | Lambda | Null | Either | None
 )"""
 MAX_TYPE_DEPTH = 5  # of type arguments, which a chain of calls could nest without end
 

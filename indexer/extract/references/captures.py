@@ -197,7 +197,8 @@ def _flags(syntax: Syntax, capture: str, matches: list[ReferenceMatch]) -> None:
 def _patterns(syntax: Syntax, capture: str, matches: list[ReferenceMatch]) -> None:
     for match in matches:
         node, steps = match[capture][0], model.ELEMENT if "each" in match else ""
-        value = first(match, "each") or first(match, "value")
+        steps = model.ENTERED if "entered" in match else steps
+        value = first(match, "each") or first(match, "entered") or first(match, "value")
         syntax.patterns[node.id] = Variable(node, first(match, "type"), value, steps)
 
 
@@ -316,6 +317,7 @@ READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
         (_statements, ("narrowed", "spread", "passed")),
         (_statements, ("new.inferred", "target", "returned", "filled", "inferred.later")),
         (_groups, ("group",)),
+        (_statements, ("outer", "outer.file", "shape")),
         (_statements, (*IMPORTS, "require", "namespace", "package", "base", "result")),
         (_statements, ("qualified", "declares", "unparsed", "quoted")),
         (_statements, (*DELEGATES, *LABELS, "symbol", "setter")),

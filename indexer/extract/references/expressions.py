@@ -83,7 +83,7 @@ class Expressions:
             earlier = [each for each in variables if each.end <= offset] or variables
             last = earlier[-1]
             is_shadowing = last.end <= offset and self._shadows(last)
-            if is_shadowing or _always_runs_before(last, offset):
+            if is_shadowing or always_runs_before(last, offset):
                 latest = self._value(last, depth)
                 is_new = is_shadowing or self._replaces_declared_type(last, latest)
                 if last.type or is_new or not any(each.type for each in earlier):
@@ -129,7 +129,7 @@ def then(expression: str, step: str) -> str:
     return f"{expression} {step}"
 
 
-def _always_runs_before(variable: Variable, offset: int) -> bool:
+def always_runs_before(variable: Variable, offset: int) -> bool:
     """Whether the assignment stands in a block that goes on to hold `offset`."""
     node, end = variable.node.parent, variable.end + 1  # with its semicolon
     # The nodes that end with it are its statement, and may be the branch that holds it.

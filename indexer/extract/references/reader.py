@@ -20,6 +20,7 @@ from .typed import TypedExpressions, id_of, line_of
 from .untyped import UntypedExpressions
 
 DECLARING = ("block", "function", "type")
+_NO_VALUES = ("interface", "type_alias")  # a variable may have the same name
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
 _TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(?!None)(_?[A-Z]+[a-z]\w*)")  # not a `Literal` value
 _INSTANCE_OF = re.compile(r"((?:\w+ )*)(\w+)(?: <\(\S*\))? !")
@@ -44,6 +45,7 @@ class _ReferenceReader:
         # Whole names, by the line and the word that a scope goes by: `operator` for `operator +`.
         self.defined = {(each.line, each.name.partition(" ")[0]): each.name for each in definitions}
         self.defined |= {(each.line, each.name): each.name for each in definitions}
+        self.only_types = {(c.line, c.name) for c in definitions if c.kind in _NO_VALUES}
         self.typed = (
             TypedExpressions(syntax, root, source, definitions, spec) if spec.typed else None
         )
@@ -89,6 +91,9 @@ class _ReferenceReader:
         """Puts local variables in their scopes, and returns those of types and of the file."""
         shared: dict[tuple[Scope, str], list[Variable]] = {}
         ordered = sorted(self.syntax.variables.items(), key=lambda item: item[1].node.start_byte)
+        outer = self._outer_names()
+        inner: list[tuple[Scope, Variable]] = []
+        waiting: list[tuple[Scope, str, Variable]] = []  # for a declaration that may lie below
         for (capture, _), variable in ordered:
             node = variable.node
             name = model.IMPLICIT_PARAMETER if capture == "variable.it" else self.text(node)
@@ -104,15 +109,24 @@ class _ReferenceReader:
                 if not any(each.type for each in scope.variables.get(name, ())):
                     scope.variables[name] = [variable]
                 continue
+            if outer and capture == "variable" and (scope, name) in outer:
+                waiting.append((outer[scope, name], name, variable))
+                continue
             if capture == "assigned":
                 known = scope.find(name, node.start_byte) or shared.get((self.scopes.file, name))
                 if known:
                     known.append(variable)
+                elif not self.typed:
+                    waiting.append((scope, name, variable))
                 continue
             if capture == "definition":
                 if scope.name == node and scope.parent:
                     scope = scope.parent.enclosing(*DECLARING)
-                if (line_of(node), name) in self.defined or not self.expressions.is_local(scope):
+                if not self.expressions.is_local(scope):
+                    continue
+                if (line_of(node), name) in self.defined:
+                    if (line_of(node), name) not in self.only_types:
+                        inner.append((scope, Variable(node, steps=name, is_definition=True)))
                     continue
             if capture == "generic" and self.signatures:
                 self.signatures.declare_generic(variable, scope)
@@ -124,7 +138,27 @@ class _ReferenceReader:
                     scope.variables.setdefault(name, []).append(variable)
             elif capture != "field" or scope.kind == "type":
                 shared.setdefault((scope, name), []).append(variable)
+        for scope, name, variable in waiting:
+            if known := scope.find(name, scope.end) or shared.get((self.scopes.file, name)):
+                known.append(variable)
+            elif variable.node.id in self.syntax.declared:
+                shared[self.scopes.file, name] = [variable]
+        for scope, definition in () if self.typed else inner:
+            if definition.steps in scope.variables:
+                scope.variables[definition.steps].append(definition)
         return shared
+
+    def _outer_names(self) -> dict[tuple[Scope, str], Scope]:
+        """The names that a function says are not its own, and where the search for each starts."""
+        found = {}
+        for capture in ("outer", "outer.file"):
+            for match in self.syntax.matches(capture):
+                node = match[capture][0]
+                scope = self.scopes.at(node.start_byte).enclosing(*DECLARING)
+                if scope.parent:
+                    start = scope.parent if capture == "outer" else self.scopes.file
+                    found[scope, self.text(node)] = start
+        return found
 
     def _bind_variables(self, shared: dict[tuple[Scope, str], list[Variable]]) -> None:
         parameters = {each.node for each in self.syntax.parameters()} if self.typed else ()
@@ -342,6 +376,8 @@ class _ReferenceReader:
             if key in receivers:
                 receiver = expressions.of(receivers[key])
             elif variables := scope.find(name, start):
+                if len(variables) > 1 and not typed and self._read_rebound(variables, node):
+                    continue
                 is_import = variables[0].imported
                 if is_import or key not in syntax.unshadowed:
                     if not is_import and key not in calls:
@@ -360,6 +396,17 @@ class _ReferenceReader:
             if typed and scope.frame:
                 frame = typed.frame_of(name, key, scope)
             self.refs.add((node.start_point[0] + 1, name, role, receiver, count, passed, frame))
+
+    def _read_rebound(self, variables: list[Variable], use: Node) -> bool:
+        """A name that is bound more than once is a use of each definition that it may stand for."""
+        assert isinstance(self.expressions, UntypedExpressions)
+        meant = self.expressions.definitions_at(variables, use)
+        meant = [each.rpartition(" ") for each in meant if not each.endswith(model.DEFAULT)]
+        named = [(receiver, name) for receiver, _, name in meant if name.isidentifier()]
+        role, call = self.syntax.roles.get(use.id, "other"), self.syntax.callees.get(use.id)
+        for receiver, name in named:
+            self.refs.add(Ref(line_of(use), name, role, receiver, call.count if call else -1))
+        return bool(named)
 
     def _stands_for(self, variables: list[Variable], use: Node, name: str) -> tuple[str, str]:
         """The receiver and name of a local import or alias, or of the member in `const { f } = a`.

@@ -11,7 +11,7 @@ from tree_sitter import Node
 from .compounds import PART
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Variable:
     """One declaration of a name, or one assignment to it."""
 
@@ -22,6 +22,12 @@ class Variable:
     imported: bool = False
     source: Node | None = None  # the value that its pattern takes apart
     is_generic: bool = False  # a type parameter of a typed language
+    is_definition: bool = False  # a function or class that shares its name with a variable
+
+    @property
+    def names_one(self) -> bool:
+        """Whether `steps` names a definition."""
+        return self.imported or self.is_definition
 
     @property
     def end(self) -> int:

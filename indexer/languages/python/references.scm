@@ -21,14 +21,24 @@
 (await (_) @inner) @same
 (subscript value: (_) @receiver
   subscript: [(integer) (identifier) (unary_operator) (string) (attribute) (call)]) @operator.__getitem__
+(conditional_expression . (_) @operand (_) @operand .) @either
+(boolean_operator left: (_) @operand "or" right: (_) @operand) @either
+(binary_operator left: (_) @receiver "/") @operator.__truediv__
 (expression_list) @tuple
 (return_statement (tuple) @tuple)
-(assignment right: [(string) (concatenated_string) (dictionary) (list) (set) (tuple)
+(assignment right: [(dictionary) (list) (set) (tuple)
   (list_comprehension) (dictionary_comprehension) (set_comprehension)] @literal)
-(attribute object: [(string) (concatenated_string) (dictionary) (list)] @literal)
-(return_statement [(string) (dictionary) (list)] @literal)
+(attribute object: [(dictionary) (list)] @literal)
+(return_statement [(dictionary) (list)] @literal)
+(boolean_operator right: [(string) (dictionary) (list) (tuple)] @literal)
+(conditional_expression [(string) (dictionary) (list) (tuple)] @literal)
+(assignment right: [(string) (concatenated_string)] @literal.str)
+(attribute object: [(string) (concatenated_string)] @literal.str)
+(return_statement (string) @literal.str)
+(parenthesized_expression [(string) (concatenated_string)] @literal.str)
 (none) @nothing
 (call function: (identifier) @_f (#eq? @_f "super")) @super
+(call function: (identifier) @_f arguments: (argument_list . (_) @inner .) (#eq? @_f "type")) @class
 (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
   arguments: (argument_list . (_) @inner) (#eq? @_f "cast")) @cast
 ; These stand for the function that they are given.
@@ -43,29 +53,42 @@
 (type (_) @inner) @same @scope.annotation
 (type (string (string_content) @quoted @inner)) @same
 (generic_type . (_) @inner) @same
-(type (subscript value: (_) @inner)) @same
 (type [(identifier) @_t (attribute attribute: (_) @_t)] @self (#eq? @_t "Self"))
-(type (binary_operator left: (_) @inner right: (none)) @same)
-(union_type . (_) @inner (type (none)) .) @same
+(union_type (_) @operand) @either.type
+(type [(binary_operator left: (_) @operand "|" right: (_) @operand) @either.type
+  (binary_operator left: (binary_operator left: (_) @operand "|" right: (_) @operand) @either.type)])
+(generic_type (identifier) @_t (type_parameter (_) @operand) (#eq? @_t "Union")) @either.type
 (generic_type (identifier) @_t (type_parameter . (_) @inner)
   (#any-of? @_t "Optional" "Final" "ClassVar" "Annotated" "Awaitable")) @same
 (generic_type (identifier) @_t (type_parameter . (_) @inner) (#any-of? @_t "type" "Type")) @class
-(type (subscript value: (attribute attribute: (_) @_t) . subscript: (_) @inner)
-  (#any-of? @_t "Optional" "Final" "ClassVar" "Annotated" "Awaitable")) @same
-(type (subscript value: (attribute attribute: (_) @_t) . subscript: (_) @inner)
-  (#eq? @_t "Type")) @class
 (generic_type (identifier) @_t (type_parameter . (_) @inner)
-  (#any-of? @_t "list" "List" "set" "Set" "frozenset" "Sequence" "Iterable" "Iterator" "deque"
-    "Deque" "Collection" "Generator")) @many
-(type (subscript value: (attribute attribute: (_) @_t) . subscript: (_) @inner)
-  (#any-of? @_t "List" "Set" "Sequence" "Iterable" "Iterator" "Deque" "Collection" "Generator")) @many
+  (#match? @_t "^([lL]ist|[sS]et|frozenset|[dD]eque|(Mutable)?Sequence|Collection|(Async)?(Iterable|Iterator|Generator)|(Abstract)?(Async)?ContextManager)$")) @many
 (generic_type (identifier) @_t (type_parameter) @type_arguments
   (#match? @_t "([dD]ict|Dictionary|Mapping|Queue|ContextVar)$")) @of
 (generic_type (identifier) @_t (type_parameter) @tuple.type @inner (#any-of? @_t "tuple" "Tuple")) @same
 (generic_type (identifier) @_t (type_parameter . (_) @inner . (type (ellipsis)))
   (#any-of? @_t "tuple" "Tuple")) @many
 (generic_type (identifier) @_t (type_parameter (_) @type .) (#eq? @_t "Callable")) @function_type
-(type (subscript value: (attribute attribute: (_) @_t) subscript: (_) @type .) (#eq? @_t "Callable")) @function_type
+; After a dotted name, as in `t.Optional[list[Cart]]`, the grammar reads a type as an expression.
+(type (subscript value: (_) @inner) @same)
+([(subscript subscript: (subscript value: (_) @inner) @same)
+  (binary_operator (subscript value: (_) @inner) @same)]
+  (#match? @inner "^(\\w+\\.)*(_?[A-Z]+[a-z]\\w*|IO)$"))
+(subscript subscript: (binary_operator left: (_) @inner right: (none)) @same)
+(subscript value: (_) @_t . subscript: (_) @inner
+  (#match? @_t "^(\\w+\\.)*(Optional|Final|ClassVar|Annotated|Awaitable)$")) @same
+(subscript value: (_) @_t . subscript: (_) @inner
+  (#match? @_t "^(\\w+\\.)*[tT]ype$") (#match? @inner "^(\\w+\\.)*_?[A-Z]+[a-z]")) @class
+(subscript value: (_) @_t . subscript: (_) @inner
+  (#match? @_t "^(list|set|(\\w+\\.)*(List|Set|Deque|(Mutable)?Sequence|Collection|(Async)?(Iterable|Iterator|Generator)|(Abstract)?(Async)?ContextManager))$")
+  (#match? @inner "[A-Z\\[]|^(str|int|bytes)$")) @many
+(subscript value: (_) @_t . subscript: (_) @inner . subscript: (_) @inner .
+  (#match? @_t "^(dict|(\\w+\\.)*Dict)$")) @literal.dict
+(subscript value: (_) @_t . subscript: (_) @inner . subscript: (_) @inner .
+  (#match? @_t "^(\\w+\\.)*(Mutable)?Mapping$")) @literal.Mapping
+(subscript value: (_) @receiver . subscript: (_) . subscript: (_) @_next
+  (#match? @receiver "^(tuple|(\\w+\\.)*Tuple)$") (#not-eq? @_next "...")) @tuple.type
+(subscript value: (_) @_t subscript: (_) @type . (#match? @_t "^(\\w+\\.)*Callable$")) @function_type
 (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
   arguments: (argument_list (keyword_argument name: (_) @_k value: [(identifier) (attribute)] @inner))
   (#eq? @_f "TypeVar") (#eq? @_k "bound")) @same
@@ -130,6 +153,8 @@
   definition: (function_definition
     parameters: (parameters [(identifier) @fixture (typed_parameter . (identifier) @fixture)]))
   (#not-eq? @fixture "self"))
+(nonlocal_statement (identifier) @outer)
+(global_statement (identifier) @outer.file)
 (named_expression name: (_) @variable value: (_) @value)
 [(pattern_list (identifier) @variable) (tuple_pattern (identifier) @variable)
  (list_pattern (identifier) @variable)]
@@ -145,6 +170,8 @@
 (as_pattern_target (identifier) @variable)
 (except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @variable)))
 (with_item (as_pattern . (_) @entered alias: (as_pattern_target (identifier) @variable)))
+(as_pattern_target (tuple (identifier) @variable))
+(with_item (as_pattern . (_) @entered alias: (as_pattern_target (tuple) @pattern)) (#not-match? @pattern "\\*"))
 
 ; Imports
 [(import_statement) (import_from_statement) (future_import_statement)] @ignore

@@ -7,7 +7,9 @@
 (readonly_type (_) @inner) @same
 (flow_maybe_type (_) @inner) @same
 (generic_type name: (_) @inner) @same
-(union_type . (_) @inner . (literal_type [(null) (undefined)]) .) @same
+(union_type (_) @operand) @either.type
+(literal_type (_) @inner) @same
+((predefined_type) @nothing (#any-of? @nothing "void" "never"))
 (array_type (_) @inner) @many
 (generic_type name: (_) @_t type_arguments: (type_arguments . (_) @inner)
   (#any-of? @_t "Array" "ReadonlyArray" "Set" "Iterable")) @many
@@ -20,7 +22,9 @@
 (tuple_type) @tuple.type
 (function_type parameters: (_) @parameters return_type: (_) @type) @function_type
 (function_type parameters: (_ (_ type: (_) @inner) @same))
-((predefined_type) @literal (#any-of? @literal "string" "number" "boolean"))
+((predefined_type) @literal.String (#eq? @literal.String "string"))
+((predefined_type) @literal.Number (#any-of? @literal.Number "number" "boolean"))
+(object_type (property_signature name: (_) @key type: (_) @type)) @shape
 (this_type) @self
 (non_null_expression (_) @inner) @same
 (instantiation_expression . (_) @inner) @same
@@ -56,6 +60,8 @@
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
 (type_alias_declaration value: [(type_identifier) (generic_type) (array_type) (nested_type_identifier)] @base)
+(type_alias_declaration value: [(intersection_type [(type_identifier) (generic_type) (nested_type_identifier)] @base)
+  (intersection_type (intersection_type [(type_identifier) (generic_type) (nested_type_identifier)] @base))])
 
 ; Variables
 (type_parameter name: (_) @generic constraint: (constraint (_) @value)?)
@@ -76,7 +82,15 @@
   (#match? @_t "=>|(Callback|Handler|Listener|Fn|Func|Function)\\b"))
 (call_expression function: (_) @callee arguments: (arguments
   (arrow_function [parameter: (_) @parameters parameters: (_ (_)) @parameters]) @passed))
-(type_alias_declaration name: (_) @variable value: (function_type) @value)
+(variable_declarator type: (_) @type
+  value: (arrow_function [parameter: (_) @parameters parameters: (_ (_)) @parameters]) @passed)
+(function_declaration return_type: (_) @type body: (_ (return_statement
+  (arrow_function [parameter: (_) @parameters parameters: (_ (_)) @parameters]) @passed)))
+(type_alias_declaration name: (_) @variable value: [(function_type) (union_type)] @value)
+(required_parameter pattern: (object_pattern [(shorthand_property_identifier_pattern) @variable @key
+  (pair_pattern key: (property_identifier) @key value: (identifier) @variable)]) @value type: (_))
+(assignment_expression "using" left: (identifier) @variable right: (_) @value)
+(required_parameter pattern: (this) @variable type: (_) @type)
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_)? @type)
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @field type: (_)? @type)
 (public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)

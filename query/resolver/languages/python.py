@@ -4,25 +4,78 @@ import builtins
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from posixpath import basename, dirname, join
 from sys import stdlib_module_names
 
-from ....indexer.extract.references import model
+from ....indexer.extract.references import compounds, model
 from ....indexer.extract.references.model import Ref
+from ....indexer.languages import CALLABLE_KINDS
 from ...index.snapshot import Symbol
 from ...manifests.pyproject import projects
 from ..family import Family, Resolve, per_snapshot
+from ..library import Library, described, library_of
 from ..memo import memoized
 from ..outline import LOCAL_SCOPES, Outline, closeness, folders_above
 from ..rules import is_property
-from ..values import External, Foreign, Function, Instance, Module, Named, Super, Value, symbols_of
+from ..untyped import PLAIN, lineage
+from ..values import (
+    Container,
+    Either,
+    External,
+    Foreign,
+    ForeignMember,
+    Function,
+    Instance,
+    Module,
+    Named,
+    Super,
+    Type,
+    Value,
+    symbols_of,
+)
+from ..written import Parameters, lists_after, parameters_of
 
 _FIXTURE = re.compile(r"@(\w+\.)?fixture\b")
 _COLLECTED = re.compile(r"conftest\.py|test_.*|.*_test\.py")  # the files that pytest reads itself
 _DECORATOR = re.compile(r"@([\w.]+)(\(?)")
-_FILE = Foreign("open")
+_CONCRETE = "Concrete"  # the type of an `External` module whose classes are no protocols
+_KEEPS = re.compile(  # the decorators that leave a function's parameters as they are
+    r"@(\w+\.)*((static|class|abstract)method|over(load|ride)|final|(lru_)?cache|contextmanager)\b"
+)
+_STRING = compounds.compound(compounds.STANDARD, ["str"])  # a literal, so of no subclass
 _YIELD = re.compile(r"\s*yield\b")
 _OWN_NAME_SAMPLE = 40  # files
+
+
+def _library() -> Library:
+    return library_of("python")
+
+
+def _listed(type: str, name: str) -> bool:
+    """Whether the library gives a member to a type, or to one of its supertypes."""
+    types = _library().types
+    names = lineage(_library().instance(type))
+    return any(types[each].members(name) for each in names if each in types)
+
+
+def _standard_module(name: str) -> External:
+    if _listed("PlainModules", name):
+        return External(PLAIN)
+    return External(_CONCRETE if _listed("ConcreteModules", name) else "")
+
+
+def _in_standard_module(module: External, name: str) -> Value:
+    """None where the library knows no more than of any dependency."""
+    library = _library()
+    for function in library.functions.members(name):
+        return ForeignMember(result=function.result)
+    if name in library.types:
+        return None
+    if module.type == PLAIN:
+        return module
+    is_class = name[0].isupper() and not name.isupper()
+    return Foreign(name, family=library.family) if is_class else None
 
 
 class Python(Family):
@@ -55,7 +108,7 @@ class Python(Family):
         wildcards = self.wildcards(outline)
         if None in wildcards:
             return super().is_built_in(name, outline)
-        return hasattr(builtins, name) or External() in wildcards
+        return hasattr(builtins, name) or any(isinstance(each, External) for each in wildcards)
 
     def special(self, name: str, outline: Outline, line: int) -> Named | None:
         """A fixture: in the test's class or file, in a conftest.py above it, or in a plugin."""
@@ -76,21 +129,91 @@ class Python(Family):
 
     def injected(self, name: str, outline: Outline, line: int) -> Value:
         fixture = self.special(name, outline, line)
+        if fixture is None and not self.project.definitions(name, "python"):
+            return next((each.result for each in _library().types["Fixtures"].members(name)), None)
         result = self.evaluator.step(fixture, model.CALL, outline)
         yields = fixture and any(map(_YIELD.match, fixture.symbols[0].source))
         return self.evaluator.step(result, model.ELEMENT, outline) if yields else result
 
     def step(self, value: Value, step: str, origin: Outline) -> Value:
-        if step == model.ENTERED and value == _FILE:
-            return value
+        held = self.evaluator.content(value)
+        if isinstance(held, External) and held.type in (PLAIN, _CONCRETE) and step.isidentifier():
+            return _in_standard_module(held, step)
+        if isinstance(held, Foreign) and held.family:
+            if step == model.CALL and not described(held) and not held.is_exact:
+                return replace(held, is_exact=True)  # the class of a concrete module is called
+            if step == model.ENTERED and _listed(held.type, "__enter__"):
+                return held
+        if isinstance(held, Instance) and step == "__class__" and not held.is_class:
+            return replace(held, is_class=True)
+        if isinstance(held, Instance) and step == "__dict__":
+            return Foreign()
         decorated = self._decorated(value) if step.isidentifier() else None
         return decorated and self.evaluator.member(decorated, step, origin)
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
-        if found or not ref.receiver:
+        if not ref.receiver or not isinstance(found, ForeignMember | None):
             return self._inherited_property(found, ref.name)
-        decorated = self._decorated(self.evaluator.evaluate(ref.receiver, outline, ref.line))
+        if ref.receiver == _STRING:
+            return ForeignMember()
+        receiver = self.evaluator.evaluate(ref.receiver, outline, ref.line)
+        match self.evaluator.content(receiver):
+            case Foreign(is_exact=True):
+                return ForeignMember()
+            case Container():
+                return ForeignMember("Container")
+            case Instance(type) if any(_listed(n, ref.name) for n in self._foreign_bases(type)):
+                return ForeignMember(type.name)  # which only a subclass may override
+        decorated = self._decorated(receiver)
         return decorated and self.evaluator.member(decorated, ref.name, outline)
+
+    def may_accept(self, target: Symbol, ref: Ref, outline: Outline) -> bool:
+        """A method may be called on an instance or on its class."""
+        parameters = self._parameters(target) if ref.name == target.chunk.name else None
+        if parameters is None:
+            return True
+        is_method = target.chunk.kind == "method" or parameters.positional[:1] == ["self"]
+        calls = list(lists_after(ref.name, outline.file.lines, ref.line))
+        return not calls or any(
+            each is None or (is_method and parameters.accept(each, 1)) or parameters.accept(each, 0)
+            for each in calls
+        )
+
+    @memoized()
+    def _parameters(self, function: Symbol) -> Parameters | None:
+        """None if a decorator may have changed them."""
+        chunk = function.chunk
+        if chunk.kind not in CALLABLE_KINDS or not all(map(_KEEPS.match, chunk.annotations)):
+            return None
+        return parameters_of(chunk.name, function.file.lines, chunk.line)
+
+    def may_implement(self, type: Type, foreign: str) -> bool:
+        """By inheritance, or by looking like a stream or a mapping, which is how Python is used."""
+        bases = self._foreign_bases(type)
+        if super().may_implement(type, foreign) or foreign in bases:
+            return bool(foreign)
+        has_chosen = not bases.isdisjoint(("TextIO", "BinaryIO"))  # a stream is one or the other
+        return _listed("Ducks", foreign) and not has_chosen and self._looks_like(type, foreign)
+
+    @memoized(frozenset())
+    def _foreign_bases(self, type: Type) -> frozenset[str]:
+        """The names of its ancestors from outside the repository, as far as they are known."""
+        names = set().union(*map(self._foreign_bases, self.ancestry.bases(type)))
+        for outline, base in self.types.bound(type, model.BASE):
+            value = self.evaluator.evaluate(base.value, outline, base.line, header=True)
+            names |= lineage(self.evaluator.step(value, model.INSTANCE, outline))
+        return frozenset(names)
+
+    @memoized()
+    def _looks_like(self, type: Type, duck: str) -> bool:
+        """It has two of the methods or hardly any others, or it passes on what it lacks."""
+        outline, parts = type.outline, {each.index for each in self.types.parts(type)}
+        names = {each.chunk.name for each in outline.definitions if each.chunk.parent in parts}
+        shared = {name for name in names if _listed(duck, name)} - {"__enter__"}
+        others = {name for name in names - shared if not name.startswith("_")}
+        if shared and (len(shared) > 1 or len(others) < 3 or "__getattr__" in names):
+            return True
+        return any(self._looks_like(base, duck) for base in self.ancestry.bases(type))
 
     def _inherited_property(self, field: Value, name: str) -> Value:
         """`self.debug = x` makes no field if a base has that property: it calls the setter."""
@@ -123,7 +246,7 @@ class Python(Family):
             results = [each.result for each in results if isinstance(each, Function)]
         else:
             results = [each for each in results if not isinstance(each, Function)]
-        found = set(results) - {None}
+        found = {each for each in results if each and not isinstance(each, Either)}
         made = found.pop() if len(found) == 1 else None
         return made if isinstance(made, Instance) else None
 
@@ -164,7 +287,7 @@ class Python(Family):
                 return self._module(rest)
             may_be_own = may_be_own or not self._own_names
         is_renamed = any(name.partition(".")[0] == top for name in self._homes)
-        return None if may_be_own or is_renamed else External()
+        return None if may_be_own or is_renamed else _standard_module(top)
 
     def _is_bare(self, stem: str) -> bool:
         return not ((module := self._module(stem)) and module.outline)

@@ -18,7 +18,11 @@
 (assignment_expression right: (_) @inner) @same
 (subscript_expression object: (_) @inner index: [(number) (identifier)]) @element
 (augmented_assignment_expression operator: ["||=" "??="] right: (_) @inner) @same
-[(string) (template_string) (array) (regex) (number)] @literal
+(ternary_expression consequence: (_) @operand alternative: (_) @operand) @either
+(binary_expression left: (_) @operand operator: ["??" "||"] right: (_) @operand) @either
+[(array) (number)] @literal
+[(string) (template_string)] @literal.String
+(regex) @literal.RegExp
 [(null) (undefined)] @nothing
 (this) @self
 (super) @super
