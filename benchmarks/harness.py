@@ -85,21 +85,31 @@ def folder_bytes(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
-def builders() -> list[psutil.Process]:
-    """The detached builders of the scratch home."""
+def _started(*modules: str) -> list[psutil.Process]:
+    """The processes of the scratch home that run one of these modules."""
     found = []
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
-            names = {"scrooge.githooks.builder", "scrooge.githooks.trigger"} & {*process.cmdline()}
-            if names and process.environ().get("HOME") == os.environ["HOME"]:
+            is_named = not set(modules).isdisjoint(process.cmdline())
+            if is_named and process.environ().get("HOME") == os.environ["HOME"]:
                 found.append(process)
     return found
 
 
+def builders() -> list[psutil.Process]:
+    return _started("scrooge.githooks.builder", "scrooge.githooks.trigger")
+
+
+def residents() -> list[psutil.Process]:
+    return _started("scrooge.query.cli.resident")
+
+
 def stop_builders() -> None:
-    for process in builders():
-        with contextlib.suppress(psutil.Error):
-            process.kill()
+    """And the resident process, which could start another."""
+    for find in (residents, builders):
+        for process in find():
+            with contextlib.suppress(psutil.Error):
+                process.kill()
 
 
 class PeakMemory:

@@ -16,6 +16,7 @@ from ..indexer.settings import Settings, load_settings
 from ..indexer.settings.values import settings_files
 from .agents.install.setup import registered_agents, registration_faults
 from .index.session import Session
+from .resident.control import describe
 from .tools.base import Call
 from .tools.status import Status
 
@@ -40,6 +41,7 @@ def examine(session: Session) -> Iterator[Finding]:
         "store": _store,
         "index": _index,
         "model": _model,
+        "resident": _resident,
         "agents": _agents,
     }
     for name, check in checks.items():
@@ -140,6 +142,27 @@ def _model(session: Session) -> Results:
         yield "ok", str(find_model().network)
     except ModelError as error:
         yield "warn" if is_downloadable() else "fail", str(error)
+
+
+def _resident(session: Session) -> Results:
+    if not (_usable_settings(session) or Settings()).resident:
+        yield "ok", "off, so each command answers by itself"
+        return
+    try:
+        found = describe()
+    except PermissionError as error:
+        yield "warn", f"not used, since {error}; delete that folder"
+        return
+    except (OSError, EOFError):
+        yield "ok", "busy; meanwhile commands answer by themselves"
+        return
+    if found is None:
+        yield "ok", "not running; the next query starts it"
+        return
+    roots = ", ".join(found.faults) or "nothing"
+    yield "ok", f"process {found.pid}, {megabytes(found.memory)}, with {roots} open"
+    if fault := found.faults.get(str(session.repo.root)):
+        yield "warn", f"each request here runs `git status`, since {fault}"
 
 
 def _agents(session: Session) -> Results:

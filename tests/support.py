@@ -61,21 +61,30 @@ class Repo:
         return Scrooge(self.root).ask(request)
 
 
-def builders(home):
-    """The detached builders that were started with this home folder."""
+def _started(module, home):
     found = []
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
-            is_builder = "scrooge.githooks.builder" in process.cmdline()
-            if is_builder and process.environ().get("HOME") == str(home):
+            if module in process.cmdline() and process.environ().get("HOME") == str(home):
                 found.append(process)
     return found
 
 
+def builders(home):
+    """The detached builders that were started with this home folder."""
+    return _started("scrooge.githooks.builder", home)
+
+
+def residents(home):
+    return _started("scrooge.query.cli.resident", home)
+
+
 def stop_builders(home):
-    for process in builders(home):
-        with contextlib.suppress(psutil.Error):
-            process.kill()
+    """And the resident process, which could start another."""
+    for find in (residents, builders):
+        for process in find(home):
+            with contextlib.suppress(psutil.Error):
+                process.kill()
 
 
 def needs_git(*version):

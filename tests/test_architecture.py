@@ -21,7 +21,7 @@ ORDER = """
     query/resolver
     query/impact query/flows query/retrieval query/explore query/browse
     query/usage query/tools query/api
-    query/evaluation query/agents query/serve query/doctor query/cli
+    query/evaluation query/resident query/agents query/serve query/doctor query/cli
 """
 
 

@@ -65,7 +65,7 @@ def test_update_costs_what_changed_and_init_rebuilds(repo):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_progress_shows_on_a_terminal_only(monkeypatch, capfd):
-    from scrooge.query.cli import progress
+    from scrooge.query.render import progress
 
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     monkeypatch.setenv("TERM", "xterm")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import click
 
@@ -14,6 +15,7 @@ from ..agents.install import setup as agents
 from ..agents.install.changes import ConfigChange
 from ..agents.install.hosts import HOSTS
 from ..agents.instructions import instructions as instructions_text
+from ..resident import control
 from .options import dry_run, example, in_repository, repo_path, repository
 
 _SCOPES = click.Choice(["user", "project"])
@@ -61,7 +63,7 @@ def setup(names: Sequence[str], scope: str, yes: bool, dry_run: bool) -> None:
 def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool) -> None:
     """Undo `setup` and `plugin install`. The index and usage records stay.
 
-    The git hooks go with the last agent.
+    The git hooks go with the last agent. The resident process is stopped.
     """
     repo = _repository_for(scope)
     places = {"user": None} | ({"project": repo} if repo else {})
@@ -74,7 +76,9 @@ def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool)
             changes += agents.changes_for([name], project, remove=True)
     hooked = None if agents.plan(staying).steps else repo
     ask = not yes and sys.stdin.isatty()
-    _change(going, dry_run, ask=ask, repo=hooked, git_hooks=uninstall_hooks)
+    _change(
+        going, dry_run, ask=ask, repo=hooked, git_hooks=uninstall_hooks, stops=control.running()
+    )
 
 
 @click.group()
@@ -164,11 +168,16 @@ def _change(
     ask: bool = False,
     repo: Repository | None = None,
     git_hooks: Callable[[Repository, bool], list[HookStep]] = install_hooks,
+    stops: Sequence[Path] = (),
 ) -> bool:
-    """Show the changes, then make them. Returns whether any were made."""
+    """Show the changes, then make them. Returns whether any were made.
+
+    `stops` are the sockets of resident processes to stop.
+    """
     plan = agents.plan(changes)
     lines = [step.text for step in git_hooks(repo, True)] if repo else []  # a dry run
     lines += [f"{verb} {change}" for verb, change in plan.steps]
+    lines += [f"stop the resident process at {path}" for path in stops]
     if lines:
         click.echo("\n".join(["Changes:", *(f"  {line}" for line in lines)]))
     elif not plan.problems:
@@ -179,6 +188,8 @@ def _change(
         problems = agents.carry_out(plan)
         if repo:
             git_hooks(repo, False)
+        for path in stops:
+            control.stop(path)
     if lines:
         click.echo("Done." if is_going_ahead else "Nothing was changed.")
     if problems:

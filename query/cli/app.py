@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 
 from ...indexer.errors import ScroogeError
-from .options import example
+from .options import Resident, example
 
 # The commands in each section of the help, each with its "module:function" in this package.
 # `--help` loads all of these modules, so a command imports slow libraries only when it runs.
@@ -91,14 +91,16 @@ def app(repo_path: str | None) -> None:
     """A local code index that gives AI coding agents the right code in few tokens."""
 
 
-def run() -> int:
-    """Run the command in `sys.argv`, and return its exit status."""
+def run(arguments: list[str] | None = None, resident: Resident | None = None) -> int:
+    """Run a command, by default the one in `sys.argv`, and return its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         # On Windows click would expand a quoted `*.py` itself, as no shell does it there.
-        status = app.main(prog_name="scrooge", standalone_mode=False, windows_expand_args=False)
+        status = app.main(
+            arguments, "scrooge", standalone_mode=False, windows_expand_args=False, obj=resident
+        )
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())

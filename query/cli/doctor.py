@@ -17,7 +17,8 @@ _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 def doctor(as_json: bool) -> None:
     """Check the set-up, and say how to mend what is wrong.
 
-    Covers git, settings, hooks, the index, the model and agents. Exits 1 if a check fails.
+    Covers git, settings, hooks, the index, the model, the resident process and agents.
+    Exits 1 if a check fails.
     """
     from ..doctor import examine
 

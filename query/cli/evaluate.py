@@ -8,8 +8,8 @@ import click
 
 from ...indexer.base.wording import show_path
 from ..evaluation import EvaluationReport, Metrics, evaluate, read_cases, read_variant
+from ..render.progress import progress_bars
 from .options import as_json, example, in_repository, repo_path
-from .progress import progress_bars
 
 MOST_LISTED = 10
 

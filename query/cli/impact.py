@@ -10,8 +10,7 @@ import click
 
 from ...indexer.base.wording import count_of
 from ..tools.registry import request_class
-from .options import ask, example, paged, print_notes, reading, repo_path
-from .progress import progress_bars
+from .options import ask, asking, example, paged, print_notes, reading
 
 
 @click.command()
@@ -39,16 +38,14 @@ def impact(**arguments: Any) -> None:
 
 def _print_tests(arguments: dict[str, Any]) -> None:
     """For a shell to pass on: all the paths, whatever the budget, and nothing else on stdout."""
-    from ..api import Scrooge  # slow to import, and `--help` does without
     from ..arguments.worktrees import locate
 
     request = request_class("impact")(**arguments)
-    with progress_bars() as progress:
-        scrooge = Scrooge(repo_path(), channel="cli", progress=progress)
-        pages = [scrooge.ask(request)]
+    with asking() as (repo, put):
+        pages = [put(request)]
         while (offset := pages[-1].data["nextOffset"]) is not None:
-            pages.append(scrooge.ask(replace(request, offset=offset)))
-    root = locate(scrooge.session.repo, request)[0].root
+            pages.append(put(replace(request, offset=offset)))
+    root = locate(repo, request)[0].root
     paths = [_from_here(root / path) for page in pages for path in page.data["tests"]]
     notes = list(dict.fromkeys(note for page in pages for note in page.notes))
     if any(page.data.get("cutShort") for page in pages):

@@ -14,8 +14,8 @@ from ...indexer.base.wording import megabytes
 from ...indexer.build.stats import describe_stats
 from ...indexer.git.repository import find_repository
 from ..index.session import Session
+from ..render.progress import progress_bars
 from .options import answer, as_json, example, in_repository, paged, print_notes, reading, repo_path
-from .progress import progress_bars
 
 no_vectors = click.option("--no-vectors", is_flag=True, help="Stop after the first stage.")
 

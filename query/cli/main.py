@@ -10,6 +10,10 @@ def main() -> None:
         from ..agents.hook.main import main as agent_hook
 
         return agent_hook()
+    from ..resident.client import forward
+
+    if (status := forward(sys.argv[1:])) is not None:
+        os._exit(status)
     from ...indexer.base.process import tune_process
 
     tune_process()

@@ -1,15 +1,20 @@
 """Options that many commands share, and the step from a request to printed output."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from inspect import cleandoc
-from typing import Any, TypeVar
+from threading import Event
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
 from ...indexer.git.repository import Repository, find_repository
-from ..tools.base import Request
+from ...indexer.settings import load_settings
+from ..index.pool import SessionPool
+from ..render.progress import progress_bars
+from ..tools.base import Answer, Request
 from ..tools.registry import request_class
-from .progress import progress_bars
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -69,12 +74,37 @@ def print_notes(notes: Iterable[str]) -> None:
         click.echo(f"scrooge: {note}", err=True)
 
 
-def answer(request: Request[Any]) -> None:
-    """Print the answer, and exit 1 if it found nothing."""
+class Resident(NamedTuple):
+    """What the resident process lends to a command."""
+
+    pool: SessionPool
+    cancelled: Event
+
+
+class DeclinedError(Exception):
+    """The repository's settings leave its commands to answer by themselves."""
+
+
+@contextmanager
+def asking() -> Iterator[tuple[Repository, Callable[[Request[Any]], Answer[Any]]]]:
+    """The repository, and the way to put requests to it."""
     from ..api import Scrooge  # slow to import, and many commands do without it
 
-    with progress_bars() as progress:
-        result = Scrooge(repo_path(), channel="cli", progress=progress).ask(request)
+    if resident := click.get_current_context().find_object(Resident):
+        if not load_settings(repo := repository()).resident:
+            raise DeclinedError
+        scrooge = Scrooge(repo_path(), "cli", pool=resident.pool)
+        yield repo, partial(scrooge.ask, cancelled=resident.cancelled)
+    else:
+        with progress_bars() as progress:
+            scrooge = Scrooge(repo_path(), "cli", progress)
+            yield scrooge.session.repo, scrooge.ask
+
+
+def answer(request: Request[Any]) -> None:
+    """Print the answer, and exit 1 if it found nothing."""
+    with asking() as (_, put):
+        result = put(request)
     click.echo(result.content, color=True)  # escape codes in source text are text too
     click.get_current_context().exit(0 if result.found else 1)
 

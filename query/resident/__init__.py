@@ -1,0 +1,1 @@
+"""The process that stays to answer commands, and its client. See docs/resident.md."""
