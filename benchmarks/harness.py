@@ -16,11 +16,9 @@ from typing import Any
 
 import psutil
 
-from scrooge.indexer.base.process import tune_process
 from scrooge.indexer.settings import Settings
 from scrooge.query.api import Scrooge
 from scrooge.query.index.snapshot import Snapshot
-from scrooge.query.tools.base import Call, Request
 
 SCROOGE = str(Path(sys.executable).with_name("scrooge"))
 COMMENT_MARKS = {".py": "#", ".rb": "#"} | dict.fromkeys(
@@ -113,11 +111,10 @@ def stop_builders() -> None:
 
 
 class PeakMemory:
-    """While open, follows this process's descendants. Linux only. Figures are in bytes."""
+    """While open, follows every other process of the scratch home. Linux only."""
 
     def __init__(self) -> None:
-        self.largest = 0  # the highest peak of any one process
-        self.together = 0  # the highest sum of the peaks of processes alive at once
+        self.together = 0  # the highest sum of their resident memory, in bytes
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._follow)
 
@@ -130,17 +127,15 @@ class PeakMemory:
         self._thread.join()
 
     def _follow(self) -> None:
-        while not self._stop.wait(0.1):
-            peaks = [_peak(each.pid) for each in psutil.Process().children(recursive=True)]
-            self.largest = max(self.largest, *peaks, 0)
-            self.together = max(self.together, sum(peaks))
-
-
-def _peak(pid: int) -> int:
-    try:
-        return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
-    except (OSError, IndexError):
-        return 0
+        is_ours: dict[int, bool] = {os.getpid(): False}
+        while not self._stop.wait(0.2):
+            total = 0
+            for process in psutil.process_iter():
+                with contextlib.suppress(psutil.Error):
+                    if process.pid not in is_ours:
+                        is_ours[process.pid] = process.environ().get("HOME") == os.environ["HOME"]
+                    total += process.memory_info().rss if is_ours[process.pid] else 0
+            self.together = max(self.together, total)
 
 
 @contextlib.contextmanager
@@ -173,22 +168,6 @@ def mcp_server(repo: Path) -> Iterator[Callable[..., str]]:
 
 def open_snapshot(repo: Path) -> Snapshot:
     return Scrooge(repo).session.refresh(Settings())[0]
-
-
-def warm_answers(repo: Path) -> Callable[[Request[Any]], str]:
-    """Answers in this process, from one snapshot: all of a request but its freshness check."""
-    tune_process()  # as the server's is
-    session, settings = Scrooge(repo).session, Settings()
-    snapshot = session.refresh(settings)[0]
-
-    def answer(request: Request[Any]) -> str:
-        call = Call(session, settings, request.budget(settings), "text", None)
-        call.opened = snapshot
-        content = call.render(request.run(call))
-        assert not call.notes, call.notes
-        return content
-
-    return answer
 
 
 def wait_until_indexed(repo: Path) -> None:

@@ -1,226 +1,203 @@
-"""Scrooge beside semble, ripgrep and git, interleaved in one run.
+"""Scrooge beside semble, codegraph and ripgrep, interleaved in one run.
 
-    python benchmarks/speed.py DJANGO --semble VENV [--rounds 9] [--builds 3]
+    python benchmarks/speed.py DJANGO --semble VENV [--codegraph PROGRAM] [--rounds 9] [--builds 3]
 
 VENV is a virtual environment with `semble[mcp]==0.7.0`. Set SEMBLE_MODEL_NAME to use a local model.
-The queries and the edited file suit Django; the options below name others. Linux only.
+No question or name is asked twice: both are drawn from the corpus, which is in Python. Linux only.
 """
 
 import argparse
-import json
 import os
 import shutil
-import subprocess
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import count, cycle
+from itertools import count
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import harness
 from harness import SCROOGE, PeakMemory, folder_bytes, interleaved, run, seconds
+from questions import names_in, questions_in
 
-from scrooge.indexer.embedding.embedder import load_embedder, model_inputs
-from scrooge.indexer.embedding.text import chunk_texts
-from scrooge.query.tools.grep import Grep
-from scrooge.query.tools.search import Search
-
-QUESTIONS = (
-    "how are database migrations applied",
-    "csrf token validation",
-    "render a template with context",
-    "cache middleware key prefix",
-    "password hashing algorithm upgrade",
-    "resolve url pattern to view",
-    "form field validation errors",
-    "queryset lazy evaluation",
-    "session cookie expiry",
-)
 MEGABYTE = 1e6
-BARE_SAMPLE = 6000  # texts
-
-# Times one search for each line that it reads.
-SEMBLE_WARM = """
-import sys, time
-from semble import SembleIndex
-index = SembleIndex.from_path(sys.argv[1])
-for line in sys.stdin:
-    started = time.perf_counter()
-    index.search(line.strip(), top_k=8)
-    print(time.perf_counter() - started, flush=True)
-"""
+IDLE_SECONDS = 60
+# Without these, codegraph would use the network or leave a process behind.
+CODEGRAPH_SETTINGS = {
+    "DO_NOT_TRACK": "1",
+    "CODEGRAPH_TELEMETRY": "0",
+    "CODEGRAPH_NO_UPDATE_CHECK": "1",
+    "CODEGRAPH_NO_DOWNLOAD": "1",
+    "CODEGRAPH_NO_DAEMON": "1",
+}
+HEADER = "| Measure | Scrooge | Peer | Ratio | Target | codegraph |\n|---|---|---|---|---|---|"
 
 
 class Row(NamedTuple):
     name: str
-    ours: float
-    peer: float | None
     unit: str
+    ours: float
+    peer_name: str = ""
+    peer: float | None = None
+    target: float | None = None
+    codegraph: float | None = None
 
     def __str__(self) -> str:
-        if self.peer is None:
-            return f"| {self.name} | {self.ours:.4g} {self.unit} | | |"
-        ratio = self.ours / self.peer
-        values = " | ".join(f"{value:.4g} {self.unit}" for value in (self.ours, self.peer))
-        return f"| {self.name} | {values} | {ratio:.2f} |"
+        def amount(value: float | None) -> str:
+            scale = 1000 if self.unit == "ms" else 1
+            return "" if value is None else f"{float(f'{scale * value:.3g}'):g} {self.unit}"
+
+        ratio = f"{self.ours / self.peer:.2f}" if self.peer else ""
+        peer = f"{self.peer_name} {amount(self.peer)}".strip()
+        cells = self.name, amount(self.ours), peer, ratio, self.target or "", amount(self.codegraph)
+        return f"| {' | '.join(map(str, cells))} |"
 
 
 class Bench:
+    """Each tool has a clone of its own, so that none finds another's index among the files."""
+
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self.options = options
-        self.repo = harness.clone(options.corpus, folder / "ours")
-        self.peer_repo = harness.clone(options.corpus, folder / "peer")
+        tools = ["scrooge", "semble", *(["codegraph"] if options.codegraph else [])]
+        self.repos = {tool: harness.clone(options.corpus, folder / tool) for tool in tools}
+        self.repo = self.repos["scrooge"]
         self.cache = folder / "semble-cache"
-        os.environ["SEMBLE_CACHE_LOCATION"] = str(self.cache)
+        os.environ.update(CODEGRAPH_SETTINGS, SEMBLE_CACHE_LOCATION=str(self.cache))
         self.edits = count()
+        # Each tool is asked the same ones, in the same order.
+        questions, names = questions_in(self.repo), names_in(self.repo)
+        self.questions = {tool: iter(questions) for tool in tools}
+        self.names = {tool: iter(names) for tool in (*tools, "rg")}
         time.sleep(1.1)  # files written in the index's own second are hashed by every status
         run(self.repo, "git", "status")
 
-    def query(self, text: str = QUESTIONS[0]) -> str:
-        return run(self.repo, SCROOGE, "query", text)
+    def search(self, tool: str, text: str = "") -> str:
+        command = {
+            "scrooge": (SCROOGE, "query"),
+            "semble": (self.options.semble / "bin" / "semble", "search"),
+            "codegraph": (self.options.codegraph, "explore"),
+        }[tool]
+        return run(self.repos[tool], *command, text or next(self.questions[tool]))
 
-    def semble(self, text: str = QUESTIONS[0]) -> str:
-        return run(self.peer_repo, self.options.semble / "bin" / "semble", "search", text)
+    def codegraph(self, *arguments: str) -> str:
+        return run(self.repos["codegraph"], self.options.codegraph, *arguments)
 
-    def edit(self, repo: Path) -> str:
-        name = f"freshly_added_{next(self.edits)}"
-        with (repo / self.options.file).open("a") as file:
-            file.write(f"\n\ndef {name}(value):\n    return value\n")
-        return name
+    def ripgrep(self) -> str:
+        return run(self.repo, "rg", "-n", next(self.names["rg"]), ".")
 
-    def semble_after_edit(self) -> None:
-        self.semble(self.edit(self.peer_repo))
+    def for_each_tool(self, work: Callable[[str], object]) -> dict[str, Callable[[], object]]:
+        return {tool: lambda tool=tool: work(tool) for tool in self.repos}
+
+    def beside_semble(self, name: str, unit: str, by_tool: dict, target: float | None) -> Row:
+        ours, peer = by_tool["scrooge"], by_tool["semble"]
+        return Row(name, unit, ours, "semble", peer, target, by_tool.get("codegraph"))
 
     def first_answer(self) -> Iterator[Row]:
-        results: dict[Callable[[], str], list[tuple[float, int]]] = {}
+        def from_nothing(tool: str) -> None:
+            if tool == "codegraph":
+                self.codegraph("init", "-y", ".")
+            self.search(tool)
+
+        runs: dict[str, list[tuple[float, float, float]]] = {tool: [] for tool in self.repos}
         for _ in range(self.options.builds):
-            shutil.rmtree(self.repo / ".scrooge", ignore_errors=True)
-            shutil.rmtree(self.cache, ignore_errors=True)
-            for work in (self.query, self.semble):
+            harness.stop_builders()
+            for folder in self.stores().values():
+                shutil.rmtree(folder, ignore_errors=True)
+            for tool, work in self.for_each_tool(from_nothing).items():
                 with PeakMemory() as memory:
-                    took = seconds(work)
-                harness.stop_builders()
-                results.setdefault(work, []).append((took, memory.largest))
-        ours, peer = ([*map(median, zip(*each, strict=True))] for each in results.values())
-        yield Row("No index to first answer", ours[0], peer[0], "s")
-        yield Row("Its largest process", ours[1] / MEGABYTE, peer[1] / MEGABYTE, "MB")
-
-    def vector_stage(self) -> Iterator[Row]:
-        files = harness.open_snapshot(self.repo).files
-        texts = sorted(
-            {t for each in files for t in chunk_texts(each.path, each.chunks, each.lines)}
+                    first = complete = seconds(work)
+                    if tool == "scrooge":
+                        complete += seconds(lambda: harness.wait_until_indexed(self.repo))
+                if tool == "scrooge":
+                    assert not self.search(tool).startswith("["), "the index is not complete"
+                    harness.stop_builders()  # or else they would count as the next tool's
+                    for peer in self.repos.keys() - {tool}:
+                        next(self.questions[peer])
+                runs[tool].append((first, complete, memory.together / MEGABYTE))
+        first, complete, memory = (
+            {tool: median(each[column] for each in runs[tool]) for tool in runs}
+            for column in range(3)
         )
-        embedder = load_embedder()
-        sample = texts[:: max(1, len(texts) // BARE_SAMPLE)]
-        inputs = [model_inputs(embedder.token_ids(text)) for text in sample]
-        cores = len(os.sched_getaffinity(0))
+        sizes = {tool: folder_bytes(path) / MEGABYTE for tool, path in self.stores().items()}
+        yield self.beside_semble("No index to first search answer", "s", first, 0.5)
+        yield self.beside_semble("No index to complete, vectors too", "s", complete, 4)
+        yield self.beside_semble("Memory of all processes meanwhile", "MB", memory, None)
+        yield self.beside_semble("Index on disk", "MB", sizes, None)
 
-        def one_core(first: int) -> None:
-            for each in inputs[first::cores]:
-                embedder.session.run(None, each)
-
-        def bare() -> float:
-            with ThreadPoolExecutor(cores) as pool:
-                took = seconds(lambda: list(pool.map(one_core, range(cores))))
-            return took * len(texts) / len(sample)
-
-        shutil.rmtree(self.repo / ".scrooge" / "vectors", ignore_errors=True)
-        before, ours, after = bare(), seconds(lambda: run(self.repo, SCROOGE, "build")), bare()
-        yield Row("Vector stage, to bare onnxruntime", ours, (before + after) / 2, "s")
-        sizes = (folder_bytes(each) / MEGABYTE for each in (self.repo / ".scrooge", self.cache))
-        yield Row("On disk", next(sizes), next(sizes), "MB")
-
-    def whole_processes(self) -> Iterator[Row]:
-        ours, theirs, symbol = cycle(QUESTIONS), cycle(QUESTIONS), self.options.symbol
-        works = {
-            "semble": lambda: self.semble(next(theirs)),
-            "query": lambda: self.query(next(ours)),
+    def stores(self) -> dict[str, Path]:
+        return {tool: repo / f".{tool}" for tool, repo in self.repos.items()} | {
+            "semble": self.cache
         }
-        for command in ("lookup", "source", "callers"):
-            works[command] = lambda command=command: run(self.repo, SCROOGE, command, symbol)
-        times = interleaved(self.options.rounds, works)
-        peer = times.pop("semble")
-        for name, took in times.items():
-            yield Row(f"`{name}`, whole process", took, peer, "s")
-        timed = ["/usr/bin/time", "-f", "%M", SCROOGE, "query", QUESTIONS[0]]
-        done = subprocess.run(timed, cwd=self.repo, capture_output=True, text=True, check=True)
-        assert "lexical ranking" not in done.stdout
-        yield Row("`query`, memory", int(done.stderr) * 1024 / MEGABYTE, None, "MB")
 
-    def warm(self) -> Iterator[Row]:
-        answer, rounds = harness.warm_answers(self.repo), 5 * self.options.rounds
-        command = [self.options.semble / "bin" / "python", "-P", "-c", SEMBLE_WARM, self.peer_repo]
-        pipe, pairs = subprocess.PIPE, []
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as peer:
-            for _, text in zip(range(rounds), cycle(QUESTIONS), strict=False):
-                print(text, file=peer.stdin, flush=True)
-                theirs = float(next(iter(peer.stdout or ())))
-                pairs.append((seconds(lambda text=text: answer(Search(query=text))), theirs))
-        ours, theirs = (1000 * median(each) for each in zip(*pairs, strict=True))
-        yield Row("Search in a warm process", ours, theirs, "ms")
+    def commands(self) -> Iterator[Row]:
+        times = interleaved(self.options.rounds, self.for_each_tool(self.search))
+        yield self.beside_semble("`query`, whole process", "ms", times, 0.1)
+        for command in ("lookup", "callers", "grep"):
+            works = {
+                "scrooge": lambda command=command: run(
+                    self.repo, SCROOGE, command, next(self.names["scrooge"])
+                ),
+                "rg": self.ripgrep,
+            }
+            times = interleaved(5 * self.options.rounds, works)
+            name, target = f"`{command}`, whole process", 1 if command == "lookup" else None
+            yield Row(name, "ms", times["scrooge"], "`rg -n`", times["rg"], target)
 
-        literal, questions = self.options.literal, cycle(QUESTIONS)
+    def over_mcp(self) -> Iterator[Row]:
         with harness.mcp_server(self.repo) as call:
             works = {
-                "status": lambda: run(self.repo, "git", "status"),
-                "search": lambda: call("search", query=next(questions)),
-                "lookup": lambda: call("lookup", symbol=self.options.symbol),
-                "grep": lambda: answer(Grep(pattern=literal)),
-                "rg": lambda: run(self.repo, "rg", "-n", literal, "."),
+                "search": lambda: call("search", query=next(self.questions["scrooge"])),
+                "rg": self.ripgrep,
             }
-            ms = {name: 1000 * took for name, took in interleaved(rounds, works).items()}
-        for name in ("search", "lookup"):
-            yield Row(f"MCP {name}, to `git status`", ms[name], ms["status"], "ms")
-        yield Row("Warm grep, to `rg`", ms["grep"], ms["rg"], "ms")
+            times = interleaved(5 * self.options.rounds, works)
+        yield Row(
+            "MCP search, freshness included", "ms", times["search"], "`rg -n`", times["rg"], 0.25
+        )
 
     def after_edits(self) -> Iterator[Row]:
-        def ours() -> None:
-            name = self.edit(self.repo)
-            assert f"def {name}" in self.query(name)
+        def edit_and_search(tool: str) -> None:
+            name = f"freshly_added_{next(self.edits)}"
+            with (self.repos[tool] / self.options.file).open("a") as file:
+                file.write(f"\n\ndef {name}(value):\n    return value\n")
+            if tool == "codegraph":
+                self.codegraph("sync")
+            answer = self.search(tool, name)
+            assert tool != "scrooge" or (f"def {name}" in answer and "lexical" not in answer)
 
-        times = interleaved(self.options.rounds, {"ours": ours, "peer": self.semble_after_edit})
-        yield Row("Query after a one-file edit", times["ours"], times["peer"], "s")
+        times = interleaved(self.options.rounds, self.for_each_tool(edit_and_search))
+        yield self.beside_semble("`query` after a one-file edit", "ms", times, 0.1)
 
-    def commits(self) -> Iterator[Row]:
-        def commit(*config: str) -> float:
-            self.edit(self.repo)
-            run(self.repo, "git", "add", self.options.file)
-            return seconds(
-                lambda: run(self.repo, "git", *config, "commit", "-qm", "Add a function")
-            )
+    def at_rest(self) -> Iterator[Row]:
+        (resident,) = harness.residents()
+        family = [resident, *resident.children()]
+        before = sum(sum(each.cpu_times()[:2]) for each in family)
+        time.sleep(IDLE_SECONDS)
+        used = sum(sum(each.cpu_times()[:2]) for each in family) - before
+        yield Row(f"Resident process: processor time in {IDLE_SECONDS} s of rest", "ms", used)
+        memory = sum(each.memory_info().rss for each in family) / MEGABYTE
+        yield Row("Its memory after all of the above, with its parser's", "MB", memory)
 
-        run(self.repo, SCROOGE, "hooks", "install")
-        rows = []
-        for _ in range(self.options.rounds):
-            plain = commit("-c", f"core.hooksPath={os.devnull}")
-            run(self.repo, SCROOGE, "build")
-            hooked = commit()
-            indexed = hooked + seconds(lambda: harness.wait_until_indexed(self.repo))
-            assert json.loads(run(self.repo, SCROOGE, "status", "--json"))["vectors"] == 1
-            rows.append((plain, hooked, indexed, seconds(self.semble_after_edit)))
-        plain, hooked, indexed, peer = map(median, zip(*rows, strict=True))
-        yield Row("`git commit`, to one without hooks", 1000 * hooked, 1000 * plain, "ms")
-        yield Row("One-file commit until fully indexed", indexed, peer, "s")
+    def alone(self) -> Iterator[Row]:
+        run(self.repo, SCROOGE, "config", "set", "--local", "resident", "false")
+        times = interleaved(self.options.rounds, self.for_each_tool(self.search))
+        yield self.beside_semble("`query` with the resident process off", "ms", times, None)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--semble", type=Path, required=True)
+    parser.add_argument("--codegraph", type=Path)
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--builds", type=int, default=3)
     parser.add_argument("--file", default="django/utils/text.py", help="a Python file to edit")
-    parser.add_argument("--symbol", default="QuerySet.get_or_create")
-    parser.add_argument("--literal", default="get_or_create")
     options = parser.parse_args()
     with harness.scratch() as folder:
         bench = Bench(folder, options)
-        print("| Measure | Scrooge | Peer | Ratio |\n|---|---|---|---|")
+        print(HEADER)
         for part in (
-            *(bench.first_answer, bench.vector_stage, bench.whole_processes),
-            *(bench.warm, bench.after_edits, bench.commits),
+            *(bench.first_answer, bench.commands, bench.over_mcp),
+            *(bench.after_edits, bench.at_rest, bench.alone),
         ):
             for row in part():
                 print(row, flush=True)
