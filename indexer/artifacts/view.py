@@ -73,6 +73,13 @@ class View:
                 return self.file_at(base + row)
         return None
 
+    def holds(self, path: str) -> bool:
+        """As `file`, without making an object for it."""
+        return any(
+            (row := segment.row_of_path.get(path)) is not None and ranks[row]
+            for segment, ranks, _ in self.layers
+        )
+
     def column(self, name: str) -> list[Any]:
         """A column of the `files` table, by file number."""
         return self.memo(

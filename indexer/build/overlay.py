@@ -60,7 +60,7 @@ class Overlay:
             raise too_many_files(repo.root, settings.max_files)
         self._disk = self._disk or WorkTree(repo, self._store.worktree / "hashes.json")
         found = dict.fromkeys(map(index_name, status.removed)) | self._disk.scan(
-            paths, algorithm_of(status.head), settings.max_file_bytes, status.epoch
+            paths, algorithm_of(status.head), settings.max_file_bytes, status.memo(WorkTree, dict)
         )
         return {path: entry for path, entry in found.items() if _differs(head, path, entry)}
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 CODE, STRING, COMMENT, UNREAD = range(4)
-_KIND_BITS = 2
+KIND_BITS = 2
 _KINDS = {"string": STRING, "comment": COMMENT, "doc": COMMENT}  # by capture
 
 Region = tuple[int, int, int]  # start, end and kind
@@ -40,7 +40,7 @@ def pack_regions(regions: Iterable[Region]) -> bytes:
     packed, previous = array("i"), 0
     for start, end, kind in regions:
         # Distances are small numbers, which compress better than offsets.
-        packed.extend((start - previous, (end - start) << _KIND_BITS | kind))
+        packed.extend((start - previous, (end - start) << KIND_BITS | kind))
         previous = start
     return packed.tobytes()
 
@@ -50,7 +50,7 @@ def kinds_by_offset(packed: bytes, size: int) -> bytearray:
     numbers = array("i", packed[: len(packed) // 8 * 8])
     kinds = bytearray([UNREAD]) * size
     for start, code in zip(accumulate(numbers[::2]), numbers[1::2], strict=True):
-        length, kind = divmod(code, 1 << _KIND_BITS)
+        length, kind = divmod(code, 1 << KIND_BITS)
         if 0 <= start <= start + length <= size:  # a bundle may hold any numbers
             kinds[start : start + length] = bytes([kind]) * length
     return kinds

@@ -1,16 +1,18 @@
 """Which paths may differ from HEAD, as `git status` sees them."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..base.guarded import discard
 from .command import GitError, git
 from .nested import is_worktree_of
 from .private_index import PrivateIndex
 from .repository import Repository
+
+T = TypeVar("T")
 
 _CONFIG = (
     f"core.hooksPath={os.devnull}",  # refreshing an index fires post-index-change
@@ -34,8 +36,16 @@ class WorkTreeStatus(NamedTuple):
     # What git does not look into: ignored files and folders, and other repositories' work trees.
     # A folder's path ends in a slash.
     skipped: frozenset[bytes] = frozenset()
-    # Two statuses share this only if no attribute of any path can have changed between them.
-    epoch: object = None
+    # A place for what others work out from git's index, settings and attributes. Two statuses
+    # share it only if none of those can have changed between them.
+    derived: dict[object, Any] | None = None
+
+    def memo(self, key: object, make: Callable[[], T]) -> T:
+        """Work out something once for all the statuses that share `derived`."""
+        kept = {} if self.derived is None else self.derived
+        if key not in kept:
+            kept[key] = make()
+        return kept[key]
 
     def updated(self, files: set[bytes], theirs: "WorkTreeStatus") -> "WorkTreeStatus | None":
         """With a later status of these files alone. None if HEAD has moved in between."""
@@ -85,9 +95,7 @@ def work_tree_status(
     if has_exact_case and untracked:
         untracked -= _ignored(repo, untracked)
     maybe_changed |= untracked
-    return WorkTreeStatus(
-        head, maybe_changed, removed - maybe_changed, frozenset(skipped), object()
-    )
+    return WorkTreeStatus(head, maybe_changed, removed - maybe_changed, frozenset(skipped), {})
 
 
 def _status_output(

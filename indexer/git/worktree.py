@@ -30,19 +30,19 @@ class WorkTree:
         )
         self._on_disk: dict[str, bytes] = {}
         self._encodings: dict[str, str] = {}  # empty for a path that has none
-        self._epoch: object = None
         self._algorithm = "sha1"
 
-    def scan(self, paths: Collection[bytes], algorithm: str, limit: int, epoch: object) -> Changes:
-        """`epoch` is that of the status which listed the paths."""
+    def scan(
+        self, paths: Collection[bytes], algorithm: str, limit: int, encodings: dict[str, str]
+    ) -> Changes:
+        """`encodings` keeps git's answers for as long as the caller knows them to hold."""
         before = (read_checksummed(self._saved) or {}) if self._known is None else self._known
         self._algorithm = algorithm
         self._on_disk = {index_name(path): self._root + path for path in paths}
-        if epoch is not self._epoch:
-            self._epoch, self._encodings = epoch, {}
-        new = [path for path in paths if index_name(path) not in self._encodings]
-        encodings = working_tree_encodings(self._repo, new)
-        self._encodings |= {index_name(path): encodings.get(path, "") for path in new}
+        new = [path for path in paths if index_name(path) not in encodings]
+        named = working_tree_encodings(self._repo, new)
+        encodings.update((index_name(path), named.get(path, "")) for path in new)
+        self._encodings = encodings
         folders = {os.path.dirname(path) for path in self._on_disk.values()}
         linked = {each for each in folders if os.path.realpath(each) != os.path.normpath(each)}
         known: dict[str, list[str]] = {}

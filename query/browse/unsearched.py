@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import compress, count, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...indexer.base.decode import decode, encoding_of
@@ -46,17 +46,45 @@ def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
     return sorted(found)
 
 
-def _left_out(snapshot: Snapshot, rev: str | None) -> Iterator[Unsearched]:
+def _left_out(snapshot: Snapshot, rev: str | None) -> Iterable[Unsearched]:
     """The files that one repository's rules keep out of its index."""
-    rules = snapshot.memo(Selection, lambda: Selection(snapshot.settings))
-    indexed = snapshot.memo("indexed paths", lambda: frozenset(snapshot.paths))
-    for path in _listed(snapshot, rules, rev):
-        if path in indexed:
-            continue
-        check_deadline()
-        name, reason = rules.left_out(path)
-        if reason not in ("", INTERNAL) and (rev is not None or _exists(snapshot, name)):
-            yield Unsearched(path, _brief(reason), name, _is_expected(path, reason))
+    repo, settings, status = snapshot.repo, snapshot.settings, snapshot.status
+    rules = snapshot.memo(Selection, lambda: Selection(settings))
+
+    def among(paths: Iterable[str]) -> Iterator[Unsearched]:
+        for path in paths:
+            if not snapshot.holds(path):
+                check_deadline()
+                name, reason = rules.left_out(path)
+                if reason not in ("", INTERNAL):
+                    yield Unsearched(path, _brief(reason), name, _is_expected(path, reason))
+
+    if not repo.is_git:
+        left_out: list[str] = []
+        walk_folder(repo.root, rules, settings.max_files, left_out)
+        return among(index_name(os.fsencode(path)) for path in left_out)
+    if rev is not None or repo.is_bare or status is None:
+        listing = "ls-tree", "-rz", "--full-tree", "--name-only", snapshot.commit or ""
+        return snapshot.memo(
+            "left out", lambda: [*among(_paths(git(repo, *listing)))] if snapshot.commit else []
+        )
+    # The tracked files are many, so they are kept until the index changes. The status has the rest.
+    removed = set(map(index_name, status.removed))
+
+    def tracked() -> list[Unsearched]:
+        listing = git(repo, "ls-files", "-z", env={"GIT_WORK_TREE": str(repo.root)})
+        found = among(_paths(listing))
+        return [each for each in found if each.path in removed or _exists(snapshot, each.name)]
+
+    changed = among(map(index_name, status.maybe_changed))
+    return {
+        *(
+            each
+            for each in status.memo((Unsearched, settings), tracked)
+            if each.path not in removed
+        ),
+        *(each for each in changed if _exists(snapshot, each.name)),
+    }
 
 
 def _is_expected(path: str, reason: str) -> bool:
@@ -127,28 +155,12 @@ def _without_text(snapshot: Snapshot) -> list[Unsearched]:
         paths, has_text, reasons = map(snapshot.column, ("path", "has_text", "skipped"))
         return [
             Unsearched(paths[n], _brief(reasons[n]), paths[n], reasons[n] != SYMLINK)
-            for n in snapshot.file_numbers
+            for n in sorted(compress(count(), reasons), key=paths.__getitem__)
             # Every answer has a notice of the repositories that were left out.
-            if reasons[n] and not has_text[n] and paths[n] not in snapshot.left_out
+            if snapshot.ranks[n] and not has_text[n] and paths[n] not in snapshot.left_out
         ]
 
     return snapshot.memo("files without text", find)
-
-
-def _listed(snapshot: Snapshot, rules: Selection, rev: str | None) -> Iterable[str]:
-    """Paths that take in all those that `rules` kept out of the index."""
-    repo = snapshot.repo
-    if not repo.is_git:
-        left_out: list[str] = []
-        walk_folder(repo.root, rules, snapshot.settings.max_files, left_out)
-        return [index_name(os.fsencode(path)) for path in left_out]
-    if rev is None and not repo.is_bare:
-        options = "-z", "--cached", "--others", "--exclude-standard"
-        listing = git(repo, "ls-files", *options, env={"GIT_WORK_TREE": str(repo.root)})
-        return dict.fromkeys(_paths(listing))  # a file in conflict is listed for each side
-    if snapshot.commit is None:
-        return ()
-    return _paths(git(repo, "ls-tree", "-rz", "--full-tree", "--name-only", snapshot.commit))
 
 
 def _paths(listing: bytes) -> Iterator[str]:
@@ -156,8 +168,8 @@ def _paths(listing: bytes) -> Iterator[str]:
 
 
 def _exists(snapshot: Snapshot, path: str) -> bool:
-    """Git lists a file until its removal is staged."""
-    return snapshot.repo.is_bare or os.path.lexists(os.path.join(snapshot.repo.root, path))
+    """Git also lists the files outside a sparse checkout."""
+    return os.path.lexists(os.path.join(snapshot.repo.root, path))
 
 
 def _brief(reason: str) -> str:

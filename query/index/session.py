@@ -259,7 +259,9 @@ class Session:
         if index is None or (full and found.changes):
             index, overlay_work = self._build_overlay(settings, found, full, executor)
             work += overlay_work
-        return self._snapshot_of(index, settings), work
+        snapshot = self._snapshot_of(index, settings)
+        snapshot.status = status or snapshot.status
+        return snapshot, work
 
     def _build_overlay(
         self, settings: Settings, found: Freshness, full: bool, executor: Executor | None

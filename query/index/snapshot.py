@@ -12,6 +12,7 @@ from ...indexer.artifacts.view import View
 from ...indexer.base.decode import decode
 from ...indexer.git.entries import SUBMODULE
 from ...indexer.git.repository import Repository
+from ...indexer.git.status import WorkTreeStatus
 from ...indexer.settings import Settings
 from ...indexer.source.build_units import GRADLE_SETTINGS, BuildUnits, is_build_file
 
@@ -28,6 +29,8 @@ class Snapshot(View):
         self.index = index
         self.commit = index.manifest.commit
         self.left_out: Mapping[str, str] = {}  # why each repository inside it was not opened
+        # Not part of the index: git's view of the work tree, when this was last found to match it.
+        self.status: WorkTreeStatus | None = None
 
     @property
     def parts(self) -> Mapping[str, Snapshot]:

@@ -41,7 +41,9 @@ def occurrences(snapshot: Snapshot, name: str) -> list[Occurrence]:
 
     def find() -> list[Occurrence]:
         # As for git, only ASCII letters, digits and `_` join a word.
-        word = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(name.encode(errors="replace")))
+        # A pattern that starts with plain text is found many times sooner.
+        text = re.escape(name.encode(errors="replace"))
+        word = re.compile(rb"%b(?<!\w%b)(?!\w)" % (text, text))
         files = sorted(_candidates(snapshot, name), key=lambda file: file.path)
         return [each for file in files for each in _kept(file, name, word)]
 
@@ -87,14 +89,29 @@ def _in_file(file: File, name: str, word: re.Pattern[bytes]) -> Iterator[Occurre
     if name not in text:
         return
     source = text.encode()
-    kinds = regions.kinds_by_offset(file.regions, len(source))
+    starts = [match.start() for match in word.finditer(source)]
     found: dict[int, set[MentionKind]] = {}
     line, counted = 1, 0
-    for start in (match.start() for match in word.finditer(source)):
+    for start, kind in zip(starts, _kinds_at(file, starts, len(source)), strict=True):
         line += source.count(b"\n", counted, start)
         counted = start
-        found.setdefault(line, set()).add(_OF_REGION[kinds[start]])
+        found.setdefault(line, set()).add(_OF_REGION[kind])
     lines = text.split("\n") if found else []
     for line, each in found.items():
         kind = "translation" if is_translation(file.path) else min(each, key=MENTION_KINDS.index)
         yield Occurrence(file, line, kind, lines[line - 1])
+
+
+def _kinds_at(file: File, offsets: list[int], size: int) -> list[int]:
+    """As `kinds_by_offset`, without a step for each of the regions that hold none of these."""
+    if not offsets:
+        return []
+    packed = file.regions
+    distances, codes = np.frombuffer(packed, np.intc, len(packed) // 8 * 2).reshape(-1, 2).T
+    starts = np.cumsum(distances)
+    lengths, kinds = np.divmod(codes, 1 << regions.KIND_BITS)
+    firsts, stops = np.searchsorted(offsets, (starts, starts + lengths))
+    found = [regions.UNREAD] * len(offsets)
+    for at in np.flatnonzero((firsts < stops) & (starts >= 0) & (starts + lengths <= size)):
+        found[firsts[at] : stops[at]] = [int(kinds[at])] * (stops[at] - firsts[at])
+    return found
