@@ -504,3 +504,16 @@ def test_razor_reads_names_in_any_script():
     refs = {(each.line, each.name) for each in extract(page, "razor", "Page").refs}
     names = {(1, "Größe"), (1, "größe"), (1, "Länge"), (2, "合計"), (2, "preis"), (2, "Übersicht")}
     assert {each for each in refs if each[1] != "_"} == names
+
+
+@pytest.mark.parametrize(
+    ("dialect", "page"),
+    [
+        ("vue", '<template><Größe v-for="(ü, é) in übel" @click="länge" :a="ü + é"/></template>'),
+        ("svelte", "{#each übel as ü, é}<Größe use:länge a={ü + é}/>{/each}"),
+        ("astro", "<Größe a={länge(übel)} />"),
+    ],
+)
+def test_components_read_names_in_any_script(dialect, page):
+    refs = {(each.name, each.role) for each in extract(page, dialect, "Page").refs}
+    assert refs == {("Größe", "call"), ("länge", "call"), ("übel", "other")}

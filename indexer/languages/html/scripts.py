@@ -16,7 +16,8 @@ _DIALECTS = {
     **dict.fromkeys(b"ts typescript".split(), "typescript"),
     b"tsx": "tsx",
 }
-_PATH = re.compile(rb"[A-Za-z_$][\w$]*+(?:\??\.[\w$]++)*+")
+LETTERS = rb"\w\x80-\xff"  # for a character class: in bytes, `\w` alone is only ASCII
+_PATH = re.compile(rb"(?!\d)[%b$]++(?:\??\.[%b$]++)*+" % (LETTERS, LETTERS))
 _KEYWORDS = (b"null", b"undefined", b"true", b"false")
 
 

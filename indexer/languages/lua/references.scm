@@ -27,6 +27,7 @@
 (variable_declaration (assignment_statement
   (variable_list . (identifier) . (identifier) @variable) (expression_list . (_) . (_) @value)))
 ; A query cannot count, so the rest of `local a, b, c = m.a, m.b, m.c` is paired by name.
+; Its cost grows steeply with the list, which Lua limits to 200 names.
 (variable_declaration (assignment_statement (variable_list (identifier) @variable)
   (expression_list (dot_index_expression field: (_) @_field) @value)) (#eq? @variable @_field))
 

@@ -5,13 +5,15 @@ import re
 from ...extract.embedded import Embedded, Program, Span
 from ...extract.references.model import Ref
 from ..html.markup import Attribute, Markup, Tag
-from ..html.scripts import COMPONENT, Scripts, Template, names_component
+from ..html.scripts import COMPONENT, LETTERS, Scripts, Template, names_component
 
 _RUNES = frozenset({"$state", "$derived", "$effect", "$props", "$bindable", "$inspect", "$host"})
 _KEYWORD = re.compile(rb"(:else\s++if\b|[#:@]\w++|/(?=\w))\s*+")
 _AS = re.compile(rb"\sas\s++(?!const\b)")
 _SETTLED = re.compile(rb"\s(?:then|catch)(?:\s++|\Z)")
-_ITEM = re.compile(rb"(\{.*\}|\[.*\]|[\w$]++)\s*+(?:,\s*+([\w$]++))?\s*+(\(.*)?", re.DOTALL)
+_ITEM = re.compile(
+    rb"(\{.*\}|\[.*\]|[%b$]++)\s*+(?:,\s*+([%b$]++))?\s*+(\(.*)?" % (LETTERS, LETTERS), re.DOTALL
+)
 _CALLING = (b"use", b"transition", b"in", b"out", b"animate")
 _SHORTHANDS = (b"bind", b"class", b"style")
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ...extract.embedded import Embedded, Span, trimmed
 from ..html.markup import Attribute, Markup, Tag
-from ..html.scripts import COMPONENT, Scripts, Template
+from ..html.scripts import COMPONENT, LETTERS, Scripts, Template
 
 # Any other tag is a component, however it is spelt.
 _NATIVE = b"""
@@ -24,15 +24,17 @@ _ELEMENTS = frozenset(_NATIVE.split())
 _BUILT_IN = frozenset(
     b"bind cloak else else-if for html if is memo model on once pre show slot text".split()
 )
-_DIRECTIVE = re.compile(rb"(?:v-([\w-]++):?|([:.@#]))(?:\[([^\]]++)\]|([\w-]*+))")
+_NAME, _DASHED = rb"[%b$]++" % LETTERS, rb"[%b-]++" % LETTERS
+_DIRECTIVE = re.compile(rb"(?:v-(%b):?|([:.@#]))(?:\[([^\]]++)\]|(%b)?)" % (_DASHED, _DASHED))
 _SHORT = {b":": b"bind", b".": b"bind", b"@": b"on", b"#": b"slot"}
 _LOOP = re.compile(
-    rb"\s*+\(?\s*+(\{.{0,500}?\}|\[.{0,500}?\]|[\w$]++)\s*+(?:,([\w$,\s]{0,200}?))?\)?"
-    rb"\s*+(?<![\w$])(?:in|of)\s",
+    rb"\s*+\(?\s*+(\{.{0,500}?\}|\[.{0,500}?\]|%b)\s*+(?:,([%b$,\s]{0,200}?))?\)?"
+    rb"\s*+(?<![%b$])(?:in|of)\s" % (_NAME, LETTERS, LETTERS),
     re.DOTALL,
 )
-_LOWER_CASE_IMPORT = re.compile(rb"\bimport\s++([a-z]\w*+)\s++from\b")  # `<a-b>` may be `aB`
-_STYLE_BINDING = re.compile(rb"""v-bind\(\s*+(?:'([^'\n]++)'|"([^"\n]++)"|([\w$.]++))""")
+# `<a-b>` may be `aB`.
+_LOWER_CASE_IMPORT = re.compile(rb"\bimport\s++((?=[a-z])%b)\s++from\b" % _NAME)
+_STYLE_BINDING = re.compile(rb"""v-bind\(\s*+(?:'([^'\n]++)'|"([^"\n]++)"|([%b$.]++))""" % LETTERS)
 
 
 def embed(source: bytes, title: str) -> Embedded:
