@@ -147,6 +147,16 @@ CALLS["objc functions and dots"] = {
         }
         @end
     """,
+    "Views.m": """
+        @implementation UIView (Clip)
+        - (void)clip {}
+        @end
+        @interface Box : UIView
+        @end
+        @implementation Box
+        - (void)clip { [super clip]; } // P:UIView.clip
+        @end
+    """,
     "main.m": "int main() { return CartCount(); } // R:CartCount\n",
 }
 CALLS["elixir"] = {

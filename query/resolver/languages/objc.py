@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ....indexer.extract.references.model import Ref
+from ....indexer.extract.references.model import SUPER, Ref
 from ...index.snapshot import Symbol
 from ..family import Resolve
 from ..outline import Outline
@@ -33,6 +33,10 @@ class Objc(C):
         return f"set{ref.name[0].upper()}{ref.name[1:]}" if is_assigned else None
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
+        if ref.receiver == SUPER and not isinstance(found, Named):
+            # A category may have added it to a base that lies outside the repository.
+            added = self.project.definitions_by(_is_in_category, ref.name, "c").get(True)
+            return Named(tuple(added), is_certain=False) if added else None
         name = self.accessor(ref, outline)
         if name and self.project.definitions(name, "c"):
             setter = resolve(ref._replace(name=name, role="call"))
@@ -55,3 +59,9 @@ class Objc(C):
             if isinstance(found, Named) and found.variable:
                 return Named((), found.variable)
         return None
+
+
+def _is_in_category(symbol: Symbol) -> bool:
+    chunk = symbol.chunk
+    is_member = chunk.kind == "method" and chunk.parent >= 0
+    return is_member and symbol.file.chunks[chunk.parent].kind == "extension"
