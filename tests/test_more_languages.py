@@ -147,6 +147,13 @@ CALLS["objc functions and dots"] = {
         }
         @end
     """,
+    "Tax.m": """
+        @implementation Tax
+        - (void)levy:(int)n {}
+        - (void)levy:(int)n twice:(int)m {}
+        - (void)run { [self levy:1 twice:2]; } // R:Tax.levy P:Tax.levy:twice:
+        @end
+    """,
     "Views.m": """
         @implementation UIView (Clip)
         - (void)clip {}

@@ -47,9 +47,11 @@ class Objc(C):
         return super().revise(ref, outline, found, resolve)
 
     def built_with(self, symbols: Sequence[Symbol], outline: Outline) -> Sequence[Symbol]:
-        """An assignment means both a property and its setter."""
-        is_assignment = any(each.chunk.kind == "field" for each in symbols)
-        return symbols if is_assignment else super().built_with(symbols, outline)
+        """An assignment means both a property and its setter. A message means just one method."""
+        kinds = {each.chunk.kind for each in symbols}
+        if "field" in kinds:
+            return symbols
+        return () if "method" in kinds else super().built_with(symbols, outline)
 
     def in_scope(self, name: str, scope: Symbol, outline: Outline, line: int) -> Value:
         """`_size` is an instance variable, which may be the one behind the property `size`."""
