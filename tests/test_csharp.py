@@ -216,6 +216,154 @@ CASES["parts and builds"] = {
         }
     """,
 }
+CASES["attribute constructors"] = {
+    "A.cs": """
+        class AuditAttribute : System.Attribute {
+            public AuditAttribute() {} // =plain
+            public AuditAttribute(string why) {} // =why
+            public AuditAttribute(int level) {} // =level
+            public bool Loud { get; set; }
+        }
+        [Audit] // R:plain
+        class Cart {
+            [Audit("money")] // R:why
+            void Pay() {}
+            [AuditAttribute(2, Loud = true)] // R:level
+            void Empty() {}
+            [Audit(Loud = true)] // R:plain
+            int Size;
+            [Audit(why: "size")] // R:why
+            int Audit;
+        }
+    """,
+}
+CASES["static abstract members"] = {
+    "A.cs": """
+        interface IZero<T> where T : IZero<T> {
+            static abstract T Zero(); // =required
+            static virtual T One() => default; // =virtual
+        }
+        class Meter : IZero<Meter> {
+            public static Meter Zero() => null; // =meter
+            public static Meter One() => null; // =one
+        }
+        class Other {
+            public static Other Zero() => null; // =other
+            T Start<T>() where T : IZero<T> {
+                T.One(); // R:virtual P:one
+                Meter.Zero(); // R:meter
+                return T.Zero(); // R:required P:meter
+            }
+        }
+        class Cash : System.IParsable<Cash> {
+            public static Cash Parse(string s, IFormatProvider p) => null; // =parse
+            T Read<T>(string s) where T : System.IParsable<T> => T.Parse(s, null);
+            int Count(string s) => int.Parse(s, null);
+        }
+    """,
+}
+CASES["nullable values"] = {
+    "A.cs": """
+        struct Point { public void Move() {} } // =move
+        class Log {
+            void Put(int n) {} // =int
+            void Put(int? n) {} // =maybe
+            void Add(int n) {} // =add
+            void Add(object o) {} // =object
+            void Set(int? n) {} // =set
+            void Set(string s) {} // =text
+            void Run(int n, int? some, Point? point, string? name) {
+                Put(n); // R:int
+                Put(1); // R:int
+                Put(some); // R:maybe
+                Put(null); // R:maybe
+                Put(some.Value); // R:int
+                Put(some ?? 0); // P:int P:maybe
+                Put(name?.Length); // P:int P:maybe
+                Put(some + 1); // P:int P:maybe
+                if (some is { } sure) Put(sure); // P:int P:maybe
+                Add(some); // R:object
+                Set(n); // R:set
+                Set(name); // R:text
+                point?.Move(); // R:move
+                point.Value.Move(); // R:move
+            }
+        }
+    """,
+}
+CASES["generic and plain types of one name"] = {
+    "Cell.cs": """
+        class Cell { public void Fill() {} } // =fill
+    """,
+    "Cells.cs": """
+        class Cell<T> : Cell { void Use(Cell<T> other) => other.Fill(); } // R:fill
+    """,
+    "A.cs": """
+        class Box {
+            public virtual void Open() {} // =plain
+            public static Box<T> Of<T>(T item) => new Box<T>(); // =of
+            public void Close() {} // =close
+        }
+        class Box<T> : Box {
+            public override void Open() {} // =generic
+        }
+        class Task2 { public void Run() {} } // =run
+        class Task2<T> { public void Run() {} } // =run1
+        class App {
+            void Put(Task2 task) {} // =put
+            void Put(Task2<int> task) {} // =put1
+            void Go(Box plain, Box<int> generic, Task2 a, Task2<int> b) {
+                plain.Open(); // R:plain P:generic
+                generic.Open(); // R:generic
+                generic.Close(); // R:close
+                Box.Of(1).Open(); // R:of R:generic
+                a.Run(); // R:run
+                b.Run(); // R:run1
+                new Task2<int>().Run(); // R:run1
+                new Task2().Run(); // R:run
+                Put(a); // R:put
+                Put(b); // R:put1
+            }
+        }
+    """,
+}
+CASES["usings of a project file"] = {
+    "App.csproj": """
+        <Project>
+          <ItemGroup>
+            <Using Condition="'$(A)' == ''" Include='Shop.Tools'></Using>
+            <Using Include="Shop.Maths" Static="true" />
+            <Using Include="Shop.Deep.Cart" Alias="Trolley" />
+            <!-- <Using Include="Shop.Old" /> -->
+          </ItemGroup>
+        </Project>
+    """,
+    "A.cs": """
+        namespace Shop.Tools {
+            static class Ext { public static void Trim2(this string s) {} } // =tools
+        }
+    """,
+    "B.cs": """
+        namespace Shop.Old {
+            static class Ext { public static void Trim2(this string s) {} } // =old
+        }
+    """,
+    "C.cs": """
+        namespace Shop { static class Maths { public static int Twice(int n) => n; } } // =twice
+    """,
+    "D.cs": """
+        namespace Shop.Deep { class Cart { public void Pay() {} } } // =pay
+    """,
+    "App.cs": """
+        class App {
+            void Run(string s, Trolley cart) {
+                s.Trim2(); // R:tools
+                Twice(1); // R:twice
+                cart.Pay(); // R:pay
+            }
+        }
+    """,
+}
 
 
 @pytest.mark.parametrize("case", CASES)

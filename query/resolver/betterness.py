@@ -17,9 +17,20 @@ from .library import Described, described, is_top
 from .memo import memoized
 from .signatures import Signatures
 from .types import Types
-from .values import Function, Instance, Lambda, Null, Signature, Type, TypeParameter, Value
+from .values import (
+    Function,
+    Instance,
+    Lambda,
+    Null,
+    Nullable,
+    Signature,
+    Type,
+    TypeParameter,
+    Value,
+    nullable_of,
+    with_nullable,
+)
 
-VALUE_TYPE = "ValueType"  # in a library, the supertype of the types that are not null
 ELEMENTS = "Elements"  # the type of a literal that becomes the collection which is wanted
 REFERENCE = "ref"  # the type of what is passed by reference
 Free = Container[Any]  # the type parameters that a call may choose
@@ -40,8 +51,13 @@ class Betterness(Part):
 
     def fit(self, given: Value, wanted: Value, free: Free = ()) -> Fit:
         found, head, target = self.fitting.fit(given, wanted, free), head_of(given), head_of(wanted)
-        if isinstance(given, Null):  # whether a value type is declared as nullable is not stored
-            return Fit.MAYBE if self._is_value_type(wanted) else found
+        refuses_null = nullable_of(wanted) == Nullable.NO and self.generics.is_value_type(wanted)
+        if isinstance(given, Null):
+            return Fit.NO if refuses_null else found
+        if refuses_null and nullable_of(given) != Nullable.NO:
+            if nullable_of(given) == Nullable.YES and not any(self._conversions(wanted)):
+                return Fit.NO
+            return min(self.fit(with_nullable(given, Nullable.NO), wanted, free), Fit.MAYBE)
         is_any = isinstance(wanted, TypeParameter) or is_top(wanted)
         if is_any and _is_never_boxed(given):
             return Fit.NO
@@ -70,13 +86,7 @@ class Betterness(Part):
         target = head_of(wanted)
         arguments = self.generics.seen_as(given, target) if target else None
         pairs = zip(arguments or (), arguments_of(wanted), strict=False)
-        return any(is_top(its) and self._is_value_type(mine) for mine, its in pairs)
-
-    def _is_value_type(self, value: Value) -> bool:
-        if head := described(value):
-            above = head.library.types.get(VALUE_TYPE)
-            return above is not None and self.generics.seen_as(value, above) is not None
-        return isinstance(value, Instance) and value.type.kind in ("struct", "enum")
+        return any(is_top(its) and self.generics.is_value_type(mine) for mine, its in pairs)
 
     def _conversions(self, value: Value) -> Iterator[tuple[Value, Value]]:
         """What each conversion that a type declares takes and gives."""
@@ -148,6 +158,10 @@ class Betterness(Part):
             return True
         if given is None or wanted is None:
             return None
+        if nullable_of(given) == Nullable.PERHAPS and head_of(given) == head_of(wanted):
+            return None
+        if nullable_of(given) != nullable_of(wanted):
+            return False
         head, target = described(given), described(wanted)
         if head and target and target.is_final and wanted in head.parents:
             return True  # the type of a literal, which has more conversions than its own

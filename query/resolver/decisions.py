@@ -8,6 +8,7 @@ from ..index.snapshot import Symbol
 from .evaluator import Part
 from .fitting import Fit, Fitting
 from .generics import Generics, head_of
+from .library import is_top
 from .memo import memoized
 from .outline import Outline
 from .overloads import Choice, Level, Overloading, arguments_for
@@ -163,7 +164,13 @@ class Decisions(Part):
         arguments = self.sites.arguments(call, on_type=True)
         if arguments.values and not signature.is_static and not signature.receiver:
             # A `T` that is passed to a `Comparator<T>` reaches the `compare` of any type.
-            known = (None if isinstance(each, TypeParameter) else each for each in arguments.values)
+            # So does an `Object` that is passed to a `Comparator` without type arguments.
+            owner = self.signatures.types.owner(symbol) if outline.rules.raw_types else None
+            is_heir = owner is not None and bool(self.generics.parents(owner))
+            known = (
+                None if isinstance(each, TypeParameter) or (is_heir and is_top(each)) else each
+                for each in arguments.values
+            )
             arguments = arguments._replace(values=tuple(known))
         manners = (
             ("extension", "static")

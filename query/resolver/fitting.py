@@ -14,10 +14,13 @@ from .values import (
     Instance,
     Lambda,
     Null,
+    Nullable,
     Type,
     TypeParameter,
     Value,
     argument_at,
+    nullable_of,
+    with_nullable,
 )
 
 MAX_COMMON_STEPS = 16  # supertypes that are tried as the common type of several values
@@ -128,6 +131,9 @@ class Fitting(Part):
         known = list(dict.fromkeys(each for each in values if not isinstance(each, Null)))
         if not values or None in known:
             return None
+        if any(nullable_of(each) != Nullable.NO for each in known) and len(values) > 1:
+            plain = self.common([with_nullable(each, Nullable.NO) for each in known])
+            return with_nullable(plain, Nullable.PERHAPS)
         if len(known) < 2:
             return known[0] if known else Null()
         candidates: list[Value] = [*known[:MAX_COMMON_STEPS]]

@@ -27,6 +27,7 @@ from .values import (
     substituted,
 )
 
+VALUE_TYPE = "ValueType"  # in a library, the supertype of the types that are not null
 Head = Type | Described | str  # the last is the name of a foreign type that nothing describes
 
 
@@ -95,6 +96,12 @@ class Generics(Part):
             bound = self.evaluator.evaluate(each, outline, binding.line)
             found += self.bounds(bound) if isinstance(bound, TypeParameter) else [bound]
         return tuple(each for each in found if not is_top(each))
+
+    def is_value_type(self, value: Value) -> bool:
+        if head := described(value):
+            above = head.library.types.get(VALUE_TYPE)
+            return above is not None and self.seen_as(value, above) is not None
+        return isinstance(value, Instance) and value.type.kind in ("struct", "enum")
 
     def upper(self, value: Value) -> tuple[Value, ...]:
         """The types whose members a value has."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from .evaluator import Part
 from .fitting import Fitting
 from .generics import Generics, arguments_of, head_of
-from .library import boxed
+from .library import boxed, described
 from .memo import memoized
 from .overloads import Choice, Match
 from .signatures import Signatures
@@ -20,6 +20,8 @@ from .values import (
     TypeParameter,
     Value,
     argument_at,
+    doubting_null,
+    substituted,
     type_parameters_in,
 )
 
@@ -94,8 +96,22 @@ class Inference(Part):
             inferred = dict(zip(generics, written, strict=False))
         elif wanted := used.intersection(generics) | self._lacking(used, match, call):
             inferred = self._inferred(wanted, match, call, before)
+        for each in used.intersection(inferred, match.signature.bounds):
+            bound = self._completed(match.signature.bounds[each], match, call, before)
+            inferred[each] = self._within(inferred[each], bound)
         receiver = level.receiver if level.manner == "member" else None
         return self.generics.specialised(type, receiver, dict.fromkeys(generics) | inferred)
+
+    def _within(self, value: Value, bound: Value) -> Value:
+        """In `mapTo(ArrayList()) { }`, the list has the type arguments that its bound asks for."""
+        head, target = described(value), head_of(bound)
+        if head is None or target is None or any(arguments_of(value)):
+            return value
+        this = self.generics.this(head)
+        found = dict(
+            zip(self.generics.seen_as(this, target) or (), arguments_of(bound), strict=False)
+        )
+        return substituted(this, found.get)
 
     def _lacking(
         self, used: set[TypeParameter], match: Match, call: Call | None
@@ -116,7 +132,7 @@ class Inference(Part):
             for declared, given in source:
                 if not wanted.isdisjoint(type_parameters_in(declared)):
                     for parameter, value in self._pairs(declared, given):
-                        found[parameter].append(boxed(value))
+                        found[parameter].append(doubting_null(boxed(value)))
             for parameter in wanted.intersection(found):
                 common = self.fitting.common(found[parameter])
                 if common is not None and not isinstance(common, Null):

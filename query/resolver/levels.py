@@ -153,6 +153,10 @@ class Levels(FamilyPart):
                 )
             elif name and (head := head_of(each)):
                 yield Level(self.signatures.inherited(head, name, False), each, "member", variable)
+        if typed and name and not site.outline.rules.static_extensions:
+            yield from (
+                Level(each, typed, "extension", variable) for each in self.extensions(name, site)
+            )
 
 
 def _overloads_of(function: Function) -> Overloads:

@@ -108,6 +108,7 @@ class Described:
         parser = _Parser(self, text, self.generics)
         signature = Signature(is_static="static" in flags)
         signature.generics = parser.generics(signature)
+        signature.bounds = parser.bounds
         if parser.takes("("):
             signature.receiver = (parser.type(),) if parser.takes("this") else ()
             parser.takes(",")
@@ -206,6 +207,7 @@ class _Parser:
         self._library = owner.library
         self._tokens = ["", *reversed(_TOKEN.findall(text))]
         self._generics = {each.name: each for each in generics}
+        self.bounds: dict[TypeParameter, Value] = {}
 
     def takes(self, token: str) -> bool:
         return self._tokens[-1] == token and bool(self._tokens.pop())
@@ -214,7 +216,9 @@ class _Parser:
         found: list[TypeParameter] = []
         while self.takes("," if found else "<"):
             found.append(TypeParameter(holder, len(found), self._tokens.pop()))
-        self._generics |= {each.name: each for each in found}
+            self._generics[found[-1].name] = found[-1]
+            if self.takes(":"):
+                self.bounds[found[-1]] = self.type()
         return tuple(found) if self.takes(">") else ()
 
     def parameters(self) -> tuple[Parameter, ...]:

@@ -74,7 +74,10 @@ class Members(Part):
             for symbol in outline.defined(f"{type.qualified}.{path}")
             if not outline.anonymous_owner(symbol) and not self._is_extension(symbol)
         ]
-        if type.parent >= 0:  # blocks of one file may each define a class of this name
+        # Blocks of one file may each define a class of this name, and so may `A` and `A<T>`.
+        if rules.counts_type_parameters:
+            symbols = [each for each in symbols if types.owner(each) in (type, None)]
+        elif type.parent >= 0:
             symbols = [each for each in symbols if types.owner(each) in (type, None)] or symbols
         field = next(types.bound(type, model.VARIABLE, name), None)
         if rules.field_prefix and not field:

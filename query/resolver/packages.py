@@ -69,7 +69,9 @@ class Packages(FamilyPart):
             return Symbols(symbols if is_partial else _nearest(symbols, origin))
 
         own = Symbols(s for each in packages for s in by_package.get((each, origin.file), ()))
-        if any("declaration" not in each.chunk.tags for each in own):
+        # A file that declares `Cell<T>` still sees the `Cell` of another.
+        hides_others = not origin.rules.counts_type_parameters or any(map(is_file_private, own))
+        if hides_others and any("declaration" not in each.chunk.tags for each in own):
             return own
         if any(map(is_file_private, own)):
             return in_any_file()

@@ -186,11 +186,15 @@ class Resolver(Project):
             outline, binding = value.variable
             if content := self.content(self.evaluate(binding.value, outline, binding.line)):
                 return self.generics.specialised(content, value.receiver)
-        return self._type_among(value.symbols) or (value if first else None)
+        return self._type_among(value.symbols, 0) or (value if first else None)
 
     @memoized()
-    def _type_among(self, symbols: tuple[Symbol, ...]) -> Type | None:
-        types = {self.types.of(each) for each in symbols if each.chunk.kind in TYPE_KINDS}
+    def _type_among(self, symbols: tuple[Symbol, ...], count: int) -> Type | None:
+        """`count` is the number of type arguments that are written."""
+        declared = [each for each in symbols if each.chunk.kind in TYPE_KINDS]
+        if len(declared) > 1 and self.rules(declared[0]).counts_type_parameters:
+            declared = [s for s in declared if self.types.parameter_count(s) == count] or declared
+        types = set(map(self.types.of, declared))
         if len(types) > 1:  # on one platform, an alias may stand for a class
             types = {
                 each for each in types if each.kind != "type_alias" or not each.outline.is_typed
@@ -211,7 +215,7 @@ class Resolver(Project):
         self, value: Value, origin: Outline | None = None, arguments: tuple[Value, ...] = ()
     ) -> Value:
         value = self.default_of(value)
-        type = self._type_among(value.symbols) if isinstance(value, Named) else None
+        type = self._type_among(value.symbols, len(arguments)) if isinstance(value, Named) else None
         is_variable = isinstance(value, Named) and type is None
         if type and type.kind != "type_alias":
             return Instance(type, arguments=arguments)
@@ -221,7 +225,7 @@ class Resolver(Project):
             case Type():
                 return Instance(value, arguments=arguments)
             case Instance():
-                return Instance(value.type, arguments=arguments or value.arguments)
+                return Instance(value.type, False, arguments or value.arguments, value.nullable)
             case values.TypeParameter() | values.Function():
                 return value
             case Package() if origin and origin.is_typed:

@@ -43,6 +43,7 @@ class Rules:
     open_types = False  # Other files may add members to a type, as extensions do.
     detached_bases = False  # A type's bases may be declared outside its body.
     partial_types = False  # Types of one name in one package are the parts of one type.
+    counts_type_parameters = False  # Even so, `Cell` and `Cell<T>` are two types.
     nominal = False  # A value has only the members of its declared type, and of its subtypes.
     structural = False  # A type may implement an interface without saying so.
     cooperative_super = False  # `super` may lead to a mixin that is no base of the caller.
@@ -74,8 +75,10 @@ class Rules:
     static_extensions = False  # An extension is also a static method, with no `self`.
     ranks_each_argument = False  # Overloads are compared as `betterness.py` says.
     separate_types = False  # No field or method hides a type of its name.
+    statics_override = False  # A static method may implement one that an interface declares.
     repeats_last = False  # A call spreads over a repeated parameter only if nothing else fits.
     infers_later = False  # A type argument that a value lacks may follow from a method's arguments.
+    raw_types = False  # A generic type without arguments takes the top type for each.
     boxes = False  # A primitive type is the same as the type that it converts to.
     enum_type = ""  # In the library, the supertype of enums, which takes the enum as its argument.
     iterates: tuple[

@@ -21,6 +21,7 @@ from .values import (
     Function,
     Instance,
     Named,
+    Nullable,
     Parameter,
     Signature,
     Symbols,
@@ -28,6 +29,7 @@ from .values import (
     TypeParameter,
     Value,
     argument_at,
+    nullable_of,
 )
 
 
@@ -148,7 +150,7 @@ class Signatures(Part):
                 return Overloads([Signature(symbol, result=made, made=symbol)])
             return Overloads(replace(s, made=symbol) for s in self.constructors(inner).signatures)
         this = self.generics.this(type)
-        own = (each for each in self.members.constructors(type) if self._makes(each, this))
+        own = (each for each in self.members.constructors(type) if self.types.owner(each) == type)
         found = list(self._each(own))
         if type.kind == "struct" and found and all(each.parameters for each in found):
             found.append(Signature(symbol, parameters=()))
@@ -162,12 +164,6 @@ class Signatures(Part):
             replace(each, generics=(*each.generics, *this.arguments), result=this, made=symbol)  # pyright: ignore[reportArgumentType]
             for each in found or [Signature(symbol, parameters=())]
         )
-
-    def _makes(self, constructor: Symbol, this: Value) -> bool:
-        """Types of one name may differ in their number of type parameters."""
-        owner = self.types.owner(constructor)
-        is_alike = len(self.generics.parameters(owner)) == len(arguments_of(this))
-        return owner == head_of(this) and is_alike
 
     def _with_header(self, written: list[Signature], header: Signature) -> list[Signature]:
         """A record's own constructor may be spelt out, and then with or without its parameters."""
@@ -267,6 +263,8 @@ class Signatures(Part):
         if isinstance(type, Function):
             return len(type.receiver) + len(type.parameters)
         head = head_of(type)
+        if nullable_of(type) == Nullable.YES:
+            return head, Nullable.YES
         if not isinstance(head, Described):
             return head
         if head.name == ARRAY:
@@ -276,10 +274,11 @@ class Signatures(Part):
 
     def overrides(self, method: Symbol, others: Iterable[Signature]) -> bool:
         """Whether it may take the place of one of these, if its type is below theirs."""
-        if not self.project.rules(method).overloads:
+        rules = self.project.rules(method)
+        if not rules.overloads:
             return True  # the name is enough, also if it is static
         own, owner = self.of(method), self.types.owner(method)
-        if own.is_static or is_file_private(method):
+        if is_file_private(method) or (own.is_static and not rules.statics_override):
             return False
         if own.parameters is None or owner is None:
             return True
@@ -287,11 +286,18 @@ class Signatures(Part):
         for other in others:
             if other.parameters is None:
                 return True
-            if len(other.parameters) == len(own.parameters) and not other.is_static:
+            if len(other.parameters) == len(own.parameters) and self._is_replaceable(other, own):
                 pairs = zip(own.parameters, other.parameters, strict=True)
                 if all(self._may_be_same(*pair, this, boxes) for pair in pairs):
                     return True
         return False
+
+    def _is_replaceable(self, inherited: Signature, own: Signature) -> bool:
+        """A static method takes the place only of an interface's static one."""
+        if not own.is_static or not inherited.is_static:
+            return own.is_static == inherited.is_static
+        owner = inherited.symbol and self.types.owner(inherited.symbol)
+        return owner is None or owner.kind in INTERFACE_KINDS
 
     def _may_be_same(self, own: Parameter, inherited: Parameter, this: Value, boxes: bool) -> bool:
         first, second = own.type, self.generics.specialised(inherited.type, this)

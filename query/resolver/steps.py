@@ -21,16 +21,19 @@ from .values import (
     Function,
     Instance,
     Lambda,
+    Named,
     Null,
+    Nullable,
     Super,
     Value,
     argument_at,
     cut_short,
     substituted,
+    with_nullable,
 )
 
 TUPLE = "tuple"  # the name of their type, which a library may describe
-_OF_TYPES = (model.INSTANCE, model.CLASS, model.MANY)  # the steps that follow a type's name
+_OF_TYPES = (model.INSTANCE, model.CLASS, model.MANY, model.NULLABLE)  # they follow a type's name
 
 
 def _is_name(step: str) -> bool:
@@ -71,6 +74,8 @@ class Steps(FamilyPart):
             if head == compounds.FRAME:
                 site = site._replace(frame=_first(step))
                 continue
+            if step == model.UNLESS_NULL:
+                continue
             if step == model.UNLESS_CALLABLE:
                 held = (value,)
             elif call := call_in(step, site):
@@ -96,6 +101,9 @@ class Steps(FamilyPart):
                 if call is None:
                     value, found = self.calls.result(found), None
             is_first = False
+        # The steps after `?.` may come from a later statement, which has dealt with the null.
+        if model.UNLESS_NULL in steps and self.generics.is_value_type(self.evaluator.typed(value)):
+            return with_nullable(self.evaluator.typed(value), Nullable.PERHAPS)
         return value
 
     def _expected(self, found: Found, step: str, site: Site) -> Value:
@@ -106,7 +114,11 @@ class Steps(FamilyPart):
     def _type(self, value: Value, name: str, site: Site, is_first: bool, header: bool) -> Value:
         if is_first:
             return self.calls.scopes.type(name, site.outline, site.line, header)
-        return self.evaluator.member(value, name, site.outline)
+        outline, line, _ = site
+        found = self.evaluator.member(value, name, outline)
+        if found is None and isinstance(value, Named):
+            return self.family(outline.language).generated(value, name, -1, outline, line)
+        return found
 
     def _start(self, step: str, site: Site, header: bool) -> Value:
         outline, line, _ = site
@@ -170,6 +182,9 @@ class Steps(FamilyPart):
         if step == model.MANY:
             element = substituted(evaluator.instance(value, outline), None, 1)
             return library_of(outline.family).instance(ARRAY, (element,))
+        if step == model.NULLABLE:
+            type = evaluator.instance(value, outline)
+            return with_nullable(type, Nullable.YES) if self.generics.is_value_type(type) else type
         if step == model.ELEMENT:
             return self._element(evaluator.typed(value), site)
         if step in (model.SUPER, model.SELF_TYPE) and isinstance(value, Instance):

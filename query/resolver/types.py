@@ -23,8 +23,14 @@ class Types(Part):
         is_part = outline.rules.partial_types or outline.rules.has_twins(symbol)
         if is_part and chunk.kind in TYPE_KINDS:
             home = f"{outline.family} {outline.package(chunk.line)}"
+            if outline.rules.counts_type_parameters:
+                home += f" {self.parameter_count(symbol)}"
             return Type(home, chunk.qualified, -1, outline, symbol)
         return Type(outline.path, chunk.qualified, chunk.parent, outline, symbol)
+
+    def parameter_count(self, type: Symbol) -> int:
+        declared = self.project.outline(type.file).generics.get(type.chunk.line, ())
+        return sum(each.owner == type.chunk.name for each in declared)
 
     def anonymous(self, outline: Outline, id: str) -> Type:
         return Type(outline.path, id, ANONYMOUS, outline, None)

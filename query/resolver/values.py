@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from ...indexer.extract.references.model import VARIABLE, Binding
 from ..index.snapshot import Symbol
 from .outline import Outline
+
+
+class Nullable(Enum):
+    """Whether a value of a type that is never null has been made to take null, as `int?` has."""
+
+    NO = auto()
+    PERHAPS = auto()
+    YES = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +38,7 @@ class Foreign:
     family: str = ""  # whose library describes it, if one does
     is_exact: bool = False  # it was made here, and so is of no subtype of ours
     is_outside: bool = False  # it is a dependency's, and not of code that the build generates
+    nullable: Nullable = Nullable.NO
 
 
 SOMETHING_OUTSIDE = Foreign(is_outside=True)  # of a type that holds none of the repository's
@@ -58,6 +68,7 @@ class Instance:
     type: Type
     is_class: bool = False  # `cls` or `static`: the class of some instance
     arguments: tuple[Value, ...] = ()  # its type arguments, as far as they are known
+    nullable: Nullable = Nullable.NO
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +123,7 @@ class Signature:
     made: Symbol | None = None  # the type that a constructor is called by
     is_static: bool = False
     is_property: bool = False
+    bounds: Mapping[TypeParameter, Value] = field(default_factory=dict)  # only in a library
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,14 +228,34 @@ def substituted(
         case TypeParameter() if find:
             return substituted(find(value), None, depth)
         case Instance() if value.arguments:
-            return Instance(value.type, value.is_class, inner(value.arguments))
+            return Instance(value.type, value.is_class, inner(value.arguments), value.nullable)
         case Foreign() if value.arguments:
             return Foreign(
-                value.type, inner(value.arguments), value.family, False, value.is_outside
+                value.type,
+                inner(value.arguments),
+                value.family,
+                False,
+                value.is_outside,
+                value.nullable,
             )
         case Function(receiver, parameters, result):
             return Function(inner(receiver), inner(parameters), *inner((result,)))
     return value
+
+
+def nullable_of(value: Value) -> Nullable:
+    return value.nullable if isinstance(value, Foreign | Instance) else Nullable.NO
+
+
+def with_nullable(value: Value, nullable: Nullable) -> Value:
+    if isinstance(value, Foreign | Instance) and value.nullable != nullable:
+        return replace(value, nullable=nullable)
+    return value
+
+
+def doubting_null(value: Value) -> Value:
+    """For what may or may not have lost its null on the way, as `a ?? b` may."""
+    return value if nullable_of(value) == Nullable.NO else with_nullable(value, Nullable.PERHAPS)
 
 
 def cut_short(value: Value) -> Value:

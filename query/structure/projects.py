@@ -4,30 +4,26 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from posixpath import basename, dirname, join, splitext
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element
 
 from ..index.snapshot import Snapshot
-from ..manifests.files import folders_with, nearest, relative, text_at
+from ..manifests.files import folders_with, nearest, relative
+from ..manifests.xml import read_xml
 from .model import TEST, Build, BuildModule, Dependency, line_of
 
 _DOTNET_PROJECTS = (".csproj", ".fsproj", ".vbproj")
 _DOTNET_SHARED = ("Directory.Build.props", "Directory.Build.targets")
 _TEST_PACKAGES = ("microsoft.net.test.sdk", "xunit", "xunit.v3", "nunit", "mstest", "tunit")
 _OWN_FOLDER = re.compile(r"^\$\(MSBuildThisFileDirectory\)[\\/]?")
-_HTML_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot|apos);)\w++;")  # Maven allows `&oslash;`
 _MOST_PARENTS = 20
 
 
 def _parse(snapshot: Snapshot, path: str, build: Build) -> Element:
-    """Without namespaces. Empty if it is malformed, or has entities that might grow without end."""
-    text = _HTML_ENTITY.sub(" ", text_at(snapshot, path))
-    try:
-        root = fromstring("" if "<!ENTITY" in text else text)
-    except (ParseError, ValueError):
+    """Empty if it cannot be read."""
+    root = read_xml(snapshot, path)
+    if root is None:
         build.add_unreadable(snapshot, [path])
         return Element("")
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
     return root
 
 

@@ -414,7 +414,7 @@ CASES["smart casts by a variable and by an assertion"] = {
         }
         fun check(any: Any?) {
             val isPump = any is Pump
-            if (isPump) any.kick() // P:Pump.kick
+            if (isPump) any.kick() // R:Pump.kick
             assertIs<Pump>(any)
             any.kick() // R:Pump.kick
         }
@@ -463,6 +463,151 @@ CASES["kotlin for several platforms"] = {
         fun Bytes.commonHex() = ""
         fun Bytes.resolve() {}  // D:extension
         fun go(bytes: Bytes) = bytes.resolve()  // P:extension P:member
+    """,
+}
+CASES["kotlin extension invoke"] = {
+    "a.kt": """
+        class Route
+        class Rule
+        operator fun Route.invoke(path: String) {} // D:route
+        operator fun Rule.invoke(path: String) {} // D:rule
+        operator fun String.invoke(body: () -> Unit) {} // D:text
+        val home = Route()
+        class App(val start: Route) {
+            fun go(route: Route, app: App) {
+                route("a") // R:route
+                home("b") // R:route
+                start("c") // R:route
+                app.start("c") // R:route
+                Rule()("d") // R:rule
+                "name" { } // R:text
+            }
+        }
+    """,
+}
+CASES["kotlin smart cast through a variable"] = {
+    "a.kt": """
+        open class Animal
+        class Cat : Animal(), CharSequence { fun purr() {} } // D:purr
+        fun Cat.feed() {} // D:feed
+        fun pet(animal: Animal, any: Any, text: CharSequence, other: String) {
+            val isCat = animal is Cat
+            if (isCat) animal.purr() // R:purr
+            if (isCat) animal.feed() // R:feed
+            val both = any is Cat && text is Cat
+            if (both) any.purr() // R:purr
+            if (both) text.purr() // R:purr
+            text as? Cat ?: return
+            text.purr() // P:purr
+            other.purr()
+        }
+    """,
+}
+CASES["kotlin enum entries on shared lines"] = {
+    "a.kt": """
+        enum class Op {
+            ADD { override fun run() = help() }, SUB { override fun run() = 2 }; // R:help
+            abstract fun run(): Int // D:run
+        }
+        enum class Mode { ON { override fun go() = help() }; abstract fun go(): Int } // R:help
+        fun help() = 1 // D:help
+        fun use(op: Op, mode: Mode) {
+            op.run() // R:run
+            Op.ADD.run() // R:run
+            mode.go() // P:Mode.go
+        }
+    """,
+    "c.kt": """
+        enum class Key(val code: Int) { UP(1) { override fun hit() { tap() } }, DOWN(2) { // R:tap
+            override fun hit() { tap() } // R:tap D:down
+        }, LEFT(3) { override fun hit() = help() }; // R:help D:left
+            open fun hit(): Any = 0 // D:hit
+            fun tap() {} // D:tap
+        }
+        enum class Flat { A {}, B { }; fun flat() {} } // D:flat
+        fun press(key: Key, flat: Flat) {
+            key.hit() // R:hit P:down P:left
+            Key.DOWN.hit() // R:hit P:down P:left
+            Key.DOWN.tap() // R:tap
+            Key.LEFT.tap() // R:tap
+            flat.flat() // R:flat
+            Flat.B.flat() // R:flat
+        }
+    """,
+    "b.kt": """
+        enum class Sign { PLUS {
+            override fun of() = help() // R:help D:plus
+        }, MINUS {
+            override fun of() = 2 // D:minus
+        }; abstract fun of(): Int } // D:of
+        fun use(sign: Sign) = sign.of() // R:of P:plus P:minus
+    """,
+}
+CASES["kotlin type arguments that a neighbour gives"] = {
+    "a.kt": """
+        import java.util.TreeSet
+        class Cat { fun purr() = 1 } // D:cat
+        class Car { fun purr() = 1 } // D:car
+        val cats = TreeSet<Cat>(compareBy { it.purr() }) // R:cat
+        fun use(cars: List<Car>) {
+            cars.mapTo(ArrayList()) { Cat() }.first().purr() // R:cat
+            cars.associateByTo(LinkedHashMap()) { Cat() }.getValue(Cat()).purr() // R:car
+        }
+    """,
+}
+CASES["java raw consumer"] = {
+    "A.java": """
+        import java.util.function.*;
+        class Sink implements Consumer<String> {
+          public void accept(String s) {} // D:accept
+          void use(Consumer raw, Object any, Consumer<Object> wide, Consumer<String> text) {
+            raw.accept(any); // P:accept
+            text.accept("a"); // P:accept
+          }
+        }
+        interface Own<T> { void take(T t); } // D:own
+        class Taker implements Own<String> {
+          public void take(String s) {} // D:take
+          void use(Own raw, Object any) {
+            raw.take(any); // R:own P:take
+          }
+        }
+    """,
+}
+CASES["lombok builder"] = {
+    "User.java": """
+        import lombok.Builder;
+        @Builder(toBuilder = true)
+        class User {
+          String name; // D:name
+          int age; // D:age
+          void greet() {} // D:greet
+        }
+    """,
+    "Order.java": """
+        import lombok.Builder;
+        class Order {
+          @Builder
+          Order(int size) {} // D:order
+          void greet() {} // D:other
+        }
+    """,
+    "App.java": """
+        class App {
+          void run(User user) {
+            User.builder()
+              .name("a") // R:name
+              .age(1) // R:age
+              .build()
+              .greet(); // R:greet
+            user.toBuilder().build().greet(); // R:greet
+            User.UserBuilder builder = User.builder();
+            builder.name("b").build().greet(); // R:name R:greet
+            Order.builder().size(1)
+              .build() // R:order
+              .greet(); // R:other
+          }
+        }
     """,
 }
 

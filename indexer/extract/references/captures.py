@@ -28,6 +28,8 @@ WRAPPERS = {
     "class": model.CLASS,
     "many": model.MANY,
     "element": model.ELEMENT,
+    "nullable": model.NULLABLE,
+    "matched": model.UNLESS_NULL,
 }
 
 
@@ -149,6 +151,9 @@ def _additions(syntax: Syntax, capture: str, matches: list[ReferenceMatch]) -> N
             syntax.bounds.setdefault(key, []).append(node)
         elif capture == "takes":
             syntax.takes[key] = node
+        elif capture == "unpassed":
+            call = syntax.calls[key]
+            call.arguments = [each for each in call.arguments or () if each != node]
         elif capture == "variant":
             syntax.variants[key] = node
         elif key not in syntax.calls:
@@ -304,7 +309,7 @@ READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
         (_variables, ("definition",)),
         (_references, ("reference", "reference.new")),
         (_additions, ("type_arguments", "trailing", "dimensions", "bound", "takes")),
-        (_additions, ("variant",)),
+        (_additions, ("variant", "unpassed")),
         (
             _composites,
             ("either", "either.type", "arithmetic", "operator.*", "self.labelled"),
@@ -314,7 +319,7 @@ READERS: dict[str, Callable[[Syntax, str, list[ReferenceMatch]], None]] = {
         (_flags, ("parameter", "optional", "variadic", "inferred")),
         (_standard, ("standard",)),
         (_patterns, ("pattern",)),
-        (_statements, ("narrowed", "spread", "passed")),
+        (_statements, ("narrowed", "holds", "spread", "passed")),
         (_statements, ("new.inferred", "target", "returned", "filled", "inferred.later")),
         (_groups, ("group",)),
         (_statements, ("outer", "outer.file", "shape")),

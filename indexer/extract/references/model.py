@@ -25,6 +25,8 @@ INSTANCE = "!"  # a value of the type so far
 CLASS = "<"  # the type so far or a subtype, and not a value of it
 MANY = "*"  # a list, or another built-in container, of the value so far
 ELEMENT = "[]"
+NULLABLE = "??"  # the type so far, or null
+UNLESS_NULL = "?>"  # the steps that follow give null if the value so far is null
 UNLESS_CALLABLE = "~"  # a local variable that hides the next name only if it can be called
 ENTERED = "->"  # what Python's `with` makes of the value so far
 

@@ -23,7 +23,7 @@ DECLARING = ("block", "function", "type")
 _NO_VALUES = ("interface", "type_alias")  # a variable may have the same name
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?(\w+(?:\.\w+)*)(?:\[[^|]*\])?\]?(?: \| None)?")
 _TYPE_NAME = re.compile(r"\b((?:\w+\.){0,8})(?!None)(_?[A-Z]+[a-z]\w*)")  # not a `Literal` value
-_INSTANCE_OF = re.compile(r"((?:\w+ )*)(\w+)(?: <\(\S*\))? !")
+_INSTANCE_OF = re.compile(r"((?:\w+ )*)(\w+)(?: <\(\S*\))?(?: \?\?)? !")
 _CALLED = re.compile(r'"(?:[^"\\]|\\.)*"|//.*|(\.|->)?\b([A-Za-z_]\w*)\s*\(')
 
 
@@ -236,6 +236,8 @@ class _ReferenceReader:
                 self._delegate(capture, match)
         for match in statements.get("new.inferred", ()):
             self._construct(match["new.inferred"][0], children(match["arguments"][0]))
+        if self.typed and self.typed.skips_variables:
+            self._read_called_values(self.typed)
         for match in statements.get("symbol", ()):
             node = match["symbol"][0]
             self.refs.add(Ref(line_of(node), self.text(node).lstrip(":"), "call", model.UNKNOWN))
@@ -245,6 +247,16 @@ class _ReferenceReader:
             self.refs.discard(getter)
             self.refs.add(getter._replace(role="other"))
             self.refs.add(getter._replace(name=f"{getter.name}="))
+
+    def _read_called_values(self, typed: TypedExpressions) -> None:
+        """A call of a literal or of another call's result is a use of its member `()`."""
+        for key, call in self.syntax.calls.items():
+            is_call = self.syntax.links.get(key, (None, ""))[1] == model.CALL
+            if is_call and not self.syntax.head(call.callee):
+                value, passed = typed.of(call.callee), typed.call_step(call)
+                if value not in (model.UNKNOWN, NOTHING):
+                    line = call.callee.end_point[0] + 1
+                    self.refs.add(Ref(line, model.CALL, "call", value, call.count, passed))
 
     def _construct(self, node: Node, arguments: list[Node]) -> None:
         """Stores `new(...)` under the name of its type, if the file tells which that is."""

@@ -92,23 +92,28 @@ class Signatures:
 
     def _wanted_of(self, call: Call) -> list[str]:
         """In `sort(comparing(a -> a.size))`, only the outer call tells what `a` is."""
-        expressions, calls = self._expressions, self._syntax.calls
+        expressions = self._expressions
         outer, position = self._syntax.passed_to.get(call.node.id, (None, 0))
         if outer is None:
             declared = expressions.expected.of(call.node, in_calls=False)
             return [] if declared == model.UNKNOWN else [expressions.nested(declared, call.node)]
         if len(outer.passed or ()) > MAX_OPERANDS:
             return []
-        # The other calls are left out, since they would ask the same in turn.
-        nodes = (self._syntax.unwrapped(each) for each in outer.passed or ())
-        others = [
-            model.UNKNOWN if each.id in calls else expressions.nested(expressions.of(each), each)
-            for each in nodes
-        ]
+        others = [self._without_arguments(self._syntax.unwrapped(e)) for e in outer.passed or ()]
+        types = expressions.type_arguments(outer)
         head = compounds.CONSTRUCT if outer.is_new else compounds.INVOKE
-        step = compound(head, (), others, expressions.labels(outer, outer.passed or ()))
+        step = compound(head, types, others, expressions.labels(outer, outer.passed or ()))
         wanted = f"{expressions.of(outer.callee)} {step} {compounds.EXPECTED}({position})"
         return [expressions.nested(wanted, call.node)]
+
+    def _without_arguments(self, node: Node) -> str:
+        """The arguments of a call are left out, since its lambdas would ask the same in turn."""
+        expressions, call = self._expressions, self._syntax.calls.get(node.id)
+        if call is None:
+            return expressions.nested(expressions.of(node), node)
+        if call.is_new or call.is_reference:
+            return model.UNKNOWN
+        return expressions.nested(then(expressions.of(call.callee), model.CALL), node)
 
     def _lambda(self, scope: Scope) -> Iterator[Binding]:
         expressions, node = self._expressions, scope.node

@@ -1,7 +1,7 @@
 """Expressions of a typed language, which keep arguments, type arguments and lambdas."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -11,16 +11,18 @@ from . import compounds, model
 from .compounds import compound, groups_of
 from .expected import Expected
 from .expressions import MAX_LENGTH, Expressions, then
+from .imports import words
 from .later import LaterUses
 from .model import NOTHING, UNKNOWN, Binding
 from .scopes import Scope, Variable
-from .syntax import Call, Syntax, children
+from .syntax import Call, ReferenceMatch, Syntax, children
 
 MAX_INLINE = 72  # characters; a longer expression is stored once, and named by its id
 MAX_ARGUMENTS = 64  # of a call whose arguments are kept
 MAX_OPERANDS = 8  # that differ, in a sum or a conditional
 MAX_PATTERN_DEPTH = 8  # of nodes between a variable and the pattern or list that it stands in
 _UNNESTABLE = re.compile(r'["`]')  # specifiers and quoted names may hold any character
+_PLAIN_TYPES = re.compile(r"\w[\w.]*\??(?:, *\w[\w.]*\??)*")  # with no arguments of their own
 _FUNCTIONS = (f"{compounds.FUNCTION}(", f"{compounds.LAMBDA}(")
 _COMBINING = {"either": compounds.EITHER, "arithmetic": compounds.ARITHMETIC, "all": compounds.ALL}
 
@@ -55,7 +57,7 @@ class TypedExpressions(Expressions):
         self._steps: dict[int, str] = {}
         self._narrowings: dict[bytes, list[tuple[int, int, Node]]] = {}
         self._subjects = {match["narrowed"][0].type for match in syntax.matches("narrowed")}
-        for match in syntax.matches("narrowed"):
+        for match in self._with_regions(syntax.matches("narrowed")):
             self._narrow(match)
         for scope in self.scopes.ordered:
             is_frame = scope.is_lambda or scope.is_anonymous or scope.kind == "block"
@@ -132,6 +134,8 @@ class TypedExpressions(Expressions):
             receiver = self.of(syntax.receivers[key], depth)
             if receiver == NOTHING or len(receiver) > 4 * MAX_INLINE:
                 return UNKNOWN
+            if (holder := syntax.receivers[key]) and holder.id in syntax.optional:
+                receiver = then(receiver, model.UNLESS_NULL)
             return f"{receiver} {self._framed(name, key, scope)}"
         variables = scope.find(name, node.start_byte)
         if not variables and name in self.hidden_parameters:
@@ -270,11 +274,24 @@ class TypedExpressions(Expressions):
         arguments = call.passed
         if arguments is None or len(arguments) > MAX_ARGUMENTS:
             return model.INSTANCE if call.is_new else model.CALL
-        types = self.instances(children(call.types), depth) if call.types else ()
-        groups = [types, self.values(arguments, depth)]
+        groups = [self.type_arguments(call, depth), self.values(arguments, depth)]
         if (self.syntax.labels or call.trailing) and any(labels := self.labels(call, arguments)):
             groups.append(labels)
         return compound(head, *groups)
+
+    def type_arguments(self, call: Call, depth: int = 0) -> list[str]:
+        """Where a repair hid them from the grammar, they are read from the text."""
+        node = call.types
+        if node is None or node.child_count:
+            return self.instances(children(node), depth) if node else []
+        text, scope = self.text(node)[1:-1], self.scopes.at(node.start_byte)
+        if not _PLAIN_TYPES.fullmatch(text):
+            return []
+        found = []
+        for names in map(words, text.split(",")):
+            is_local = scope.find(names[0], node.start_byte)
+            found.append(UNKNOWN if is_local else " ".join([*names, model.INSTANCE]))
+        return found
 
     def labels(self, call: Call, arguments: Sequence[Node]) -> list[str]:
         found = []
@@ -332,6 +349,21 @@ class TypedExpressions(Expressions):
         written = [self.text(name) if name else UNKNOWN, *self.values([variant], depth)]
         whole = whole if len(whole) <= MAX_LENGTH and whole != NOTHING else UNKNOWN
         return f"{whole} {compound(compounds.PART, [str(position)], written)}"
+
+    def _with_regions(self, tests: Iterable[ReferenceMatch]) -> Iterator[ReferenceMatch]:
+        """A test that is kept in a variable counts wherever that variable is known to hold."""
+        kept: dict[str, list[ReferenceMatch]] = {}
+        for match in tests:
+            if "kept" in match:
+                kept.setdefault(self.text(match["kept"][0]), []).append(match)
+            else:
+                yield match
+        for use in self.syntax.matches("holds") if kept else ():
+            name = use["holds"][0]
+            for match in kept.get(self.text(name), ())[:MAX_ARGUMENTS]:
+                declared = match["kept"][0]
+                if declared.end_byte <= name.start_byte < self.scopes.at(declared.start_byte).end:
+                    yield {**match, "region": use["region"]}
 
     def _narrow(self, match: dict[str, list[Node]]) -> None:
         subject = match["narrowed"][0]

@@ -3,17 +3,21 @@
 (_ type: (identifier) @name.type)
 (type_argument_list (identifier) @name.type)
 (method_declaration returns: (identifier) @name.type)
-(attribute name: (identifier) @name.type)
 (generic_name (identifier) @inner (type_argument_list) @type_arguments) @same @of
 (member_access_expression expression: _ @qualifier name: (_) @qualified) @member
 (qualified_name qualifier: (_) @qualifier name: (_) @qualified) @member
 (member_binding_expression name: (_) @inner) @same
-(conditional_access_expression condition: (_) @qualifier (_) @qualified .) @member
+(conditional_access_expression condition: (_) @qualifier @optional (_) @qualified .) @member
 (alias_qualified_name alias: (_) @ignore name: (_) @inner) @same
 (invocation_expression function: (_) @callee arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @callee arguments: (_) @arguments) @new
 ; The keyword has no children, so it stands for the empty list of `new Cart { }`.
 (object_creation_expression "new" @arguments type: (_) @callee !arguments) @new
+(attribute name: (_) @callee) @new
+(attribute name: (_) @unpassed) @of
+(attribute name: (_) @callee (attribute_argument_list) @arguments) @new
+(attribute (_ (attribute_argument "=") @unpassed)) @of
+(attribute_argument (_) @inner .) @same
 (implicit_object_creation_expression (argument_list) @arguments) @new.inferred
 (constructor_initializer "this" @delegate.own (argument_list) @arguments)
 (constructor_initializer "base" @delegate.base (argument_list) @arguments)
@@ -87,7 +91,9 @@
 ; Types
 (predefined_type) @standard
 ((identifier) @unknown (#eq? @unknown "dynamic"))
-[(nullable_type type: (_) @inner) (ref_type type: (_) @inner) (scoped_type type: (_) @inner)
+(nullable_type type: (_) @inner) @nullable
+(generic_name (identifier) @_t (type_argument_list . (_) @inner .) (#eq? @_t "Nullable")) @nullable
+[(ref_type type: (_) @inner) (scoped_type type: (_) @inner)
  (tuple_element type: (_) @inner)] @same
 (array_type type: (_) @inner) @many
 (array_type type: (_) @inner rank: (_ ",")) @literal.RectangularArray
@@ -114,7 +120,8 @@
 (subpattern . (identifier) @label.key @ignore . ":")
 (subpattern . (member_access_expression expression: (identifier) @label.key))
 (recursive_pattern type: (_) @type (_ (subpattern . (identifier) @label.key . ":")))
-(attribute name: (_) @type (_ (attribute_argument name: (_) @label.key @ignore)))
+(attribute name: (_) @type (_ (attribute_argument name: (_) @label.key @ignore "=")))
+(attribute (_ (attribute_argument name: (_) @label.argument @ignore ":"))) @receiver
 
 ; Scopes
 [(block) (for_statement) (foreach_statement) (catch_clause) (using_statement) (fixed_statement)
@@ -168,8 +175,9 @@
  (declaration_expression type: (_) @type name: (_) @variable)
  (catch_declaration type: (_) @type name: (_) @variable)]
 (is_pattern_expression expression: (_) @value
-  pattern: [(declaration_pattern type: (implicit_type) name: (_) @variable)
-            (recursive_pattern !type name: (_) @variable)])
+  pattern: (declaration_pattern type: (implicit_type) name: (_) @variable))
+(is_pattern_expression expression: (_) @inner pattern: (recursive_pattern !type) @matched)
+(is_pattern_expression pattern: (recursive_pattern !type name: (_) @variable) @value)
 (declaration_expression type: (implicit_type) name: (_) @variable)
 (argument "out" (declaration_expression type: (implicit_type) name: (_) @variable) @value @inferred) @literal.ref
 (parenthesized_variable_designation name: (_) @variable)

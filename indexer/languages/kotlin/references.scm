@@ -64,6 +64,7 @@
 (function_type_parameters (parameter (_) @inner .) @same)
 (function_type receiver: (_)? @receiver (function_type_parameters) @parameters (_) @type .) @function_type
 ((multiline_comment) @quoted (#match? @quoted "^/[*]<")) ; see repairs.py
+(call_expression (multiline_comment) @type_arguments (#match? @type_arguments "^/[*]<")) @of
 
 ; Labels
 (value_argument . (simple_identifier) @label.argument . "=")
@@ -155,6 +156,11 @@
   (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body) @region))
 (when_entry . (when_condition (check_expression . (_) @narrowed "is" (_) @type .))
   . (control_structure_body) @region)
+(property_declaration (binding_pattern_kind "val") (variable_declaration (simple_identifier) @kept)
+  [(check_expression . (_) @narrowed "is" (_) @type .)
+   (conjunction_expression (check_expression . (_) @narrowed "is" (_) @type .))])
+(if_expression condition: [(simple_identifier) @holds (conjunction_expression (simple_identifier) @holds)]
+  consequence: (_) @region)
 (statements (as_expression . (_) @narrowed "as" (_) @type .) @after)
 (call_expression . (simple_identifier) @_f
   (call_suffix (value_arguments . (value_argument (check_expression . (_) @narrowed "is" (_) @type .))))

@@ -2,28 +2,41 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from posixpath import dirname
 
 from ....indexer.extract.references import model
-from ....indexer.extract.references.compounds import groups_of
+from ....indexer.extract.references.compounds import CONSTRUCT, TYPE_PARAMETER, groups_of, head_of
 from ....indexer.extract.references.model import Ref
 from ....indexer.languages.csharp.display import is_explicit, is_member_private_to_file
 from ...index.snapshot import Symbol
+from ...manifests.msbuild import usings
 from ..branches import are_exclusive
 from ..family import Family, Resolve, per_snapshot
 from ..library import described, library_of
 from ..memo import memoized
-from ..outline import Outline, folders_above, owner_name
+from ..outline import Outline, dotted, folders_above, owner_name
 from ..rules import TYPE_KINDS, is_property
-from ..values import Foreign, Instance, Named, Package, Symbols, Type, Value, argument_at
+from ..values import (
+    Foreign,
+    Instance,
+    Named,
+    Nullable,
+    Package,
+    Symbols,
+    Type,
+    Value,
+    argument_at,
+    nullable_of,
+    with_nullable,
+)
 from .hosts.razor import RazorPages
 
 _ATTRIBUTE = "Attribute"  # `[Audit]` is short for `[AuditAttribute]`
+_OF_NULLABLE = ("Value", "GetValueOrDefault")
 _INTERFACE = re.compile(r"I[A-Z]")
 _MOST_ALTERNATIVES = 8  # of one method, under `#if` or in several projects
-_USING = re.compile(r'<Using\s+Include="([\w.]+)"\s*/>')
 # A sum has the last of these types that an operand has, and `int` stands for the small ones.
 _NUMBERS = ("int", "uint", "nint", "nuint", "long", "ulong", "float", "double", "decimal")
 _SMALL_NUMBERS = ("IntegerLiteral", "byte", "sbyte", "short", "ushort", "char")
@@ -35,6 +48,7 @@ class CSharp(Family):
     paths_start = "package"
     implicit_calls = ("ToString", "Equals", "GetHashCode")
     extensions = static_extensions = ranks_each_argument = separate_types = repeats_last = True
+    statics_override = counts_type_parameters = True
     invoke = "Invoke"
     enum_type = "Enum"
     iterates = ("GetEnumerator", "get_Current")
@@ -47,8 +61,7 @@ class CSharp(Family):
         found: list[Value] = []
         for outline in self._with_global_usings.get(project, ()):
             found += self.bound_values(outline, model.EXPORT_ALL)
-        above = set(folders_above(project))
-        return found + [Package((name,)) for name, folder in self._usings if folder in above]
+        return found + [value for alias, value in self._usings(project) if not alias]
 
     @per_snapshot
     def _with_global_usings(self) -> dict[str, list[Outline]]:
@@ -60,13 +73,22 @@ class CSharp(Family):
                 found[self._project_of(file.path)].append(self.project.outline(file))
         return found
 
-    @per_snapshot
-    def _usings(self) -> list[tuple[str, str]]:
-        """Those that project files declare, each with the folder that it holds for."""
-        snapshot = self.project.snapshot
-        paths = (p for p in snapshot.paths if p.endswith((".csproj", "Directory.Build.props")))
-        files = (file for file in map(snapshot.file, paths) if file and file.has_text)
-        return [(name, dirname(file.path)) for file in files for name in _USING.findall(file.text)]
+    def _usings(self, project: str) -> Iterator[tuple[str, Value]]:
+        """Those of the project files, each with its alias if it has one."""
+        above = set(folders_above(project))
+        for each in usings(self.project.snapshot):
+            if each.folder in above:
+                yield each.alias, self._meaning(each.path)
+
+    def _meaning(self, path: str) -> Value:
+        """The type of the repository that has a qualified name, or else the namespace."""
+        named = self.project.definitions(path.rpartition(".")[2], "csharp")
+        types = tuple(each for each in named if self._full_name(each) == path)
+        return Named(types) if types else Package((path,))
+
+    def _full_name(self, symbol: Symbol) -> str:
+        package = self.project.outline(symbol.file).package(symbol.chunk.line)
+        return dotted(package, symbol.chunk.qualified)
 
     @per_snapshot
     def _projects(self) -> set[str]:
@@ -135,7 +157,7 @@ class CSharp(Family):
 
     @memoized({})
     def _global_aliases(self, project: str) -> dict[str, Value]:
-        return {
+        return {alias: value for alias, value in self._usings(project) if alias} | {
             each.name: self.evaluator.evaluate(each.value, outline, each.line)
             for outline in self._with_global_usings.get(project, ())
             for each in outline.file.bindings
@@ -145,12 +167,12 @@ class CSharp(Family):
     def generated(
         self, receiver: Value, name: str, count: int, origin: Outline, line: int
     ) -> Value:
-        """A nullable value is stored as the value itself, and an enumerator has a getter."""
+        """A nullable value has the members of its plain type, and an enumerator has a getter."""
         if name == "get_Current" and isinstance(receiver, Instance):
             return self.evaluator.typed(self.evaluator.member(receiver, "Current"))
         is_value = isinstance(receiver, Instance) and receiver.type.kind in ("struct", "enum")
         if is_value or ((type := described(receiver)) and type.is_final):
-            return receiver if name in ("Value", "GetValueOrDefault") else None
+            return with_nullable(receiver, Nullable.NO) if name in _OF_NULLABLE else None
         return None
 
     def component(self, value: Value, position: int, origin: Outline, line: int) -> Value:
@@ -164,6 +186,12 @@ class CSharp(Family):
         return None
 
     def arithmetic(self, operands: list[Value]) -> Value:
+        found = self._sum(operands)
+        may_be_null = any(nullable_of(each) != Nullable.NO for each in operands)
+        is_text = isinstance(found, Foreign) and found.type == "string"
+        return with_nullable(found, Nullable.PERHAPS) if may_be_null and not is_text else found
+
+    def _sum(self, operands: list[Value]) -> Value:
         """An operator that a type declares may give anything, so only built-in ones are known."""
         names = {each.type if isinstance(each, Foreign) else "" for each in operands}
         instance, first = library_of("csharp").instance, operands[0]
@@ -178,13 +206,21 @@ class CSharp(Family):
         return instance(max(names & {*_NUMBERS} | {"int"}, key=_NUMBERS.index))
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
-        if isinstance(found, Named):
-            return None
+        if self._is_short_for_attribute(ref, outline):
+            meant = resolve(ref._replace(name=ref.name + _ATTRIBUTE))
+            return meant if isinstance(meant, Named) else None
         if ref.role == "call" and isinstance(found, Package) and self._may_be_member(ref, outline):
             return Named(is_certain=False)
-        if ref.role == "type" and self.project.definitions(ref.name + _ATTRIBUTE, "csharp"):
-            found = resolve(ref._replace(name=ref.name + _ATTRIBUTE))
-        return found if isinstance(found, Named) else None
+        return None
+
+    def _is_short_for_attribute(self, ref: Ref, outline: Outline) -> bool:
+        """An attribute is stored as a construction, but is written without `new`."""
+        if head_of(ref.passed or model.UNKNOWN) != CONSTRUCT:
+            return False
+        if not self.project.definitions(ref.name + _ATTRIBUTE, "csharp"):
+            return False
+        written = rf"(?:^|[\[,:])\s*[\w.]*\b{re.escape(ref.name)}\b"
+        return bool(re.search(written, outline.file.lines[ref.line - 1]))
 
     def _may_be_member(self, ref: Ref, outline: Outline) -> bool:
         """Whether the receiver may start with a property of a foreign base or a generated part."""
@@ -212,7 +248,7 @@ class CSharp(Family):
         return not is_class or "override " in method.chunk.signature
 
     def may_mean(self, ref: Ref, target: Symbol) -> bool | None:
-        """A static method is not called on a value, nor on a foreign type."""
+        """A static method is called on its type or on a type parameter, and on nothing else."""
         is_static = target.chunk.kind == "method" and self.is_static(target)
         if (
             not is_static
@@ -220,7 +256,8 @@ class CSharp(Family):
             or self.project.outline(target.file).has_receiver(target)
         ):
             return None
-        return None if owner_name(target) in ref.receiver.split(" ") else False
+        is_generic = head_of(ref.receiver) == TYPE_PARAMETER and " " not in ref.receiver
+        return None if is_generic or owner_name(target) in ref.receiver.split(" ") else False
 
     def built_with(self, symbols: Sequence[Symbol], outline: Outline) -> Sequence[Symbol]:
         """Those of the file's project, if an `#if` parts them or they are one partial method."""
@@ -241,7 +278,9 @@ class CSharp(Family):
         name = symbol.chunk.name
         if not is_made:
             return []
-        return [name.removesuffix(_ATTRIBUTE), model.INSTANCE, *self._generic_aliases(name)]
+        declared = (u.alias for u in usings(self.project.snapshot) if u.path.endswith(f".{name}"))
+        aliases = [*filter(None, declared), *self._generic_aliases(name)]
+        return [name.removesuffix(_ATTRIBUTE), model.INSTANCE, *aliases]
 
     def _generic_aliases(self, name: str) -> list[str]:
         """`using Names = List<string>` is stored as a variable of the file, with its arguments."""

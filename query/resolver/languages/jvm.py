@@ -1,16 +1,20 @@
 """Java and Kotlin, which call each other."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from ....indexer.extract.references import model
 from ....indexer.extract.references.compounds import groups_of
 from ....indexer.extract.references.model import Ref
+from ...deadline import check_deadline
 from ...index.snapshot import Symbol
 from ..family import Family, Resolve, per_snapshot
-from ..library import described, library_of
+from ..library import described, is_final, library_of
 from ..memo import memoized
-from ..outline import Outline, dotted, grouped, outer_name
-from ..values import FileBinding, Foreign, Instance, Named, Package, Symbols, Value
+from ..outline import Outline, dotted, grouped, outer_name, owner_name, owner_of
+from ..values import FileBinding, Foreign, ForeignMember, Instance, Named, Package, Symbols, Value
+from .parts.lombok import Builders, has_accessors
 
 _ACCESSOR = re.compile(r"(?:[gs]et|is)([A-Z])(\w*)")
 _INHERITING = re.compile(r"(?:\w+ )*?(?:override|actual) ")
@@ -18,7 +22,7 @@ _ANNOTATION_TYPE = re.compile(r"@interface |\bannotation class ")
 _MULTIPLATFORM = re.compile(r"(?:\w+ )*?(?:expect|actual) ")
 _FILE_NAME = re.compile(r'@file:JvmName\("(\w+)"')
 _JVM_NAME = re.compile(r'JvmName\((?:name = )?"(\w+)"')
-_LOMBOK = re.compile(r"@(?:lombok\.)?(?:Data|Value|Getter|Setter)\b")
+_TESTED = re.compile(r"\b(?:is|as\??) ([A-Z]\w*(?:\.\w+)*)")
 _NUMBERS = ("int", "long", "float", "double")  # a sum has the last of these that an operand has
 
 
@@ -96,14 +100,16 @@ class Jvm(Family):
         return Named((), found.variable, found.receiver)
 
 
-class Java(Jvm):
-    separate_fields = repeats_last = True
+class Java(Builders, Jvm):
+    separate_fields = repeats_last = raw_types = True
     fields_override = False
 
     def generated(
         self, receiver: Value, name: str, count: int, origin: Outline, line: int
     ) -> Value:
         """The accessors of a record's components, of Kotlin's properties, and Lombok's."""
+        if found := self._in_builder(receiver, name, count):
+            return found
         type = self.evaluator.as_type(receiver)
         if type is None or count not in (0, 1):
             return None
@@ -123,10 +129,12 @@ class Java(Jvm):
     def _has_accessors(self, variable: FileBinding) -> bool:
         if variable.outline.language == "kotlin":
             return True
-        return any(map(_is_lombok, self.project.fields_of(variable)))
+        return any(map(has_accessors, self.project.fields_of(variable)))
 
     def other_names(self, symbol: Symbol, visited: set[str]) -> list[str]:
-        return _accessors(symbol) if symbol.chunk.kind == "field" and _is_lombok(symbol) else []
+        if symbol.chunk.kind == "field":
+            return _accessors(symbol) if has_accessors(symbol) else []
+        return ["build"] if self._is_built(symbol) else []
 
     def arithmetic(self, operands: list[Value]) -> Value:
         names = {_unboxed(each) for each in operands}
@@ -202,7 +210,8 @@ class Kotlin(Jvm):
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         if ref.role != "import":
-            return self._java_accessor(ref, outline, found, resolve)
+            accessor = self._java_accessor(ref, outline, found, resolve)
+            return accessor or self._after_unseen_cast(ref, outline, found)
         # One import names all the extensions of that name too.
         symbols = self._by_home(ref.name).get(_home(ref.receiver.split(" ")[1:]))
         return Named(symbols, getattr(found, "variable", None)) if symbols else None
@@ -211,7 +220,18 @@ class Kotlin(Jvm):
         """Java reads and writes a property through methods, and calls what `@JvmName` says."""
         chunk = symbol.chunk
         renamed = _JVM_NAME.findall(" ".join(symbol.file.lines[chunk.first - 1 : chunk.line]))
+        if chunk.name == self.invoke and self.project.outline(symbol.file).has_receiver(symbol):
+            return [*renamed, model.CALL, *self._callable_through(symbol)]
         return renamed + (_accessors(symbol) if chunk.kind == "field" else [])
+
+    def _callable_through(self, extension: Symbol) -> Iterator[str]:
+        """The properties and objects that may have the type which an `invoke` extends."""
+        name = owner_name(extension)
+        yield from owner_of(extension).split(".")[-2:]
+        for file in self.project.snapshot.users(name):
+            check_deadline()
+            variables = (each for each in file.bindings if each.kind == model.VARIABLE)
+            yield from (each.name for each in variables if name in each.value.split(" "))
 
     def accessor(self, ref: Ref, outline: Outline) -> str | None:
         if ref.role != "other":
@@ -221,6 +241,25 @@ class Kotlin(Jvm):
         if _ACCESSOR.fullmatch(ref.name) and ref.name.startswith("is"):
             return f"set{ref.name[2:]}" if is_assigned else ref.name
         return f"{'set' if is_assigned else 'get'}{ref.name[0].upper()}{ref.name[1:]}"
+
+    def _after_unseen_cast(self, ref: Ref, outline: Outline, found: Value) -> Value:
+        """A member that a foreign type lacks may be that of a type which the function tests for."""
+        if not isinstance(found, ForeignMember) or found.signatures or is_final(found.receiver):
+            return None
+        within = outline.within(ref.line)
+        for type in self._tested_in(within) if within else ():
+            member = self.evaluator.member(type, ref.name)
+            if isinstance(member, Named) and self.ancestry.has_base_named(type.type, found.type):
+                return replace(member, is_certain=False)
+        return None
+
+    @memoized([])
+    def _tested_in(self, function: Symbol) -> list[Instance]:
+        outline, line = self.project.outline(function.file), function.chunk.line
+        names = dict.fromkeys(_TESTED.findall("\n".join(function.source)))
+        written = (f"{each.replace('.', ' ')} {model.INSTANCE}" for each in names)
+        values = (self.evaluator.evaluate(each, outline, line) for each in written)
+        return [each for each in values if isinstance(each, Instance)]
 
     def _java_accessor(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """`found` may be the private field behind it."""
@@ -256,15 +295,6 @@ def _accessors(field: Symbol) -> list[str]:
     if _ACCESSOR.fullmatch(name) and name.startswith("is"):
         return [f"set{name[2:]}", f"getIs{name[2:]}", f"setIs{name[2:]}"]
     return [f"{prefix}{name[0].upper()}{name[1:]}" for prefix in ("get", "set", "is")]
-
-
-def _is_lombok(field: Symbol) -> bool:
-    """Whether Lombok writes accessors for a field, by its own annotations or its class's."""
-    if field.chunk.parent < 0 or not any("lombok" in each for each in field.file.imports):
-        return False
-    owner = field.file.chunks[field.chunk.parent]
-    lines = (*field.source, *field.file.lines[owner.first - 1 : owner.line])
-    return any(map(_LOMBOK.search, lines))
 
 
 def _is_java_accessor(symbol: Symbol) -> bool:

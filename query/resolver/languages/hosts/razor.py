@@ -1,11 +1,12 @@
 """Razor files see their folder's namespace, the usings of imports files, and their code-behind."""
 
 import re
-from posixpath import basename, dirname, join
+from posixpath import dirname, join
 
 from .....indexer.extract.references import model
 from ....index.snapshot import Symbol
-from ....manifests.files import nearest, text_at
+from ....manifests.files import nearest
+from ....manifests.msbuild import root_namespace
 from ...family import Family, per_snapshot
 from ...memo import memoized
 from ...outline import Outline, folders_above
@@ -13,7 +14,6 @@ from ...values import Instance, Named, Package, Value
 
 _IMPORTS_FILES = {"razor": "_Imports.razor", "cshtml": "_ViewImports.cshtml"}
 _NAMESPACE = re.compile(r"^[ \t]*@namespace[ \t]+([\w.]+)", re.MULTILINE)
-_ROOT_NAMESPACE = re.compile(r"<RootNamespace>\s*([\w.]+)\s*<")
 
 
 class RazorPages(Family):
@@ -84,9 +84,7 @@ class RazorPages(Family):
         """By a project's folder: that folder, and the project's root namespace."""
         snapshot, found = self.project.snapshot, {}
         for path in (path for path in snapshot.paths if path.endswith(".csproj")):
-            declared = _ROOT_NAMESPACE.search(text_at(snapshot, path))
-            name = declared[1] if declared else basename(path).removesuffix(".csproj")
-            found[dirname(path)] = dirname(path), name
+            found[dirname(path)] = dirname(path), root_namespace(snapshot, path)
         return found
 
 
