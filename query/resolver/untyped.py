@@ -30,6 +30,7 @@ from .values import (
 
 MAX_OPTIONS = 8  # that a value may be one of
 ELEMENT = "element"  # in a library, the property that says what a loop or an index gives
+EMPTY = "Empty"  # in a library, the supertype of the bases that have no members
 PLAIN = "Plain"  # in a library, the supertype of those from which no value of ours can be had
 # What a method returns if it makes an instance of whichever class it is called on.
 _OWN_TYPE = (f"{model.SELF} {model.INSTANCE}", f"{model.SELF_TYPE} {model.CALL}")
@@ -153,7 +154,7 @@ class Untyped(FamilyPart):
         """The options that have a member, if some do: the code must have ruled out the others."""
 
         def lacks(option: Value) -> bool:
-            if isinstance(option, Instance) and self.ancestry.is_complete(option.type):
+            if isinstance(option, Instance) and self._is_closed(option.type):
                 return not any(self.evaluator.member(option, name) for name in names)
             return isinstance(option, Function)
 
@@ -162,6 +163,14 @@ class Untyped(FamilyPart):
             isinstance(self.evaluator.member(v, n), Named) for v in kept for n in names
         )
         return kept if is_declared else value.options
+
+    @memoized()
+    def _is_closed(self, type: Type) -> bool:
+        """Whether it inherits no member from outside the repository."""
+        return all(
+            self._is_closed(each.type) if isinstance(each, Instance) else EMPTY in lineage(each)
+            for each in self.generics.parents(type)
+        )
 
     def _any_result(self, function: Named, origin: Outline) -> Value:
         """Of overloads that disagree. Their declarations say more than the body that they share."""

@@ -117,12 +117,17 @@ CASES["python types"] = {
         def both() -> t.ContextManager[tuple[Ball, Pump]]: ...
 
         def run(one: Ball | Pump, table: t.Optional[t.Mapping[str, Pump]], flag, spare: Pump):
+            balls: list[Ball] = []
             one.kick()  # P:Ball.kick P:Pump.kick
             table["k"].kick()  # R:Pump.kick
             (Ball() if flag else spare).kick()  # P:Ball.kick P:Pump.kick
             (spare or Pump()).kick()  # R:Pump.kick
             pick(flag).kick()  # P:Ball.kick P:Pump.kick P:Other.kick
             type(spare)().kick()  # R:Pump.kick
+            for _, ball in enumerate(balls):
+                ball.kick()  # R:Ball.kick
+            for pump, ball in zip(table.values(), balls):
+                pump.kick()  # R:Pump.kick
             with both() as (ball, _):
                 ball.kick()  # R:Ball.kick
     """,

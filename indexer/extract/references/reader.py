@@ -55,6 +55,7 @@ class _ReferenceReader:
         self.text = self.expressions.text
         self.refs: set[tuple[int, str, str, str, int, str, str]] = set()
         self.bindings: set[Binding] = set()
+        self.inner_names: set[str] = set()  # that a function imports, or both defines and assigns
         self.first_bases: dict[Scope, str] = {}
 
     def read(self) -> tuple[list[Ref], list[Binding]]:
@@ -146,6 +147,7 @@ class _ReferenceReader:
         for scope, definition in () if self.typed else inner:
             if definition.steps in scope.variables:
                 scope.variables[definition.steps].append(definition)
+                self.inner_names.add(definition.steps)
         return shared
 
     def _outer_names(self) -> dict[tuple[Scope, str], Scope]:
@@ -346,6 +348,7 @@ class _ReferenceReader:
         if scope.parent and not exported:
             variable = Variable(found.node, steps=value, imported=True)
             scope.variables.setdefault(found.name, []).append(variable)
+            self.inner_names.add(found.name)
             return
         if capture == "import.default":
             self.refs.add(Ref(line, found.name, "import"))
@@ -376,6 +379,7 @@ class _ReferenceReader:
         roles.update(dict.fromkeys(bases, "inherit"))
         names, receivers, source = syntax.names, syntax.receivers, expressions.source
         offsets, innermost = self.scopes.offsets, self.scopes.innermost
+        rebound = () if typed else self.inner_names
         skipped = syntax.declared.union(syntax.atoms)
         for key, node in names.items():
             if key in skipped:
@@ -388,7 +392,7 @@ class _ReferenceReader:
             if key in receivers:
                 receiver = expressions.of(receivers[key])
             elif variables := scope.find(name, start):
-                if len(variables) > 1 and not typed and self._read_rebound(variables, node):
+                if name in rebound and len(variables) > 1 and self._read_rebound(variables, node):
                     continue
                 is_import = variables[0].imported
                 if is_import or key not in syntax.unshadowed:

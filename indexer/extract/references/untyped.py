@@ -83,12 +83,16 @@ class UntypedExpressions(Expressions):
             yield Binding(line, self.text(name), model.SIGNATURE, value)
 
     def value_at(self, variables: Sequence[Variable], use: Node, depth: int = 0) -> str:
-        if len(variables) == 1 or len(variables) > MAX_ASSIGNMENTS:
-            return super().value_at(variables, use, depth)
+        if len(variables) == 1:
+            only = self._value(variables[0], depth)
+            return UNKNOWN if only == NOTHING else only
+        if len(variables) > MAX_ASSIGNMENTS:
+            return UNKNOWN
         before = self._flow.before(variables, use)
         if not before:
             return self.common_value(variables, depth)
-        others = [] if self._is_first_round else self._flow.out_of_turn(variables, use, before)
+        is_settled = self._is_first_round or len(before) == len(variables)
+        others = [] if is_settled else self._flow.out_of_turn(variables, use, before)
         declared = (each for each in reversed(variables) if each.type)
         declared = next((each for each in declared if each.node.start_byte < use.start_byte), None)
         values = [self._assigned(each, declared, depth) for each in before]
@@ -101,7 +105,7 @@ class UntypedExpressions(Expressions):
 
     def definitions_at(self, variables: Sequence[Variable], use: Node) -> list[str]:
         """The imports and the inner definitions that are among the values of a variable."""
-        if len(variables) > MAX_ASSIGNMENTS or not any(each.names_one for each in variables):
+        if len(variables) > MAX_ASSIGNMENTS:
             return []
         before = self._flow.before(variables, use)
         wrapper = before[0].value if before else None
@@ -128,30 +132,45 @@ class UntypedExpressions(Expressions):
         return twin
 
     def common_value(self, variables: Sequence[Variable], depth: int = 0) -> str:
-        if len(variables) == 1 or len(variables) > MAX_ASSIGNMENTS:
-            return super().common_value(variables, depth)
+        if len(variables) > MAX_ASSIGNMENTS:
+            return UNKNOWN
         typed = [each for each in variables if each.type]
-        return _either(self._value(each, depth) for each in typed or variables)
+        return _either([self._value(each, depth) for each in typed or variables])
 
     def _read(self, node: Node, key: int, depth: int) -> str:
         syntax = self.syntax
-        if key in syntax.composites and key not in syntax.atoms:
+        if key in syntax.atoms:
+            declared = self._declared_self(node) if self._declares_self else None
+            return self._value(declared, depth) if declared else super()._read(node, key, depth)
+        link = syntax.links.get(key)
+        if key in syntax.composites:
             capture, match = syntax.composites[key]
-            if key not in syntax.links or not capture.startswith("operator"):  # or else a type
+            if link is None or not capture.startswith("operator"):  # or else a type
                 return self._composite(node, capture, match, depth)
-        if self._declares_self and syntax.atoms.get(key) == model.SELF:
-            own = self.scopes.at(node.start_byte).self_scope().variables.get(self.text(node))
-            if own and own[0].type:
-                return self._value(own[0], depth)
-        if self._shapes and key in syntax.receivers and (type := self._written_type(node, depth)):
+        if link:
+            found = then(self.of(link[0], depth), link[1])
+            call = syntax.calls.get(key)
+            types = call.types if call else syntax.type_arguments.get(key)
+            return self._applied(found, children(types), depth) if types else found
+        if key not in syntax.receivers:
+            return self._name(node, key, depth) if key in syntax.names else UNKNOWN
+        if self._shapes and (type := self._written_type(node, depth)):
             return then(self.of(type, depth), model.INSTANCE)
-        found = super()._read(node, key, depth)
-        call = syntax.calls.get(key)
-        if types := call.types if call else syntax.type_arguments.get(key):
-            return self._applied(found, children(types), depth)
-        if self._tested and key in syntax.names and key not in syntax.receivers:
-            return self._narrowed(found, node, depth)
-        return found
+        return then(self.of(syntax.receivers[key], depth), self.text(node))
+
+    def _declared_self(self, node: Node) -> Variable | None:
+        own = self.scopes.at(node.start_byte).self_scope().variables.get(self.text(node))
+        return own[0] if own and own[0].type and self.syntax.atoms[node.id] == model.SELF else None
+
+    def _name(self, node: Node, key: int, depth: int) -> str:
+        name, offset = self.text(node), node.start_byte
+        variables = self.scopes.at(offset).find(name, offset)
+        if not variables or (key in self.syntax.unshadowed and not variables[0].imported):
+            return name or UNKNOWN
+        found = self.value_at(variables, node, depth)
+        if name not in self._tested or len(variables) > MAX_ASSIGNMENTS:
+            return found
+        return self._narrowed(found, name, variables, offset, depth)
 
     def _written_type(self, node: Node | None, depth: int) -> Node | None:
         """The type that the file declares for a variable, or for a member of a shape."""
@@ -200,18 +219,14 @@ class UntypedExpressions(Expressions):
     def _items(self, nodes: Iterable[Node], step: str, depth: int) -> list[str]:
         return [_nested(then(self.of(each, depth), step)) for each in nodes]
 
-    def _narrowed(self, expression: str, node: Node, depth: int) -> str:
-        name, offset = self.text(node), node.start_byte
-        tests = self._tested.get(name, [])
-        holding = [
-            each for each in tests[: MAX_ASSIGNMENTS * MAX_ITEMS] if each[0] <= offset < each[1]
-        ]
+    def _narrowed(
+        self, expression: str, name: str, variables: list[Variable], offset: int, depth: int
+    ) -> str:
+        tests = self._tested[name][: MAX_ASSIGNMENTS * MAX_ITEMS]
+        holding = [each for each in tests if each[0] <= offset < each[1]]
         if not holding:
             return expression
         start, _, type = max(holding, key=lambda each: each[0])
-        variables = self.scopes.at(offset).find(name, offset)
-        if not variables or len(variables) > MAX_ASSIGNMENTS:
-            return expression
         if any(start <= each.node.start_byte < offset for each in variables):
             return expression  # it has been given another value since
         tested = self._items([type], model.INSTANCE, depth)

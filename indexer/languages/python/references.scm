@@ -30,24 +30,29 @@
   (list_comprehension) (dictionary_comprehension) (set_comprehension)] @literal)
 (attribute object: [(dictionary) (list)] @literal)
 (return_statement [(dictionary) (list)] @literal)
-(boolean_operator right: [(string) (dictionary) (list) (tuple)] @literal)
-(conditional_expression [(string) (dictionary) (list) (tuple)] @literal)
-(assignment right: [(string) (concatenated_string)] @literal.str)
-(attribute object: [(string) (concatenated_string)] @literal.str)
-(return_statement (string) @literal.str)
-(parenthesized_expression [(string) (concatenated_string)] @literal.str)
+[(boolean_operator right: [(string) (dictionary) (list) (tuple)] @literal)
+ (conditional_expression [(string) (dictionary) (list) (tuple)] @literal)]
+[(assignment right: [(string) (concatenated_string)] @literal.str)
+ (attribute object: [(string) (concatenated_string)] @literal.str)
+ (return_statement (string) @literal.str)
+ (parenthesized_expression [(string) (concatenated_string)] @literal.str)]
 (none) @nothing
 (call function: (identifier) @_f (#eq? @_f "super")) @super
-(call function: (identifier) @_f arguments: (argument_list . (_) @inner .) (#eq? @_f "type")) @class
+(call function: (identifier) @_f arguments: (argument_list . (identifier) @inner .) (#eq? @_f "type")) @class
 (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
-  arguments: (argument_list . (_) @inner) (#eq? @_f "cast")) @cast
+  arguments: (argument_list . (_) @inner . (_) .) (#eq? @_f "cast")) @cast
 ; These stand for the function that they are given.
 (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
   arguments: (argument_list . [(identifier) (attribute)] @inner)
   (#any-of? @_f "partial" "partialmethod" "staticmethod" "classmethod" "cache")) @same
-(call function: (identifier) @_f arguments: (argument_list . (_) @inner)
+(call function: (identifier) @_f arguments: (argument_list . [(identifier) (attribute) (call) (subscript)] @inner)
   (#any-of? @_f "sorted" "reversed" "iter")) @same
-(call function: (identifier) @_f arguments: (argument_list . (_) @inner) (#eq? @_f "next")) @element
+(call function: (identifier) @_f arguments: (argument_list . [(identifier) (attribute) (call)] @inner)
+  (#eq? @_f "next")) @element
+(for_statement right: (call function: (identifier) @_f arguments: (argument_list . (_) @inner)
+  (#eq? @_f "enumerate")) @literal.enumerate)
+(for_statement right: (call function: (identifier) @_f arguments: (argument_list . (_) @inner . (_) @inner .)
+  (#eq? @_f "zip")) @literal.zip)
 
 ; Types
 (type (_) @inner) @same @scope.annotation
@@ -75,11 +80,11 @@
   (binary_operator (subscript value: (_) @inner) @same)]
   (#match? @inner "^(\\w+\\.)*(_?[A-Z]+[a-z]\\w*|IO)$"))
 (subscript subscript: (binary_operator left: (_) @inner right: (none)) @same)
-(subscript value: (_) @_t . subscript: (_) @inner
+(subscript value: (_) @_t . subscript: [(identifier) (attribute) (subscript) (binary_operator)] @inner
   (#match? @_t "^(\\w+\\.)*(Optional|Final|ClassVar|Annotated|Awaitable)$")) @same
-(subscript value: (_) @_t . subscript: (_) @inner
+(subscript value: (_) @_t . subscript: [(identifier) (attribute) (subscript) (binary_operator)] @inner
   (#match? @_t "^(\\w+\\.)*[tT]ype$") (#match? @inner "^(\\w+\\.)*_?[A-Z]+[a-z]")) @class
-(subscript value: (_) @_t . subscript: (_) @inner
+(subscript value: (_) @_t . subscript: [(identifier) (attribute) (subscript) (binary_operator)] @inner
   (#match? @_t "^(list|set|(\\w+\\.)*(List|Set|Deque|(Mutable)?Sequence|Collection|(Async)?(Iterable|Iterator|Generator)|(Abstract)?(Async)?ContextManager))$")
   (#match? @inner "[A-Z\\[]|^(str|int|bytes)$")) @many
 (subscript value: (_) @_t . subscript: (_) @inner . subscript: (_) @inner .
@@ -88,9 +93,10 @@
   (#match? @_t "^(\\w+\\.)*(Mutable)?Mapping$")) @literal.Mapping
 (subscript value: (_) @receiver . subscript: (_) . subscript: (_) @_next
   (#match? @receiver "^(tuple|(\\w+\\.)*Tuple)$") (#not-eq? @_next "...")) @tuple.type
-(subscript value: (_) @_t subscript: (_) @type . (#match? @_t "^(\\w+\\.)*Callable$")) @function_type
+(subscript value: (_) @_t subscript: [(list) (ellipsis) (identifier)] . subscript: (_) @type .
+  (#match? @_t "^(\\w+\\.)*Callable$")) @function_type
 (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
-  arguments: (argument_list (keyword_argument name: (_) @_k value: [(identifier) (attribute)] @inner))
+  arguments: (argument_list . (string) (keyword_argument name: (_) @_k value: [(identifier) (attribute)] @inner))
   (#eq? @_f "TypeVar") (#eq? @_k "bound")) @same
 
 ; Tests of a type

@@ -18,6 +18,7 @@ from ..library import Library, described, library_of
 from ..memo import memoized
 from ..outline import LOCAL_SCOPES, Outline, closeness, folders_above
 from ..rules import is_property
+from ..steps import TUPLE
 from ..untyped import PLAIN, lineage
 from ..values import (
     Container,
@@ -59,7 +60,8 @@ def _listed(type: str, name: str) -> bool:
     return any(types[each].members(name) for each in names if each in types)
 
 
-def _standard_module(name: str) -> External:
+def _standard_module(path: str) -> External:
+    name = "" if path.endswith("/abc") else path.partition("/")[0]
     if _listed("PlainModules", name):
         return External(PLAIN)
     return External(_CONCRETE if _listed("ConcreteModules", name) else "")
@@ -142,6 +144,9 @@ class Python(Family):
         if isinstance(held, Foreign) and held.family:
             if step == model.CALL and not described(held) and not held.is_exact:
                 return replace(held, is_exact=True)  # the class of a concrete module is called
+            if step == model.ELEMENT and held.type in ("enumerate", "zip") and held.arguments:
+                parts = tuple(self.evaluator.step(each, step, origin) for each in held.arguments)
+                return Foreign(TUPLE, parts if held.type == "zip" else (Foreign(), *parts))
             if step == model.ENTERED and _listed(held.type, "__enter__"):
                 return held
         if isinstance(held, Instance) and step == "__class__" and not held.is_class:
@@ -287,7 +292,7 @@ class Python(Family):
                 return self._module(rest)
             may_be_own = may_be_own or not self._own_names
         is_renamed = any(name.partition(".")[0] == top for name in self._homes)
-        return None if may_be_own or is_renamed else _standard_module(top)
+        return None if may_be_own or is_renamed else _standard_module(path)
 
     def _is_bare(self, stem: str) -> bool:
         return not ((module := self._module(stem)) and module.outline)
