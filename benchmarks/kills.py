@@ -1,13 +1,15 @@
 """Kill Scrooge at random moments, and check the next answers against a fresh build's.
 
-    python benchmarks/kills.py CORPUS [--kills 200]
+    python benchmarks/kills.py CORPUS [--kills 1000]
 
 Each round moves to another commit with uncommitted work, starts a command, and sends SIGKILL to
-that command, to the builder, or to both and their children. A round counts only if the signal
-found a live process. Nothing is repaired by hand. A small corpus gives the most kills a minute.
+the resident process, the builder, the command, or all of them with their children. A round counts
+only if the signal found a live process. A command that survives must give the right answer itself.
+Nothing is repaired by hand. A small corpus gives the most kills a minute.
 """
 
 import argparse
+import json
 import os
 import random
 import subprocess
@@ -19,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from harness import SCROOGE, add_comment, builders, clone, run, scratch
+from harness import SCROOGE, add_comment, builders, clone, residents, run, scratch
 
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.api import Scrooge
@@ -31,7 +33,9 @@ from scrooge.query.tools.skeleton import Skeleton
 
 COMMITS = 5  # the store is deleted after each pass through them, so first builds are hit too
 MOST_WRITES = 9
-COMMANDS = (("grep", "edit"), ("query", "edit"), ("build",), ("build", "--full"))
+GREP = "grep", r"edit \d+", "--tokens", "50000", "--json"  # the first of REQUESTS
+COMMANDS = (GREP, GREP, GREP, ("query", "edit"), ("build", "--full"))
+WEIGHTS = {"resident": 4, "builder": 4, "command": 1, "everything": 1}
 QUESTION = "handle the error of an edit"
 REQUESTS = (
     Grep(pattern=r"edit \d+", token_budget=50_000),
@@ -59,35 +63,41 @@ def wait_for_a_moment(store: Path, command: psutil.Process, chooser: random.Rand
     time.sleep(chooser.choice([0, 0, chooser.uniform(0, 0.3)]))
 
 
-def kill_some(repo: Path, chooser: random.Random) -> str | None:
-    """Whom the signal reached, if anyone."""
+def kill_some(repo: Path, chooser: random.Random) -> tuple[str | None, list[Any] | None]:
+    """Whom the signal reached, if anyone, and the matches of a grep that survived."""
     arguments = chooser.choice(COMMANDS)
     process = subprocess.Popen(
-        [SCROOGE, *arguments], cwd=repo, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        [SCROOGE, *arguments], cwd=repo, stdout=subprocess.PIPE, stderr=subprocess.PIPE
     )
     command = psutil.Process(process.pid)
     wait_for_a_moment(repo / ".scrooge", command, chooser)
-    choices = {
-        "command": [command],
-        "builder": builders(),
-        "everything": [command, *command.children(recursive=True)],
-    }
-    name, reached = chooser.choice([name for name in choices if choices[name]]), None
+    choices = {"resident": residents(), "builder": builders(), "command": [command]}
+    everyone = [each for group in choices.values() for each in group]
+    with suppress(psutil.NoSuchProcess):
+        choices["everything"] = everyone + [c for each in everyone for c in each.children()]
+    names = [name for name in choices if choices[name]]
+    name, reached = chooser.choices(names, [WEIGHTS[name] for name in names])[0], None
     for victim in choices[name]:
         with suppress(psutil.NoSuchProcess):
             if victim.status() != psutil.STATUS_ZOMBIE:
                 victim.kill()
                 reached = name
-    errors = process.communicate()[1].decode()
+    output, errors = process.communicate()
     if process.returncode > 1:
-        raise ScroogeError(f"the command that waited for the builder failed: {errors}")
-    return reached
+        raise ScroogeError(f"the command that survived failed: {errors.decode()}")
+    has_answered = arguments == GREP and process.returncode >= 0
+    return reached, json.loads(output)["files"] if has_answered else None
 
 
 def answers(scrooge: Scrooge) -> list[Any]:
     found = [scrooge.ask(request).data for request in REQUESTS]
     upkeep.build(scrooge.session)  # hybrid search is comparable once vectors are complete
     return [*found, scrooge.ask(Search(query=QUESTION)).data]
+
+
+def lines_of(files: list[Any]) -> dict[str, Any]:
+    """Without their order, which an answer ahead of file rank may not have."""
+    return {file["path"]: file["matches"] for file in files}
 
 
 def move_to(repo: Path, commit: str) -> None:
@@ -120,7 +130,7 @@ def count_leftovers(scrooge: Scrooge) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     chooser = random.Random(options.seed)
@@ -142,7 +152,11 @@ def main() -> int:
                 move_to(repo, commit)
                 before = temporaries(repo)
                 try:
-                    if reached := kill_some(repo, chooser):
+                    reached, matches = kill_some(repo, chooser)
+                    wrong += matches is not None and lines_of(matches) != lines_of(
+                        expected[commit][0]["files"]
+                    )
+                    if reached:
                         kills[reached] += 1
                         torn += bool(temporaries(repo) - before)
                     wrong += answers(scrooge) != expected[commit]
