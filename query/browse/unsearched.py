@@ -41,8 +41,8 @@ def unsearched_files(snapshot: Snapshot, rev: str | None) -> list[Unsearched]:
     """By path. What git ignores is not among them, since `rg` would not search it either."""
     found = [*_without_text(snapshot)]
     for prefix, part in snapshot.parts.items():
-        for each in _left_out(part, rev):
-            found.append(each._replace(path=prefix + each.path, name=prefix + each.name))
+        for path, reason, name, is_expected in _left_out(part, rev):
+            found.append(Unsearched(prefix + path, reason, prefix + name, is_expected))
     return sorted(found)
 
 
