@@ -47,3 +47,14 @@ def test_a_function_uses_the_fields_that_it_reads(repo):
 def test_a_shared_name_makes_no_override(repo, upper, lower):
     repo.commit({"a.kt": f"open class Cart {{\n{upper}\n}}\nclass Big : Cart() {{\n{lower}\n}}"})
     assert edges(repo, "Cart.limit", "reverse") == edges(repo, "Big.limit", "forward") == []
+
+
+def test_a_static_method_overrides_only_that_of_an_interface(repo):
+    text = """
+        interface IMade { static abstract int Make(); }
+        class Cart : IMade { public static int Make() => 1; }
+        class Big : Cart { public static new int Make() => 2; }
+    """
+    repo.commit({"A.cs": text})
+    assert edges(repo, "Cart.Make", "forward") == [("IMade.Make", "override")]
+    assert edges(repo, "Cart.Make", "reverse") == []

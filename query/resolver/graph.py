@@ -12,7 +12,7 @@ from ..index.snapshot import File, Symbol
 from .outline import Outline, dotted, owner_of
 from .references import fields_meant, is_use, resolve
 from .resolver import Resolver
-from .rules import TYPE_KINDS, is_file_private, is_property
+from .rules import INTERFACE_KINDS, TYPE_KINDS, is_file_private, is_property
 from .usages import Certainty, listing_order, subtypes, usages_of
 from .values import Named, Type, Value
 
@@ -115,7 +115,7 @@ def _overrides(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Edge]:
         name, family = symbol.chunk.name, resolver.outline(symbol.file).family
         # Fields are not among the definitions, so for them there is no such quick test.
         has_namesake = symbol.chunk.kind == "field" or len(resolver.definitions(name, family)) > 1
-        if _can_override(resolver, symbol) and (has_namesake or resolver.fields(name, family)):
+        if (has_namesake or resolver.fields(name, family)) and _can_be_overridden(resolver, symbol):
             by_name[name].append(symbol)
     for name, members in by_name.items():
         owners = dict.fromkeys(filter(None, map(types.owner, members)))
@@ -134,7 +134,8 @@ def _overridden(resolver: Resolver, symbol: Symbol) -> Symbol | None:
     name, shape = symbol.chunk.name, _shape(resolver, symbol)
 
     def alike_in(type: Type) -> list[Symbol]:
-        return [each for each in _declared(resolver, type, name) if _shape(resolver, each) == shape]
+        alike = (s for s in _declared(resolver, type, name) if _shape(resolver, s) == shape)
+        return [each for each in alike if _can_be_overridden(resolver, each)]
 
     above = resolver.ancestry.nearest_above(owner, ("can be overridden", name, shape), alike_in)
     return alike_in(above)[0] if above else None
@@ -150,11 +151,21 @@ def _declared(resolver: Resolver, type: Type, name: str) -> list[Symbol]:
 
 def _can_override(resolver: Resolver, symbol: Symbol) -> bool:
     rules, kind = resolver.rules(symbol), symbol.chunk.kind
-    if rules.overloads and (rules.is_static(symbol) or is_file_private(symbol)):
+    if rules.overloads and is_file_private(symbol):
+        return False
+    if rules.overloads and rules.is_static(symbol) and not rules.statics_override:
         return False
     if kind == "field":
         return rules.fields_override
     return kind in CALLABLE_KINDS and not resolver.types.is_constructor(symbol)
+
+
+def _can_be_overridden(resolver: Resolver, symbol: Symbol) -> bool:
+    """Of the static members, only an interface's can."""
+    rules, owner = resolver.rules(symbol), resolver.types.owner(symbol)
+    if owner is None or not _can_override(resolver, symbol):
+        return False
+    return not (rules.overloads and rules.is_static(symbol)) or owner.kind in INTERFACE_KINDS
 
 
 def _shape(resolver: Resolver, member: Symbol) -> Hashable:
