@@ -24,7 +24,7 @@ def test_postings_hold_exactly_each_rows_terms(texts, block_size):
     inverter = TextInverter()
     with patch("scrooge.indexer.build.inverter.BLOCK_SIZE", block_size):
         for text in texts:
-            inverter.add(text)
+            inverter.extend([text])
     pickled, mapped = dump_arrays(inverter.arrays("body"))
     postings = Postings(load_arrays(pickled, memoryview(mapped), Path()), "body")
     found = [Counter() for _ in texts]

@@ -1,9 +1,10 @@
 """Turns the words of each row into the arrays that `Postings` reads."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, count, islice
-from typing import Any
+from itertools import accumulate, chain, compress, count
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,34 +14,65 @@ from ..artifacts.tables import compute
 from ..extract.terms import spaced, word_terms
 
 MOST_COUNTED = 255  # BM25 has long levelled off by then
-BLOCK_SIZE = 2_000_000  # bytes of text, or names
+BLOCK_SIZE = 1_000_000  # bytes of text, or names
 
-# A posting is packed into one number, so that a plain sort orders them: term, row, count.
-_ROW_SHIFT, _TERM_SHIFT = np.uint64(8), np.uint64(36)
-_ROW_MASK = np.uint64(2**28 - 1)
+# A word's occurrence is packed into one number, so that a plain sort orders them: term, then row.
+_TERM_SHIFT = np.uint64(32)
+
+
+class Lexicon:
+    """Numbers words and their terms as they are met. Each word is expanded only once."""
+
+    def __init__(self, expand: Callable[[Any], Sequence[str]]) -> None:
+        self._expand = expand
+        self._words: defaultdict[Any, int] = defaultdict(count().__next__)
+        self.terms: defaultdict[str, int] = defaultdict(count().__next__)
+        self._expansions = array("I")  # the terms of each word in turn
+        self._starts = array("I", [0])  # where each word's begin among those
+
+    def expand(self, words: list[Any]) -> tuple[np.ndarray, np.ndarray]:
+        """How many terms each of these distinct words has, and the numbers of all the terms."""
+        known = len(self._words)
+        numbers = np.fromiter(map(self._words.__getitem__, words), np.intp, len(words))
+        new = list(map(self._expand, compress(words, (numbers >= known).tolist())))
+        self._expansions.extend(map(self.terms.__getitem__, chain.from_iterable(new)))
+        self._starts.extend(accumulate(map(len, new), initial=self._starts.pop()))
+        starts = np.frombuffer(self._starts, np.uintc)
+        firsts = starts[numbers].astype(np.intp)
+        widths = starts[numbers + 1] - firsts
+        return widths, np.frombuffer(self._expansions, np.uintc)[_ranges(firsts, widths)]
+
+
+class _Block(NamedTuple):
+    """The postings of some rows, by term and then by row."""
+
+    terms: np.ndarray  # distinct
+    sizes: np.ndarray  # how many postings each has
+    rows: np.ndarray
+    counts: np.ndarray
 
 
 class Inverter:
-    """A field whose rows are lists of exact names. Rows are counted by Arrow, a block at a time."""
+    """A field whose rows are lists of exact names.
 
-    _expand: Callable[[Any], Sequence[str]] = staticmethod(lambda name: [name] if name else [])
+    Rows are counted a block at a time, while the parsers still work, so little is left for the end.
+    """
 
-    def __init__(self) -> None:
-        self._block: list[Any] = []
-        self._block_size = self._rows = 0
-        self._words: defaultdict[Any, int] = defaultdict(count().__next__)  # numbered as met
-        self._widths: list[int] = []  # for each word, how many terms it has
-        self._terms: list[str] = []  # those of each word in turn
-        self._counted: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []  # word, row, count
+    def __init__(self, lexicon: Lexicon | None = None) -> None:
+        self._lexicon = lexicon or Lexicon(lambda name: [name] if name else [])
+        self._waiting: list[Any] = []
+        self._waiting_size = self._rows = 0
+        self._blocks: list[_Block] = []
+        self._lengths: list[np.ndarray] = []
 
-    def add(self, row: Any) -> None:
-        self._block.append(row)
-        self._block_size += len(row)
-        if self._block_size >= BLOCK_SIZE:
+    def extend(self, rows: Sequence[Any]) -> None:
+        self._waiting += rows
+        self._waiting_size += sum(map(len, rows))
+        if self._waiting_size >= BLOCK_SIZE:
             self._count_block()
 
     def _split(self) -> pa.ListArray:
-        return pa.array(self._block, pa.list_(pa.string()))
+        return pa.array(self._waiting, pa.list_(pa.string()))
 
     def _distinct(self, words: pa.Array) -> list[Any]:
         return words.to_pylist()
@@ -48,83 +80,79 @@ class Inverter:
     def _count_block(self) -> None:
         lists = self._split()
         encoded = compute("dictionary_encode", lists.values)
-        known = len(self._words)
-        distinct = self._distinct(encoded.dictionary)
-        numbers = np.fromiter(map(self._words.__getitem__, distinct), np.uint64, len(distinct))
-        expansions = list(map(self._expand, islice(self._words, known, None)))
-        self._widths += map(len, expansions)
-        self._terms += chain.from_iterable(expansions)
-
-        rows = np.arange(self._rows, self._rows + len(lists), dtype=np.uint64)
-        pairs = np.repeat(rows << np.uint64(32), np.diff(lists.offsets.to_numpy()))
-        pairs |= numbers[encoded.indices.to_numpy()]
-        pairs.sort()
-        firsts = _run_starts(pairs)
-        counts = np.minimum(np.diff(firsts, append=len(pairs)), MOST_COUNTED).astype(np.uint8)
-        pairs = pairs[firsts]
-        words, rows = pairs.astype(np.uint32), (pairs >> np.uint64(32)).astype(np.uint32)
-        self._counted.append((words, rows, counts))
+        widths, terms = self._lexicon.expand(self._distinct(encoded.dictionary))
+        words = encoded.indices.to_numpy()
+        repeats = widths[words]
+        picks = _ranges((np.cumsum(widths) - widths)[words], repeats)
+        packed = (terms.astype(np.uint64) << _TERM_SHIFT)[picks]
+        rows = np.repeat(np.arange(len(lists), dtype=np.uint32), np.diff(lists.offsets.to_numpy()))
+        packed |= np.repeat(rows, repeats)
+        packed.sort()
+        firsts, counts = _runs(packed)
+        packed, counts = packed[firsts], np.minimum(counts, MOST_COUNTED).astype(np.uint8)
+        terms, rows = (packed >> _TERM_SHIFT).astype(np.uint32), packed.astype(np.uint32)
+        firsts, sizes = _runs(terms)
+        self._lengths.append(np.bincount(rows, counts, len(lists)))
+        self._blocks.append(_Block(terms[firsts], sizes, rows + np.uint32(self._rows), counts))
         self._rows += len(lists)
-        self._block, self._block_size = [], 0
+        self._waiting, self._waiting_size = [], 0
 
     def arrays(self, field: str) -> dict[str, np.ndarray]:
         self._count_block()
-        encoded = compute("dictionary_encode", pa.array(self._terms, pa.string()))
-        order = compute("array_sort_indices", encoded.dictionary)
-        vocabulary = compute("take", encoded.dictionary, order)
-        places = np.argsort(order.to_numpy()).astype(np.uint64)[encoded.indices.to_numpy()]
-        places <<= _TERM_SHIFT
-        widths = np.array(self._widths, np.int32)
-        starts = np.cumsum(widths) - widths
+        sizes = np.zeros(len(self._lexicon.terms), np.intp)
+        for block in self._blocks:
+            sizes[block.terms] += block.sizes
+        # The lexicon may have other fields' terms too.
+        vocabulary = pa.array(compress(self._lexicon.terms, sizes.tolist()), pa.string())
+        order = compute("array_sort_indices", vocabulary)
+        vocabulary = compute("take", vocabulary, order)
+        numbers = np.flatnonzero(sizes)[order.to_numpy()]
+        starts = np.cumsum(np.append(0, sizes[numbers]))
 
-        # Each block's rows are its own, so its postings are final once its words are expanded.
-        blocks, lengths = [], np.zeros(self._rows)
-        while self._counted:
-            words, rows, counts = self._counted.pop()
-            repeats = widths[words]
-            # Where each term of each word stands in `self._terms`.
-            picks = np.repeat(starts[words] - (np.cumsum(repeats) - repeats), repeats)
-            picks += np.arange(len(picks))
-            row_and_count = rows.astype(np.uint64) << _ROW_SHIFT | counts
-            packed = places[picks] | np.repeat(row_and_count, repeats)
-            packed.sort()
-            firsts = _run_starts(packed >> _ROW_SHIFT)
-            sums = np.add.reduceat(packed.astype(np.uint8), firsts, dtype=np.uint32)
-            sums = np.minimum(sums, MOST_COUNTED)
-            keys = packed[firsts] >> _ROW_SHIFT
-            lengths += np.bincount((keys & _ROW_MASK).astype(np.intp), sums, self._rows)
-            blocks.append(keys << _ROW_SHIFT | sums)
-        packed = np.concatenate(blocks)
-        del blocks
-        packed.sort()
+        # The blocks come in the order of their rows, so each adds to the end of a term's list.
+        ends = np.zeros_like(sizes)
+        ends[numbers] = starts[:-1]
+        rows, counts = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.uint8)
+        for block in self._blocks:
+            places = _ranges(ends[block.terms], block.sizes)
+            rows[places], counts[places] = block.rows, block.counts
+            ends[block.terms] += block.sizes
 
-        text = "".join([f"{term}\n" for term in vocabulary.to_pylist()]).encode()
-        terms = np.arange(len(vocabulary) + 1, dtype=np.uint64)
+        text = "\n".join([*vocabulary.to_pylist(), ""]).encode()
         term_bytes = compute("binary_length", vocabulary).to_numpy() + 1
         found = {
             "terms": np.frombuffer(text, np.uint8),
             "term_starts": np.cumsum(np.append(0, term_bytes)),
-            "starts": np.searchsorted(packed, terms << _TERM_SHIFT),
-            "counts": packed.astype(np.uint8),
-            "rows": packed >> _ROW_SHIFT & _ROW_MASK,
-            "lengths": lengths,
+            "starts": starts,
+            "counts": counts,
+            "rows": rows,
+            "lengths": np.concatenate(self._lengths),
         }
         return {f"{field}.{name}": narrow(values) for name, values in found.items()}
 
 
 class TextInverter(Inverter):
-    """A field whose rows are texts. Each distinct word is split and stemmed only once."""
+    """A field whose rows are texts. Fields that share a lexicon split and stem a word only once."""
 
-    _expand = staticmethod(word_terms)
+    def __init__(self, lexicon: Lexicon | None = None) -> None:
+        super().__init__(lexicon or Lexicon(word_terms))
 
     def _split(self) -> pa.ListArray:
-        texts = pa.array([text and spaced(text) for text in self._block], pa.binary())
+        texts = pa.array([text and spaced(text) for text in self._waiting], pa.binary())
         return compute("ascii_split_whitespace", texts.view(pa.string()))
 
     def _distinct(self, words: pa.Array) -> list[Any]:
         return words.view(pa.binary()).to_pylist()
 
 
-def _run_starts(ordered: np.ndarray) -> np.ndarray:
-    """Where each run of equal values begins."""
-    return np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+def _ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The ranges with these starts and sizes, one after another."""
+    found = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    found += np.arange(len(found))
+    return found
+
+
+def _runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run of equal values begins, and its length."""
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+    return starts, np.diff(starts, append=len(ordered))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,11 +16,12 @@ from ..extract.model import DEFINITION, ROLES, Chunk
 from ..extract.own_lines import own_lines
 from ..extract.parse import Columns, Parsed
 from ..extract.references.model import LABEL_ENDINGS, VARIABLE, Binding, Ref, field_name
+from ..extract.terms import word_terms
 from ..fingerprint import engine
 from ..languages import is_code
 from ..rank.links import file_links
 from ..source.roles import path_tags
-from .inverter import Inverter, TextInverter
+from .inverter import Inverter, Lexicon, TextInverter
 
 if TYPE_CHECKING:
     from ..artifacts.segment import Segment
@@ -98,9 +98,10 @@ class _ReferenceWriter:
         names: dict[bool, list[str]] = {False: [], True: []}
         for name, receiver in zip(refs.get("name", ()), refs.get("receiver", ()), strict=True):
             names[receiver.endswith(LABEL_ENDINGS)].append(name)
-        self.fields["uses"].add(names[False])
-        self.fields["labels"].add(names[True])
-        self.fields["fields"].add([field_name(b.name) for b in bindings if b.kind == VARIABLE])
+        self.fields["uses"].extend([names[False]])
+        self.fields["labels"].extend([names[True]])
+        variables = [field_name(each.name) for each in bindings if each.kind == VARIABLE]
+        self.fields["fields"].extend([variables])
 
 
 class SegmentWriter:
@@ -112,9 +113,10 @@ class SegmentWriter:
         self._group_started = 0
         self._files: defaultdict[str, list[Any]] = defaultdict(list)
         self._tables = {name: _TableWriter(name) for name in ("sources", "chunks")}
+        words = Lexicon(word_terms)
         self._fields = {
             # A row of these is a chunk, but for `path`, where it is a file.
-            **{name: TextInverter() for name in ("body", "name", "owner", "path")},
+            **{name: TextInverter(words) for name in ("body", "name", "owner", "path")},
             **{name: Inverter() for name in ("symbol", "kind", "tag")},
         }
         self._numbers: defaultdict[str, list[int]] = defaultdict(list)
@@ -137,7 +139,7 @@ class SegmentWriter:
         if self.source_bytes - self._group_started >= GROUP_SOURCE_BYTES:
             tables["sources"].end_group()
             self._group_started = self.source_bytes
-        self._fields["path"].add(record.path)
+        self._fields["path"].extend([record.path])
         self._index_chunks(chunks, lines, tags)
         if self._references:
             assert not parsed.lacks_references
@@ -145,18 +147,19 @@ class SegmentWriter:
         self.file_count += 1
 
     def _index_chunks(self, chunks: list[Chunk], lines: list[str], file_tags: list[str]) -> None:
-        fields = self._fields
-        for chunk, own in zip(chunks, own_lines(chunks, lines), strict=True):
-            fields["body"].add("\n".join(own))
-            fields["name"].add(chunk.name)
-            fields["owner"].add(chunk.qualified.removesuffix(chunk.name))
-            fields["symbol"].add([chunk.name] if chunk.role == DEFINITION else [])
-            fields["kind"].add([chunk.kind])
-            fields["tag"].add([*chunk.tags, *file_tags])
-            self._numbers["chunk.first"].append(chunk.first)
-            self._numbers["chunk.last"].append(chunk.last)
-            self._numbers["chunk.role"].append(ROLES.index(chunk.role))
-            self._numbers["chunk.parent"].append(chunk.parent + 1)
+        fields, numbers = self._fields, self._numbers
+        fields["body"].extend(list(map("\n".join, own_lines(chunks, lines))))
+        fields["name"].extend([each.name for each in chunks])
+        fields["owner"].extend([each.qualified.removesuffix(each.name) for each in chunks])
+        fields["symbol"].extend(
+            [(each.name,) if each.role == DEFINITION else () for each in chunks]
+        )
+        fields["kind"].extend([(each.kind,) for each in chunks])
+        fields["tag"].extend([(*each.tags, *file_tags) for each in chunks])
+        numbers["chunk.first"] += [each.first for each in chunks]
+        numbers["chunk.last"] += [each.last for each in chunks]
+        numbers["chunk.role"] += [ROLES.index(each.role) for each in chunks]
+        numbers["chunk.parent"] += [each.parent + 1 for each in chunks]
 
     def finish(self) -> dict[str, bytes]:
         """The segment's files, by name."""
@@ -195,10 +198,8 @@ def _assemble(
     writer = _TableWriter("files", schema)
     writer.extend(files[name] for name in schema.names)
     tables["files"] = writer.finish()
-    # The workers are done by now, and most of this runs without the GIL.
-    with ThreadPoolExecutor(2) as pool:
-        for found in pool.map(Inverter.arrays, fields.values(), fields):
-            arrays |= found
+    for name, field in fields.items():
+        arrays |= field.arrays(name)
     written = {f"{name}.parquet": data for name, data in tables.items()}
     written["bm25.pkl"], written["bm25.bin"] = dump_arrays(arrays)
     return written

@@ -9,6 +9,7 @@ from .model import BLOCK, DEFINITION, PART, Chunk, Extraction
 
 _MAX_LINES = 120  # of a block, and of a definition's own lines before it is cut into parts
 _MAX_CHARACTERS = 10_000
+_MOST_SNIFFED = 200_000  # characters; all of a huge header would take seconds
 _WORD = re.compile(r"[^\W_]")
 _GENERATED = re.compile(
     r"^[ \t]*(?:#|//|/\*|\*|--|<!--|\"\"\").{0,80}?(?:@generated\b|<auto-?generated"
@@ -25,9 +26,8 @@ LineSpan = tuple[int, int]
 def extract_lines(text: str, dialect: str, problem: str = "") -> Extraction:
     """The extraction of a file that is not parsed."""
     chunks = cover([], text.split("\n"))
-    return Extraction(
-        spec_for(dialect, text).language, chunks, [], [], (), file_tags(text), problem
-    )
+    language = spec_for(dialect, text[:_MOST_SNIFFED]).language
+    return Extraction(language, chunks, [], [], (), file_tags(text), problem)
 
 
 def file_tags(text: str) -> tuple[str, ...]:
@@ -76,7 +76,10 @@ def in_source_order(rows: Sequence[Chunk]) -> list[Chunk]:
     """The chunks by their first lines, with each `parent` pointing to the new place."""
     order = sorted(range(len(rows)), key=lambda index: rows[index].first)
     moved = {old: new for new, old in enumerate(order)} | {-1: -1}
-    return [rows[old]._replace(parent=moved[rows[old].parent]) for old in order]
+    return [
+        row if moved[row.parent] == row.parent else row._replace(parent=moved[row.parent])
+        for row in map(rows.__getitem__, order)
+    ]
 
 
 def _slices(lines: Sequence[str], first: int, last: int) -> Iterator[LineSpan]:

@@ -27,22 +27,26 @@ def find_regions(
     regions = [(0, len(source.rstrip()), CODE), *_errors(root)]
     kinds: dict[tuple[int, int], int] = {}
     for match in captures:
-        for label in match.keys() & _KINDS.keys():
-            place = match[label][0].byte_range
-            kinds[place] = max(_KINDS[label], kinds.get(place, CODE))  # a docstring is a comment
-    regions += sorted(((*place, kind) for place, kind in kinds.items()), key=_outermost_first)
+        for label in match:
+            if kind := _KINDS.get(label):
+                place = match[label][0].byte_range
+                if kind == COMMENT or place not in kinds:  # a docstring is a comment
+                    kinds[place] = kind
+    outermost_first = sorted([(start, -end, kind) for (start, end), kind in kinds.items()])
+    regions += [(start, -end, kind) for start, end, kind in outermost_first]
     if parsed != source:
         regions += _hidden_lines(source, parsed)
     return pack_regions(regions)
 
 
 def pack_regions(regions: Iterable[Region]) -> bytes:
-    packed, previous = array("i"), 0
+    numbers: list[int] = []
+    previous = 0
     for start, end, kind in regions:
         # Distances are small numbers, which compress better than offsets.
-        packed.extend((start - previous, (end - start) << KIND_BITS | kind))
+        numbers += start - previous, (end - start) << KIND_BITS | kind
         previous = start
-    return packed.tobytes()
+    return array("i", numbers).tobytes()
 
 
 def kinds_by_offset(packed: bytes, size: int) -> bytearray:
@@ -54,10 +58,6 @@ def kinds_by_offset(packed: bytes, size: int) -> bytearray:
         if 0 <= start <= start + length <= size:  # a bundle may hold any numbers
             kinds[start : start + length] = bytes([kind]) * length
     return kinds
-
-
-def _outermost_first(region: Region) -> tuple[int, int]:
-    return region[0], -region[1]
 
 
 def _errors(root: Node) -> Iterator[Region]:

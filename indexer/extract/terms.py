@@ -2,6 +2,7 @@
 
 import re
 import threading
+from functools import lru_cache
 
 import Stemmer
 
@@ -29,8 +30,8 @@ def words(text: str) -> list[bytes]:
 
 def split_identifier(word: str) -> list[str]:
     """`parseHTTPHeader` and `parse_http_header` both give parse, http and header."""
-    parts = _PART.findall(word) if word.isascii() else word.split("_")
-    return [part.lower() for part in parts if part]
+    parts = _PART.findall(word) if word.isascii() else filter(None, word.split("_"))
+    return list(map(str.lower, parts))
 
 
 def stem(word: str) -> str:
@@ -41,12 +42,18 @@ def stem(word: str) -> str:
     return stemmer.stemWord(word)
 
 
+_stem_of_part = lru_cache(20_000)(stem)  # identifiers are many, and their parts few
+
+
 def word_terms(word: bytes) -> list[str]:
     """The stemmed parts of a word and, if it has several, the whole of it."""
     if word.isascii():
         return _identifier_terms(word.decode())
+    text = word.decode(errors="ignore")
+    if text.isalpha() and max(text) < _UNSPACED[0] and not text.isascii():  # most of a translation
+        return [stem(text.lower())] if len(text) <= LONGEST_WORD else []
     found: list[str] = []
-    for unspaced, spaced in _RUN.findall(word.decode(errors="ignore")):
+    for unspaced, spaced in _RUN.findall(text):
         if spaced:
             found += _identifier_terms(spaced)
         else:  # with no spaces to go by, any character or pair of them may be a word
@@ -65,7 +72,7 @@ def _identifier_terms(word: str) -> list[str]:
     if word.isalpha() and word.islower():
         return [stem(word)]
     parts = split_identifier(word)
-    found = [stem(part) for part in parts]
+    found = list(map(_stem_of_part, parts))
     if len(parts) > 1:
         found.append(stem("".join(parts)))
     return found

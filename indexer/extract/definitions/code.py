@@ -30,7 +30,7 @@ class Code:
             if not self._trivia or each.start >= self._trivia[-1].end:
                 self._trivia.append(each)
         self._starts = [each.start for each in self._trivia]
-        self._breaks = [found.start() for found in re.finditer(rb"\n", source)]
+        self._breaks = list(map(re.Match.start, re.finditer(rb"\n", source)))
 
     def breaks(self, start: int, end: int) -> int:
         """How many line breaks a span holds. It is not scanned, as many may share a long one."""

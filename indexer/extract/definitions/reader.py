@@ -51,13 +51,17 @@ class Definitions:
     ) -> None:
         self._spec = spec
         self._wrappers = spec.wrappers.split()
+        self._whole_names = spec.whole_names.split()
         self._fields: dict[int, Captures] = {}
         self._imports: dict[int, int] = {}
         self._exported: set[bytes] = set()
         trivia: list[Trivia] = []
         best: dict[int, tuple[int, str, Captures]] = {}
         for pattern, captures in matches:
-            for label, (node, *_) in captures.items():
+            for label in captures:
+                if label == "string":  # the commonest by far, and only regions need it
+                    continue
+                node = captures[label][0]
                 if label in ("comment", "annotation"):
                     # A repair may have passed an annotation off as a comment.
                     is_comment = label == "comment" and not source.startswith(b"@", node.start_byte)
@@ -100,7 +104,7 @@ class Definitions:
         return chunks
 
     def _name(self, captures: Captures) -> Node:
-        return innermost(captures["name"][0], self._spec.whole_names.split())
+        return innermost(captures["name"][0], self._whole_names)
 
     def _locate(self, label: str, captures: Captures) -> _RawDefinition:
         role, _, kind = label.partition(".")

@@ -30,7 +30,7 @@ _LETTER = re.compile(r"[^\W_]")
 
 def one_line(text: str, limit: int) -> str:
     """Code as it would read had it not been wrapped."""
-    if "\n" in text:
+    if "\n" in text.strip():
         text = "\n".join(filter(None, map(str.strip, text.split("\n"))))
         text = _BROKEN_CLOSING.sub("", _BROKEN_OPENING.sub("", text))
     return shorten(" ".join(text.split()), limit)
