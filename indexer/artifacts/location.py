@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..base.files import STORE_NAME, TEMPORARY_SUFFIX, scrooge_home
 from ..git.repository import Repository
-from .proof import OWNER_FILE, has_proof, has_proof_in_summary, is_early_store
+from .proof import OWNER_FILE, has_proof, has_proof_in_summary, is_legacy_store
 
 IGNORE_FILE = ".gitignore"
 
@@ -44,9 +44,9 @@ def _by_origin(repo: Repository) -> Location:
     usual = _store_in(repo.main_root)
     is_unusable = _is_foreign(usual, repo)
     notice = ""
-    # An early store loses its only proof when it is copied, or stashed and brought back. It may
+    # A legacy store loses its only proof when it is copied, or stashed and brought back. It may
     # well have been made here, so it is passed over without calling it foreign.
-    if is_unusable and not (_is_plain_folder(usual) and is_early_store(usual)):
+    if is_unusable and not (_is_plain_folder(usual) and is_legacy_store(usual)):
         notice = f"{STORE_NAME} was not made here and is not used (deleting it ends this notice)"
     other = _personal(repo) if is_unusable else None
     if repo.common_dir and repo.main_root != repo.common_dir:

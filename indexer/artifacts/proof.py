@@ -31,7 +31,7 @@ def has_proof(store: Path, repo: Repository) -> bool:
 
 
 def has_proof_in_summary(store: Path, repo: Repository) -> bool:
-    """A worktree's summary also records its folder's inode. Early stores have no other proof."""
+    """A worktree's summary also records its folder's inode. Legacy stores have no other proof."""
     for name in (repo.worktree_id, "main"):
         folder = store / "worktrees" / name
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
@@ -41,7 +41,7 @@ def has_proof_in_summary(store: Path, repo: Repository) -> bool:
     return False
 
 
-def is_early_store(store: Path) -> bool:
+def is_legacy_store(store: Path) -> bool:
     """Whether it looks like a store from before the `owner` file. That proves nothing."""
     return not os.path.lexists(store / OWNER_FILE) and any(store.glob("worktrees/*/summary"))
 
