@@ -60,6 +60,24 @@ CASES["python assignments"] = {
                 toy.kick()  # R:Ball.kick
                 toy = Pump()
 
+        def second_round(rounds):
+            toy, spare = Ball(), Ball()
+            for _ in rounds:
+                toy.kick()  # P:Ball.kick P:Pump.kick P:Other.kick
+                toy = spare
+                spare = Pump()
+
+        def tested(toy, rounds):
+            if isinstance(toy, Ball):
+                for _ in rounds:
+                    toy.kick()  # P:Ball.kick P:Pump.kick P:Other.kick
+                    toy = Pump()
+
+        def short_circuit(flag):
+            toy = Ball()
+            flag and (toy := Pump())
+            toy.kick()  # P:Ball.kick P:Pump.kick
+
         def target(toy: str, pumps: list[Pump]):
             for toy in pumps:
                 toy.kick()  # R:Pump.kick

@@ -14,6 +14,7 @@ MAX_ASSIGNMENTS = 50  # to one variable
 OWN_TYPE = (SELF, SELF_TYPE, SUPER)
 # How grammars customarily start the types of nodes whose code may not run.
 _BRANCHES = ("block", "if_", "else", "while", "for_", "binary", "ternary", "arrow", "switch")
+_BRANCHES += ("boolean", "conditional")
 
 
 class Expressions:

@@ -31,6 +31,8 @@ class Flow:
         self, variables: Sequence[Variable], use: Node, before: Sequence[Variable]
     ) -> list[Variable]:
         """Those that reach it all the same: in a loop's last round, or from another function."""
+        if len(before) == len(variables):
+            return []
         offset, since = use.start_byte, before[0].node.start_byte
         home, user = self._function(variables[0].node), self._function(use)
         is_deferred = since < user.start and user is not home  # a closure may run at any time
@@ -38,12 +40,14 @@ class Flow:
         def reaches(each: Variable) -> bool:
             if self._function(each.node) not in (home, user):
                 return True
-            if each.end <= offset:
-                return False
-            loops = () if is_deferred else self._loops_around(each.node, home)
-            return is_deferred or any(since < start <= offset < end for start, end in loops)
+            return each.end > offset and (is_deferred or self.is_repeated(each, since, offset))
 
         return [each for each in variables if each not in before and reaches(each)]
+
+    def is_repeated(self, assignment: Variable, since: int, offset: int) -> bool:
+        """Whether a loop that starts after `since` holds both the assignment and the offset."""
+        loops = self._loops_around(assignment.node)
+        return any(since < start <= offset < end for start, end in loops)
 
     def _function(self, node: Node) -> Scope:
         scope = self._scopes.at(node.start_byte)
@@ -51,11 +55,11 @@ class Flow:
             "function"
         )
 
-    def _loops_around(self, node: Node, function: Scope) -> list[tuple[int, int]]:
+    def _loops_around(self, node: Node) -> list[tuple[int, int]]:
         if node.id not in self._loops:
             found, outer = [], node.parent
             for _ in range(MAX_DEPTH):
-                if outer is None or outer.start_byte < function.start:
+                if outer is None:
                     break
                 if outer.type.startswith(_LOOPS):
                     found.append(outer.byte_range)

@@ -91,8 +91,11 @@ class UntypedExpressions(Expressions):
         before = self._flow.before(variables, use)
         if not before:
             return self.common_value(variables, depth)
-        is_settled = self._is_first_round or len(before) == len(variables)
-        others = [] if is_settled else self._flow.out_of_turn(variables, use, before)
+        others = self._flow.out_of_turn(variables, use, before)
+        if others and self._is_first_round:
+            if not any(each.node.end_byte <= use.start_byte < each.end for each in others):
+                return UNKNOWN  # it is another variable, and later rounds change it too
+            others = []
         declared = (each for each in reversed(variables) if each.type)
         declared = next((each for each in declared if each.node.start_byte < use.start_byte), None)
         values = [self._assigned(each, declared, depth) for each in before]
@@ -170,7 +173,7 @@ class UntypedExpressions(Expressions):
         found = self.value_at(variables, node, depth)
         if name not in self._tested or len(variables) > MAX_ASSIGNMENTS:
             return found
-        return self._narrowed(found, name, variables, offset, depth)
+        return self._narrowed(found, node, variables, depth)
 
     def _written_type(self, node: Node | None, depth: int) -> Node | None:
         """The type that the file declares for a variable, or for a member of a shape."""
@@ -219,16 +222,17 @@ class UntypedExpressions(Expressions):
     def _items(self, nodes: Iterable[Node], step: str, depth: int) -> list[str]:
         return [_nested(then(self.of(each, depth), step)) for each in nodes]
 
-    def _narrowed(
-        self, expression: str, name: str, variables: list[Variable], offset: int, depth: int
-    ) -> str:
-        tests = self._tested[name][: MAX_ASSIGNMENTS * MAX_ITEMS]
+    def _narrowed(self, expression: str, use: Node, variables: list[Variable], depth: int) -> str:
+        offset = use.start_byte
+        tests = self._tested[self.text(use)][: MAX_ASSIGNMENTS * MAX_ITEMS]
         holding = [each for each in tests if each[0] <= offset < each[1]]
         if not holding:
             return expression
         start, _, type = max(holding, key=lambda each: each[0])
         if any(start <= each.node.start_byte < offset for each in variables):
             return expression  # it has been given another value since
+        if any(self._flow.is_repeated(each, start, offset) for each in variables[1:]):
+            return expression
         tested = self._items([type], model.INSTANCE, depth)
         return compound(compounds.NARROWED, [*tested, _nested(expression)])
 
