@@ -102,9 +102,13 @@ class Filling:
 
     def _copy_known(self, stored: Iterator[Vectors]) -> None:
         wanted = np.sort(np.array(list(self._rows), np.uint64))
+        # An edit wants few keys, so their last 16 bits rule out nearly all others at a glance.
+        is_ending = np.zeros(1 << 16, bool)
+        is_ending[wanted.astype(np.uint16)] = True
         while self._rows and (known := next(stored, None)):
-            nearest = wanted.take(wanted.searchsorted(known.keys), mode="clip")
-            for at in np.flatnonzero(nearest == known.keys).tolist():
+            rows = np.flatnonzero(is_ending.take(known.keys.astype(np.uint16)))
+            nearest = wanted.take(wanted.searchsorted(known.keys[rows]), mode="clip")
+            for at in rows[nearest == known.keys[rows]].tolist():
                 self._put(int(known.keys[at]), known.codes[at])
 
     def _put(self, key: int, code: np.ndarray) -> None:

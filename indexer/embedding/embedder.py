@@ -4,6 +4,7 @@ import contextlib
 import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,7 @@ class Embedder:
         self._tokenizer = tokenizer.compile()
         del tokenizer
         self.estimator = Estimator(files.network)
+        self._queries = ThreadPoolExecutor(1)
         return_free_memory()  # loading leaves some 20 MB
 
     def token_ids(self, text: str, max_tokens: int = MAX_TOKENS) -> np.ndarray:
@@ -64,6 +66,10 @@ class Embedder:
         ids = self.token_ids(text, QUERY_TOKENS)
         estimate = self.estimator.vectors([ids])[0]
         return quantise((1 - ESTIMATE_SHARE) * self._run(ids) + ESTIMATE_SHARE * estimate)
+
+    def start_query(self, text: str) -> Future[np.ndarray]:
+        """The same on another core, while the caller looks up the query's words."""
+        return self._queries.submit(self.embed_query, text)
 
     def _run(self, ids: np.ndarray) -> np.ndarray:
         """One text at a time: the model quantises over its whole input, so a batch would make

@@ -4,6 +4,7 @@ A few missing vectors are made here, and many by the builder. FAISS and the buil
 imported where they are needed, so that a lexical search does not pay for them.
 """
 
+from concurrent.futures import Future
 from itertools import islice
 
 import numpy as np
@@ -33,7 +34,7 @@ def preload_model(session: Session, settings: Settings) -> None:
 
 def query_vector(
     session: Session, snapshot: Snapshot, query: str, notes: list[str], is_required: bool
-) -> np.ndarray | None:
+) -> Future[np.ndarray] | None:
     """The query's vector, or None if the model is missing or some chunks have not even a draft.
 
     With `is_required`, the vectors that exist will do, and having no model is an error.
@@ -57,7 +58,7 @@ def query_vector(
             notes.append(done)
         import faiss  # noqa: F401  (while the model is still loading)
 
-        return load_embedder().embed_query(query_text(query))
+        return load_embedder().start_query(query_text(query))
     except ModelError as error:
         reason = _fetch_model(session, snapshot) if is_downloadable() else str(error)
         if is_required:

@@ -1,17 +1,19 @@
 """What ranking knows of a snapshot before any query, as arrays by chunk or file number."""
 
 import re
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from ...indexer.artifacts.segment import Segment
 from ...indexer.artifacts.view import View
 from ...indexer.extract.model import PART, ROLES
 from ...indexer.languages import CALLABLE_KINDS
 from ...indexer.source.roles import is_data, is_example, is_legacy, is_prose, is_translation
-from ..index.roles import role_paths
+from ..index.roles import role_path
 from ..index.snapshot import Snapshot
 
 _VERSIONED = re.compile(r"((?:.*?/)??)v(\d{1,3})/")
@@ -25,33 +27,76 @@ def chunks_with(view: View, field: str, terms: Iterable[str]) -> np.ndarray:
     return found
 
 
+class _Traits(NamedTuple):
+    """What one segment says of its chunks, whichever are live. It is kept with the segment."""
+
+    is_callable: np.ndarray
+    is_declaration: np.ndarray
+    is_test: np.ndarray
+    is_generated: np.ndarray
+    is_example: np.ndarray
+    is_prose: np.ndarray
+    is_translation: np.ndarray
+    is_data: np.ndarray
+    is_legacy: np.ndarray
+    file_lengths: np.ndarray  # by file
+
+
+def _traits(view: Snapshot, segment: Segment) -> _Traits:
+    paths = segment.column("path")
+    # The folder that a segment is mounted in may give it a role, and its first path shows that one.
+    key = _Traits, *(role_path(view, path) for path in paths[:1])
+    if key in segment.cache:
+        return segment.cache[key]
+    paths = [role_path(view, path) for path in paths]
+    files = np.repeat(np.arange(len(paths)), segment.column("chunks"))
+
+    def holding(field: str, terms: Iterable[str]) -> np.ndarray:
+        found = np.zeros(len(files), bool)
+        for term in terms:
+            found[segment.postings(field).get(term)[0]] = True
+        return found
+
+    def by_path(test: Callable[[str], bool]) -> np.ndarray:
+        return np.array(list(map(test, paths)), bool)[files]
+
+    segment.cache[key] = _Traits(
+        holding("kind", CALLABLE_KINDS),
+        *(holding("tag", [tag]) for tag in ("declaration", "test", "generated")),
+        *map(by_path, (is_example, is_prose, is_translation, is_data, is_legacy)),
+        file_lengths=np.bincount(files, segment.arrays["body.lengths"], len(paths)),
+    )
+    return segment.cache[key]
+
+
 class Catalog:
     """Each `is_` array is by chunk number."""
 
     def __init__(self, view: Snapshot) -> None:
-        self._view = view
+        # The snapshot keeps this. A cycle would hold an old one's arrays until the next collection.
+        self._view: Snapshot = weakref.proxy(view)
         self._paths: list[str] = view.column("path")
         self.first, self.last = view.array("chunk.first"), view.array("chunk.last")
         self.chunk_counts = np.diff(view.chunk_starts)
-        self.file_lengths = np.bincount(view.chunk_files, view.array("body.lengths"))
-        self.is_callable = chunks_with(view, "kind", CALLABLE_KINDS)
-        self.is_declaration = chunks_with(view, "tag", ["declaration"])
-        self.is_test = chunks_with(view, "tag", ["test"])
-        self.is_generated = chunks_with(view, "tag", ["generated"])
-        self.is_example = self._by_path(is_example)
-        self.is_prose = self._by_path(is_prose)
-        self.is_translation = self._by_path(is_translation)
-        self.is_data = self._by_path(is_data)
+        no_traits = [np.zeros(0, bool)] * len(_Traits._fields)
+        own = [no_traits, *(_traits(view, layer.segment) for layer in view.layers)]
+        traits = _Traits(*map(np.concatenate, zip(*own, strict=True)))
+        self.file_lengths = traits.file_lengths
+        self.is_callable, self.is_declaration = traits.is_callable, traits.is_declaration
+        self.is_test, self.is_generated = traits.is_test, traits.is_generated
+        self.is_example, self.is_prose = traits.is_example, traits.is_prose
+        self.is_translation, self.is_data = traits.is_translation, traits.is_data
         # Such chunks speak of the source in its own words, but are seldom what is looked for.
         self.is_secondary = self.is_test | self.is_example | self.is_prose | self.is_translation
-        self.is_legacy = self._by_path(is_legacy) | np.isin(view.chunk_files, self._superseded())
+        self.is_legacy = traits.is_legacy
+        for file in self._superseded():
+            self.is_legacy[view.chunk_starts[file] : view.chunk_starts[file + 1]] = True
 
-    @cached_property
-    def path_order(self) -> np.ndarray:
-        """By file number: its place among the live paths, which is what breaks ties."""
-        order = np.zeros(len(self._paths), np.intp)
-        order[self._view.file_numbers] = np.arange(len(self._view.file_numbers))
-        return order
+    def path_order(self, numbers: np.ndarray) -> np.ndarray:
+        """For each of these chunks: its file's place among theirs by path, which breaks ties."""
+        files = self._view.chunk_files[numbers].tolist()
+        places = {file: at for at, file in enumerate(sorted({*files}, key=self._paths.__getitem__))}
+        return np.fromiter(map(places.__getitem__, files), np.intp, len(files))
 
     def parents(self, numbers: np.ndarray) -> np.ndarray:
         """The numbers of the chunks around these; -1 where there is none."""
@@ -77,9 +122,6 @@ class Catalog:
         if is_followed and not self.is_callable[number]:
             last = min(last, self.first[number + 1])
         return self._view.file_at(int(files[number])).lines[self.first[number] - 1 : last]
-
-    def _by_path(self, test: Callable[[str], bool]) -> np.ndarray:
-        return np.array(list(map(test, role_paths(self._view))), bool)[self._view.chunk_files]
 
     def _superseded(self) -> list[int]:
         """The files of a folder such as `v2`, if other source names the `v3` beside it but not it.

@@ -1,12 +1,12 @@
 """How a query matches the whole index, as arrays by chunk or file number."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from functools import cached_property
 
 import numpy as np
 
 from ...indexer.artifacts.vectors import load_vectors
-from ...indexer.artifacts.view import View
 from ...indexer.embedding.codes import cosine
 from ...indexer.embedding.embedder import load_embedder
 from ...indexer.embedding.text import chunk_texts
@@ -36,14 +36,13 @@ class Evidence:
         view: Snapshot,
         plan: QueryPlan,
         allowed: np.ndarray,
-        query_vector: np.ndarray | None,
+        query_vector: Future[np.ndarray] | None,
         with_lexical: bool = True,
     ) -> None:
         self.view = view
         self.plan = plan
         self.allowed = allowed
         self._query_vector = query_vector
-        self.cosines = None if query_vector is None else _cosines(view, query_vector)
         self.with_lexical = with_lexical  # whether words select candidates, or vectors alone
         self.catalog = view.memo(Catalog, lambda: Catalog(view))
         self._postings: dict[tuple[str, str], PostingList] = {}
@@ -69,12 +68,24 @@ class Evidence:
             self._scores[name] = field(self.view, name).bm25(found)
         return self._scores[name]
 
+    @cached_property
+    def cosines(self) -> np.ndarray | None:
+        """By chunk number. A chunk that has no vector yet scores 0."""
+        if self._query_vector is None:
+            return None
+        view, found = self.view, np.zeros(len(self.allowed), np.float32)
+        for layer, base in zip(view.layers, view.chunk_bases, strict=False):
+            if vectors := load_vectors(layer.segment):
+                own = vectors.similarities(self._query_vector.result())
+                found[base : base + len(own)] = own
+        return found
+
     def model_cosine(self, number: int) -> float:
         """A chunk's cosine by a run of the model, even if its stored vector is an estimate."""
         assert self._query_vector is not None
         file, index = self.view.symbol_at(number)
         text = str(chunk_texts(file.path, file.chunks, file.lines)[index])
-        return cosine(load_embedder().embed([text])[0], self._query_vector)
+        return cosine(load_embedder().embed([text])[0], self._query_vector.result())
 
     @cached_property
     def shares(self) -> np.ndarray:
@@ -187,13 +198,3 @@ class Evidence:
         }
         most = max(shared.values(), default=0)
         return sorted((each for each in shared if shared[each] == most), key=paths.__getitem__)
-
-
-def _cosines(view: View, query_vector: np.ndarray) -> np.ndarray:
-    """By chunk number. A chunk that has no vector yet scores 0."""
-    parts = [np.zeros(0, np.float32)]
-    for layer in view.layers:
-        vectors = load_vectors(layer.segment)
-        blank = np.zeros(layer.segment.chunk_count, np.float32)
-        parts.append(vectors.similarities(query_vector) if vectors else blank)
-    return np.concatenate(parts)

@@ -20,25 +20,35 @@ class Shortlist(NamedTuple):
 
 def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
     """The best `count` of both lists, and what the query names or points to."""
-    shares = evidence.shares
-    fused = np.zeros(len(shares), np.float32)
-    in_lexical, in_vector, chosen = np.zeros((3, len(shares)), bool)
-    for scores, listed in ((_lexical(evidence), in_lexical), (evidence.cosines, in_vector)):
-        if scores is not None:
-            numbers, ranks = best(scores * shares, count * 2 // 3)
-            fused[numbers] += 1 / (rrf_k + ranks)
-            listed[numbers] = True
-    numbers = np.flatnonzero(in_lexical | in_vector)
-    chosen[numbers[best(fused[numbers], count)[0]]] = True
-    if evidence.with_lexical:
-        chosen |= evidence.tiers > 0
-        for numbers in (evidence.frames, *map(evidence.definitions, evidence.plan.names)):
-            chosen[numbers] = True
-    numbers = np.flatnonzero(chosen & evidence.allowed)
-    paths = evidence.catalog.path_order[evidence.view.chunk_files[numbers]]
-    numbers = numbers[np.argsort(paths, kind="stable")]
-    with_vector = np.where(in_lexical[numbers], "both", "vector")
-    return Shortlist(numbers, np.where(in_vector[numbers], with_vector, "lexical").tolist())
+    # The words go first, as the query's vector is being made meanwhile.
+    lexical = _best_of(_lexical(evidence), evidence, count)
+    named = _named(evidence)
+    vector = _best_of(evidence.cosines, evidence, count)
+    numbers = np.union1d(lexical[0], vector[0])
+    fused = np.zeros(len(numbers), np.float32)
+    for listed, ranks in (lexical, vector):
+        fused[numbers.searchsorted(listed)] += 1 / (rrf_k + ranks)
+    numbers = np.unique(np.concatenate([numbers[best(fused, count)[0]], *named]))
+    numbers = numbers[evidence.allowed[numbers]]
+    numbers = numbers[np.argsort(evidence.catalog.path_order(numbers), kind="stable")]
+    sources: dict[int, Retriever] = dict.fromkeys(vector[0].tolist(), "vector")
+    sources |= dict.fromkeys(sources.keys() & lexical[0].tolist(), "both")
+    return Shortlist(numbers, [sources.get(number, "lexical") for number in numbers.tolist()])
+
+
+def _best_of(
+    scores: np.ndarray | None, evidence: Evidence, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    if scores is None:
+        return np.zeros(0, np.intp), np.zeros(0, np.intp)
+    return best(scores * evidence.shares, count * 2 // 3)
+
+
+def _named(evidence: Evidence) -> list[np.ndarray]:
+    if not evidence.with_lexical:
+        return []
+    definitions = map(evidence.definitions, evidence.plan.names)
+    return [np.flatnonzero(evidence.tiers > 0), np.array(evidence.frames, np.intp), *definitions]
 
 
 def _lexical(evidence: Evidence) -> np.ndarray | None:

@@ -49,5 +49,11 @@ def counts_at(postings: PostingList, wanted: np.ndarray) -> np.ndarray:
     numbers, counts = postings
     if not len(numbers):
         return np.zeros(len(wanted), np.uint8)
-    places = numbers.searchsorted(wanted)
-    return counts.take(places, mode="clip") * (numbers.take(places, mode="clip") == wanted)
+    places, is_there = places_in(numbers, wanted)
+    return counts.take(places, mode="clip") * is_there
+
+
+def places_in(ascending: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each wanted number would stand among some others, and whether it does."""
+    places = ascending.searchsorted(wanted)
+    return places, ascending.take(places, mode="clip") == wanted

@@ -38,11 +38,13 @@ class Packer:
         hits, self.is_weak = rank(evidence, settings, min(most, budget // LEAST_RESULT_TOKENS))
         tokens = settings.sketch_max_tokens if view == "sketch" else budget
         for place, hit in enumerate(hits):
-            snippets = Snippets(evidence.view.symbol_at(hit.number), evidence.plan.terms)
             is_poor = self.is_weak or hit.score < hits[0].score - FALL
+            if not count and place >= LEAST_RESULTS and is_poor and not hit.parts.get("exact_name"):
+                continue
+            snippets = Snippets(evidence.view.symbol_at(hit.number), evidence.plan.terms)
             if count:
                 self.entries.append(PackedResult(hit, snippets, tokens))
-            elif place < LEAST_RESULTS or not is_poor or hit.parts.get("exact_name"):
+            else:
                 self._add_if_new(hit, snippets, tokens)
 
     def _add_if_new(self, hit: Hit, snippets: Snippets, tokens: int) -> None:

@@ -32,7 +32,7 @@ def quoted_resources(evidence: Evidence) -> list[int]:
     shared = np.zeros(len(numbers), int)
     for term in set(terms(evidence.plan.text)):
         shared += np.isin(numbers, evidence.postings("body", term)[0])
-    places = evidence.catalog.path_order[view.chunk_files[numbers]]
+    places = evidence.catalog.path_order(numbers)
     lengths = view.array("body.lengths")[numbers]
     order = np.lexsort((evidence.catalog.first[numbers], places, lengths, -shared))[:MOST_READ]
     quoted: list[tuple[_Distance, bool, int, str, int]] = []

@@ -1,7 +1,7 @@
 """The reranker's signals. Each method gives every candidate a value, mostly from 0 to 1."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
 from itertools import starmap
 
 import numpy as np
@@ -11,7 +11,7 @@ from ...indexer.extract.terms import split_identifier, stem, words
 from ...indexer.source.roles import title_path
 from .demotion import demotion
 from .evidence import Evidence
-from .lexical import K1, counts_at, field
+from .lexical import K1, counts_at, field, places_in
 from .rerank import DIGITS, Candidates
 from .weights import LATE
 
@@ -100,12 +100,12 @@ class Signals:
 
     def phrase(self) -> np.ndarray:
         """Words stand there in the query's order, as those of an error message or a snippet do."""
-        found, phrases = np.zeros(len(self.numbers)), _phrases(self._plan.text)
+        found, phrases = np.zeros(len(self.numbers)), set(_phrases(self._plan.text))
         most = MOST_READ_FOR_ISSUE if self._plan.shape == "issue" else MOST_READ
         likeliest = np.argsort(-self._first_guess.round(DIGITS), kind="stable")
         for at in likeliest[: most if phrases else 0]:
             lines = self._catalog.opening(int(self.numbers[at]))[:MOST_READ_LINES]
-            found[at] = len(phrases & _phrases(" ".join(lines)))
+            found[at] = len(phrases.intersection(_phrases(" ".join(lines))))
         return np.minimum(found / SURE_PHRASES, 1) ** 1.5  # one alone may well be chance
 
     def trace(self) -> np.ndarray:
@@ -129,6 +129,7 @@ class Signals:
         prefixes = {word[:end] for word in asked for end in range(SHORTEST_STEM, LONGEST_PREFIX)}
         gist = set(self._plan.title or self._plan.terms)
 
+        @cache  # the candidates' names share many parts
         def credit(part: str, part_stem: str) -> float:
             if part_stem in gist:
                 return 1
@@ -223,10 +224,10 @@ class Signals:
     @cached_property
     def _defines(self) -> np.ndarray:
         """1 for the only definition of an identifier in the query, and less for one of many."""
-        found = np.zeros(len(self.evidence.allowed))
+        found = np.zeros(len(self.numbers))
         for numbers in filter(len, map(self.evidence.definitions, self._plan.names)):
-            found[numbers] += len(numbers) ** -0.5
-        return np.minimum(found[self.numbers], 1)
+            found[places_in(numbers, self.numbers)[1]] += len(numbers) ** -0.5
+        return np.minimum(found, 1)
 
     @cached_property
     def _matches(self) -> np.ndarray:
@@ -257,9 +258,9 @@ def _scaled(values: np.ndarray) -> np.ndarray:
     return values / (values.max() or 1)
 
 
-def _phrases(text: str) -> set[tuple[bytes, ...]]:
+def _phrases(text: str) -> Iterator[tuple[bytes, ...]]:
     written = words(text.lower())
-    return set(zip(*(written[at:] for at in range(PHRASE_WORDS)), strict=False))
+    return zip(*(written[at:] for at in range(PHRASE_WORDS)), strict=False)
 
 
 @lru_cache(50_000)

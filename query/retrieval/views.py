@@ -29,6 +29,7 @@ class Snippets:
     def __init__(self, symbol: Symbol, query_terms: Collection[str]) -> None:
         self.symbol = symbol
         self._terms = list(query_terms)
+        self._sketches: dict[tuple[int, frozenset[int]], Sketch] = {}
         self._chunk = chunk = symbol.chunk
         self.signature = (
             symbol.file.chunks[chunk.parent] if chunk.role == PART else chunk
@@ -36,13 +37,19 @@ class Snippets:
 
     def sketch(self, tokens: int, without: Collection[int] = ()) -> Sketch:
         """`without` are chunks of the file that the answer shows by themselves."""
+        key = tokens, frozenset(without) - {self.symbol.index}
+        if key not in self._sketches:
+            self._sketches[key] = self._sketch(*key)
+        return self._sketches[key]
+
+    def _sketch(self, tokens: int, without: Collection[int]) -> Sketch:
         file = self.symbol.file
         if not self._chunk.signature:
             return Sketch(
                 self._excerpt(self._best_lines[:SKETCH_LINES], tokens * CHARACTERS_PER_TOKEN)
             )
         chunks = list(file.chunks)
-        for index in set(without) - {self.symbol.index}:
+        for index in without:
             chunks[index] = chunks[index]._replace(signature="")
         return sketch(chunks, self.symbol.index, file.language, tokens)
 
