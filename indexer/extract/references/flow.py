@@ -45,9 +45,9 @@ class Flow:
         return [each for each in variables if each not in before and reaches(each)]
 
     def is_repeated(self, assignment: Variable, since: int, offset: int) -> bool:
-        """Whether a loop that starts after `since` holds both the assignment and the offset."""
+        """Whether a loop from `since` on holds both the assignment and the offset."""
         loops = self._loops_around(assignment.node)
-        return any(since < start <= offset < end for start, end in loops)
+        return any(since <= start <= offset < end for start, end in loops)
 
     def _function(self, node: Node) -> Scope:
         scope = self._scopes.at(node.start_byte)
