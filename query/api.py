@@ -1,12 +1,10 @@
 """The Python API. The command line and the servers answer through `Scrooge.ask` too."""
 
-from __future__ import annotations
-
 import time
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from ..indexer.base.progress import Progress, no_progress
 from ..indexer.base.tokens import count_tokens
@@ -20,40 +18,25 @@ from .deadline import CancelledError, TimeLimitError, deadline
 from .index.pool import SessionPool
 from .index.session import Session
 from .render.budget import choose_budget
+from .retrieval.filters import Filters
 from .tools.base import Answer, Call, D, Draft, Request
-from .tools.registry import TOOLS, request_class
+from .tools.context import Context
+from .tools.deps import Deps
+from .tools.explore import Explore
+from .tools.find import Find
+from .tools.grep import Grep
+from .tools.impact import Impact
+from .tools.lookup import Lookup
+from .tools.map import Map
+from .tools.reindex import Reindex
+from .tools.search import Search
+from .tools.skeleton import Skeleton
+from .tools.source import Source
+from .tools.statistics import Statistics
+from .tools.status import Status
+from .tools.tree import Tree
 from .usage.baseline import estimate
 from .usage.records import UPKEEP_TOOLS, record_call
-
-if TYPE_CHECKING:
-    from .retrieval.filters import Filters
-    from .tools.context import Context
-    from .tools.deps import Deps
-    from .tools.explore import Explore
-    from .tools.find import Find
-    from .tools.grep import Grep
-    from .tools.impact import Impact
-    from .tools.lookup import Lookup
-    from .tools.map import Map
-    from .tools.reindex import Reindex
-    from .tools.search import Search
-    from .tools.skeleton import Skeleton
-    from .tools.source import Source
-    from .tools.statistics import Statistics
-    from .tools.status import Status
-    from .tools.tree import Tree
-else:
-
-    def __getattr__(name: str) -> type:
-        """Imports the names above on first use, so that a command loads only its own tool."""
-        if name == "Filters":
-            from .retrieval.filters import Filters
-
-            return Filters
-        if name in TOOLS.values():
-            return request_class(name.lower())
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
 
 __all__ = [  # noqa: RUF022  (grouped by kind)
     "Scrooge", "Request", "Answer", "Filters", "Settings", "load_settings",

@@ -1,36 +1,21 @@
 """`scrooge.query.api` is all that a program needs to import, and keeps few repositories open."""
 
-import ast
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 from index_support import FILES, set_personal
 
 from scrooge.indexer.git.repository import Repository
+from scrooge.indexer.settings.values import TOOL_NAMES
 from scrooge.query import api
 from scrooge.query.index.pool import MOST_OPEN, SessionPool
-from scrooge.query.tools.registry import TOOLS, request_class
+from scrooge.query.tools.registry import TOOLS
 
 
 def test_every_request_is_exported():
     exported = {name: getattr(api, name) for name in api.__all__}
-    assert {exported[name] for name in TOOLS.values()} == set(map(request_class, TOOLS))
+    assert tuple(TOOLS) == TOOL_NAMES
+    assert all(exported[each.__name__] is each for each in TOOLS.values())
     assert {"Scrooge", "Answer", "Filters", "Settings", "ScroogeError"} <= exported.keys()
     assert not hasattr(api, "Serch")
-
-
-def test_type_checkers_see_every_export():
-    tree = ast.parse(Path(api.__file__).read_text(encoding="utf-8"))
-    declared = {node.name for node in ast.walk(tree) if isinstance(node, ast.alias | ast.ClassDef)}
-    assert set(api.__all__) <= declared
-
-
-def test_only_the_tool_in_use_is_imported():
-    script = "import sys; from scrooge.query.api import Tree; print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-P", "-c", script], text=True).split()
-    assert {tool for tool in TOOLS if f"scrooge.query.tools.{tool}" in modules} == {"tree"}
 
 
 @pytest.mark.usefixtures("inline_builder")

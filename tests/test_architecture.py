@@ -81,7 +81,7 @@ def test_only_the_server_knows_mcp():
     ],
     ids=lambda command: command[0],
 )
-def test_a_fresh_index_answers_without_the_builder(repo, command):
+def test_a_fresh_index_answers_without_the_parsers(repo, command):
     repo.commit({"sums.py": "def add(a, b):\n    return a + b\n"})
     assert repo.run("build").returncode == 0
     script = (
@@ -98,10 +98,4 @@ def test_a_fresh_index_answers_without_the_builder(repo, command):
     assert "sums.py" in done.stdout, done.stderr
     modules = set(done.stderr.split())
     assert "scrooge.query.api" in modules
-    assert not modules & {
-        "tree_sitter",
-        "pygit2",
-        "mcp",
-        "huggingface_hub",
-        "scrooge.indexer.build.commit",
-    }
+    assert not modules & {"tree_sitter", "pygit2", "mcp", "huggingface_hub"}

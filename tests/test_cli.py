@@ -21,7 +21,7 @@ def commands(group=app, path=()):
 
 def test_every_help_has_an_example():
     found = dict(commands())
-    assert {path[0] for path in found} == set(COMMANDS)
+    assert {path[0] for path in found} == {each.name for each in COMMANDS}
     for path, command in found.items():
         examples = command.get_help(click.Context(command)).partition("Example")[2]
         assert f"scrooge {' '.join(path)}" in examples, path

@@ -50,7 +50,7 @@ def has_ended(process):
 
 
 def test_the_client_knows_the_commands_that_read():
-    assert {*SECTIONS["Read"], "status", *ALIASES} == client.COMMANDS
+    assert {*(each.name for each in SECTIONS["Read"]), "status", *ALIASES} == client.COMMANDS
     assert Path(wire.resident_folder()).parent == scrooge_home()
 
 

@@ -281,7 +281,7 @@ def test_the_plugin_touches_this_project_only(scrooge, repo, home):
 
 
 def test_the_allowed_commands_are_the_reading_ones():
-    assert set(READING_COMMANDS) == {*SECTIONS["Read"], *ALIASES, "status"}
+    assert set(READING_COMMANDS) == {*(each.name for each in SECTIONS["Read"]), *ALIASES, "status"}
 
 
 def test_instructions_name_the_reading_tools(scrooge):

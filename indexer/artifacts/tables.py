@@ -7,9 +7,7 @@ from itertools import accumulate, compress
 from typing import Any, get_type_hints
 
 import pyarrow as pa
-
-# The reader behind `pyarrow.parquet`, which would add 40 ms of file systems to every command.
-from pyarrow._parquet import ParquetReader  # pyright: ignore[reportMissingImports]
+from pyarrow import parquet
 
 from ..extract.model import Chunk
 from ..extract.references.model import Binding, Ref
@@ -62,9 +60,7 @@ EARLY_FILES = pa.schema(
 
 
 def open_parquet(data: Any) -> Any:
-    reader = ParquetReader()
-    reader.open(pa.BufferReader(data), pre_buffer=False)
-    return reader
+    return parquet.ParquetFile(pa.BufferReader(data), pre_buffer=False)
 
 
 class Table:
@@ -86,17 +82,14 @@ class Table:
 
     def column(self, name: str) -> pa.ChunkedArray:
         """One whole column, decoded afresh."""
-        return self.reader.read_all([self._position(name)], use_threads=False).column(0)
+        return self.reader.read([name], use_threads=False).column(0)
 
     def pieces(self, name: str, groups: int) -> Iterator[pa.ChunkedArray]:
         """One whole column, decoded afresh, this many row groups at a time."""
-        numbers, columns = range(self.reader.num_row_groups), [self._position(name)]
+        numbers = range(self.reader.num_row_groups)
         for start in numbers[::groups]:
             wanted = numbers[start : start + groups]
-            yield self.reader.read_row_groups(wanted, columns, use_threads=False).column(0)
-
-    def _position(self, name: str) -> int:
-        return [path[0] for path in self.reader.column_paths].index(name)
+            yield self.reader.read_row_groups(wanted, [name], use_threads=False).column(0)
 
     def _spans(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
         """The row groups that hold a range of rows, each with an offset and a count."""
@@ -121,13 +114,6 @@ class Table:
             values = columns[column].slice(offset, count).to_pylist()
             for row in compress(range(offset, offset + count), map(value.__eq__, values)):
                 yield [each[row].as_py() for each in columns]
-
-
-def compute(function: str, *arrays: pa.Array) -> Any:
-    """An Arrow compute function. `pyarrow.compute` would take 50 ms to wrap all of them."""
-    from pyarrow._compute import call_function  # pyright: ignore[reportMissingImports]
-
-    return call_function(function, arrays)
 
 
 def make_rows(row_type: Any, columns: Sequence[Sequence[Any]]) -> list[Any]:

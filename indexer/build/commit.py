@@ -18,6 +18,7 @@ from ..git.repository import Repository
 from ..git.revisions import pack_state
 from ..rank.graph import rank_files
 from ..source.selection import Selection, too_many_files
+from .completion import complete_segment, find_completed
 from .derivation import BuildContext, Derivation
 from .stats import Stats, make_stats
 
@@ -64,8 +65,6 @@ def complete_commit(
     index = load_commit(store, commit, current)
     if index is None or not index.is_early:
         return True
-    from .completion import complete_segment, find_completed  # slow to import
-
     others = reusable_layers(store, _recent(store, current), current)
     shared = [layer.segment for layer in others]
     layers, total = list(index.layers), sum(len(layer.ranks) for layer in index.layers)

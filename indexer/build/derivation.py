@@ -19,6 +19,7 @@ from ..source.dialects import Dialects, holds_attributes
 from .records import completed, new_record
 from .workers.batches import parse_each
 from .workers.executor import Executor
+from .writer import SegmentWriter
 
 SEGMENT_BYTES = 48_000_000  # of source, which bounds a build's memory
 SEGMENT_FILES = 30_000
@@ -186,8 +187,6 @@ class Derivation:
     ) -> Iterator[Layer]:
         if not missing:
             return
-        from .writer import SegmentWriter  # slow to import, and many changes write nothing
-
         context, writer = self._context, SegmentWriter(is_early)
         sources = (self._source(path, missing[path], read) for path in sorted(missing))
         jobs = ((record, job and job._replace(references=not is_early)) for record, job in sources)

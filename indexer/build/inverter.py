@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute
 
 from ..artifacts.postings import narrow
-from ..artifacts.tables import compute
 from ..extract.terms import spaced, word_terms
+
+compute: Any = pyarrow.compute  # its functions are made at import, unseen by the type checker
 
 MOST_COUNTED = 255  # BM25 has long levelled off by then
 BLOCK_SIZE = 1_000_000  # bytes of text, or names
@@ -79,7 +81,7 @@ class Inverter:
 
     def _count_block(self) -> None:
         lists = self._split()
-        encoded = compute("dictionary_encode", lists.values)
+        encoded = lists.values.dictionary_encode()
         widths, terms = self._lexicon.expand(self._distinct(encoded.dictionary))
         words = encoded.indices.to_numpy()
         repeats = widths[words]
@@ -104,8 +106,8 @@ class Inverter:
             sizes[block.terms] += block.sizes
         # The lexicon may have other fields' terms too.
         vocabulary = pa.array(compress(self._lexicon.terms, sizes.tolist()), pa.string())
-        order = compute("array_sort_indices", vocabulary)
-        vocabulary = compute("take", vocabulary, order)
+        order = compute.array_sort_indices(vocabulary)
+        vocabulary = vocabulary.take(order)
         numbers = np.flatnonzero(sizes)[order.to_numpy()]
         starts = np.cumsum(np.append(0, sizes[numbers]))
 
@@ -119,7 +121,7 @@ class Inverter:
             ends[block.terms] += block.sizes
 
         text = "\n".join([*vocabulary.to_pylist(), ""]).encode()
-        term_bytes = compute("binary_length", vocabulary).to_numpy() + 1
+        term_bytes = compute.binary_length(vocabulary).to_numpy() + 1
         found = {
             "terms": np.frombuffer(text, np.uint8),
             "term_starts": np.cumsum(np.append(0, term_bytes)),
@@ -139,7 +141,7 @@ class TextInverter(Inverter):
 
     def _split(self) -> pa.ListArray:
         texts = pa.array([text and spaced(text) for text in self._waiting], pa.binary())
-        return compute("ascii_split_whitespace", texts.view(pa.string()))
+        return compute.ascii_split_whitespace(texts.view(pa.string()))
 
     def _distinct(self, words: pa.Array) -> list[Any]:
         return words.view(pa.binary()).to_pylist()

@@ -1,16 +1,11 @@
-"""Uncommitted work, as private layers over HEAD's. Outside git, the overlay is the whole index.
-
-Every request loads this module, so what only a change needs is imported when there is one.
-"""
-
-from __future__ import annotations
+"""Uncommitted work, as private layers over HEAD's. Outside git, the overlay is the whole index."""
 
 import os
 import time
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..artifacts.collect import replace_overlay
 from ..artifacts.load import Index, load_index, reusable_layers
 from ..artifacts.manifest import Manifest
 from ..artifacts.store import Store
@@ -20,13 +15,14 @@ from ..fingerprint import fingerprint
 from ..git.blobs import algorithm_of
 from ..git.entries import Changes, Content, TreeEntry, index_name
 from ..git.status import WorkTreeStatus
+from ..git.worktree import WorkTree
 from ..settings import Settings
+from ..source.selection import Selection, too_many_files
+from ..source.walk import walk_folder
+from .commit import ranked
+from .derivation import BuildContext, Derivation
 from .stats import Stats, make_stats
-
-if TYPE_CHECKING:
-    from ..git.worktree import WorkTree
-    from ..source.selection import Selection
-    from .derivation import BuildContext
+from .summary import write_summary
 
 
 class Overlay:
@@ -42,10 +38,6 @@ class Overlay:
         repo = self._store.repo
         if repo.is_git and not (status.maybe_changed or status.removed or settings.personal_allow):
             return {}
-        from ..git.worktree import WorkTree
-        from ..source.selection import Selection, too_many_files
-        from ..source.walk import walk_folder
-
         if self._rules is None or self._rules[0] != settings:
             self._rules = settings, Selection(settings)
         rules, head = self._rules[1], View(base.layers if base else [])
@@ -75,10 +67,6 @@ class Overlay:
         self, context: BuildContext, base: Index | None, changes: Changes, full: bool = False
     ) -> tuple[Index, Stats]:
         """Parse what has changed since the saved overlay, and save the new one."""
-        from ..artifacts.collect import replace_overlay
-        from .commit import ranked
-        from .derivation import Derivation
-
         started, store, current = time.monotonic(), self._store, fingerprint(context.settings)
         as_read = dict(changes)
 
@@ -102,8 +90,6 @@ class Overlay:
         store.prepare()
         replace_overlay(store, manifest)
         if base is None:
-            from .summary import write_summary
-
             write_summary(store.worktree, View(layers))
         stats = make_stats(started, derivation.files_read, derivation.created, derivation.removed)
         return Index(manifest, layers), stats

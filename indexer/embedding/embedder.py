@@ -1,6 +1,5 @@
 """Texts to quantised vectors, with onnxruntime."""
 
-import contextlib
 import os
 import threading
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ import numpy as np
 from ..base.process import return_free_memory
 from .codes import quantise
 from .estimate import Estimator
-from .model import DIMENSIONS, ModelError, ModelFiles, find_model, model_folder
+from .model import DIMENSIONS, ModelFiles, find_model, model_folder
 from .text import MAX_TOKENS, MinorText
 
 QUERY_TOKENS = 128
@@ -93,14 +92,3 @@ def load_embedder() -> Embedder:
         if folder not in _loaded:
             _loaded[folder] = Embedder(find_model())
         return _loaded[folder]
-
-
-def start_loading() -> None:
-    """Load the model beside the caller's other work. Both libraries release the GIL for it."""
-
-    def load() -> None:
-        with contextlib.suppress(ModelError):  # the caller meets it in `load_embedder`
-            load_embedder()
-
-    if not _loaded:
-        threading.Thread(target=load).start()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
 from ..base.guarded import discard
@@ -147,8 +148,6 @@ def _emptied(keys: set[str]) -> Iterator[list[str]]:
         yield [f"{key}=" for key in keys]
         return
     # `-c` would split such a key at its own "=", so the keys go into a config file.
-    from tempfile import TemporaryDirectory  # slow to import, and seldom needed
-
     lines = []
     for key in keys:
         section, _, rest = key.partition(".")

@@ -1,7 +1,5 @@
 """The one dialect of path patterns: a substring, or a gitignore glob with braces."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -9,14 +7,11 @@ from functools import cache
 from itertools import chain
 from os.path import isabs
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...indexer.base.gitignore import IgnorePatterns, Position
 from ...indexer.errors import ScroogeError
+from ..index.snapshot import Snapshot
 from .paths import composed, index_path, why_not_indexed
-
-if TYPE_CHECKING:
-    from ..index.snapshot import Snapshot
 
 MOST_ALTERNATIVES = 100
 _WILDCARD = re.compile(r"[*?\[]")

@@ -1,21 +1,16 @@
 """Paths between a user's spelling, the index's and an answer's."""
 
-from __future__ import annotations
-
 import os
 import unicodedata
 from bisect import bisect_left
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.git.entries import index_name
 from ...indexer.source.selection import Selection, composed
-
-if TYPE_CHECKING:  # every command imports this file, and the index's modules are slow to import
-    from ..index.snapshot import File, Snapshot
+from ..index.snapshot import File, Snapshot
 
 
 def normal_forms(text: str) -> list[str]:

@@ -20,6 +20,7 @@ from ...indexer.rank.links import is_offered, name_hash
 from ..deadline import check_deadline
 from ..index.roles import role_paths
 from ..index.snapshot import File, Snapshot, Symbol
+from ..manifests.connections import reaches
 from .own_source import own_source
 
 FOCUS = 50  # the focused files start with this many times the rank of all others together
@@ -202,8 +203,6 @@ def _groups(snapshot: Snapshot) -> np.ndarray | None:
     """By file number: one number for repositories that use each other. None for a lone one."""
     if len(snapshot.parts) == 1:
         return None
-    from ..manifests.connections import reaches  # which a lone repository need not import
-
     group_of = {prefix: number for number, prefix in enumerate(sorted(snapshot.parts))}
     for prefix, reach in reaches(snapshot).items():
         if prefix or snapshot.repo.is_git:  # a folder holds its clones without joining them

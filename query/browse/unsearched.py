@@ -1,13 +1,11 @@
 """The files whose text the index lacks, so that no search of it can speak for them."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import compress, count, groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...indexer.base.decode import decode, encoding_of
 from ...indexer.base.wording import count_of, show_path
@@ -16,9 +14,7 @@ from ...indexer.git.entries import SYMLINK, index_name
 from ...indexer.source.selection import INTERNAL, SECRET, Selection
 from ...indexer.source.walk import walk_folder
 from ..deadline import check_deadline
-
-if TYPE_CHECKING:
-    from ..index.snapshot import Snapshot
+from ..index.snapshot import Snapshot
 
 LONGEST_NAMES = 48  # characters for each reason, beyond which its files are only counted
 MOST_CHECKED_BYTES = 2**21

@@ -16,6 +16,8 @@ from ..agents.install.changes import ConfigChange
 from ..agents.install.hosts import HOSTS
 from ..agents.instructions import instructions as instructions_text
 from ..resident import control
+from ..serve.pi import serve
+from ..serve.project import tools_for
 from .options import dry_run, example, in_repository, repo_path, repository
 
 _SCOPES = click.Choice(["user", "project"])
@@ -123,8 +125,6 @@ def plugin_status() -> None:
 @example("echo '{}' | scrooge plugin bridge")
 def plugin_bridge() -> None:
     """Answer the pi extension's tool calls, one JSON line each."""
-    from ..serve.pi import serve
-
     serve()
 
 
@@ -132,8 +132,6 @@ def plugin_bridge() -> None:
 @example("scrooge instructions >> AGENTS.md")
 def instructions() -> None:
     """Print the text for a CLAUDE.md or AGENTS.md."""
-    from ..serve.project import tools_for
-
     click.echo(instructions_text(tools_for(repo_path() or ".")), nl=False)
 
 

@@ -3,87 +3,92 @@
 import io
 import os
 import sys
-from importlib import import_module
 
 import click
 
 from ...indexer.errors import ScroogeError
+from . import (
+    agents,
+    browse,
+    bundles,
+    config,
+    deps,
+    doctor,
+    evaluate,
+    explore,
+    hooks,
+    impact,
+    index,
+    navigate,
+    query,
+    serve,
+    usage,
+)
 from .options import Resident, example
 
-# The commands in each section of the help, each with its "module:function" in this package.
-# `--help` loads all of these modules, so a command imports slow libraries only when it runs.
-SECTIONS = {
-    "Read": {
-        "explore": "explore:explore",
-        "query": "query:query",
-        "source": "browse:source",
-        "lookup": "navigate:lookup",
-        "refs": "navigate:refs",
-        "callers": "navigate:callers",
-        "deps": "deps:deps",
-        "impact": "impact:impact",
-        "skeleton": "browse:skeleton",
-        "context": "browse:context",
-        "map": "browse:map_",
-        "grep": "browse:grep",
-        "find": "browse:find",
-        "tree": "browse:tree",
-    },
-    "Index": {
-        "status": "index:status",
-        "build": "index:build",
-        "init": "index:init",
-        "update": "index:update",
-        "verify": "index:verify",
-        "gc": "index:gc",
-        "pack": "bundles:pack",
-        "unpack": "bundles:unpack",
-        "ci": "bundles:ci",
-    },
-    "Set up": {
-        "setup": "agents:setup",
-        "uninstall": "agents:uninstall",
-        "plugin": "agents:plugin",
-        "instructions": "agents:instructions",
-        "agent-hook": "agents:agent_hook",
-        "hooks": "hooks:hooks",
-        "config": "config:config",
-        "doctor": "doctor:doctor",
-        "serve": "serve:serve",
-    },
-    "Measure": {
-        "statistics": "usage:statistics",
-        "export": "usage:export",
-        "eval": "evaluate:eval_",
-    },
+# The commands in each section of the help.
+SECTIONS: dict[str, list[click.Command]] = {
+    "Read": [
+        explore.explore,
+        query.query,
+        browse.source,
+        navigate.lookup,
+        navigate.refs,
+        navigate.callers,
+        deps.deps,
+        impact.impact,
+        browse.skeleton,
+        browse.context,
+        browse.map_,
+        browse.grep,
+        browse.find,
+        browse.tree,
+    ],
+    "Index": [
+        index.status,
+        index.build,
+        index.init,
+        index.update,
+        index.verify,
+        index.gc,
+        bundles.pack,
+        bundles.unpack,
+        bundles.ci,
+    ],
+    "Set up": [
+        agents.setup,
+        agents.uninstall,
+        agents.plugin,
+        agents.instructions,
+        agents.agent_hook,
+        hooks.hooks,
+        config.config,
+        doctor.doctor,
+        serve.serve,
+    ],
+    "Measure": [usage.statistics, usage.export, evaluate.eval_],
 }
-COMMANDS = {name: target for section in SECTIONS.values() for name, target in section.items()}
+COMMANDS = [command for section in SECTIONS.values() for command in section]
 ALIASES = {"search": "query", "impl": "source", "stats": "status"}
 
 
-class LazyGroup(click.Group):
-    """Imports only the command that runs."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+class Commands(click.Group):
+    """Knows the aliases, and lists the commands by section."""
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        target = COMMANDS.get(ALIASES.get(cmd_name, cmd_name))
-        if target is None:
-            return None
-        module, function = target.split(":")
-        return getattr(import_module(f".{module}", __package__), function)
+        return super().get_command(ctx, ALIASES.get(cmd_name, cmd_name))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
-            commands = {name: self.get_command(ctx, name) for name in names}
+        for title, commands in SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl(
-                    [(name, each.get_short_help_str(64)) for name, each in commands.items() if each]
+                    [(str(each.name), each.get_short_help_str(64)) for each in commands]
                 )
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.option("-C", "repo_path", metavar="DIR", help="Work in the repository around DIR.")
 @click.version_option(package_name="scrooge-index", prog_name="scrooge")
 @example('scrooge query "where are sessions signed"')

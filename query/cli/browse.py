@@ -4,7 +4,14 @@ from typing import Any
 
 import click
 
-from .options import ask, example, paged, reading
+from ..tools.context import Context
+from ..tools.find import Find
+from ..tools.grep import Grep
+from ..tools.map import Map
+from ..tools.skeleton import Skeleton
+from ..tools.source import Source
+from ..tools.tree import Tree
+from .options import answer, example, paged, reading
 
 
 @click.command("map")
@@ -20,7 +27,7 @@ from .options import ask, example, paged, reading
 @example("scrooge map --tokens 1024", "scrooge map --level files --focus src/auth/session.py")
 def map_(**arguments: Any) -> None:
     """Show the definitions that the code relies on most."""
-    ask("map", arguments)
+    answer(Map(**arguments))
 
 
 @click.command()
@@ -47,7 +54,7 @@ def grep(files: bool, count: bool, **arguments: Any) -> None:
 
     Each PATH is a file, a folder or a glob; with ! first, it is left out.
     """
-    ask("grep", arguments | {"output": "count" if count else "files" if files else None})
+    answer(Grep(**arguments, output="count" if count else "files" if files else None))
 
 
 @click.command()
@@ -58,7 +65,7 @@ def grep(files: bool, count: bool, **arguments: Any) -> None:
 @example("scrooge find session", "scrooge find 'src/**/*.{ts,tsx}'")
 def find(**arguments: Any) -> None:
     """List the paths that match a substring or glob, by file rank."""
-    ask("find", arguments)
+    answer(Find(**arguments))
 
 
 @click.command()
@@ -68,7 +75,7 @@ def find(**arguments: Any) -> None:
 @example("scrooge tree src --depth 2")
 def tree(**arguments: Any) -> None:
     """Show the folders and files, with the number of files in each."""
-    ask("tree", arguments)
+    answer(Tree(**arguments))
 
 
 @click.command()
@@ -78,7 +85,7 @@ def tree(**arguments: Any) -> None:
 @example("scrooge skeleton src/auth/session.py", "scrooge skeleton src/auth --tokens 8000")
 def skeleton(**arguments: Any) -> None:
     """Show the imports and signatures of a file or folder."""
-    ask("skeleton", arguments)
+    answer(Skeleton(**arguments))
 
 
 @click.command()
@@ -88,7 +95,7 @@ def skeleton(**arguments: Any) -> None:
 @example("scrooge context dataclass", "scrooge context viewmodel --module :feature:cart")
 def context(**arguments: Any) -> None:
     """Show how the project usually writes a kind of definition."""
-    ask("context", arguments)
+    answer(Context(**arguments))
 
 
 @click.command()
@@ -104,4 +111,5 @@ def source(symbols: tuple[str, ...], **arguments: Any) -> None:
     SYMBOL is a name, Class.method, path:name, path:line, path:first-last or a chunk id.
     """
     named = {"symbol": symbols[0]} if len(symbols) == 1 else {"symbols": symbols}
-    ask("source", arguments | named)
+    arguments.update(named)
+    answer(Source(**arguments))

@@ -8,6 +8,7 @@ import click
 
 from ...githooks.ci.workflows import write_workflow
 from ...indexer.base.wording import count_of, megabytes
+from ..index import sharing
 from .index import open_session
 from .options import as_json, example, in_repository, print_notes, repository
 
@@ -30,8 +31,6 @@ def pack(rev: str, output: str, no_vectors: bool, as_json: bool) -> None:
     Indexes REV (by default HEAD) first, if need be. The bundle holds the commit's source text,
     and no uncommitted work. In a folder, it is named after the commit.
     """
-    from ..index import sharing
-
     with open_session() as session:
         if output.endswith(("/", os.sep)):
             os.makedirs(output, exist_ok=True)
@@ -65,8 +64,6 @@ def unpack(source: str, no_vectors: bool, as_json: bool) -> None:
     The bundle may be of another commit: only what differs is parsed and embedded. Of a folder's
     bundles, the one nearest to HEAD is used.
     """
-    from ..index import sharing
-
     with open_session() as session:
         done = sharing.unpack(session, Path(source), not no_vectors)
     text = (

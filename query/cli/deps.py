@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from .options import ask, example, paged, reading
+from ..tools.deps import Deps
+from .options import answer, example, paged, reading
 
 
 @click.command()
@@ -26,4 +27,4 @@ from .options import ask, example, paged, reading
 )
 def deps(**arguments: Any) -> None:
     """Show what a symbol or module uses and what uses it, or how it reaches another."""
-    ask("deps", arguments)
+    answer(Deps(**arguments))

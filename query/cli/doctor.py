@@ -4,6 +4,7 @@ import json
 
 import click
 
+from ..doctor import examine
 from .index import open_session
 from .options import as_json, example, in_repository
 
@@ -20,8 +21,6 @@ def doctor(as_json: bool) -> None:
     Covers git, settings, hooks, the index, the model, the resident process and agents.
     Exits 1 if a check fails.
     """
-    from ..doctor import examine
-
     with open_session() as session:
         findings = list(examine(session))
     if as_json:

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from .options import ask, example, reading
+from ..tools.explore import Explore
+from .options import answer, example, reading
 
 
 @click.command()
@@ -24,4 +25,4 @@ def explore(text: tuple[str, ...], **arguments: Any) -> None:
         raise click.UsageError("Give a text, or pipe one in.")
     is_piped = text in ((), ("-",))
     query = sys.stdin.buffer.read().decode(errors="replace") if is_piped else " ".join(text)
-    ask("explore", {"query": query, **arguments})
+    answer(Explore(query=query, **arguments))

@@ -9,8 +9,9 @@ from typing import Any
 import click
 
 from ...indexer.base.wording import count_of
-from ..tools.registry import request_class
-from .options import ask, asking, example, paged, print_notes, reading
+from ..arguments.worktrees import locate
+from ..tools.impact import Impact
+from .options import answer, asking, example, paged, print_notes, reading
 
 
 @click.command()
@@ -33,19 +34,17 @@ def impact(**arguments: Any) -> None:
     if arguments["tests"] and arguments["format"] != "json":
         _print_tests(arguments | {"format": "text"})
     else:
-        ask("impact", arguments)
+        answer(Impact(**arguments))
 
 
 def _print_tests(arguments: dict[str, Any]) -> None:
     """For a shell to pass on: all the paths, whatever the budget, and nothing else on stdout."""
-    from ..arguments.worktrees import locate
-
-    request = request_class("impact")(**arguments)
+    request = Impact(**arguments)
     with asking() as (repo, put):
         pages = [put(request)]
         while (offset := pages[-1].data["nextOffset"]) is not None:
             pages.append(put(replace(request, offset=offset)))
-    root = locate(repo, request)[0].root
+    root = locate(repo, request)[0].root  # pyright: ignore[reportArgumentType]
     paths = [_from_here(root / path) for page in pages for path in page.data["tests"]]
     notes = list(dict.fromkeys(note for page in pages for note in page.notes))
     if any(page.data.get("cutShort") for page in pages):

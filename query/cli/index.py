@@ -13,8 +13,10 @@ import click
 from ...indexer.base.wording import megabytes
 from ...indexer.build.stats import describe_stats
 from ...indexer.git.repository import find_repository
+from ..index import upkeep
 from ..index.session import Session
 from ..render.progress import progress_bars
+from ..tools.status import Status
 from .options import answer, as_json, example, in_repository, paged, print_notes, reading, repo_path
 
 no_vectors = click.option("--no-vectors", is_flag=True, help="Stop after the first stage.")
@@ -33,8 +35,6 @@ def open_session(path: str | None = None) -> Iterator[Session]:
 @example("scrooge status --json")
 def status(**arguments: Any) -> None:
     """Show what the index holds and whether it is fresh."""
-    from ..tools.status import Status
-
     answer(Status(**arguments))
 
 
@@ -84,8 +84,6 @@ def _build(
     full: bool = False,
     scheduler: str | None = None,
 ) -> None:
-    from ..index import upkeep
-
     with open_session(path) as session, ExitStack() as stack:
         executor = None
         if scheduler is not None:
@@ -104,8 +102,6 @@ def _build(
 @example("scrooge verify")
 def verify(no_vectors: bool) -> None:
     """Check every artifact, and rebuild what is damaged."""
-    from ..index import upkeep
-
     with open_session() as session:
         if not session.store.path.is_dir():
             return click.echo("There is no index to check; `scrooge build` makes one.")
@@ -126,8 +122,6 @@ def gc() -> None:
     Every build does this too. It keeps each worktree's HEAD, branch tips in recent use, and the
     commits last used (the keep_branch_days and keep_commits settings).
     """
-    from ..index import upkeep
-
     with open_session() as session:
         freed = upkeep.collect_garbage(session) if session.store.path.is_dir() else 0
     click.echo(f"Freed {megabytes(freed)}; {megabytes(session.store.disk_bytes())} in use.")

@@ -11,10 +11,10 @@ import click
 
 from ...indexer.git.repository import Repository, find_repository
 from ...indexer.settings import load_settings
+from ..api import Scrooge
 from ..index.pool import SessionPool
 from ..render.progress import progress_bars
 from ..tools.base import Answer, Request
-from ..tools.registry import request_class
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -88,8 +88,6 @@ class DeclinedError(Exception):
 @contextmanager
 def asking() -> Iterator[tuple[Repository, Callable[[Request[Any]], Answer[Any]]]]:
     """The repository, and the way to put requests to it."""
-    from ..api import Scrooge  # slow to import, and many commands do without it
-
     if resident := click.get_current_context().find_object(Resident):
         if not load_settings(repo := repository()).resident:
             raise DeclinedError
@@ -107,8 +105,3 @@ def answer(request: Request[Any]) -> None:
         result = put(request)
     click.echo(result.content, color=True)  # escape codes in source text are text too
     click.get_current_context().exit(0 if result.found else 1)
-
-
-def ask(tool: str, arguments: dict[str, Any]) -> None:
-    """Like `answer`, but by the tool's name, so that no other tool's module is imported."""
-    answer(request_class(tool)(**arguments))

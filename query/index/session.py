@@ -1,7 +1,4 @@
-"""Brings the index up to date for each request, and keeps what is still current between them.
-
-The imports inside functions keep numpy, Arrow and the builder off the paths that do not need them.
-"""
+"""Brings the index up to date for each request, and keeps what is still current between them."""
 
 from __future__ import annotations
 
@@ -13,13 +10,20 @@ from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from ...githooks.builder.client import request_index, request_later
+from ...githooks.builder.queue import BuildJob
+from ...indexer.artifacts.file import forget_files
+from ...indexer.artifacts.load import Index, load_commit
 from ...indexer.artifacts.proof import OWNER_FILE
 from ...indexer.artifacts.store import Store
 from ...indexer.base.files import STORE_NAME, signature
 from ...indexer.base.guarded import try_lock
 from ...indexer.base.progress import Progress
 from ...indexer.base.wording import count_of
+from ...indexer.build.derivation import BuildContext
+from ...indexer.build.overlay import Overlay
 from ...indexer.build.stats import Stats
+from ...indexer.build.workers.executor import Executor, LocalExecutor
 from ...indexer.errors import DamagedError, ScroogeError
 from ...indexer.fingerprint import fingerprint
 from ...indexer.git.entries import Changes
@@ -28,14 +32,12 @@ from ...indexer.git.revisions import head_commit, resolve_commit
 from ...indexer.git.status import WorkTreeStatus, work_tree_status
 from ...indexer.settings import Settings
 from ..deadline import check_cancelled
+from .joined import JoinedSnapshot
+from .nested import Gathering, holds_clones
+from .snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from ...indexer.artifacts.load import Index
-    from ...indexer.build.overlay import Overlay
-    from ...indexer.build.workers.executor import Executor, LocalExecutor
+if TYPE_CHECKING or sys.platform == "linux":  # other systems lack its library
     from ...indexer.git.watcher import Watcher
-    from .nested import Gathering
-    from .snapshot import Snapshot
 
 T = TypeVar("T")
 KEPT_SNAPSHOTS = 3
@@ -108,29 +110,23 @@ class Session:
 
     @property
     def overlay(self) -> Overlay:
-        from ...indexer.build.overlay import Overlay
-
         store = self.store  # first, since it drops the overlay if the store has moved
         self._overlay = self._overlay or Overlay(store)
         return self._overlay
 
     @cached_property
     def executor(self) -> LocalExecutor:
-        from ...indexer.build.workers.executor import LocalExecutor
-
         return LocalExecutor()
 
     def _status(self, settings: Settings) -> WorkTreeStatus:
         if not self.repo.is_git or self.repo.is_bare:
             return WorkTreeStatus(head_commit(self.repo), set(), set())
         folder = self.store.worktree / "index"
-        if not (self._is_lasting and settings.watch and sys.platform == "linux"):
-            self._stop_watching()
-            return work_tree_status(self.repo, folder)
-        from ...indexer.git.watcher import Watcher
-
-        self.watcher = self.watcher or Watcher(self.repo)
-        return self.watcher.status(folder)
+        if sys.platform == "linux" and self._is_lasting and settings.watch:
+            self.watcher = self.watcher or Watcher(self.repo)
+            return self.watcher.status(folder)
+        self._stop_watching()
+        return work_tree_status(self.repo, folder)
 
     def _stop_watching(self) -> None:
         if self.watcher:
@@ -162,11 +158,9 @@ class Session:
         """The commit that `rev` names here. None in a folder of clones, where each has its own."""
         if rev is None:
             return None
-        if not self.repo.is_git and settings.max_repositories:
-            from .nested import holds_clones
-
-            if holds_clones(self.repo.root, settings):
-                return None
+        may_hold = not self.repo.is_git and settings.max_repositories
+        if may_hold and holds_clones(self.repo.root, settings):
+            return None
         return resolve_commit(self.repo, rev)
 
     def snapshot(
@@ -184,7 +178,6 @@ class Session:
         """
         snapshot, work = self.refresh(settings, self.own_commit(settings, rev), early=early)
         if settings.max_repositories and (snapshot.nested or (later and len(later.parts) > 1)):
-            from .nested import Gathering
 
             def open_one(session: Session, settings: Settings, commit: str | None) -> Snapshot:
                 part, its_work = session.refresh(
@@ -209,8 +202,6 @@ class Session:
         self, settings: Settings, commit: str | None = None, status: WorkTreeStatus | None = None
     ) -> Freshness:
         """Compare the store with `commit`, or else with the files on disk. Builds nothing."""
-        from ...indexer.artifacts.load import load_commit
-
         status = None if commit else status or self._status(settings)
         commit = status.head if status else commit
         base = load_commit(self.store, commit, fingerprint(settings)) if commit else None
@@ -241,9 +232,6 @@ class Session:
             found = self.check(settings, commit, status)
             if not (wanted := found.missing_commit or found.early_commit):
                 break
-            from ...githooks.builder.client import request_index, request_later
-            from ...githooks.builder.queue import BuildJob
-
             job = BuildJob(str(self.repo.root), wanted, settings.to_dict())
             if early and found.early_commit:
                 request_later(self.store, "references", job)  # its builder may have been killed
@@ -266,8 +254,6 @@ class Session:
     def _build_overlay(
         self, settings: Settings, found: Freshness, full: bool, executor: Executor | None
     ) -> tuple[Index, list[Stats]]:
-        from ...indexer.build.derivation import BuildContext
-
         with ExitStack() as stack:
             # A few files are quicker parsed twice than waited for. Many are parsed by one process.
             if len(found.changes) > LARGE_OVERLAY:
@@ -283,8 +269,6 @@ class Session:
 
     def _snapshot_of(self, index: Index, settings: Settings) -> Snapshot:
         """Reuses a recent snapshot if it can, since that has its caches filled."""
-        from .snapshot import Snapshot
-
         for snapshot in self._snapshots:
             if snapshot.index == index and snapshot.settings == settings:
                 return snapshot
@@ -293,8 +277,6 @@ class Session:
         return self._snapshots[-1]
 
     def _joined_of(self, found: Gathering) -> Snapshot:
-        from .joined import JoinedSnapshot
-
         for snapshot in self._joined:
             if (snapshot.parts, snapshot.left_out) == (found.parts, found.left_out):
                 return snapshot
@@ -311,8 +293,6 @@ class Session:
 
     def forget(self) -> None:
         """Drop what requests have worked out, unless one is under way. Segments stay open."""
-        from ...indexer.artifacts.file import forget_files
-
         if not self._request_lock.acquire(blocking=False):
             return
         try:

@@ -15,6 +15,7 @@ from ...indexer.git.repository import Repository
 from ...indexer.git.status import WorkTreeStatus
 from ...indexer.settings import Settings
 from ...indexer.source.build_units import GRADLE_SETTINGS, BuildUnits, is_build_file
+from .gradle_settings import renamed_units
 
 __all__ = ["File", "Snapshot", "Symbol"]
 
@@ -55,8 +56,6 @@ class Snapshot(View):
         repositories = (prefix[:-1] for prefix in self.parts)
         paths, renamed = self.paths_named(is_build_file), {}
         for path in (each for each in paths if basename(each) in GRADLE_SETTINGS):
-            from .gradle_settings import renamed_units  # which other trees need not import
-
             renamed |= renamed_units(dirname(path), self._text_at(path))
         return BuildUnits(paths, repositories, renamed.items())
 

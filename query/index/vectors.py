@@ -1,7 +1,6 @@
 """Gets the model and a snapshot's vectors ready for a search.
 
-A few missing vectors are made here, and many by the builder. FAISS and the builder's modules are
-imported where they are needed, so that a lexical search does not pay for them.
+A few missing vectors are made here, and many by the builder.
 """
 
 from concurrent.futures import Future
@@ -9,14 +8,16 @@ from itertools import islice
 
 import numpy as np
 
+from ...githooks.builder.client import request_vectors
+from ...githooks.builder.queue import BuildJob, Queue
 from ...indexer.artifacts.store import age
 from ...indexer.base.checksummed import read_checksummed
 from ...indexer.base.wording import show_path
-from ...indexer.embedding.embedder import load_embedder, start_loading
+from ...indexer.build.vectors import Filling, count_gaps, share_done
+from ...indexer.embedding.embedder import load_embedder
 from ...indexer.embedding.model import ModelError, find_model, is_downloadable
 from ...indexer.embedding.text import query_text
 from ...indexer.errors import ScroogeError
-from ...indexer.settings import Settings
 from .session import Session
 from .snapshot import Snapshot
 
@@ -26,12 +27,6 @@ MOST_BUILDERS = 2
 RETRY_SECONDS = 600  # after a failed download
 
 
-def preload_model(session: Session, settings: Settings) -> None:
-    """Load it during the freshness check, unless a first build is about to need the cores."""
-    if settings.vectors and session.store.worktrees.is_dir():
-        start_loading()
-
-
 def query_vector(
     session: Session, snapshot: Snapshot, query: str, notes: list[str], is_required: bool
 ) -> Future[np.ndarray] | None:
@@ -39,8 +34,6 @@ def query_vector(
 
     With `is_required`, the vectors that exist will do, and having no model is an error.
     """
-    from ...indexer.build.vectors import count_gaps, share_done
-
     # Chunks without vectors would lose to all others, so one repository decides for all.
     if off := [prefix for prefix, part in snapshot.parts.items() if not part.settings.vectors]:
         cause = "the `vectors` setting is off" + (f" in {show_path(off[0])}" if off[0] else "")
@@ -56,8 +49,6 @@ def query_vector(
                 notes.append(f"{done}: lexical ranking")
                 return None
             notes.append(done)
-        import faiss  # noqa: F401  (while the model is still loading)
-
         return load_embedder().start_query(query_text(query))
     except ModelError as error:
         reason = _fetch_model(session, snapshot) if is_downloadable() else str(error)
@@ -76,8 +67,6 @@ def _complete_all(session: Session, snapshot: Snapshot) -> None:
 
 def _complete(session: Session, snapshot: Snapshot) -> bool:
     """Whether every live chunk has its vector, after making those that are quick to make."""
-    from ...indexer.build.vectors import Filling, count_gaps
-
     gaps = count_gaps(snapshot.layers)
     if not gaps.missing:
         return True
@@ -97,8 +86,6 @@ def _complete(session: Session, snapshot: Snapshot) -> bool:
 
 def _fetch_model(session: Session, snapshot: Snapshot) -> str:
     """Have the builder fetch the model, unless that has just failed, and say how things stand."""
-    from ...githooks.builder.queue import Queue
-
     path = Queue(session.store).model_failure_path
     failure = read_checksummed(path)
     if not failure or age(path) > RETRY_SECONDS:
@@ -107,8 +94,5 @@ def _fetch_model(session: Session, snapshot: Snapshot) -> str:
 
 
 def _ask_builder(session: Session, snapshot: Snapshot) -> None:
-    from ...githooks.builder.client import request_vectors
-    from ...githooks.builder.queue import BuildJob
-
     job = BuildJob(str(snapshot.repo.root), snapshot.commit, snapshot.settings.to_dict())
     request_vectors(session.inner(snapshot.repo).store, job)

@@ -1,9 +1,12 @@
 """Finds and parses manifests, once for each snapshot."""
 
+import tomllib
 from collections.abc import Callable, Iterator
 from functools import wraps
 from posixpath import join, normpath
 from typing import Any, TypeVar
+
+import yaml
 
 from ...indexer.base import jsonc
 from ..deadline import check_deadline
@@ -64,8 +67,6 @@ def read_json(snapshot: Snapshot, path: str) -> Table:
 
 
 def read_toml(snapshot: Snapshot, path: str) -> Table:
-    import tomllib  # here, as most requests need no parser
-
     return parsed(snapshot, path, tomllib.loads)
 
 
@@ -75,8 +76,6 @@ def read_yaml(snapshot: Snapshot, path: str) -> Table:
 
 
 def _parse_yaml(text: str) -> Any:
-    import yaml
-
     try:
         # It builds no objects, and unlike the loader in C it survives deep nesting.
         return yaml.load(text, yaml.BaseLoader)

@@ -1,5 +1,6 @@
 """Python's pyproject.toml and setup.cfg."""
 
+import configparser
 from collections.abc import Iterator
 from posixpath import dirname, join
 from typing import NamedTuple
@@ -66,8 +67,6 @@ def _search_paths(tool: Table) -> Iterator[str]:
 
 
 def _parse_setup_cfg(text: str) -> Table:
-    import configparser
-
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
         parser.read_string(text)

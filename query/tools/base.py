@@ -1,24 +1,20 @@
 """What every tool is made of: a request, the call that it runs in, and its answer."""
 
-from __future__ import annotations
-
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypedDict, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypedDict, TypeVar
 
 from ...indexer.base.wording import count_of
 from ...indexer.errors import ScroogeError
+from ...indexer.git.repository import Repository
+from ...indexer.settings import Settings
 from ..deadline import check_deadline, unfinished, untimed
+from ..index.session import Session
+from ..index.snapshot import Snapshot
 from ..render.budget import cut_to_budget, tokens_needed
-
-if TYPE_CHECKING:
-    from ...indexer.git.repository import Repository
-    from ...indexer.settings import Settings
-    from ..index.session import Session
-    from ..index.snapshot import Snapshot
 
 Format = Literal["text", "json"]
 D = TypeVar("D", bound=Mapping[str, Any])
@@ -75,7 +71,7 @@ class Request(ABC, Generic[D]):
         return self.default_budget or settings.token_budget
 
     @abstractmethod
-    def run(self, call: Call) -> Draft[D]: ...
+    def run(self, call: "Call") -> Draft[D]: ...
 
 
 @dataclass(frozen=True, kw_only=True)

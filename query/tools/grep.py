@@ -1,14 +1,14 @@
 """`grep`: the lines that match a pattern, in every indexed text file."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
+
+import numpy as np
 
 from ...indexer.base.wording import around, count_of
 from ...indexer.errors import ScroogeError
@@ -16,19 +16,14 @@ from ..arguments.globs import PathFilter, from_root, path_test
 from ..arguments.limits import check_count, check_length
 from ..arguments.paths import index_path, is_folder
 from ..browse.hits import Hit, hit_lines, ripgrep_tokens, with_context
+from ..browse.pattern import LinePattern
+from ..browse.scan import MatchedLine, Matches
 from ..browse.unsearched import Unsearched, notice_of, unless_ruled_out, unsearched_files
 from ..deadline import check_deadline
+from ..index.snapshot import File, Snapshot
 from ..render.folders import under_folders
 from .base import Call, Draft, Page, PagedRequest, PageFields, about
 from .listing import check_context, listing_tokens
-
-# Arrow's compute module is slow to import, so the scan is imported only when a grep runs.
-if TYPE_CHECKING:
-    import numpy as np
-
-    from ..browse.pattern import LinePattern
-    from ..browse.scan import MatchedLine, Matches
-    from ..index.snapshot import File, Snapshot
 
 LONGEST_LINE = 240
 MOST_PATHS = 1000
@@ -71,9 +66,6 @@ class Grep(PagedRequest[GrepData]):
     max_results: int | None = None
 
     def run(self, call: Call) -> Draft[GrepData]:
-        from ..browse.pattern import LinePattern
-        from ..browse.scan import Matches
-
         check_length("pattern", self.pattern, call.settings)
         check_length("file pattern", self.file_pattern or "", call.settings)
         check_count("max_results", self.max_results)
@@ -183,8 +175,6 @@ class Grep(PagedRequest[GrepData]):
         return call.page(counted, self.offset, build, self.max_results)
 
     def _why_none(self, snapshot: Snapshot, pattern: LinePattern, wanted: np.ndarray) -> str:
-        from ..browse.scan import Matches
-
         given = {"path": self.path, "ext": self.ext, "file_pattern": self.file_pattern}
         filters = " and ".join(name for name, value in given.items() if value)
         filtered = (snapshot.ranks > 0) & ~wanted

@@ -1,14 +1,28 @@
-"""Every tool, by name. A tool's module is imported when it is first needed."""
+"""Every tool, by name."""
 
-from importlib import import_module
 from typing import Any
 
-from ...indexer.settings.values import TOOL_NAMES
 from .base import Request
+from .context import Context
+from .deps import Deps
+from .explore import Explore
+from .find import Find
+from .grep import Grep
+from .impact import Impact
+from .lookup import Lookup
+from .map import Map
+from .reindex import Reindex
+from .search import Search
+from .skeleton import Skeleton
+from .source import Source
+from .statistics import Statistics
+from .status import Status
+from .tree import Tree
 
-# The tool `search` is the request class `Search` in the module `search`, and so on.
-TOOLS = {tool: tool.capitalize() for tool in TOOL_NAMES}
-
-
-def request_class(tool: str) -> type[Request[Any]]:
-    return getattr(import_module(f".{tool}", __package__), TOOLS[tool])
+TOOLS: dict[str, type[Request[Any]]] = {
+    each.tool: each
+    for each in (
+        *(Explore, Search, Source, Lookup, Deps, Impact, Skeleton, Context, Map),
+        *(Grep, Find, Tree, Status, Reindex, Statistics),
+    )
+}

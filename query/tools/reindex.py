@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from ...indexer.build.stats import Stats, describe_stats
+from ..index.upkeep import build
 from .base import Call, Draft, Request
 
 
@@ -22,8 +23,6 @@ class Reindex(Request[ReindexData]):
     incremental: bool = True
 
     def run(self, call: Call) -> Draft[ReindexData]:
-        from ..index.upkeep import build  # a server loads the builder only if this is called
-
         full = not self.incremental
         built = build(call.session, self.rev, full, settings=call.settings, detached=True)
         stats = built.stats
