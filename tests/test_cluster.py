@@ -89,7 +89,7 @@ def test_a_cluster_gives_the_answers_of_a_local_build(repo, cluster, tmp_path, m
     assert [worker.poll() for worker in workers] == [None, None]
 
     # One worker is killed midway, with tasks under way and results not yet fetched.
-    monkeypatch.setattr("scrooge.indexer.build.derivation.BATCH_FILES", 1)
+    monkeypatch.setattr("scrooge.indexer.build.workers.batches.BATCH_FILES", 1)
     repo.commit(MANY)
     with session_of(repo) as session, closing(ClusterExecutor(cluster.address)) as executor:
         session.progress = lambda stage, done, total: done == 20 and workers[0].kill()

@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 from support import program
 
 from scrooge.indexer.base.tokens import count_tokens
+from scrooge.indexer.build.writer import GROUP_SOURCE_BYTES
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.api import Scrooge
 from scrooge.query.browse import scan
+from scrooge.query.browse import texts as blocks
 from scrooge.query.browse.pattern import LinePattern, text_array
 from scrooge.query.serve.schema import parse_request
 from scrooge.query.tools.find import Find
@@ -90,6 +92,40 @@ def test_syntax_beyond_ripgreps(regex, lines):
     assert LinePattern(regex).count_lines(texts).tolist() == [len(lines)]
 
 
+PIECES = r"a b ab A 1 , é . \. * + ? { } {2} {0,1} | ( ) (?: (?i) [a|] \b \x61 \141 \Qa|\E \Q\E"
+
+
+def test_every_match_holds_the_literals_of_its_pattern():
+    chooser, selective = random.Random(1), 0
+    lines = ["".join(chooser.choices("abA1,.{}|é", k=n % 9)) for n in range(3000)]
+    texts = text_array(["\n".join(lines).encode()])
+    for _ in range(1500):
+        regex = "".join(chooser.choices(PIECES.split(), k=chooser.randint(1, 6)))
+        try:
+            pattern = LinePattern(regex, ignore_case=chooser.random() < 0.5)
+        except ScroogeError:
+            continue
+        choices = [[run.lower() for run in runs] for runs in pattern.literals]
+        selective += all(map(any, choices))
+        for line in {lines[index].lower() for index in pattern.line_indexes(texts)}:
+            assert any(all(run in line for run in runs) for runs in choices), (regex, line)
+    assert selective > 200
+
+
+def test_a_large_repository_unpacks_only_the_blocks_that_may_match(repo, monkeypatch):
+    monkeypatch.setattr(scan, "KEPT_BYTES", 0)
+    padding = "some filler\n" * (GROUP_SOURCE_BYTES // 10)
+    files = {f"{name}.txt": f"{padding}{name}_Marker\n" for name in ("first", "second", "third")}
+    repo.commit(NO_VECTORS | files)
+    index, unpacked, unpack = Scrooge(repo.root), [], blocks._unpack
+    monkeypatch.setattr(blocks, "_unpack", lambda *each: unpacked.append(each) or unpack(*each))
+    for _ in range(3):
+        unpacked.clear()
+        found = every_page(index, pattern=r"SECOND_\w+", ignore_case=True)
+        assert found == [("second.txt", padding.count("\n") + 1)]
+    assert len(unpacked) == 1
+
+
 @pytest.mark.parametrize("kept_bytes", [0, scan.KEPT_BYTES])
 def test_pages_add_up_to_ripgreps_lines_over_commits_and_edits(repo, monkeypatch, kept_bytes):
     monkeypatch.setattr(scan, "KEPT_BYTES", kept_bytes)
@@ -100,7 +136,7 @@ def test_pages_add_up_to_ripgreps_lines_over_commits_and_edits(repo, monkeypatch
     repo.commit({"src/m1.py": "return_code = 1\n"})
     repo.write({"src/m2.py": "x = 1\n", "new.txt": "return return\n"})
     (repo.root / "src/m3.py").unlink()
-    for pattern in ("return", "^$", r"n..e \d'$", "end$", r"[^a-z\s]{2}"):
+    for pattern in ("return", "^$", r"n..e \d'$", "end$", r"[^a-z\s]{2}", "def f1|no end", "née 1"):
         expected = ripgrep("-e", pattern, cwd=repo.root, stdin=subprocess.DEVNULL)
         found = every_page(index, pattern=pattern, token_budget=150)
         assert sorted(found) == sorted((path.replace("\\", "/"), n) for path, n in expected)

@@ -35,6 +35,7 @@ from ...indexer.settings.values import apply_overrides
 from .queue import HEAD, BuildJob, Queue
 
 REPORT_SECONDS = 0.2
+NICENESS = 10
 
 
 class _ObsoleteJobError(ScroogeError):
@@ -50,7 +51,10 @@ def lower_priority() -> None:
 
             ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), 0x4000)  # below normal
         else:
-            os.nice(10)
+            os.nice(NICENESS)
+            # Linux may share the cores out by session first, and a detached builder has its own.
+            if sys.platform == "linux" and os.getsid(0) == os.getpid():
+                Path("/proc/self/autogroup").write_text(str(NICENESS))
 
 
 def _is_early(store: Store, settings: Settings, commit: str | None) -> bool:

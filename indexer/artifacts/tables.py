@@ -84,12 +84,14 @@ class Table:
         """One whole column, decoded afresh."""
         return self.reader.read([name], use_threads=False).column(0)
 
-    def pieces(self, name: str, groups: int) -> Iterator[pa.ChunkedArray]:
-        """One whole column, decoded afresh, this many row groups at a time."""
-        numbers = range(self.reader.num_row_groups)
-        for start in numbers[::groups]:
-            wanted = numbers[start : start + groups]
-            yield self.reader.read_row_groups(wanted, [name], use_threads=False).column(0)
+    @property
+    def groups(self) -> range:
+        return range(len(self._starts) - 1)
+
+    def piece(self, name: str, groups: range) -> tuple[int, pa.ChunkedArray]:
+        """The first row of some row groups, and their part of one column, decoded afresh."""
+        table = self.reader.read_row_groups(groups, [name], use_threads=False)
+        return self._starts[groups[0]], table.column(0)
 
     def _spans(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
         """The row groups that hold a range of rows, each with an offset and a count."""

@@ -20,6 +20,7 @@ _CLASS_MEMBER = re.compile(_ESCAPE, re.DOTALL)
 # RE2's own `\s` leaves out the vertical tab.
 _SPACES = {r"\s": "[:space:]", r"\S": "[:^space:]"}
 _UNICODE_ESCAPE = re.compile(r"\\[pP]|\\x\{0*[1-9a-fA-F][0-9a-fA-F]{2}")
+_LONG_ESCAPE = re.compile(r"\\[x0-7]")  # the tokens after it are its digits
 _TEXT_ANCHOR = re.compile(r"\\[Az]|\(\?[a-zA-Z]*-[a-zA-Z]*m")
 _OPERATORS = frozenset(".^$*+?()[]{}|\\")
 
@@ -41,6 +42,8 @@ class LinePattern:
             raise ScroogeError("grep matches one line at a time; search for one line of the text")
         self._is_literal = not word and all(map(_is_literal, tokens))
         self._by_character = any(map(_needs_characters, tokens))
+        # A match holds all the texts of one of these lists, in some case of their letters.
+        self.literals = [[]] if self._by_character else _literals(tokens)
         # Matching bytes ignores the case of ASCII letters only. `unfolded` is the first other one.
         cased = (each for each in text if not each.isascii() and each != each.swapcase())
         self.unfolded = next(cased, "") if ignore_case and not self._by_character else ""
@@ -127,6 +130,24 @@ def _quote(character: str) -> str:
 
 def _is_literal(token: str) -> bool:
     return token not in _OPERATORS if len(token) == 1 else token[1:] in _OPERATORS
+
+
+def _literals(tokens: list[str]) -> list[list[str]]:
+    """For each alternative of a pattern: the runs of plain ASCII outside its groups."""
+    choices, depth, is_in_braces = [[""]], 0, False
+    for token in tokens:
+        runs = choices[-1]
+        if _LONG_ESCAPE.match(token):
+            return [[]]
+        if token == "|" and not depth:
+            choices.append([""])
+        elif _is_literal(token) and token.isascii() and not (depth or is_in_braces):
+            runs[-1] += token[-1]
+        else:
+            runs[-1:] = runs[-1][:-1], ""  # this token may make the last character optional
+            depth += (token == "(") - (token == ")")
+            is_in_braces = token == "{" or (is_in_braces and token != "}")
+    return choices
 
 
 def _needs_characters(token: str) -> bool:

@@ -2,26 +2,21 @@
 
 import os
 from bisect import bisect_right
-from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate, islice
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from ...indexer.artifacts.file import File
-from ...indexer.artifacts.segment import Segment
 from ...indexer.artifacts.view import View
-from ...indexer.base.decode import UTF_8, decode
 from ..deadline import check_deadline
 from .order import by_rank
 from .pattern import LinePattern, text_array
+from .texts import Block, kept_blocks, sifted_blocks
 
-BLOCK_GROUPS = 4  # row groups of the `sources` table: about 1 MB of text
-KEPT_BYTES = 256 * 2**20  # a larger segment's text is unpacked for each search
-BLOCKS_AT_ONCE = 64
+KEPT_BYTES = 256 * 2**20  # of one snapshot's text
 THREADS = min(8, os.cpu_count() or 1)
 
 
@@ -64,52 +59,30 @@ class Matches(Sequence[MatchedLine]):
 def _count(view: View, pattern: LinePattern, wanted: np.ndarray) -> np.ndarray:
     counts = np.zeros(len(wanted), np.int64)
 
-    def count_block(block: tuple[int, pa.Array]) -> None:
-        first, texts = block
-        rows = np.flatnonzero(wanted[first : first + len(texts)])
-        if 2 * len(rows) > len(texts):  # copying most of a block costs more than searching it all
-            counts[first + rows] = pattern.count_lines(texts)[rows]
-        elif len(rows):
-            counts[first + rows] = pattern.count_lines(texts.take(rows))
+    def count(base: int, blocks: Iterable[Block]) -> None:
+        for row, texts in blocks:
+            first = base + row
+            rows = np.flatnonzero(wanted[first : first + len(texts)])
+            if 2 * len(rows) > len(texts):  # copying most of a block costs more than searching all
+                counts[first + rows] = pattern.count_lines(texts)[rows]
+            elif len(rows):
+                counts[first + rows] = pattern.count_lines(texts.take(rows))
 
-    blocks = (
-        (base + row, texts)
-        for layer, base in zip(view.layers, view.file_bases, strict=False)
-        for row, texts in _blocks(layer.segment)
-    )
+    segments = [layer.segment for layer in view.layers]
+    is_kept = sum(sum(each.column("size")) for each in segments) <= KEPT_BYTES
     with ThreadPoolExecutor(THREADS) as pool:  # Arrow releases the GIL
-        while batch := list(islice(blocks, BLOCKS_AT_ONCE)):
-            check_deadline()
-            list(pool.map(count_block, batch))
+        tasks = []
+        for segment, (base, end) in zip(segments, pairwise(view.file_bases), strict=True):
+            if not wanted[base:end].any():
+                continue
+            if is_kept:
+                tasks += [pool.submit(count, base, [block]) for block in kept_blocks(segment)]
+            else:  # one thread for a segment, as its table has one reader
+                tasks.append(pool.submit(count, base, sifted_blocks(segment, pattern.literals)))
+        try:
+            for task in tasks:
+                task.result()
+                check_deadline()
+        finally:
+            pool.shutdown(cancel_futures=True)
     return counts
-
-
-def _blocks(segment: Segment) -> Iterator[tuple[int, pa.Array]]:
-    """The texts of a segment's files in UTF-8, each block with the row of its first file."""
-    if "texts" not in segment.cache:
-        if sum(segment.column("size")) > KEPT_BYTES:
-            return _unpack(segment)
-        segment.cache["texts"] = list(_unpack(segment))
-    return iter(segment.cache["texts"])
-
-
-def _unpack(segment: Segment) -> Iterator[tuple[int, pa.Array]]:
-    row = 0
-    for piece in segment.tables["sources"].pieces("content", BLOCK_GROUPS):
-        for contents in piece.chunks:
-            # Without its validity bits, a file that has no text reads as an empty one.
-            texts = pa.Array.from_buffers(
-                pa.binary(), len(contents), [None, *contents.buffers()[1:]]
-            )
-            encodings = segment.column("encoding")[row : row + len(texts)]
-            if not _is_decoded(texts, encodings):
-                pairs = zip(texts.to_pylist(), encodings, strict=True)
-                texts = text_array([data and decode(data, name).encode() for data, name in pairs])
-            yield row, texts
-            row += len(texts)
-
-
-def _is_decoded(texts: pa.Array, encodings: Sequence[str]) -> bool:
-    """Whether `decode` would change nothing, which saves copying most blocks twice."""
-    data = texts.buffers()[2].to_pybytes()
-    return set(encodings) <= {UTF_8, ""} and b"\r" not in data and BOM_UTF8 not in data
