@@ -2,6 +2,8 @@
 
 import mmap
 from pathlib import Path
+from threading import Lock
+from weakref import WeakSet
 
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
@@ -9,6 +11,11 @@ from ..base.files import READERS_BLOCK_REPLACING, signature
 from ..errors import DamagedError
 
 SLICE_BYTES = 1 << 21
+# A process that maps more than this gives back the pages that it has read, after each step.
+# The system keeps them at hand, so mapping them again costs little.
+MOST_KEPT_BYTES = 256 * 2**20
+_open: WeakSet["MappedFile"] = WeakSet()
+_open_lock = Lock()
 
 
 def checksum(data: bytes | memoryview | mmap.mmap) -> str:
@@ -35,6 +42,9 @@ class MappedFile:
             with self._map as mapped:
                 self._map = mmap.mmap(-1, len(mapped))
                 self._map[:] = mapped
+        self.size = len(self._map)
+        with _open_lock:
+            _open.add(self)
 
     @property
     def data(self) -> mmap.mmap:
@@ -60,3 +70,11 @@ class MappedFile:
     def is_unchanged(self) -> bool:
         """Asked before each request: reading a map whose file was cut short ends the process."""
         return signature(self.path) == self._signature
+
+
+def release_if_large() -> None:
+    with _open_lock:
+        files = list(_open)
+    if sum(each.size for each in files) > MOST_KEPT_BYTES:
+        for each in files:
+            each.release()

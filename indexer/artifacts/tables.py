@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, compress
+from threading import Lock
 from typing import Any, get_type_hints
 
 import pyarrow as pa
+from cachetools import LRUCache, cached
 from pyarrow import parquet
 
 from ..extract.model import Chunk
@@ -15,7 +17,7 @@ from .mapped import MappedFile
 
 _TEXTS = pa.list_(pa.string())
 _ARROW_TYPES = {int: pa.int32(), bool: pa.bool_(), str: pa.string(), tuple[str, ...]: _TEXTS}
-CACHED_GROUPS = 128
+CACHED_BYTES = 24 * 2**20  # of decoded row groups, from all of a process's tables
 
 # Tables with any number of rows per file. `files` says how many each file has.
 ROW_TYPES = {"chunks": Chunk, "refs": Ref, "bindings": Binding}
@@ -66,7 +68,7 @@ def open_parquet(data: Any) -> Any:
 class Table:
     def __init__(self, file: MappedFile) -> None:
         self._file = file
-        self._group = lru_cache(CACHED_GROUPS)(self._read_group)
+        self._key = object()  # stands for this table in the cache, which must not keep it open
 
     @cached_property
     def reader(self) -> Any:
@@ -77,7 +79,12 @@ class Table:
         groups = map(self.reader.metadata.row_group, range(self.reader.num_row_groups))
         return list(accumulate((group.num_rows for group in groups), initial=0))
 
-    def _read_group(self, number: int) -> list[pa.ChunkedArray]:
+    @cached(
+        LRUCache(CACHED_BYTES, lambda group: sum(each.get_total_buffer_size() for each in group)),
+        key=lambda self, number: (self._key, number),
+        lock=Lock(),
+    )
+    def _group(self, number: int) -> list[pa.ChunkedArray]:
         return self.reader.read_row_group(number, use_threads=False).columns
 
     def column(self, name: str) -> pa.ChunkedArray:

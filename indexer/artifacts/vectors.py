@@ -89,7 +89,6 @@ class Vectors:
         import faiss
 
         swig: Any = faiss
-        is_first = "_faiss" not in self.__dict__
         _, index, scanner = self._faiss
         query = code.astype(np.float32) - ZERO
         scanner.set_query(swig.swig_ptr(query))
@@ -99,8 +98,6 @@ class Vectors:
             index.ntotal, index.codes.data(), None, -np.inf, rows.new_result(0)
         )
         rows.finalize()
-        if is_first:  # a command searches once, and a server soon has the pages back
-            self.file.release()
         return swig.rev_swig_ptr(result.distances, index.ntotal)[:-1] / np.float32(SCALE * SCALE)
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from itertools import accumulate, compress
+from itertools import accumulate, chain, compress
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -82,9 +82,8 @@ class View:
 
     def column(self, name: str) -> list[Any]:
         """A column of the `files` table, by file number."""
-        return self.memo(
-            ("column", name), lambda: [v for each in self.layers for v in each.segment.column(name)]
-        )
+        parts = (each.segment.column(name) for each in self.layers)
+        return self.memo(("column", name), lambda: list(chain.from_iterable(parts)))
 
     def live_column(self, name: str) -> list[Any]:
         """A column's values for the live files, in no set order."""

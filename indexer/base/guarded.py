@@ -82,7 +82,9 @@ def remove_links(folder: Path | str) -> None:
     """Remove the links below `folder`, but not what they point to. Scrooge itself makes none."""
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
-            if entry.is_dir(follow_symlinks=False) and is_link_free(Path(entry)):
+            is_folder = entry.is_dir(follow_symlinks=False)
+            # A junction on Windows passes for a folder.
+            if is_folder and (os.name != "nt" or is_link_free(Path(entry))):
                 remove_links(entry.path)
             elif not entry.is_file(follow_symlinks=False):
                 discard(Path(entry))

@@ -1,10 +1,9 @@
 """From one set of layers to the next: reuse what exists, write what is new, and compact."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
-from ..artifacts.mapped import checksum
+from ..artifacts.mapped import checksum, release_if_large
 from ..artifacts.record import Record
 from ..artifacts.segment import Segment
 from ..artifacts.store import Store
@@ -41,6 +40,7 @@ class BuildContext(NamedTuple):
     progress: Progress
 
     def publish(self, files: Mapping[str, bytes], is_private: bool = False) -> Segment:
+        release_if_large()
         checksums = {name: checksum(data) for name, data in files.items()}
         return Segment(self.store.publish_segment(files, checksums, is_private), checksums)
 
@@ -202,17 +202,6 @@ class Derivation:
                 yield Layer(segment, bytes([UNRANKED]) * writer.file_count, self._is_private)
                 writer = SegmentWriter(is_early)
 
-    @cached_property
-    def _by_blob(self) -> dict[tuple[str, str, str], Stored]:
-        return {
-            (blob, dialect, title_for(path, dialect)): Stored(segment, row)
-            for segment in self._ranks
-            if not segment.is_early
-            for row, (path, blob, dialect) in enumerate(
-                zip(*map(segment.column, ("path", "blob", "dialect")), strict=True)
-            )
-        }
-
     def _copy(self, path: str, wanted: TreeEntry | Stored) -> Stored | None:
         """The row to copy for a file, if there is one."""
         if isinstance(wanted, Stored):
@@ -220,8 +209,12 @@ class Derivation:
         if wanted.skipped:
             return None
         dialect = self._dialects.of(path)
-        same = self._by_blob.get((wanted.blob, dialect, title_for(path, dialect)))
-        return same if same and _holds(same, wanted) else None
+        key = wanted.blob, dialect, title_for(path, dialect)
+        for segment in self._ranks:
+            row = None if segment.is_early else _rows_by_content(segment).get(key)
+            if row is not None and _holds(same := Stored(segment, row), wanted):
+                return same
+        return None
 
     def _source(self, path: str, wanted: TreeEntry | Stored, read: ContentReader) -> _Pending:
         if same := self._copy(path, wanted):
@@ -246,6 +239,16 @@ def is_full(file_count: int, source_bytes: int) -> bool:
 
 def _text_size(record: Record) -> int:
     return len(record.content or b"")
+
+
+def _rows_by_content(segment: Segment) -> dict[tuple[str, str, str], int]:
+    """By all that extraction knows of a file: its blob, its dialect and its title."""
+    if "contents" not in segment.cache:
+        rows = enumerate(zip(*map(segment.column, ("path", "blob", "dialect")), strict=True))
+        segment.cache["contents"] = {
+            (blob, dialect, title_for(path, dialect)): row for row, (path, blob, dialect) in rows
+        }
+    return segment.cache["contents"]
 
 
 def _attribute_rows(segment: Segment) -> list[tuple[str, int]]:

@@ -15,6 +15,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from ..artifacts.file import File
+from ..artifacts.mapped import release_if_large
 from ..artifacts.segment import Segment
 from ..artifacts.store import Store
 from ..artifacts.vectors import Vectors, load_vectors, write_vectors
@@ -54,6 +55,7 @@ def _gaps_by_file(segment: Segment) -> np.ndarray:
         if vectors:
             missing = np.flatnonzero(vectors.keys == 0)
             blank = missing[(vectors.codes[missing] == ZERO).all(axis=1)]
+            vectors.file.release()
         starts = segment.starts("chunks")
         segment.cache[Gaps] = (
             vectors,
@@ -110,6 +112,7 @@ class Filling:
             nearest = wanted.take(wanted.searchsorted(known.keys[rows]), mode="clip")
             for at in rows[nearest == known.keys[rows]].tolist():
                 self._put(int(known.keys[at]), known.codes[at])
+            known.file.release()
 
     def _put(self, key: int, code: np.ndarray) -> None:
         for row in self._rows.pop(key, []):
@@ -147,6 +150,7 @@ class Filling:
             self._save()
 
     def _save(self) -> None:
+        release_if_large()
         if self._segment.folder.is_dir():  # or else the segment, or the whole store, was removed
             write_vectors(self._segment, self._keys, self._codes)
 

@@ -4,6 +4,7 @@ import gc
 import sys
 from threading import Lock
 
+from ...indexer.artifacts.mapped import release_if_large
 from ...indexer.base.process import return_free_memory
 from ...indexer.base.progress import Progress, no_progress
 from ...indexer.git.repository import Repository
@@ -12,7 +13,7 @@ from .session import Session
 MOST_OPEN = 8  # each worktree counts as one
 # The bound on all caches together, in Python objects, which average some 80 bytes. Each open file
 # has a few that no request can do without.
-MOST_OBJECTS = 1_500_000
+MOST_OBJECTS = 1_000_000
 OBJECTS_PER_FILE = 20
 SNAPSHOTS_PER_COLLECTION = 16  # an old one keeps its segments open until the collector finds it
 
@@ -48,6 +49,7 @@ class SessionPool:
 
     def tidy(self) -> None:
         """Keep the caches within their bound. Those of the repository last used go last."""
+        release_if_large()
         sessions = self.sessions
         most = MOST_OBJECTS + OBJECTS_PER_FILE * sum(each.file_count for each in sessions)
         made = sum(each.snapshots_made for each in sessions)

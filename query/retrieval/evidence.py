@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ...indexer.artifacts.mapped import MOST_KEPT_BYTES
 from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.embedding.codes import cosine
 from ...indexer.embedding.embedder import load_embedder
+from ...indexer.embedding.model import DIMENSIONS
 from ...indexer.embedding.text import chunk_texts
 from ...indexer.extract.terms import terms
 from ...indexer.languages.display import constructor_name
@@ -78,6 +80,8 @@ class Evidence:
             if vectors := load_vectors(layer.segment):
                 own = vectors.similarities(self._query_vector.result())
                 found[base : base + len(own)] = own
+                if len(found) * DIMENSIONS > MOST_KEPT_BYTES:
+                    vectors.file.release()
         return found
 
     def model_cosine(self, number: int) -> float:
