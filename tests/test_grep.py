@@ -14,7 +14,6 @@ from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.build.writer import GROUP_SOURCE_BYTES
 from scrooge.indexer.errors import ScroogeError
 from scrooge.query.api import Scrooge
-from scrooge.query.browse import scan
 from scrooge.query.browse import texts as blocks
 from scrooge.query.browse.pattern import LinePattern, text_array
 from scrooge.query.serve.schema import parse_request
@@ -112,13 +111,12 @@ def test_every_match_holds_the_literals_of_its_pattern():
     assert selective > 200
 
 
-def test_a_large_repository_unpacks_only_the_blocks_that_may_match(repo, monkeypatch):
-    monkeypatch.setattr(scan, "KEPT_BYTES", 0)
+def test_a_server_unpacks_only_the_blocks_that_may_match(repo, monkeypatch):
     padding = "some filler\n" * (GROUP_SOURCE_BYTES // 10)
     files = {f"{name}.txt": f"{padding}{name}_Marker\n" for name in ("first", "second", "third")}
     repo.commit(NO_VECTORS | files)
-    index, unpacked, unpack = Scrooge(repo.root), [], blocks._unpack
-    monkeypatch.setattr(blocks, "_unpack", lambda *each: unpacked.append(each) or unpack(*each))
+    index, unpacked, unpack = Scrooge(repo.root), [], blocks._decoded
+    monkeypatch.setattr(blocks, "_decoded", lambda *each: unpacked.append(each) or unpack(*each))
     for _ in range(3):
         unpacked.clear()
         found = every_page(index, pattern=r"SECOND_\w+", ignore_case=True)
@@ -126,9 +124,7 @@ def test_a_large_repository_unpacks_only_the_blocks_that_may_match(repo, monkeyp
     assert len(unpacked) == 1
 
 
-@pytest.mark.parametrize("kept_bytes", [0, scan.KEPT_BYTES])
-def test_pages_add_up_to_ripgreps_lines_over_commits_and_edits(repo, monkeypatch, kept_bytes):
-    monkeypatch.setattr(scan, "KEPT_BYTES", kept_bytes)
+def test_pages_add_up_to_ripgreps_lines_over_commits_and_edits(repo):
     files = {f"src/m{n}.py": f"def f{n}():\n\n    return 'née {n}'\n" * 3 for n in range(12)}
     repo.commit(NO_VECTORS | files | {"notes": "return\nno end", "empty": "", "a.bin": b"\0return"})
     index = Scrooge(repo.root)

@@ -72,9 +72,10 @@ class MappedFile:
         return signature(self.path) == self._signature
 
 
-def release_if_large() -> None:
+def release_pages(if_over: int = MOST_KEPT_BYTES) -> None:
+    """Of all this process's mapped files, if their size is over that many bytes."""
     with _open_lock:
         files = list(_open)
-    if sum(each.size for each in files) > MOST_KEPT_BYTES:
+    if sum(each.size for each in files) > if_over:
         for each in files:
             each.release()

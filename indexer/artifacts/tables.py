@@ -61,8 +61,8 @@ EARLY_FILES = pa.schema(
 )
 
 
-def open_parquet(data: Any) -> Any:
-    return parquet.ParquetFile(pa.BufferReader(data), pre_buffer=False)
+def open_parquet(data: Any, metadata: Any = None) -> Any:
+    return parquet.ParquetFile(pa.BufferReader(data), metadata=metadata, pre_buffer=False)
 
 
 class Table:
@@ -92,13 +92,18 @@ class Table:
         return self.reader.read([name], use_threads=False).column(0)
 
     @property
-    def groups(self) -> range:
-        return range(len(self._starts) - 1)
+    def group_count(self) -> int:
+        return len(self._starts) - 1
 
-    def piece(self, name: str, groups: range) -> tuple[int, pa.ChunkedArray]:
-        """The first row of some row groups, and their part of one column, decoded afresh."""
-        table = self.reader.read_row_groups(groups, [name], use_threads=False)
-        return self._starts[groups[0]], table.column(0)
+    def pieces(self, name: str, groups: Sequence[int]) -> Iterator[tuple[int, pa.Array]]:
+        """For each of these row groups: its first row, and one column, decoded afresh.
+
+        It has a reader of its own, so several threads may do this at once.
+        """
+        reader = open_parquet(self._file.data, self.reader.metadata)
+        for group in groups:
+            column = reader.read_row_group(group, [name], use_threads=False).column(0)
+            yield self._starts[group], column.combine_chunks()
 
     def _spans(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
         """The row groups that hold a range of rows, each with an offset and a count."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..artifacts.mapped import checksum, release_if_large
+from ..artifacts.mapped import checksum, release_pages
 from ..artifacts.record import Record
 from ..artifacts.segment import Segment
 from ..artifacts.store import Store
@@ -40,7 +40,7 @@ class BuildContext(NamedTuple):
     progress: Progress
 
     def publish(self, files: Mapping[str, bytes], is_private: bool = False) -> Segment:
-        release_if_large()
+        release_pages()
         checksums = {name: checksum(data) for name, data in files.items()}
         return Segment(self.store.publish_segment(files, checksums, is_private), checksums)
 

@@ -15,7 +15,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from ..artifacts.file import File
-from ..artifacts.mapped import release_if_large
+from ..artifacts.mapped import release_pages
 from ..artifacts.segment import Segment
 from ..artifacts.store import Store
 from ..artifacts.vectors import Vectors, load_vectors, write_vectors
@@ -150,7 +150,7 @@ class Filling:
             self._save()
 
     def _save(self) -> None:
-        release_if_large()
+        release_pages()
         if self._segment.folder.is_dir():  # or else the segment, or the whole store, was removed
             write_vectors(self._segment, self._keys, self._codes)
 

@@ -14,9 +14,9 @@ from ...indexer.artifacts.view import View
 from ..deadline import check_deadline
 from .order import by_rank
 from .pattern import LinePattern, text_array
-from .texts import Block, kept_blocks, sifted_blocks
+from .texts import Block, texts_of
 
-KEPT_BYTES = 256 * 2**20  # of one snapshot's text
+TASK_GROUPS = 8  # row groups of the `sources` table: about 2 MB of text
 THREADS = min(8, os.cpu_count() or 1)
 
 
@@ -68,17 +68,16 @@ def _count(view: View, pattern: LinePattern, wanted: np.ndarray) -> np.ndarray:
             elif len(rows):
                 counts[first + rows] = pattern.count_lines(texts.take(rows))
 
-    segments = [layer.segment for layer in view.layers]
-    is_kept = sum(sum(each.column("size")) for each in segments) <= KEPT_BYTES
     with ThreadPoolExecutor(THREADS) as pool:  # Arrow releases the GIL
         tasks = []
-        for segment, (base, end) in zip(segments, pairwise(view.file_bases), strict=True):
-            if not wanted[base:end].any():
-                continue
-            if is_kept:
-                tasks += [pool.submit(count, base, [block]) for block in kept_blocks(segment)]
-            else:  # one thread for a segment, as its table has one reader
-                tasks.append(pool.submit(count, base, sifted_blocks(segment, pattern.literals)))
+        for layer, (base, end) in zip(view.layers, pairwise(view.file_bases), strict=True):
+            if wanted[base:end].any():
+                texts = texts_of(layer.segment)
+                groups = texts.groups_with(pattern.literals)
+                for at in range(0, len(groups), TASK_GROUPS):
+                    tasks.append(
+                        pool.submit(count, base, texts.blocks(groups[at : at + TASK_GROUPS]))
+                    )
         try:
             for task in tasks:
                 task.result()

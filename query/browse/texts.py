@@ -1,8 +1,4 @@
-"""A segment's texts, in blocks for a pattern to run over.
-
-A repository's text is kept in memory if it is small enough. A larger one is unpacked for each
-search, but for the blocks whose `Sieve` shows that they cannot match.
-"""
+"""A segment's texts, unpacked for a search, without the row groups that cannot match."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
@@ -15,7 +11,6 @@ from ...indexer.artifacts.segment import Segment
 from ...indexer.base.decode import UTF_8, decode
 from .pattern import text_array
 
-KEPT_GROUPS = 4  # row groups of the `sources` table in a block that is kept: about 1 MB of text
 RUN_BYTES = 4
 HASH_BITS = 17  # a row group's runs set about a fifth of that many bits
 _MULTIPLIER = np.uint32(0x9E3779B1)
@@ -27,48 +22,45 @@ class Block(NamedTuple):
     texts: pa.Array  # in UTF-8
 
 
-def kept_blocks(segment: Segment) -> list[Block]:
-    if Block not in segment.cache:
-        groups = segment.tables["sources"].groups
-        segment.cache[Block] = [
-            block
-            for start in groups[::KEPT_GROUPS]
-            for block in _unpack(segment, groups[start : start + KEPT_GROUPS])
-        ]
-    return segment.cache[Block]
-
-
-def sifted_blocks(segment: Segment, choices: Sequence[Sequence[str]]) -> Iterator[Block]:
-    """At least the blocks that hold, in either case, all the texts of one of the `choices`."""
-    groups: Sequence[int] = segment.tables["sources"].groups
-    # A sieve takes longer to make than a search, so a process that searches once goes without.
-    if Sieve not in segment.cache:
-        segment.cache[Sieve] = None
-    else:
-        sieve = segment.cache[Sieve] = segment.cache[Sieve] or Sieve(segment)
-        groups = sieve.groups_with(choices)
-    for group in groups:
-        yield from _unpack(segment, range(group, group + 1))
-
-
-class Sieve:
-    """For each row group, one bit for the hash of each run of four bytes in its texts."""
+class Texts:
+    """It is kept with its segment. For each row group that it has read, it learns a sieve: one bit
+    for the hash of each run of four bytes."""
 
     def __init__(self, segment: Segment) -> None:
-        groups = segment.tables["sources"].groups
-        self._bits = np.zeros((len(groups), 1 << HASH_BITS - 3), np.uint8)
-        for group in groups:
-            is_present = np.zeros(1 << HASH_BITS, bool)
-            for block in _unpack(segment, range(group, group + 1)):
-                is_present[_hashes(block.texts.buffers()[2])] = True
-            self._bits[group] = np.packbits(is_present, bitorder="little")
+        self._table = segment.tables["sources"]
+        self._encodings = segment.column("encoding")
+        self._searches = 0
+        self._is_learnt = np.zeros(self._table.group_count, bool)
+        self._sieves = np.zeros((self._table.group_count, 1 << HASH_BITS - 3), np.uint8)
 
     def groups_with(self, choices: Sequence[Sequence[str]]) -> list[int]:
-        found = np.zeros(len(self._bits), bool)
+        """At least those that hold, in either case, all the texts of one of the `choices`."""
+        self._searches += 1
+        found = ~self._is_learnt
         for texts in choices:
             hashes = np.concatenate([_hashes(text.encode()) for text in ("", *texts)])
-            found |= (self._bits[:, hashes >> 3] >> (hashes & 7) & 1).all(axis=1)
+            found |= (self._sieves[:, hashes >> 3] >> (hashes & 7) & 1).all(axis=1)
         return np.flatnonzero(found).tolist()
+
+    def blocks(self, groups: Sequence[int]) -> Iterator[Block]:
+        """Several threads may do this at once."""
+        for group, (row, contents) in zip(
+            groups, self._table.pieces("content", groups), strict=True
+        ):
+            texts = _decoded(contents, self._encodings[row : row + len(contents)])
+            # Learning takes longer than a search, so a process that searches once goes without.
+            if self._searches > 1 and not self._is_learnt[group]:
+                is_present = np.zeros(1 << HASH_BITS, bool)
+                is_present[_hashes(texts.buffers()[2])] = True
+                self._sieves[group] = np.packbits(is_present, bitorder="little")
+                self._is_learnt[group] = True
+            yield Block(row, texts)
+
+
+def texts_of(segment: Segment) -> Texts:
+    if Texts not in segment.cache:
+        segment.cache[Texts] = Texts(segment)
+    return segment.cache[Texts]
 
 
 def _hashes(data: bytes | pa.Buffer) -> np.ndarray:
@@ -80,17 +72,13 @@ def _hashes(data: bytes | pa.Buffer) -> np.ndarray:
     return runs
 
 
-def _unpack(segment: Segment, groups: range) -> Iterator[Block]:
-    row, column = segment.tables["sources"].piece("content", groups)
-    for contents in column.chunks:
-        # Without its validity bits, a file that has no text reads as an empty one.
-        texts = pa.Array.from_buffers(pa.binary(), len(contents), [None, *contents.buffers()[1:]])
-        encodings = segment.column("encoding")[row : row + len(texts)]
-        if not _is_decoded(texts, encodings):
-            pairs = zip(texts.to_pylist(), encodings, strict=True)
-            texts = text_array([data and decode(data, name).encode() for data, name in pairs])
-        yield Block(row, texts)
-        row += len(texts)
+def _decoded(contents: pa.Array, encodings: Sequence[str]) -> pa.Array:
+    # Without its validity bits, a file that has no text reads as an empty one.
+    texts = pa.Array.from_buffers(pa.binary(), len(contents), [None, *contents.buffers()[1:]])
+    if _is_decoded(texts, encodings):
+        return texts
+    pairs = zip(texts.to_pylist(), encodings, strict=True)
+    return text_array([data and decode(data, name).encode() for data, name in pairs])
 
 
 def _is_decoded(texts: pa.Array, encodings: Sequence[str]) -> bool:

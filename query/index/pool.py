@@ -4,7 +4,7 @@ import gc
 import sys
 from threading import Lock
 
-from ...indexer.artifacts.mapped import release_if_large
+from ...indexer.artifacts.mapped import release_pages
 from ...indexer.base.process import return_free_memory
 from ...indexer.base.progress import Progress, no_progress
 from ...indexer.git.repository import Repository
@@ -49,7 +49,7 @@ class SessionPool:
 
     def tidy(self) -> None:
         """Keep the caches within their bound. Those of the repository last used go last."""
-        release_if_large()
+        release_pages()
         sessions = self.sessions
         most = MOST_OBJECTS + OBJECTS_PER_FILE * sum(each.file_count for each in sessions)
         made = sum(each.snapshots_made for each in sessions)

@@ -14,7 +14,9 @@ from threading import Event
 
 import psutil
 
+from ...indexer.artifacts.mapped import release_pages
 from ...indexer.base.files import signature
+from ...indexer.base.process import return_free_memory
 from ..index.pool import SessionPool
 from . import wire
 from .client import SILENT_SECONDS
@@ -59,12 +61,18 @@ class Server:
 
     def serve(self) -> None:
         os.chdir("/")
+        is_rested = False
         try:
             while True:
                 if select([self._listener], [], [], LOOK_SECONDS)[0]:
                     with suppress(OSError, EOFError), self._listener.accept()[0] as connection:
                         self._take(connection)
                     self._pool.tidy()
+                    is_rested = False
+                elif not is_rested:
+                    release_pages(if_over=0)
+                    return_free_memory()
+                    is_rested = True
                 if not self._is_needed():
                     return
         finally:
