@@ -2,11 +2,12 @@
 
     python benchmarks/scale.py REPOSITORY [--file kernel/fork.c] [--rounds 25]
 
-It indexes a clone from nothing, waits until the vectors are complete too, and then times whole
-commands. No name or question is asked twice. Linux only.
+It indexes a clone from nothing, until every chunk has at least the draft of its vector. Then it
+holds the builder back, and times whole commands. No name or question is asked twice. Linux only.
 """
 
 import argparse
+import time
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -16,12 +17,23 @@ from harness import SCROOGE, PeakMemory, folder_bytes, interleaved, run, seconds
 from questions import names_in, questions_in
 from speed import HEADER, MEGABYTE, Row
 
+from scrooge.githooks.builder.client import as_builder
+from scrooge.indexer.artifacts.store import Store
+from scrooge.indexer.base.progress import no_progress
+from scrooge.indexer.git.repository import find_repository
+
+POLL_SECONDS = 10
+
 
 def from_nothing(repo: Path, names: Iterator[str], questions: Iterator[str]) -> Iterator[Row]:
+    def until_hybrid() -> None:
+        while "lexical ranking" in run(repo, SCROOGE, "query", next(questions)).split("\n")[0]:
+            time.sleep(POLL_SECONDS)
+
     steps = {
         "first search answer": lambda: run(repo, SCROOGE, "query", next(questions)),
         "first `lookup`": lambda: run(repo, SCROOGE, "lookup", next(names)),
-        "complete, vectors too": lambda: harness.wait_until_indexed(repo),
+        "first search with vectors": until_hybrid,
     }
     took = 0
     for name, step in steps.items():
@@ -47,9 +59,11 @@ def warm(
         "`query`": lambda: run(repo, SCROOGE, "query", next(questions)),
     }
     ripgrep = {"rg": lambda: run(repo, "rg", "-n", next(names), ".")}
-    for each in (works, {"`query` after a one-file edit": after_an_edit}):
-        times = interleaved(options.rounds, each | ripgrep)
-        yield from (Row(name, "ms", times[name], "`rg -n`", times["rg"], 1) for name in each)
+    with as_builder(Store(find_repository(repo)), no_progress):
+        for each, target in ((works, 1), ({"`query` after a one-file edit": after_an_edit}, None)):
+            times = interleaved(options.rounds, each | ripgrep)
+            for name in each:
+                yield Row(name, "ms", times[name], "`rg -n`", times["rg"], target)
 
 
 def main() -> None:

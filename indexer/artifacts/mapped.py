@@ -8,6 +8,7 @@ from weakref import WeakSet
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from ..base.files import READERS_BLOCK_REPLACING, signature
+from ..base.process import return_free_memory
 from ..errors import DamagedError
 
 SLICE_BYTES = 1 << 21
@@ -73,9 +74,10 @@ class MappedFile:
 
 
 def release_pages(if_over: int = MOST_KEPT_BYTES) -> None:
-    """Of all this process's mapped files, if their size is over that many bytes."""
+    """Give back what was read or freed, if all the mapped files are over that many bytes."""
     with _open_lock:
         files = list(_open)
     if sum(each.size for each in files) > if_over:
         for each in files:
             each.release()
+        return_free_memory()

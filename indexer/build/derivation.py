@@ -25,7 +25,7 @@ SEGMENT_FILES = 30_000
 MOST_SMALL_SEGMENTS = 8
 MOST_DEAD_SHARE = 0.3
 FILE_OVERHEAD = 1000  # bytes that a file's rows take besides its text
-LEAST_EARLY_FILES = 500  # fewer are parsed in a second or two, which is not worth a second pass
+LEAST_EARLY_FILES = 100  # fewer are parsed in about a second, which is not worth a second pass
 UNRANKED = 1  # live, and still to be given its rank
 
 _Pending = tuple[Record, ParseJob | None]  # a record, and the job that completes it if need be

@@ -15,7 +15,8 @@ MOST_OPEN = 8  # each worktree counts as one
 # has a few that no request can do without.
 MOST_OBJECTS = 1_000_000
 OBJECTS_PER_FILE = 20
-SNAPSHOTS_PER_COLLECTION = 16  # an old one keeps its segments open until the collector finds it
+# An old snapshot keeps its arrays and its segments until the collector finds it.
+SNAPSHOTS_PER_COLLECTION, FILES_PER_COLLECTION = 16, 100_000
 
 
 class SessionPool:
@@ -51,9 +52,11 @@ class SessionPool:
         """Keep the caches within their bound. Those of the repository last used go last."""
         release_pages()
         sessions = self.sessions
-        most = MOST_OBJECTS + OBJECTS_PER_FILE * sum(each.file_count for each in sessions)
+        files = sum(each.file_count for each in sessions)
+        most = MOST_OBJECTS + OBJECTS_PER_FILE * files
         made = sum(each.snapshots_made for each in sessions)
-        is_due = abs(made - self._collected_at) >= SNAPSHOTS_PER_COLLECTION
+        new = abs(made - self._collected_at)
+        is_due = new >= SNAPSHOTS_PER_COLLECTION or new * files >= FILES_PER_COLLECTION
         if not is_due and sys.getallocatedblocks() <= most:
             return
         self._collected_at = made

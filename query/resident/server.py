@@ -16,7 +16,6 @@ import psutil
 
 from ...indexer.artifacts.mapped import release_pages
 from ...indexer.base.files import signature
-from ...indexer.base.process import return_free_memory
 from ..index.pool import SessionPool
 from . import wire
 from .client import SILENT_SECONDS
@@ -71,7 +70,6 @@ class Server:
                     is_rested = False
                 elif not is_rested:
                     release_pages(if_over=0)
-                    return_free_memory()
                     is_rested = True
                 if not self._is_needed():
                     return
