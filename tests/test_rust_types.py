@@ -148,6 +148,7 @@ CASES = {
     "what a dependency gives": """
         use other::{Event, Queue, Walker};
         trait Pumps { fn pump(&self) -> Pump; }
+        impl Pumps for Walker { fn pump(&self) -> Pump { Pump } }
         fn take(walker: Walker) -> std::io::Result<()> { todo!() }
         fn run(walker: Walker, event: Event<Pump>, kind: other::Kind) {
             walker.entry().kick();

@@ -79,6 +79,9 @@ class Fitting(Part):
     def _may_descend(self, head: Head, target: Head | None) -> bool:
         """Whether a type may have `target` among the supertypes that are not known."""
         is_closed = isinstance(target, Type) or (isinstance(target, Described) and target.is_final)
+        if isinstance(target, Type) and self.generics.types.has_alias(target):
+            # What the alias stands for may be above any type but one of ours without bases.
+            return not isinstance(head, Type) or bool(self.generics.parents(head))
         if not self.generics.is_open(head):
             return False
         return not is_closed or (isinstance(head, Type) and self._lacks_a_parent(head))

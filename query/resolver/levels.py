@@ -10,7 +10,7 @@ from ...indexer.extract.references import model
 from ..index.snapshot import Symbol
 from .family import FamilyPart
 from .generics import Generics, head_of
-from .library import library_of
+from .library import boxed, library_of
 from .members import READ, Members
 from .memo import memoized
 from .outline import LOCAL_SCOPES
@@ -53,7 +53,8 @@ class Levels(FamilyPart):
                 yield from self.on(each.value, name, call, site, extensions)
         for groups in self.family(outline.language).callables(name, outline, site.line):
             yield Level(signatures.nearest(signatures.among(groups, False), outline))
-        if not outline.bound(model.IMPORT, name):
+        # An import from outside may be anything, whereas one of ours has just been tried.
+        if all(map(symbols_of, self.bound_values(outline, model.IMPORT, name))):
             yield Level(signatures.in_library(library_of(outline.family).functions, name, False))
 
     def qualified(self, holder: Value, name: str, site: Site) -> list[Level]:
@@ -71,7 +72,7 @@ class Levels(FamilyPart):
     ) -> Iterator[Level]:
         """The members of a receiver, and the extensions for it unless they are None."""
         signatures, last = self.signatures, []
-        for each in self.generics.upper(receiver):
+        for each in self.generics.upper(boxed(receiver) if site.outline.rules.boxes else receiver):
             if isinstance(each, Function) and call and name == site.outline.rules.invoke:
                 yield Level(_overloads_of(each))
             if (head := head_of(each)) is None:

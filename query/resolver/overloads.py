@@ -189,7 +189,8 @@ class Overloading(Part):
         fits = tuple(fit(value, type, signature.generics) for value, type in pairs)
         if level.manner == "extension" and types and isinstance(types[0], Instance):
             is_foreign = isinstance(level.receiver, Foreign) and level.receiver.is_outside
-            fits = (Fit.NO, *fits[1:]) if is_foreign else fits
+            if is_foreign and not self.generics.types.has_alias(types[0].type):
+                fits = (Fit.NO, *fits[1:])
         return Match(
             signature, level, tuple(wanted), fits, tuple(types), tuple(given), False, defaults
         )

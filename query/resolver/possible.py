@@ -62,7 +62,8 @@ class Targets:
     def _may_be_meant(self, ref: Ref, outline: Outline, value: Value, receiver: Value) -> bool:
         call = call_of(ref, outline)
         if isinstance(value, Named):
-            if self._may_override(value) and (call is None or self._overrides_one(value)):
+            may_replace = self._may_override(value) or self._may_be_inherited(value)
+            if may_replace and (call is None or self._overrides_one(value)):
                 return True
             if value.is_certain:
                 return False
@@ -150,6 +151,19 @@ class Targets:
         if family.objects_are_types:
             return any(self._holders.may_hold(member.receiver, s) for s in self._without_owner)
         return any(each.chunk.kind == "method" for each in self._without_owner)
+
+    def _may_be_inherited(self, member: Named) -> bool:
+        """Whether one platform's version of a class lacks the member, and may inherit a target."""
+        resolver, first = self.resolver, next(iter(member.symbols), None)
+        owner = first and resolver.rules(first).has_twins(first) and resolver.types.owner(first)
+        if not owner:
+            return False
+        declaring = {each.file for each in member.symbols}
+        if all(each.file in declaring for each in resolver.types.parts(owner)):
+            return False
+        return any(
+            each != owner and resolver.ancestry.is_a(owner, each) for each in self._concrete_owners
+        )
 
     def _may_reach(self, ref: Ref, outline: Outline, value: Value, target: Symbol) -> bool:
         check_deadline()

@@ -154,7 +154,9 @@ class Resolver(Project):
             case Foreign(type):
                 return values.ForeignMember(type, receiver=value)
             case External() if origin:
-                return external(name, origin, value.is_outside)
+                inner = f"{value.type}.{name}"  # a type whose simple name says too little
+                is_described = inner in library_of(origin.family).types
+                return external(inner if is_described else name, origin, value.is_outside)
             case values.TypeParameter() if origin:  # a type that one of its bounds declares
                 return self.generics.first_member(self.generics.bounds(value), name)
         return None

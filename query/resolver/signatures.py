@@ -186,7 +186,8 @@ class Signatures(Part):
     @memoized(NO_OVERLOADS)
     def inherited(self, head: Head, name: str, extensions: bool = False) -> Overloads:
         """The members of a name that a type has, or the extensions that it declares for others."""
-        own, above = list(self._own(head, name, extensions)), self.above(head, name, extensions)
+        own = self._with_shared_defaults(list(self._own(head, name, extensions)))
+        above = self.above(head, name, extensions)
         if not own or not above or isinstance(head, str):
             return Overloads(own) if own else above
         this = self.generics.this(head)
@@ -198,6 +199,20 @@ class Signatures(Part):
             if base and symbol and self.project.rules(symbol).inherits_defaults(symbol):
                 own[place] = _with_defaults(each, base)
         return Overloads([*own, *hidden.values()])
+
+    def _with_shared_defaults(self, own: list[Signature]) -> list[Signature]:
+        """Where each platform declares a member again, only the common declaration has defaults."""
+
+        def inherits(each: Signature) -> bool:
+            return bool(
+                each.symbol and self.project.rules(each.symbol).inherits_defaults(each.symbol)
+            )
+
+        if len(own) < 2 or not any(map(inherits, own)):
+            return own
+        common = {self.erasure(each): each for each in own if not inherits(each)}
+        bases = (common.get(self.erasure(each)) if inherits(each) else None for each in own)
+        return [_with_defaults(s, base) if base else s for s, base in zip(own, bases, strict=True)]
 
     @memoized(NO_OVERLOADS)
     def above(self, head: Head, name: str, extensions: bool = False) -> Overloads:

@@ -114,6 +114,19 @@ class Types(Part):
     def _by_type(self, name: str, family: str) -> dict[Type, list[Symbol]]:
         return grouped(self.project.definitions(name, family), self.of)
 
+    @memoized(False)
+    def has_alias(self, type: Type) -> bool:
+        """Whether some platform has an alias in its place, which may be of a foreign type."""
+        outline, symbol = type.outline, type.symbol
+        if symbol is None or not outline.rules.has_twins(symbol):
+            return False
+        return any(
+            (each.chunk.kind, each.chunk.qualified) == ("type_alias", type.qualified)
+            and self.project.outline(each.file).package(each.chunk.line)
+            == outline.package(symbol.chunk.line)
+            for each in self.project.definitions(type.name, outline.family)
+        )
+
     def aliased(self, alias: Symbol) -> Iterator[FileBinding]:
         """The binding that says what a type alias stands for."""
         outline, chunk = self.project.outline(alias.file), alias.chunk

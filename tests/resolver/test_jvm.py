@@ -610,6 +610,73 @@ CASES["lombok builder"] = {
         }
     """,
 }
+CASES["kotlin's numbers"] = {
+    "util/Util.kt": """
+        package util
+        infix fun Byte.and(other: Int): Int = 0 // D:and
+        fun minOf(a: Long, b: Int): Long = a // D:min
+    """,
+    "App.kt": """
+        package app
+        import util.and
+        import util.minOf
+        fun run(data: ByteArray, size: Int, total: Long) {
+          data[0] and 1 // R:and
+          data[0].toInt() and 1
+          minOf(0, size) // R:min
+          val offset = 0
+          minOf(offset, size)
+          minOf(total, total)
+          val declared: Long = 0
+          minOf(declared, size) // R:min
+        }
+    """,
+}
+CASES["a statement that starts with a bracket"] = {
+    "App.kt": """
+        open class Toy
+        class Ball : Toy() { fun kick() {} } // D:ball
+        class Pump : Toy() { fun kick() {} } // D:pump
+        fun make(size: Int = 0): Pump = Pump()
+        fun run(toy: Toy) {
+          val pump = make()
+          (toy as Ball).kick() // R:ball
+          pump.kick() // R:pump
+          println(make
+            (1).kick()) // R:pump
+        }
+    """,
+}
+CASES["platforms that differ from the common declaration"] = {
+    "commonMain/Io.kt": """
+        package io
+        expect interface Closeable
+        fun Closeable.finish() {} // D:finish
+        expect class Sink {
+          fun close() // D:close
+          fun send(text: String, twice: Boolean = false) // D:send
+        }
+        class Log {
+          fun Sink.send() {} // D:plain
+          fun run(sink: Sink) {
+            sink.close() // R:close P:inherited
+            sink.send("a") // R:send
+            sink.send() // R:plain
+          }
+        }
+    """,
+    "jvmMain/Io.kt": """
+        package io
+        import java.util.zip.ZipFile
+        actual typealias Closeable = java.io.Closeable
+        open class Base { fun close() {} } // D:inherited
+        class Other { fun close() {} } // D:other
+        actual class Sink : Base() {
+          actual fun send(text: String, twice: Boolean) {}
+        }
+        fun unpack() = ZipFile("a").finish() // R:finish
+    """,
+}
 
 
 @pytest.mark.parametrize("case", CASES)

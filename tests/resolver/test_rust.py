@@ -137,6 +137,57 @@ CASES["paths that cfg_attr chooses"] = {
         pub fn now() {} // D:fake
     """,
 }
+CASES["iterators that are named by their module"] = {
+    "src/lib.rs": """
+        use std::collections::hash_map;
+        use std::slice::Iter;
+        struct Ball;
+        impl Ball { fn kick(&self) {} } // D:ball
+        struct Pump;
+        impl Pump { fn kick(&self) {} } // D:pump
+        fn run(mut a: std::vec::IntoIter<Ball>, b: Iter<'_, Pump>, c: hash_map::Iter<Ball, Pump>) {
+            a.next().unwrap().kick(); // R:ball
+            for each in b { each.kick(); } // R:pump
+            for (_, value) in c { value.kick(); } // R:pump
+        }
+    """,
+}
+CASES["traits that a dependency's type may have"] = {
+    "Cargo.toml": """
+        [package]
+        name = "toys"
+        edition = "2021"
+        [dependencies]
+        shop = "1"
+    """,
+    "src/lib.rs": """
+        struct Ball;
+        impl Ball { fn kick(&self) {} } // D:kick
+        struct Bag;
+        trait Kept { fn kept(&self) -> Ball { Ball } }
+        impl Kept for Bag {}
+        impl<'a, T: Kept> Kept for &'a T {}
+        trait Given { fn given(&self) -> Ball { Ball } }
+        impl Given for shop::Shelf {}
+        trait Blanket { fn blanket(&self) -> Ball { Ball } }
+        impl<T: Clone> Blanket for T {}
+        trait Written { fn written(&self) -> Ball { Ball } }
+        macro_rules! write_for { ($t:ty) => { impl Written for $t {} } }
+        trait Renamed { fn renamed(&self) -> Ball { Ball } }
+        use self::Renamed as Other;
+        impl Other for shop::Shelf {}
+        trait Namesake { fn namesake(&self) -> Ball { Ball } }
+        impl Namesake for shop::Bag {}
+        fn run(shelf: shop::Shelf, bag: shop::Bag) {
+            bag.namesake().kick(); // P:kick
+            shelf.kept().kick();
+            shelf.given().kick(); // P:kick
+            shelf.blanket().kick(); // P:kick
+            shelf.written().kick(); // P:kick
+            shelf.renamed().kick(); // P:kick
+        }
+    """,
+}
 
 
 @pytest.mark.parametrize("case", CASES)

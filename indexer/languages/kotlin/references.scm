@@ -41,6 +41,9 @@
 (string_literal) @literal.String
 (character_literal) @literal.Char
 [(integer_literal) (hex_literal) (bin_literal)] @literal.IntegerLiteral
+; Once it is in a variable, a whole number no longer takes the type that is wanted.
+(property_declaration [(integer_literal) (hex_literal) (bin_literal)] @literal.Integer
+  (#match? @literal.Integer "^(.{1,9}|0[xX][0-7].{7})$"))
 (long_literal) @literal.Long
 (real_literal) @literal.Double
 ((real_literal) @literal.Float (#match? @literal.Float "[fF]$"))

@@ -14,6 +14,8 @@ _DETACHED_CONSTRUCTOR = re.compile(
 _ANNOTATION = re.compile(rb'\s*+(@[\w.]++(?:\((?:[^()"]|"[^"\n]*+"|\([^()]*+\))*+\))?)')
 _TYPE_ARGUMENTS = re.compile(rb"(?<=\w)<[\w ,.*?<>]{1,200}>(?=\(| ?\{|::)")
 _DELEGATION = re.compile(rb"(?<=[\w>])( by )(?:(?! by )[^\n{}]){1,200}( )\{")
+_LEADING_BRACKET = re.compile(rb"\n[ \t]++\(")
+_ENCLOSURES = ("statements", "value_arguments", "parenthesized_expression", "indexing_suffix")
 _CALLEES = ("simple_identifier", "navigation_expression")
 
 
@@ -27,6 +29,7 @@ def mend_misreadings(root: Node, source: bytes) -> bytes:
     _hide_annotations(root, source, shown)
     _hide_type_arguments(root, source, shown)
     _free_class_bodies(root, source, shown)
+    _end_statements(root, source, shown)
     return bytes(shown)
 
 
@@ -60,6 +63,19 @@ def _free_class_bodies(root: Node, source: bytes, shown: bytearray) -> None:
         if holder and holder.type == "explicit_delegation" and holder.end_byte > found.end():
             shown[found.start(1) : found.end(1)] = b"(   "
             shown[found.start(2)] = ord(")")
+
+
+def _end_statements(root: Node, source: bytes, shown: bytearray) -> None:
+    """A statement that starts with a bracket is taken for the arguments of the line above."""
+    for found in _LEADING_BRACKET.finditer(source):
+        bracket = root.descendant_for_byte_range(found.end() - 1, found.end())
+        outer = bracket and bracket.type == "(" and bracket.parent and bracket.parent.parent
+        if not outer or outer.type != "call_suffix":
+            continue
+        while outer.parent and outer.type not in _ENCLOSURES:
+            outer = outer.parent
+        if outer.type == "statements":  # within brackets, a line break ends nothing
+            shown[found.end() - 2] = ord(";")
 
 
 def _hide_annotations(root: Node, source: bytes, shown: bytearray) -> None:

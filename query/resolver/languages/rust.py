@@ -39,6 +39,10 @@ _CONVERTERS = words("into try_into parse collect sum product unzip partition as_
 _OF_OWN_TYPE = ("default", "match")  # the second stands for a pattern that names a struct
 _MAKERS = words("new default from")
 _PLAIN_TYPE = re.compile(r"(\w+)[ .]!")  # in a stored expression
+# As in `impl<'a, T: Shape> Shape for &'a T`. The groups are the parameter and its bounds.
+_PASSED_ON = re.compile(
+    r"impl ?<(?:'\w+, )*(\w+): ([\w +?:]+)> .* for (?:&(?:'\w+ )?(?:mut )?|Box<)\1>?$"
+)
 _PUBLIC = re.compile(r"(?:#\[.*?\] *)*pub\b(\()?")
 
 
@@ -191,7 +195,35 @@ class Rust(RustModules):
     def _is_in_a_trait(self, name: str) -> bool:
         """Whether a trait of ours declares it, which a foreign type may implement."""
         members = (s for s in self.project.definitions(name, "rust") if s.chunk.parent >= 0)
-        return any(each.file.chunks[each.chunk.parent].kind == "trait" for each in members)
+        holders = (Symbol(each.file, each.chunk.parent) for each in members)
+        return any(each.chunk.kind == "trait" and self._may_be_outside(each) for each in holders)
+
+    @memoized(True)
+    def _may_be_outside(self, trait: Symbol) -> bool:
+        """Whether a foreign type may have a trait of ours. Only our own `impl` can give it one."""
+        name = trait.chunk.name
+        users = map(self.project.outline, self.project.snapshot.users(name))
+        for outline in (each for each in users if each.language == "rust"):
+            if outline.aliases.get(name):
+                return True
+            for ref in outline.refs(name):
+                is_header = ref.role == "inherit"
+                if is_header and not self._is_for_ours(outline, ref.line, name):
+                    return True
+                # A macro may write an `impl`. Its tokens are not known to be types.
+                if ref.role == "other" and f"{name}::" not in outline.file.lines[ref.line - 1]:
+                    return True
+        return False
+
+    def _is_for_ours(self, outline: Outline, line: int, trait: str) -> bool:
+        """Whether a header gives a trait only to a type of ours, or to one that has it already."""
+        block = outline.around(line)[:1]
+        if not block or block[0].chunk.kind == "trait":
+            return bool(block)
+        if passed_on := _PASSED_ON.match(block[0].chunk.signature):
+            return trait in re.findall(r"\w+", passed_on[2])
+        type = self.types.opened_by(block[0])
+        return type is not None and type.kind in ("struct", "enum")
 
     @memoized(frozenset())
     def _plain_types(self, outline: Outline) -> frozenset[str]:
