@@ -55,7 +55,7 @@ def _dependencies(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Edg
             yield _to(overridden, "override")
         for ref in outline.refs_between(chunk.first, chunk.last):
             check_deadline()
-            if not is_use(ref, outline):
+            if not is_use(ref, outline) or _is_base_of_holder(ref, symbol, outline):
                 continue
             value = resolve(resolver, ref, outline)
             if isinstance(value, Named):
@@ -63,6 +63,12 @@ def _dependencies(resolver: Resolver, symbols: Sequence[Symbol]) -> Iterator[Edg
                     continue
                 listed.add((value.symbols, value.variable, ref.role))
             yield from _meanings(resolver, ref, outline, value)
+
+
+def _is_base_of_holder(ref: Ref, member: Symbol, outline: Outline) -> bool:
+    """A member may share its line with the header of its class."""
+    user = outline.user_of(ref.name, ref.line) if ref.role == "inherit" else None
+    return user is not None and user.index == member.chunk.parent
 
 
 def _meanings(resolver: Resolver, ref: Ref, outline: Outline, value: Value) -> Iterator[Edge]:
