@@ -144,6 +144,11 @@ CASES["nuxt"] = {
           <lazy-base-button />  <!-- R:Button -->
         </template>
     """,
+    "app/menu.ts": """
+        import { BaseFormInput, LazyBaseButton as Later } from "#components"
+        h(BaseFormInput(1))  // R:FormInput
+        h(Later(1))  // R:Button
+    """,
     "server/utils/db.ts": "export function useCart() {}\n",
     "server/api/cart.ts": "useCart()  // R:server/utils/db.ts:useCart\n",
 }

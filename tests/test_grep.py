@@ -238,6 +238,18 @@ def test_keys_and_hidden_secrets_are_announced_only_if_named_or_nothing_matches(
     assert notices("absent") == ["not searched: 2 secrets"]
 
 
+def test_the_template_of_a_secret_is_named_if_it_has_a_match(repo):
+    repo.commit(NO_VECTORS | {"a.py": "DRIVER, other\n", ".env.example": "DRIVER=\n"})
+    assert "not searched: .env.example (template)" in repo.ask(Grep(pattern="DRIVER")).notes
+    assert repo.ask(Grep(pattern="other")).notes == []
+
+
+def test_habits_from_ripgrep_get_a_hint(repo):
+    repo.commit(NO_VECTORS | {"a.txt": b"one\r\n"})
+    assert "Line endings are not part" in repo.ask(Grep(pattern=r"\r$")).content
+    assert "use --context 2" in repo.run("grep", "-C", "2", "one").stderr
+
+
 def test_words_context_counts_and_paths_agree_with_ripgrep_and_git(repo):
     chance = random.Random(14)
     words = ["cart", "carts", "_cart", "Cart", "cart.add(", "-", "$x", "é", "1", "", ""]

@@ -108,3 +108,16 @@ def test_callers_of_an_interface_point_to_the_calls_of_its_implementations(repo)
     answer = repo.ask(Refs(symbol="Log.put(int)", role="call"))
     assert [each["symbol"] for each in answer.data["definitions"]] == ["Log.put"]
     assert "refs adds any calls of its implementations" in answer.content
+
+
+def test_callers_of_a_method_point_to_the_calls_of_its_overrides(repo):
+    classes = "class Log:\n  def put(self): ...\nclass Disk(Log):\n  def put(self): ...\n"
+    repo.commit({"a.py": classes + "Log().put()\nDisk().put()\n"})
+    hint = "refs adds any calls of its overrides"
+    assert hint in repo.ask(Refs(symbol="Log.put", role="call")).content
+    assert hint not in repo.ask(Refs(symbol="Disk.put", role="call")).content
+
+
+def test_an_alias_leads_to_its_definition(repo):
+    repo.commit({"a.py": "def levy(): ...\n", "b.py": "from a import levy as tax\ntax()\n"})
+    assert "tax is another name for a.py:levy" in repo.ask(Refs(symbol="tax")).notes

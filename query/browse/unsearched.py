@@ -18,7 +18,9 @@ from ..index.snapshot import Snapshot
 
 LONGEST_NAMES = 48  # characters for each reason, beyond which its files are only counted
 MOST_CHECKED_BYTES = 2**21
-_CHECKED = ("lock file", "minified", "source map")
+# A secret's template, such as `.env.example`, is not indexed, but a renamed key must change there.
+_TEMPLATE, _TEMPLATE_SUFFIXES = "template", (".example", ".sample", ".template", ".dist")
+_CHECKED = ("lock file", "minified", "source map", _TEMPLATE)
 # Reasons that are too long for a notice, by how they start.
 _BRIEFLY = {"over max_file_bytes": "too large", "ignored by": "ignore setting", SECRET: "secret"}
 _KEY_SUFFIXES = (".pem", ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".gpg", "_rsa")
@@ -52,6 +54,8 @@ def _left_out(snapshot: Snapshot, rev: str | None) -> Iterable[Unsearched]:
             if not snapshot.holds(path):
                 check_deadline()
                 name, reason = rules.left_out(path)
+                if reason == SECRET and name.lower().endswith(_TEMPLATE_SUFFIXES):
+                    reason = _TEMPLATE
                 if reason not in ("", INTERNAL):
                     yield Unsearched(path, _brief(reason), name, _is_expected(path, reason))
 

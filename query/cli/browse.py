@@ -1,5 +1,6 @@
 """Commands that show a repository's files, their outlines and their source."""
 
+import os
 from typing import Any
 
 import click
@@ -11,7 +12,7 @@ from ..tools.map import Map
 from ..tools.skeleton import Skeleton
 from ..tools.source import Source
 from ..tools.tree import Tree
-from .options import answer, example, paged, reading
+from .options import answer, example, paged, reading, repo_path
 
 
 @click.command("map")
@@ -54,6 +55,8 @@ def grep(files: bool, count: bool, **arguments: Any) -> None:
 
     Each PATH is a file, a folder or a glob; with ! first, it is left out.
     """
+    if (folder := repo_path() or "").isdigit() and not os.path.isdir(folder):
+        raise click.UsageError(f"-C names the repository; for lines around use --context {folder}.")
     answer(Grep(**arguments, output="count" if count else "files" if files else None))
 
 

@@ -53,6 +53,15 @@ def usages_to_rename(resolver: Resolver, symbols: Sequence[Symbol]) -> Usages:
     return Usages(sorted(by_line.values(), key=order), unrelated)
 
 
+def is_overridden(resolver: Resolver, method: Symbol) -> bool:
+    owner, name = resolver.types.owner(method), method.chunk.name
+    has_namesakes = len(resolver.snapshot.postings("symbol", name)[0]) > 1
+    if not (owner and has_namesakes) or resolver.types.is_constructor(method):
+        return False
+    below = map(resolver.types.of, subtypes(resolver, owner))
+    return any(resolver.members.with_fields(each, name) for each in below)
+
+
 def _place_of(symbol: Symbol) -> tuple[str, int]:
     return symbol.file.path, symbol.chunk.line
 

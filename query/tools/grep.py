@@ -185,6 +185,8 @@ class Grep(PagedRequest[GrepData]):
         reason = f"No matches in {count_of(int(wanted.sum()), 'indexed file')}."
         if not self.fixed and (operator := _POSIX_OPERATOR.search(self.pattern)):
             reason += rf" In RE2, {operator[0]} is plain text: | means or, \b a word's edge."
+        if not self.fixed and r"\r" in self.pattern:
+            reason += " Line endings are not part of the indexed text."
         return reason
 
 

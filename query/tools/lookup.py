@@ -16,7 +16,7 @@ from ..deadline import until_deadline
 from ..index.snapshot import File, Symbol
 from ..render.sketches import sketch_of
 from ..resolver.mentions import MentionKind, Occurrence, grep_size, mentions, occurrences
-from ..resolver.related import usages_to_rename
+from ..resolver.related import is_overridden, usages_to_rename
 from ..resolver.resolver import Resolver
 from ..resolver.usages import Certainty, Usage, usages_of, usages_of_name
 from ..structure.resource_text import notes_on_tests
@@ -145,6 +145,8 @@ class Lookup(PagedRequest[LookupData]):
         findings.mentions = [each for each in left if is_wanted(each.file, each.line)]
         findings.other_roles = [each for each in usages.found if self.role not in (None, each.role)]
         findings.unrelated = usages.unrelated
+        if self.role == "call" and usages.unrelated:
+            findings.is_overridden = any(is_overridden(resolver, each) for each in symbols)
         findings.filtered_usages = len(in_role) - len(findings.usages)
         findings.filtered_mentions = sum(
             each.kind != "other" for each in {*left} - {*findings.mentions}

@@ -60,6 +60,7 @@ class Findings:
     filtered_usages: int = 0  # that `path` and `no_tests` left out
     filtered_mentions: int = 0
     grep_size: int = 0  # the characters that `rg` would print for the same job
+    is_overridden: bool = False  # so some of the unrelated lines may call an override
     is_complete: bool = True
 
     @cached_property
@@ -267,6 +268,8 @@ class LookupText:
             is_abstract = all("declaration" in each.chunk.tags for each in findings.symbols)
             if is_abstract and findings.role == "call" and findings.unrelated:
                 asides.append("refs adds any calls of its implementations")
+            elif findings.is_overridden:
+                asides.append("refs adds any calls of its overrides")
         if findings.usages:
             so_far = "" if findings.is_complete else " so far"
             return "; ".join([f"{opening}{self._counts()}{so_far}", *asides])

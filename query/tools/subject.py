@@ -16,6 +16,8 @@ from ..resolver.rules import TYPE_KINDS
 from ..resolver.values import Instance, Named, symbols_of
 from .base import Call
 
+MOST_TRIED_USERS = 3  # files in which to see what a name without a definition stands for
+
 
 class Subject(NamedTuple):
     name: str
@@ -32,6 +34,12 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
         place = f"{show_path(found[0].file.path)}:{found[0].lines}"
         raise ScroogeError(f"{place} lies in no definition; give a name, or a line of one")
     owner, name = split_member(argument)
+    if not symbols and not owner.strip():
+        users = call.snapshot.users(name)[:MOST_TRIED_USERS]
+        for each in _used_in(resolver, users, name)[:1]:
+            if each.chunk.name != name:
+                meant = f"{show_path(each.file.path)}:{each.chunk.qualified}"
+                call.notes.append(f"{name} is another name for {meant}")
     if symbols or not owner.strip():
         return Subject(name, symbols)
     owners = find_symbols(call.snapshot, owner, call.notes, call.rev)

@@ -62,6 +62,8 @@ class JavaScript(Components):
 
     def revise(self, ref: Ref, outline: Outline, found: Value, resolve: Resolve) -> Value:
         """`const name = require(...)` inside a function is stored as a member of the module."""
+        if component := self._from_list(ref, outline):
+            return component
         if isinstance(found, Named) or not ref.receiver:
             return super().revise(ref, outline, found, resolve)
         if found is None and ref.receiver.endswith(model.CALL):

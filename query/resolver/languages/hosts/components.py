@@ -16,6 +16,7 @@ from ...values import External, Module, Named, Value, merged, symbols_of, variab
 
 _COMPONENT = "component"
 _FAMILY = "javascript"
+_ALL_COMPONENTS = '"#components '  # starts the value of a name that is imported from Nuxt's list
 _LOADED = re.compile(r"""\bimport\(\s*["']([^"']+)""")
 
 
@@ -91,6 +92,17 @@ class Components(Family):
             return ()
         app = self._app_of(path)
         return () if app and app.has_tag(path) else nuxt.customary_tags(path)
+
+    def _from_list(self, ref: Ref, outline: Outline) -> Value:
+        """What `import { BaseButton } from "#components"` names, and each use of that name."""
+        imports = outline.bound(model.IMPORT, ref.name)
+        values = [f"{ref.receiver} {ref.name}"] if ref.receiver else [b.value for b in imports]
+        for value in values:
+            if value.startswith(_ALL_COMPONENTS):
+                return self._for_tag(
+                    ref._replace(name=value.removeprefix(_ALL_COMPONENTS)), outline
+                )
+        return None
 
     def _loaded(self, found: Value) -> Value:
         """`const Cart = defineAsyncComponent(() => import("./Cart.vue"))` is an import."""
