@@ -145,9 +145,9 @@ def _model(session: Session) -> Results:
 
 
 def _resident(session: Session) -> Results:
-    if not (_usable_settings(session) or Settings()).resident:
+    is_on = (_usable_settings(session) or Settings()).resident
+    if not is_on:
         yield "ok", "off, so each command answers by itself"
-        return
     try:
         found = describe()
     except PermissionError as error:
@@ -157,7 +157,8 @@ def _resident(session: Session) -> Results:
         yield "ok", "busy; meanwhile commands answer by themselves"
         return
     if found is None:
-        yield "ok", "not running; the next query starts it"
+        if is_on:
+            yield "ok", "not running; the next query starts it"
         return
     roots = ", ".join(found.faults) or "nothing"
     yield "ok", f"process {found.pid}, {megabytes(found.memory)}, with {roots} open"

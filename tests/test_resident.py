@@ -157,6 +157,31 @@ def test_the_setting_turns_it_off(repo, home):
     assert residents(home) == []
 
 
+def test_it_exits_once_its_last_repository_turns_it_off(warm, home):
+    (process,) = residents(home)
+    assert warm.run("config", "set", "--local", "resident", "false").returncode == 0
+    assert warm.run("grep", "add").returncode == 0
+    assert has_ended(process)
+
+
+@pytest.mark.parametrize("is_on", ["true", "false"])
+def test_a_closed_pipe_is_no_failure(warm, is_on):
+    assert warm.run("config", "set", "--local", "resident", is_on).returncode == 0
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as output:
+        assert subprocess.call(["scrooge", "grep", "add"], cwd=warm.root, stdout=output) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the limit of another process")
+def test_it_outgrows_a_low_limit_on_descriptors(repo, home):
+    set_personal(home)
+    repo.commit(FILES)
+    subprocess.run("ulimit -Sn 64; scrooge grep add", shell=True, cwd=repo.root, check=True)
+    (process,) = residents(home)
+    assert process.rlimit(psutil.RLIMIT_NOFILE)[0] > 256
+
+
 def test_doctor_shows_it_and_uninstall_stops_it(warm, home):
     (process,) = residents(home)
     assert control.describe().pid == process.pid

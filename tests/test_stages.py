@@ -29,7 +29,7 @@ from scrooge.indexer.errors import EarlyIndexError
 from scrooge.indexer.extract.parse import parse
 from scrooge.indexer.git.repository import find_repository
 from scrooge.indexer.settings import load_settings
-from scrooge.query.api import Lookup, Scrooge, Search, Source, Status
+from scrooge.query.api import Find, Grep, Lookup, Scrooge, Search, Source, Status
 from scrooge.query.index import upkeep
 
 NOTE = "references still being indexed: ordered without file rank"
@@ -75,6 +75,16 @@ def test_search_answers_early_and_says_so(scrooge, repo):
     assert not scrooge.ask(Search(query="levy")).notes
     assert scrooge.ask(Status()).data["references"] == 1
     assert len(list(store_of(repo).segments().iterdir())) == 1 and not leftovers(repo)
+
+
+@pytest.mark.parametrize(
+    "paged",
+    [Grep(pattern="def ", max_results=1), Find(pattern="*.py", offset=1)],
+    ids=["grep", "find"],
+)
+def test_an_answer_of_several_pages_waits_for_its_final_order(scrooge, paged):
+    assert NOTE in scrooge.ask(Grep(pattern="def levy")).notes
+    assert NOTE not in scrooge.ask(paged).notes
 
 
 @pytest.mark.parametrize("asked", REQUESTS, ids=lambda asked: asked.tool)

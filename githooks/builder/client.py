@@ -31,9 +31,13 @@ def is_running(queue: Queue) -> bool:
     return lock is None
 
 
+def reap_builders() -> None:
+    _started[:] = [each for each in _started if each.poll() is None]
+
+
 def start_builder(store: Store, *options: str) -> subprocess.Popen[bytes]:
     """Start a builder that outlives this process. If one is at work, the new one ends at once."""
-    _started[:] = [each for each in _started if each.poll() is None]
+    reap_builders()
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP

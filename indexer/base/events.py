@@ -10,12 +10,13 @@ from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from inotify_simple import INotify, flags
 
 from .files import STORE_NAME
 
-# Editors and other programs draw on the same allowance of watches.
+# For all of a process's trees together. Editors and other programs draw on the same allowance.
 SHARE_FOR_FOLDERS = 1 / 2
 SHARE_FOR_FILES = 1 / 10
 _ALLOWANCE = Path("/proc/sys/fs/inotify/max_user_watches")
@@ -24,6 +25,7 @@ _CONTENT = flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE | flags.DONT_FOLLOW
 _ARRIVED = flags.CREATE | flags.MOVED_TO
 _ENTRIES = _ARRIVED | flags.DELETE | flags.MOVED_FROM
 _ROOT_LEFT = flags.DELETE_SELF | flags.MOVE_SELF | flags.UNMOUNT
+_trees: WeakValueDictionary[int, "TreeEvents"] = WeakValueDictionary()
 
 
 class Touched(NamedTuple):
@@ -43,8 +45,10 @@ class TreeEvents:
         self._folders: dict[int, bytes] = {}  # by the number of their watch
         self._files: dict[int, tuple[bytes, ...]] = {}  # hard links share one watch
         self.with_git: set[bytes] = set()  # the folders in which a `.git` was seen
+        _trees[id(self)] = self
 
     def close(self) -> None:
+        _trees.pop(id(self), None)
         self._inotify.close()
 
     def watch(self, folders: Iterable[bytes], skipped: Container[bytes]) -> bool:
@@ -72,7 +76,7 @@ class TreeEvents:
         return bool(seen)
 
     def _watch_folder(self, folder: bytes) -> None:
-        if len(self._folders) >= self._allowance * SHARE_FOR_FOLDERS:
+        if sum(len(each._folders) for each in _open_trees()) >= self._allowance * SHARE_FOR_FOLDERS:
             raise OSError(errno.ENOSPC, "too many folders")
         mask = _CONTENT | _ENTRIES | flags.ONLYDIR | (0 if folder else _ROOT_LEFT)
         # With a slash at its end, a link would be followed.
@@ -81,7 +85,8 @@ class TreeEvents:
     def _watch_file(self, path: bytes) -> None:
         """A folder's watch misses a write through a hard link elsewhere. A file's own does not."""
         with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
-            has_room = len(self._files) < self._allowance * SHARE_FOR_FILES
+            count = sum(len(each._files) for each in _open_trees())
+            has_room = count < self._allowance * SHARE_FOR_FILES
             if has_room or os.lstat(self._root + path).st_nlink > 1:
                 # If it has become a folder meanwhile, that one's watch must not be narrowed.
                 number = self._inotify.add_watch(self._root + path, _CONTENT | flags.MASK_ADD)
@@ -110,3 +115,7 @@ class TreeEvents:
         for path in arrived:
             self._watch_file(path)
         return touched
+
+
+def _open_trees() -> list[TreeEvents]:
+    return [tree for each in _trees.valuerefs() if (tree := each())]

@@ -1,8 +1,11 @@
-"""Time and memory that a process can save for itself."""
+"""What a process can arrange for itself: time, memory and open files."""
 
 import gc
 import os
 import sys
+from contextlib import suppress
+
+OPEN_FILES = 10_240
 
 
 def tune_process() -> None:
@@ -15,6 +18,18 @@ def tune_process() -> None:
     gc.set_threshold(200_000, 20, 100)
     # Parser workers idle while the threads that feed them wait for the GIL, by default for 5 ms.
     sys.setswitchinterval(0.0005)
+
+
+def allow_open_files() -> None:
+    """Each mapped file holds a descriptor, and macOS starts a process with only 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def return_free_memory() -> None:

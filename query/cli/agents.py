@@ -187,7 +187,8 @@ def _change(
         if repo:
             git_hooks(repo, False)
         for path in stops:
-            control.stop(path)
+            if not control.stop(path):
+                click.echo("The resident process is busy, and will end after its request.")
     if lines:
         click.echo("Done." if is_going_ahead else "Nothing was changed.")
     if problems:

@@ -90,6 +90,7 @@ def asking() -> Iterator[tuple[Repository, Callable[[Request[Any]], Answer[Any]]
     """The repository, and the way to put requests to it."""
     if resident := click.get_current_context().find_object(Resident):
         if not load_settings(repo := repository()).resident:
+            resident.pool.drop(resident.pool.open(repo))  # with none left, the process exits
             raise DeclinedError
         scrooge = Scrooge(repo_path(), "cli", pool=resident.pool)
         yield repo, partial(scrooge.ask, cancelled=resident.cancelled)
@@ -103,5 +104,8 @@ def answer(request: Request[Any]) -> None:
     """Print the answer, and exit 1 if it found nothing."""
     with asking() as (_, put):
         result = put(request)
-    click.echo(result.content, color=True)  # escape codes in source text are text too
+    try:
+        click.echo(result.content, color=True)  # escape codes in source text are text too
+    except BrokenPipeError:  # click would exit with 1, which here means that nothing was found
+        return
     click.get_current_context().exit(0 if result.found else 1)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...indexer.base.process import allow_open_files
 from ...indexer.base.shorten import shorten
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError, storage_errors
@@ -33,7 +32,6 @@ Opener = Callable[["Session", Settings, str | None], Snapshot]
 LONGEST_NAMES = 60  # characters for each reason, beyond which repositories are only counted
 LONGEST_REASON = 160
 MOST_REASONS = 3
-OPEN_FILES = 10_240
 
 
 class Gathering:
@@ -58,7 +56,7 @@ class Gathering:
         self._session, self._open_one, self._rev, self._later = session, open_one, rev, later
         self._most = top.settings.max_repositories
         self._lacking: list[str] = []  # those that lack `rev`
-        _allow_open_files()
+        allow_open_files()
         pending = [""]
         for prefix in pending:
             pending += self._open_inside(prefix)
@@ -198,18 +196,6 @@ def _futile_patterns(settings: Settings, prefix: str, inside: list[str]) -> Iter
     for folder in inside:
         if any(each.startswith(folder) and each != folder for each in patterns):
             yield f"ignore does not reach into {show_path(folder[:-1])}; set it there"
-
-
-def _allow_open_files() -> None:
-    """Each mapped file holds a descriptor, and macOS starts a process with only 256."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-        if 0 <= soft < wanted:
-            with suppress(OSError, ValueError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _prefixes(paths: Mapping[str, str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ import sys
 from threading import Lock
 
 from ...indexer.artifacts.mapped import release_pages
-from ...indexer.base.process import return_free_memory
+from ...indexer.base.process import allow_open_files, return_free_memory
 from ...indexer.base.progress import Progress, no_progress
 from ...indexer.git.repository import Repository
 from .session import Session
@@ -27,6 +27,8 @@ class SessionPool:
         self._collected_at = 0
         self._sessions: dict[Repository, Session] = {}  # the least recently used comes first
         self._lock = Lock()
+        if is_lasting:
+            allow_open_files()
 
     def open(self, repo: Repository) -> Session:
         with self._lock:

@@ -10,7 +10,7 @@ from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from ...githooks.builder.client import request_index, request_later
+from ...githooks.builder import client
 from ...githooks.builder.queue import BuildJob
 from ...indexer.artifacts.file import forget_files
 from ...indexer.artifacts.load import Index, load_commit
@@ -234,9 +234,11 @@ class Session:
                 break
             job = BuildJob(str(self.repo.root), wanted, settings.to_dict())
             if early and found.early_commit:
-                request_later(self.store, "references", job)  # its builder may have been killed
+                client.request_later(
+                    self.store, "references", job
+                )  # its builder may have been killed
                 break
-            if stats := request_index(self.store, job._replace(early=early), self.progress):
+            if stats := client.request_index(self.store, job._replace(early=early), self.progress):
                 work.append(stats)
         else:
             raise ScroogeError(

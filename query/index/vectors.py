@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from ...githooks.builder.client import request_vectors
+from ...githooks.builder import client
 from ...githooks.builder.queue import BuildJob, Queue
 from ...indexer.artifacts.store import age
 from ...indexer.base.checksummed import read_checksummed
@@ -95,4 +95,4 @@ def _fetch_model(session: Session, snapshot: Snapshot) -> str:
 
 def _ask_builder(session: Session, snapshot: Snapshot) -> None:
     job = BuildJob(str(snapshot.repo.root), snapshot.commit, snapshot.settings.to_dict())
-    request_vectors(session.inner(snapshot.repo).store, job)
+    client.request_vectors(session.inner(snapshot.repo).store, job)

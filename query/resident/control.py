@@ -35,10 +35,11 @@ def running() -> list[Path]:
     return [path for path in paths if _is_running(path)]
 
 
-def stop(path: Path) -> None:
+def stop(path: Path) -> bool:
     """A process that finds its socket gone exits, after the request that it is working on.
 
     So no signal is needed, which could reach another process that has the same id by now.
+    Returns whether it has ended.
     """
     with socket.socket(socket.AF_UNIX) as knock:
         knock.settimeout(STOP_SECONDS)
@@ -48,6 +49,7 @@ def stop(path: Path) -> None:
     end = time.monotonic() + STOP_SECONDS
     while _is_running(path) and time.monotonic() < end:
         time.sleep(0.02)
+    return not _is_running(path)
 
 
 def _is_running(path: Path) -> bool:

@@ -14,6 +14,7 @@ from threading import Event
 
 import psutil
 
+from ...githooks.builder.client import reap_builders
 from ...indexer.artifacts.mapped import release_pages
 from ...indexer.base.files import signature
 from ..index.pool import SessionPool
@@ -71,6 +72,7 @@ class Server:
                 elif not is_rested:
                     release_pages(if_over=0)
                     is_rested = True
+                reap_builders()
                 if not self._is_needed():
                     return
         finally:
@@ -107,6 +109,7 @@ class Server:
             with visit.beating(), visit.surroundings(*surroundings) as (output, errors):
                 status = self._run(arguments, self._pool, visit.cancelled)
                 reply = None if status is None else (status, output.getvalue(), errors.getvalue())
+        if reply:
             self._used = time.monotonic()
         visit.send(wire.REPLY, reply)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, TypedDict, TypeVar
 
 from ...indexer.base.wording import count_of
-from ...indexer.errors import ScroogeError
+from ...indexer.errors import EarlyIndexError, ScroogeError
 from ...indexer.git.repository import Repository
 from ...indexer.settings import Settings
 from ..deadline import check_deadline, unfinished, untimed
@@ -217,3 +217,20 @@ class Call:
             left if limit is None else min(left, limit),
             lambda size: build(Page(items[offset : offset + size], offset, len(items))),
         )
+
+    def page_by_rank(
+        self,
+        items: Sequence[T],
+        offset: int,
+        build: Callable[[Page[T]], Draft[D]],
+        limit: int | None = None,
+    ) -> Draft[D]:
+        """As `page`, for items in the order of file rank.
+
+        That order changes when an early index is completed, and the next page would then skip some
+        items. So only a whole answer may come from an early index.
+        """
+        draft = self.page(items, offset, build, limit)
+        if self.snapshot.index.is_early and (offset or draft.data["truncated"]):
+            raise EarlyIndexError
+        return draft

@@ -57,7 +57,7 @@ class Find(PagedRequest[FindData]):
                 baseline=listing_tokens(page.items),
             )
 
-        return call.page(found, self.offset, build)
+        return call.page_by_rank(found, self.offset, build)
 
 
 def _folders(paths: list[str]) -> list[str]:

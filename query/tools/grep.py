@@ -148,7 +148,7 @@ class Grep(PagedRequest[GrepData]):
                 baseline=ripgrep_tokens(by_path),
             )
 
-        draft = call.page(matches, self.offset, build, self.max_results)
+        draft = call.page_by_rank(matches, self.offset, build, self.max_results)
         if call.fits(draft):
             return draft
         page = Page(matches[self.offset : self.offset + 1], self.offset, len(matches))
@@ -172,7 +172,7 @@ class Grep(PagedRequest[GrepData]):
             )
 
         counted = list(zip(matches.numbers, matches.counts, strict=True))
-        return call.page(counted, self.offset, build, self.max_results)
+        return call.page_by_rank(counted, self.offset, build, self.max_results)
 
     def _why_none(self, snapshot: Snapshot, pattern: LinePattern, wanted: np.ndarray) -> str:
         given = {"path": self.path, "ext": self.ext, "file_pattern": self.file_pattern}

@@ -69,7 +69,7 @@ class Skeleton(PagedRequest[SkeletonData]):
         def build(page: Page[File]) -> Draft[SkeletonData]:
             return _draft(page, "file", [(file, lines_of(file)) for file in page.items])
 
-        draft = call.page(files, self.offset, build)
+        draft = call.page_by_rank(files, self.offset, build)
         if call.fits(draft) or self.offset >= len(files):
             return draft
         file = files[self.offset]
