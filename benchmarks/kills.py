@@ -33,16 +33,13 @@ from scrooge.query.tools.skeleton import Skeleton
 
 COMMITS = 5  # the store is deleted after each pass through them, so first builds are hit too
 MOST_WRITES = 9
-GREP = "grep", r"edit \d+", "--tokens", "50000", "--json"  # the first of REQUESTS
+GREP = "grep", r"edit \d+", "--tokens", "50000", "--json"  # the same as EDITS
 COMMANDS = (GREP, GREP, GREP, ("query", "edit"), ("build", "--full"))
 WEIGHTS = {"resident": 4, "builder": 4, "command": 1, "everything": 1}
 QUESTION = "handle the error of an edit"
-REQUESTS = (
-    Grep(pattern=r"edit \d+", token_budget=50_000),
-    Search(query=QUESTION, mode="lexical"),
-    Skeleton(token_budget=50_000),
-    Map(),
-)
+EDITS = Grep(pattern=r"edit \d+", token_budget=50_000)
+# The map waits for references, so the others have their final order.
+REQUESTS = Map(), EDITS, Search(query=QUESTION, mode="lexical"), Skeleton(token_budget=50_000)
 
 
 def names_in(store: Path) -> set[str]:
@@ -90,7 +87,8 @@ def kill_some(repo: Path, chooser: random.Random) -> tuple[str | None, list[Any]
 
 
 def answers(scrooge: Scrooge) -> list[Any]:
-    found = [scrooge.ask(request).data for request in REQUESTS]
+    found: list[Any] = [lines_of(scrooge.ask(EDITS).data["files"])]
+    found += [scrooge.ask(request).data for request in REQUESTS]
     upkeep.build(scrooge.session)  # hybrid search is comparable once vectors are complete
     return [*found, scrooge.ask(Search(query=QUESTION)).data]
 
@@ -153,9 +151,7 @@ def main() -> int:
                 before = temporaries(repo)
                 try:
                     reached, matches = kill_some(repo, chooser)
-                    wrong += matches is not None and lines_of(matches) != lines_of(
-                        expected[commit][0]["files"]
-                    )
+                    wrong += matches is not None and lines_of(matches) != expected[commit][0]
                     if reached:
                         kills[reached] += 1
                         torn += bool(temporaries(repo) - before)
