@@ -118,6 +118,18 @@ def test_callers_of_a_method_point_to_the_calls_of_its_overrides(repo):
     assert hint not in repo.ask(Refs(symbol="Disk.put", role="call")).content
 
 
+def test_a_rename_takes_in_the_static_member_of_an_interface(repo):
+    lines = [
+        "interface IMade { static abstract int Make(); }",
+        "class Cart : IMade { public static int Make() => 1; }",
+        "class Till { public static int Make() => 2; }",
+        "class Big : Till { public static new int Make() => 3; }",
+    ]
+    repo.commit({"A.cs": "\n".join(lines)})
+    assert [each["line"] for each in repo.ask(Refs(symbol="Cart.Make")).data["usages"]] == [1]
+    assert repo.ask(Refs(symbol="Big.Make")).data["usages"] == []
+
+
 def test_an_alias_leads_to_its_definition(repo):
     repo.commit({"a.py": "def levy(): ...\n", "b.py": "from a import levy as tax\ntax()\n"})
     assert "tax is another name for a.py:levy" in repo.ask(Refs(symbol="tax")).notes

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,6 @@ from pyarrow import parquet
 
 from ..artifacts.postings import dump_arrays, narrow
 from ..artifacts.record import Record
-from ..artifacts.segment import Segment
 from ..artifacts.tables import EARLY_FILES, LATE_FIELDS, LATE_TABLES, SCHEMAS, make_rows
 from ..base.decode import decode
 from ..extract.model import DEFINITION, ROLES, Chunk
@@ -23,6 +22,9 @@ from ..languages import is_code
 from ..rank.links import file_links
 from ..source.roles import path_tags
 from .inverter import Inverter, Lexicon, TextInverter
+
+if TYPE_CHECKING:
+    from ..artifacts.segment import Segment
 
 # A row group is what must be decoded to read one row.
 GROUP_ROWS = {"chunks": 512, "refs": 4096, "bindings": 4096}
@@ -169,7 +171,7 @@ class SegmentWriter:
         return _assemble(self._files, tables, arrays, self._fields, self._references)
 
 
-def completed_files(early: Segment, results: Iterable[Parsed]) -> dict[str, bytes]:
+def completed_files(early: "Segment", results: Iterable[Parsed]) -> dict[str, bytes]:
     """What one pass would have written. `results` has the references of each file in turn."""
     references = _ReferenceWriter()
     files = {name: early.column(name) for name in _EARLY_COLUMNS}

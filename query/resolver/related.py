@@ -235,10 +235,22 @@ class _Namesakes:
     def _may_override(self, symbol: Symbol) -> bool:
         chunk, rules = symbol.chunk, self._resolver.rules(symbol)
         is_member = bool(owner_of(symbol)) or chunk.kind == "method"
-        is_fixed = rules.overloads and (rules.is_static(symbol) or is_file_private(symbol))
+        is_static = rules.overloads and rules.is_static(symbol)
+        is_static = is_static and not (rules.statics_override and self._is_in_interface(symbol))
+        is_fixed = is_static or (rules.overloads and is_file_private(symbol))
         is_special = chunk.kind in TYPE_KINDS or self._types.is_constructor(symbol)
         is_special |= chunk.kind == "field" and not rules.fields_override
         return is_member and not is_fixed and not is_special
+
+    def _is_in_interface(self, symbol: Symbol) -> bool:
+        """Whether its owner is or implements an interface that declares its name."""
+        owners = [*filter(None, [self._types.owner(symbol)])]
+        return any(
+            each.symbol
+            and each.symbol.chunk.kind == "interface"
+            and self._resolver.members.with_fields(each, symbol.chunk.name)
+            for each in (*owners, *self._resolver.ancestry.ancestors(owners))
+        )
 
     def _is_local(self, symbol: Symbol) -> bool:
         if symbol.chunk.kind == "field":  # though a method may be where it is first assigned

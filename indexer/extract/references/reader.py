@@ -45,7 +45,9 @@ class _ReferenceReader:
         # Whole names, by the line and the word that a scope goes by: `operator` for `operator +`.
         self.defined = {(each.line, each.name.partition(" ")[0]): each.name for each in definitions}
         self.defined |= {(each.line, each.name): each.name for each in definitions}
-        self.only_types = {(c.line, c.name) for c in definitions if c.kind in _NO_VALUES}
+        self.only_types = {
+            (each.line, each.name) for each in definitions if each.kind in _NO_VALUES
+        }
         self.typed = (
             TypedExpressions(syntax, root, source, definitions, spec) if spec.typed else None
         )

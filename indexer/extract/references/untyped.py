@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from ..model import Chunk
 from . import compounds, model
+from .assignments import Assignments
 from .compounds import compound
 from .expressions import MAX_ASSIGNMENTS, MAX_LENGTH, Expressions, then
-from .flow import Flow
 from .model import NOTHING, UNKNOWN, Binding
 from .scopes import Variable
 from .syntax import MAX_DEPTH, ReferenceMatch, Syntax, children
@@ -21,7 +21,7 @@ MAX_ITEMS = 8  # of a tuple, or of alternatives
 class UntypedExpressions(Expressions):
     def __init__(self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk]) -> None:
         super().__init__(syntax, root, source, chunks)
-        self._flow: Flow = Flow(self.scopes)
+        self._assignments: Assignments = Assignments(self.scopes)
         self._is_first_round = False
         declared = (each for key, each in syntax.variables.items() if key[1] in syntax.atoms)
         self._declares_self = any(each.type for each in declared)  # as in `f(this: Cart)`
@@ -88,10 +88,10 @@ class UntypedExpressions(Expressions):
             return UNKNOWN if only == NOTHING else only
         if len(variables) > MAX_ASSIGNMENTS:
             return UNKNOWN
-        before = self._flow.before(variables, use)
+        before = self._assignments.before(variables, use)
         if not before:
             return self.common_value(variables, depth)
-        others = self._flow.out_of_turn(variables, use, before)
+        others = self._assignments.out_of_turn(variables, use, before)
         if others and self._is_first_round:
             if not any(each.node.end_byte <= use.start_byte < each.end for each in others):
                 return UNKNOWN  # it is another variable, and later rounds change it too
@@ -110,11 +110,11 @@ class UntypedExpressions(Expressions):
         """The imports and the inner definitions that are among the values of a variable."""
         if len(variables) > MAX_ASSIGNMENTS:
             return []
-        before = self._flow.before(variables, use)
+        before = self._assignments.before(variables, use)
         wrapper = before[0].value if before else None
         if wrapper and wrapper.id in self.syntax.calls and self._is_passed(use, wrapper):
-            before = self._flow.before(variables, wrapper) + before  # `run = logged(run)`
-        later = self._flow.out_of_turn(variables, use, before) if before else variables
+            before = self._assignments.before(variables, wrapper) + before  # `run = logged(run)`
+        later = self._assignments.out_of_turn(variables, use, before) if before else variables
         return [each.steps for each in (*before, *later) if each.names_one]
 
     def _is_passed(self, name: Node, call: Node) -> bool:
@@ -231,7 +231,7 @@ class UntypedExpressions(Expressions):
         start, _, type = max(holding, key=lambda each: each[0])
         if any(start <= each.node.start_byte < offset for each in variables):
             return expression  # it has been given another value since
-        if any(self._flow.is_repeated(each, start, offset) for each in variables[1:]):
+        if any(self._assignments.is_repeated(each, start, offset) for each in variables[1:]):
             return expression
         tested = self._items([type], model.INSTANCE, depth)
         return compound(compounds.NARROWED, [*tested, _nested(expression)])

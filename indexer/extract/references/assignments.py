@@ -12,7 +12,7 @@ from .syntax import MAX_DEPTH
 _LOOPS = ("for", "while", "do_", "repeat", "until", "loop")  # how their node types start
 
 
-class Flow:
+class Assignments:
     def __init__(self, scopes: ScopeTree) -> None:
         self._scopes = scopes
         self._loops: dict[int, list[tuple[int, int]]] = {}  # around each assignment
