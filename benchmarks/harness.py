@@ -49,7 +49,8 @@ def scratch() -> Iterator[Path]:
 
 def run(folder: Path, *command: object) -> str:
     done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
-    if done.returncode:
+    has_found_nothing = command[0] == SCROOGE and done.returncode == 1 and not done.stderr
+    if done.returncode and not has_found_nothing:
         raise RuntimeError(f"{command} failed: {done.stderr or done.stdout}")
     return done.stdout
 
@@ -127,14 +128,18 @@ class PeakMemory:
         self._thread.join()
 
     def _follow(self) -> None:
-        is_ours: dict[int, bool] = {os.getpid(): False}
+        # Each process is examined once, so that this takes little of the cores that it measures.
+        ours: dict[int, psutil.Process | None] = {os.getpid(): None}
         while not self._stop.wait(0.2):
             total = 0
-            for process in psutil.process_iter():
+            for pid in psutil.pids():
                 with contextlib.suppress(psutil.Error):
-                    if process.pid not in is_ours:
-                        is_ours[process.pid] = process.environ().get("HOME") == os.environ["HOME"]
-                    total += process.memory_info().rss if is_ours[process.pid] else 0
+                    if pid not in ours:
+                        ours[pid], process = None, psutil.Process(pid)
+                        if process.environ().get("HOME") == os.environ["HOME"]:
+                            ours[pid] = process
+                    if process := ours[pid]:
+                        total += process.memory_info().rss
             self.together = max(self.together, total)
 
 

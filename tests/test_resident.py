@@ -17,6 +17,7 @@ from support import Repo, residents
 from scrooge.indexer.base.files import scrooge_home
 from scrooge.query.cli.app import ALIASES, SECTIONS
 from scrooge.query.resident import client, control, server, start, wire
+from scrooge.query.resident.installation import Installation
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs Unix sockets")
 FILES = {"sums.py": "def add(a, b):\n    return a + b\n", "lib/é.py": "def add_one(a):\n    pass\n"}
@@ -227,7 +228,7 @@ def test_it_exits_when_idle(repo, home, monkeypatch):
 
 def test_it_declines_and_exits_once_the_libraries_change(repo, home, monkeypatch, tmp_path):
     (libraries := tmp_path / "site-packages").mkdir()
-    line = f"server.sysconfig.get_path = lambda _: {str(libraries)!r}"
+    line = f"import sysconfig; sysconfig.get_path = lambda _: {str(libraries)!r}"
     process = start_changed(repo, home, monkeypatch, line)
     monkeypatch.setattr(client, "BUSY_SECONDS", 30)
     (libraries / "scrooge_index-9.dist-info").mkdir()
@@ -236,7 +237,7 @@ def test_it_declines_and_exits_once_the_libraries_change(repo, home, monkeypatch
 
 
 def test_its_own_code_is_part_of_the_installation():
-    assert {server.__file__, client.__file__} < set(server.Installation()._paths)
+    assert {server.__file__, client.__file__} < set(Installation()._paths)
 
 
 def test_a_long_home_folder(repo, tmp_path, monkeypatch):

@@ -17,7 +17,7 @@ from .mapped import MappedFile
 
 _TEXTS = pa.list_(pa.string())
 _ARROW_TYPES = {int: pa.int32(), bool: pa.bool_(), str: pa.string(), tuple[str, ...]: _TEXTS}
-CACHED_BYTES = 24 * 2**20  # of decoded row groups, from all of a process's tables
+CACHED_BYTES = 48 * 2**20  # of decoded row groups, from all of a process's tables
 
 # Tables with any number of rows per file. `files` says how many each file has.
 ROW_TYPES = {"chunks": Chunk, "refs": Ref, "bindings": Binding}

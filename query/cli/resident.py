@@ -3,6 +3,7 @@
 A failure that no command expects ends it. The command then answers by itself, and shows the cause.
 """
 
+import gc
 import os
 import socket
 import sys
@@ -10,24 +11,31 @@ from pathlib import Path
 from threading import Event
 
 from ...indexer.base.process import tune_process
-from ..index.pool import SessionPool
-from ..resident.server import Server
+from ..resident.installation import Installation
 
 
-def _run(arguments: list[str], pool: SessionPool, cancelled: Event) -> int | None:
-    from .app import run  # not before the server has noted which code is installed
+def main(path: str, descriptor: str) -> None:
+    # Both must come before the other modules are loaded.
+    tune_process()
+    installation = Installation()
+    from ..index.pool import SessionPool
+    from ..resident.server import Server
+    from .app import run
     from .options import DeclinedError, Resident
 
-    tune_process()  # the environment is the command's again
-    try:
-        return run(arguments, Resident(pool, cancelled))
-    except DeclinedError:
-        return None
+    def run_one(arguments: list[str], pool: SessionPool, cancelled: Event) -> int | None:
+        tune_process()  # the environment is the command's again
+        try:
+            return run(arguments, Resident(pool, cancelled))
+        except DeclinedError:
+            return None
+
+    gc.freeze()  # the modules' objects stay for good, so collections need not visit them
+    Server(Path(path), socket.socket(fileno=int(descriptor)), run_one, installation).serve()
 
 
 if __name__ == "__main__":
-    tune_process()
     try:
-        Server(Path(sys.argv[1]), socket.socket(fileno=int(sys.argv[2])), _run).serve()
+        main(*sys.argv[1:])
     finally:
         os._exit(0)

@@ -2,12 +2,9 @@
 
 import os
 import socket
-import sys
-import sysconfig
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from select import select
 from threading import Event
@@ -21,6 +18,7 @@ from ..index.pool import SessionPool
 from . import wire
 from .client import SILENT_SECONDS
 from .control import Description
+from .installation import Installation
 from .visit import Visit
 
 IDLE_SECONDS = 15 * 60
@@ -30,29 +28,13 @@ LOOK_SECONDS = 5  # between looks at whether it is still needed
 Runner = Callable[[list[str], SessionPool, Event], int | None]
 
 
-class Installation:
-    """The code on disk, which an upgrade or a `git pull` may change under a running process."""
-
-    def __init__(self) -> None:
-        self._paths = [sys.executable, sysconfig.get_path("purelib")]
-        for package in ("githooks", "indexer", "query", "templates"):
-            for folder, inner, names in os.walk(import_module(f"scrooge.{package}").__path__[0]):
-                inner[:] = set(inner) - {"__pycache__"}
-                self._paths += (os.path.join(folder, name) for name in names)
-        self._signatures = list(map(signature, self._paths))
-
-    def has_changed(self) -> bool:
-        return list(map(signature, self._paths)) != self._signatures
-
-    def is_gone(self) -> bool:
-        return not (os.path.exists(sys.executable) and os.path.exists(__file__))
-
-
 class Server:
-    def __init__(self, path: Path, listener: socket.socket, run: Runner) -> None:
+    def __init__(
+        self, path: Path, listener: socket.socket, run: Runner, installation: Installation
+    ) -> None:
         self._path, self._listener, self._run = path, listener, run
         self._socket_signature = signature(path)
-        self._installation = Installation()
+        self._installation = installation
         self._is_outdated = False
         self._identity = wire.identity()
         self._visit: Visit | None = None

@@ -1,6 +1,7 @@
 """The MCP server. Nothing else in Scrooge knows the protocol."""
 
 import asyncio
+import gc
 import os
 import sys
 import traceback
@@ -150,6 +151,7 @@ async def _roots(
 
 def run_server(repo_path: str | None) -> None:
     server = make_server(repo_path)
+    gc.freeze()  # the modules' objects stay for good, so collections need not visit them
 
     async def serve() -> None:
         async with stdio_server() as (reader, writer):
