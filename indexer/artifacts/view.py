@@ -156,6 +156,10 @@ class View:
 
     # Posting lists
 
+    @cached_property
+    def _has_dead(self) -> bool:
+        return not self.ranks.all()
+
     def postings(self, field: str, term: str) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of the live chunks or files that hold a term, ascending, and its counts."""
         of_files = field in FILE_FIELDS
@@ -167,6 +171,8 @@ class View:
                 numbers.append(np.add(rows, base, dtype=np.intp))
                 counts.append(times)
         found = np.concatenate(numbers)
+        if not self._has_dead:
+            return found, np.concatenate(counts)
         live = self.ranks[found] > 0 if of_files else self.live_chunks[found]
         return found[live], np.concatenate(counts)[live]
 

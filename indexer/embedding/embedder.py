@@ -42,6 +42,7 @@ class Embedder:
         del tokenizer
         self.estimator = Estimator(files.network)
         self._queries = ThreadPoolExecutor(1)
+        self._last: tuple[str, Future[np.ndarray]] | None = None
         return_free_memory()  # loading leaves some 20 MB
 
     def token_ids(self, text: str, max_tokens: int = MAX_TOKENS) -> np.ndarray:
@@ -67,8 +68,11 @@ class Embedder:
         return quantise((1 - ESTIMATE_SHARE) * self._run(ids) + ESTIMATE_SHARE * estimate)
 
     def start_query(self, text: str) -> Future[np.ndarray]:
-        """The same on another core, while the caller looks up the query's words."""
-        return self._queries.submit(self.embed_query, text)
+        """The same on another core. Asking for the last text again starts nothing."""
+        last = self._last
+        if last is None or last[0] != text:
+            last = self._last = text, self._queries.submit(self.embed_query, text)
+        return last[1]
 
     def _run(self, ids: np.ndarray) -> np.ndarray:
         """One text at a time: the model quantises over its whole input, so a batch would make
@@ -92,3 +96,7 @@ def load_embedder() -> Embedder:
         if folder not in _loaded:
             _loaded[folder] = Embedder(find_model())
         return _loaded[folder]
+
+
+def loaded_embedder() -> Embedder | None:
+    return _loaded.get(model_folder()) if _loaded else None

@@ -36,6 +36,6 @@ def main(path: str, descriptor: str) -> None:
 
 if __name__ == "__main__":
     try:
-        main(*sys.argv[1:])
+        main(sys.argv[1], sys.argv[2])
     finally:
         os._exit(0)

@@ -6,11 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...indexer.artifacts.mapped import MOST_KEPT_BYTES
-from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.embedding.codes import cosine
 from ...indexer.embedding.embedder import load_embedder
-from ...indexer.embedding.model import DIMENSIONS
 from ...indexer.embedding.text import chunk_texts
 from ...indexer.extract.terms import terms
 from ...indexer.languages.display import constructor_name
@@ -19,6 +16,7 @@ from ..index.snapshot import Snapshot
 from .catalog import Catalog
 from .frames import WrittenFrame
 from .lexical import PostingList, counts_at, field
+from .nearness import start_scan
 from .plan import Name, QueryPlan
 
 MOST_TERMS = 400  # a longer query keeps those that are worth most, and the answer says so
@@ -45,6 +43,7 @@ class Evidence:
         self.plan = plan
         self.allowed = allowed
         self._query_vector = query_vector
+        self._cosines = query_vector and start_scan(view, query_vector)
         self.with_lexical = with_lexical  # whether words select candidates, or vectors alone
         self.catalog = view.memo(Catalog, lambda: Catalog(view))
         self._postings: dict[tuple[str, str], PostingList] = {}
@@ -70,19 +69,10 @@ class Evidence:
             self._scores[name] = field(self.view, name).bm25(found)
         return self._scores[name]
 
-    @cached_property
+    @property
     def cosines(self) -> np.ndarray | None:
         """By chunk number. A chunk that has no vector yet scores 0."""
-        if self._query_vector is None:
-            return None
-        view, found = self.view, np.zeros(len(self.allowed), np.float32)
-        for layer, base in zip(view.layers, view.chunk_bases, strict=False):
-            if vectors := load_vectors(layer.segment):
-                own = vectors.similarities(self._query_vector.result())
-                found[base : base + len(own)] = own
-                if len(found) * DIMENSIONS > MOST_KEPT_BYTES:
-                    vectors.file.release()
-        return found
+        return self._cosines and self._cosines.result()
 
     def model_cosine(self, number: int) -> float:
         """A chunk's cosine by a run of the model, even if its stored vector is an estimate."""

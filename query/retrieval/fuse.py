@@ -24,16 +24,21 @@ def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
     lexical = _best_of(_lexical(evidence), evidence, count)
     named = _named(evidence)
     vector = _best_of(evidence.cosines, evidence, count)
-    numbers = np.union1d(lexical[0], vector[0])
+    numbers = _union(lexical[0], vector[0])
     fused = np.zeros(len(numbers), np.float32)
     for listed, ranks in (lexical, vector):
         fused[numbers.searchsorted(listed)] += 1 / (rrf_k + ranks)
-    numbers = np.unique(np.concatenate([numbers[best(fused, count)[0]], *named]))
+    numbers = _union(numbers[best(fused, count)[0]], *named)
     numbers = numbers[evidence.allowed[numbers]]
     numbers = numbers[np.argsort(evidence.catalog.path_order(numbers), kind="stable")]
     sources: dict[int, Retriever] = dict.fromkeys(vector[0].tolist(), "vector")
     sources |= dict.fromkeys(sources.keys() & lexical[0].tolist(), "both")
     return Shortlist(numbers, [sources.get(number, "lexical") for number in numbers.tolist()])
+
+
+def _union(*lists: np.ndarray) -> np.ndarray:
+    """Ascending. For lists this short, numpy's own takes several times as long."""
+    return np.array(sorted(set(np.concatenate(lists).tolist())), np.intp)
 
 
 def _best_of(

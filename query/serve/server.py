@@ -32,6 +32,7 @@ T = TypeVar("T")
 
 PROGRESS_SECONDS = 1
 ROOTS_SECONDS = 3
+TIDY_SECONDS = 0.02  # after a call, so that its answer goes out first
 CALL_ID = "claudecode/toolUseId"  # in a call's `_meta`; Claude Code gives its hooks the same id
 # Sessions outlive calls, so each call says here where its progress goes.
 _progress: ContextVar[Progress] = ContextVar("progress", default=no_progress)
@@ -48,10 +49,7 @@ async def _answer(
         request, repo_path = parse_request(call.name, arguments)
         repo, notice = choose_repository(project, agent_folder, repo_path)
         scrooge = Scrooge(repo.root, "mcp", pool=pool)
-        try:
-            return scrooge.ask(request, cancelled=cancelled, origin=notice).content
-        finally:
-            pool.tidy()
+        return scrooge.ask(request, cancelled=cancelled, origin=notice).content
 
     try:
         # On cancellation the thread is not waited for. It stops when it sees the event.
@@ -63,6 +61,8 @@ async def _answer(
         return f"internal error: {error!r:.200}; run `scrooge doctor`", True
     finally:
         cancelled.set()
+        loop = asyncio.get_running_loop()
+        loop.call_later(TIDY_SECONDS, loop.run_in_executor, None, pool.tidy)
 
 
 class _Heartbeat:
@@ -102,7 +102,6 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
         lambda stage, done, total: _progress.get()(stage, done, total), is_lasting=True
     )
     listed = tools_for(started_for(repo_path))
-    # Importing the tools now, rather than in a worker thread, also avoids a stall on Windows.
     tools = [types.Tool.model_validate(schema) for schema in tool_schemas(listed)]
 
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:

@@ -8,7 +8,7 @@ from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.settings import Settings
 from ..arguments.limits import check_count, check_query_length
-from ..index.vectors import query_vector
+from ..index.vectors import query_vector, start_ahead
 from ..retrieval.evidence import MOST_TERMS, Evidence
 from ..retrieval.filters import Filters
 from ..retrieval.fuse import Retriever
@@ -85,6 +85,8 @@ class Search(Request[SearchData]):
         if not plan.terms:
             return None
         needs_vector = self.mode != "lexical" and not plan.is_wordless
+        if needs_vector:
+            start_ahead(plan.text, call.settings)
         snapshot, is_vector_only = call.snapshot, needs_vector and self.mode == "vector"
         allowed, vector = self.filters.allowed(snapshot, call.rev), None
         if needs_vector and allowed.any():

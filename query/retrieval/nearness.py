@@ -1,0 +1,30 @@
+"""Compares a query's vector with every chunk's, on another core while its words are looked up."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import numpy as np
+
+from ...indexer.artifacts.mapped import MOST_KEPT_BYTES
+from ...indexer.artifacts.vectors import load_vectors
+from ...indexer.artifacts.view import View
+from ...indexer.embedding.model import DIMENSIONS
+
+_scans = ThreadPoolExecutor(1)  # one at a time, since a vector file has a single scanner
+
+
+def start_scan(view: View, query_vector: Future[np.ndarray]) -> Future[np.ndarray]:
+    """The cosines, by chunk number."""
+    bases = view.chunk_bases
+    stored = [load_vectors(layer.segment) for layer in view.layers]
+
+    def scan() -> np.ndarray:
+        found = np.zeros(bases[-1], np.float32)
+        for vectors, base in zip(stored, bases, strict=False):
+            if vectors:
+                own = vectors.similarities(query_vector.result())
+                found[base : base + len(own)] = own
+                if len(found) * DIMENSIONS > MOST_KEPT_BYTES:
+                    vectors.file.release()
+        return found
+
+    return _scans.submit(scan)
