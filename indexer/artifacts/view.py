@@ -23,6 +23,7 @@ from .store import Store
 T = TypeVar("T")
 # Their postings list files; the others' list chunks.
 FILE_FIELDS = ("path", "uses", "labels", "fields")
+_NONE = np.zeros(0, np.uint8)
 
 
 class Layer(NamedTuple):
@@ -163,18 +164,19 @@ class View:
     def postings(self, field: str, term: str) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of the live chunks or files that hold a term, ascending, and its counts."""
         of_files = field in FILE_FIELDS
-        numbers, counts = [np.zeros(0, np.intp)], [np.zeros(0, np.uint8)]
         bases = self.file_bases if of_files else self.chunk_bases
-        for layer, base in zip(self.layers, bases, strict=False):
-            rows, times = layer.segment.postings(field).get(term)
-            if len(rows):
-                numbers.append(np.add(rows, base, dtype=np.intp))
-                counts.append(times)
-        found = np.concatenate(numbers)
+        lists = [layer.segment.postings(field).get(term) for layer in self.layers]
+        numbers = np.concatenate([_NONE, *(rows for rows, _ in lists)], dtype=np.intp)
+        counts = np.concatenate([_NONE, *(times for _, times in lists)])
+        start = 0
+        for (rows, _), base in zip(lists, bases, strict=False):
+            if base and len(rows):
+                numbers[start : start + len(rows)] += base
+            start += len(rows)
         if not self._has_dead:
-            return found, np.concatenate(counts)
-        live = self.ranks[found] > 0 if of_files else self.live_chunks[found]
-        return found[live], np.concatenate(counts)[live]
+            return numbers, counts
+        live = self.ranks.take(numbers) > 0 if of_files else self.live_chunks.take(numbers)
+        return numbers[live], counts[live]
 
     def names_containing(self, part: str) -> list[str]:
         """Names of definitions, sorted. Some may stand only in dead files."""

@@ -72,6 +72,10 @@ class Session:
         self._progress = progress
         self._snapshots: deque[Snapshot] = deque(maxlen=KEPT_SNAPSHOTS)
         self._store: tuple[object, Store] | None = None
+        self._store_signs = (
+            f"{repo.main_root}/{STORE_NAME}",
+            f"{repo.common_dir or repo.root}/index",
+        )
         self._overlay: Overlay | None = None
         self._request_lock = Lock()
         self._inner: dict[Repository, Session] = {}
@@ -96,9 +100,8 @@ class Session:
     @property
     def store(self) -> Store:
         """Located again after any change that could have brought a foreign `.scrooge`."""
-        usual = signature(self.repo.main_root / STORE_NAME)
-        proof = self._store and signature(self._store[1].path / OWNER_FILE)
-        state = usual, proof, signature((self.repo.common_dir or self.repo.root) / "index")
+        proof = self._store and signature(f"{self._store[1].path}/{OWNER_FILE}")
+        state = proof, *map(signature, self._store_signs)
         if self._store is None or self._store[0] != state:
             store = Store(self.repo)
             if self._store and self._store[1].path == store.path:

@@ -19,6 +19,7 @@ class FieldStatistics(NamedTuple):
 
     size: int
     relative_lengths: np.ndarray  # by number, as multiples of the mean
+    dampings: np.ndarray  # by number: the count at which a term earns half of what it can
 
     def idf(self, document_frequency: int) -> float:
         return log((self.size + 1) / max(document_frequency, 1))
@@ -28,9 +29,9 @@ class FieldStatistics(NamedTuple):
         total = np.zeros(len(self.relative_lengths), np.float32)
         for weight, (numbers, counts) in terms:
             if len(numbers):
-                damping = K1 * (1 - B) + K1 * B * self.relative_lengths[numbers]
+                counts = counts.astype(np.float32)
                 ceiling = np.float32(weight * self.idf(len(numbers)) * (K1 + 1))
-                total[numbers] += ceiling * counts / (counts + damping)
+                np.add.at(total, numbers, ceiling * counts / (counts + self.dampings.take(numbers)))
         return total
 
 
@@ -39,7 +40,8 @@ def field(view: View, name: str) -> FieldStatistics:
         live = view.ranks > 0 if name in FILE_FIELDS else view.live_chunks
         lengths, size = view.array(f"{name}.lengths"), int(np.count_nonzero(live))
         mean = int(lengths[live].sum(dtype=np.int64)) / max(size, 1)
-        return FieldStatistics(size, (lengths / (mean or 1)).astype(np.float32))
+        relative = (lengths / (mean or 1)).astype(np.float32)
+        return FieldStatistics(size, relative, K1 * (1 - B) + K1 * B * relative)
 
     return view.memo((FieldStatistics, name), measure)
 

@@ -34,8 +34,9 @@ class Log:
         with suppress(OSError, RuntimeError, TypeError, ValueError):
             record = {"format": FORMAT, "time": round(time.time(), 3), **fields}
             line = json.dumps(record, separators=(",", ":"), default=str).encode() + b"\n"
-            make_scrooge_home()
-            with open(os.open(self.path, _APPEND, 0o600), "r+b", buffering=0) as file:
+            if not os.path.exists(path := self.path):
+                make_scrooge_home()
+            with open(os.open(path, _APPEND, 0o600), "r+b", buffering=0) as file:
                 size = file.seek(0, os.SEEK_END)
                 if size:
                     file.seek(size - 1)
