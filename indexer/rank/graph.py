@@ -6,8 +6,8 @@ the work is linear in the rows of the `names` tables however many files share a 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,8 @@ STRENGTH = 64  # of a link through a name that is used once and defined once
 # Ranks are whole numbers of these parts. Sums of whole numbers do not depend on their order, so
 # neither do ranks depend on how the files are spread over segments.
 PARTS = 2.0**44
+
+SLOTS = 1 << 24  # of the table that says which keys may be in use
 
 FILE_LINES = 40, 2500  # within this range, a longer file is weightier
 CODE_WEIGHT = 64  # a file of documents or data has a weight of 1
@@ -62,10 +64,7 @@ class Graph:
             [*map(is_auxiliary, paths or view.column("path"), view.column("tags"))], bool
         )
         self.weights = _own_weights(view, self.is_auxiliary)
-        files, names, scopes, weights = _rows(view)
-        if groups is not None:
-            scopes = scopes ^ groups[files]  # a scope is a hash, so each group gets others
-        keys = names.astype(np.uint64) << np.uint64(32) | scopes
+        files, names, keys, weights = _linked_rows(view, groups)
         offered = weights == OFFERED
         known, offer_keys, self._definers = np.unique(
             keys[offered], return_inverse=True, return_counts=True
@@ -118,19 +117,38 @@ def _own_weights(view: View, is_auxiliary: np.ndarray) -> np.ndarray:
     return np.ceil(sizes * factors) * (view.ranks > 0)
 
 
-def _rows(view: View) -> list[np.ndarray]:
-    """The file, name, scope and weight columns of the live files."""
-    parts: list[list[Any]] = [
-        [np.zeros(0, kind)] for kind in (np.intp, np.uint32, np.uint32, np.int16)
-    ]
+def _linked_rows(view: View, groups: np.ndarray | None) -> list[np.ndarray]:
+    """As `_rows`, in one piece, without nearly all the offers of keys that no file uses.
+
+    In a large repository those are most rows, so the tables are read twice rather than held whole.
+    """
+
+    def slots(keys: np.ndarray) -> np.ndarray:
+        return (keys ^ keys >> np.uint64(32)) % np.uint64(SLOTS)
+
+    is_used = np.zeros(SLOTS, bool)
+    for _, _, keys, weights in _rows(view, groups):
+        is_used[slots(keys[weights != OFFERED])] = True
+    parts = [[np.zeros(0, kind) for kind in (np.intp, np.uint32, np.uint64, np.int16)]]
+    for columns in _rows(view, groups):
+        kept = is_used[slots(columns[2])]
+        parts.append([column[kept] for column in columns])
+    return list(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _rows(view: View, groups: np.ndarray | None) -> Iterator[list[np.ndarray]]:
+    """For each segment: the file, name, key and weight of the live files' rows."""
     for layer, base in zip(view.layers, view.file_bases, strict=False):
         table = layer.segment.tables["names"]
-        for part, name in zip(parts, ("file", "name", "scope", "weight"), strict=True):
-            for piece in map(np.from_dlpack, table.column(name).chunks):
-                part.append(np.add(piece, base) if name == "file" else piece)
-    columns = list(map(np.concatenate, parts))
-    live = view.ranks[columns[0]] > 0
-    return [column[live] for column in columns]
+        files, names, scopes, weights = (
+            table.column(name).to_numpy() for name in ("file", "name", "scope", "weight")
+        )
+        files = np.add(files, base, dtype=np.intp)
+        if groups is not None:
+            scopes = scopes ^ groups[files]  # a scope is a hash, so each group gets others
+        keys = names.astype(np.uint64) << np.uint64(32) | scopes
+        live = view.ranks[files] > 0
+        yield [column[live] for column in (files, names, keys, weights)]
 
 
 def _find(known: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
