@@ -280,6 +280,9 @@ CASES["nullable values"] = {
                 Put(some.Value); // R:int
                 Put(some ?? 0); // P:int P:maybe
                 Put(name?.Length); // P:int P:maybe
+                Put(some ?? throw new Exception()); // P:int P:maybe
+                Put(n > 0 ? n : null); // P:int P:maybe
+                Set(name ?? throw new Exception()); // R:text
                 Put(some + 1); // P:int P:maybe
                 if (some is { } sure) Put(sure); // P:int P:maybe
                 Add(some); // R:object

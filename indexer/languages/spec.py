@@ -69,6 +69,7 @@ class Spec(NamedTuple):
     kinds: str = ""  # new kinds and tags, other than those that the rules give
     tags: str = ""
     typed: bool = False  # whether `references.scm` captures parameters, arguments and generics
+    null_changes_types: bool = False  # a number that may be null has a type of its own
     calls_skip_variables: bool = False  # a local variable that cannot be called hides no function
 
     repairs: tuple[Repair, ...] = ()

@@ -33,6 +33,7 @@ from .values import (
     Super,
     Symbols,
     Type,
+    TypeParameter,
     Value,
     symbols_of,
 )
@@ -96,8 +97,10 @@ class Calls(FamilyPart):
                 plain = self.evaluator.member(holder, name, site.outline)
             if isinstance(plain, Named | Type):
                 return self._plain(plain, call, site)
-        if found := self._behind(receiver, name, call, site, depth):
-            return found
+        is_parameter = isinstance(receiver, TypeParameter)
+        for pointer in self.generics.upper(receiver) if is_parameter else [receiver]:
+            if found := self._behind(pointer, name, call, site, depth):
+                return found
         upper = self.generics.upper(receiver)[0]
         # A member that the top type lacks shows that the value was narrowed in some unknown way.
         if isinstance(upper, Foreign | Function) and not is_top(upper):

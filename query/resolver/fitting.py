@@ -137,6 +137,8 @@ class Fitting(Part):
         if any(nullable_of(each) != Nullable.NO for each in known) and len(values) > 1:
             plain = self.common([with_nullable(each, Nullable.NO) for each in known])
             return with_nullable(plain, Nullable.PERHAPS)
+        if len(known) == 1 and Null() in values and self.generics.is_value_type(known[0]):
+            return with_nullable(known[0], Nullable.PERHAPS)
         if len(known) < 2:
             return known[0] if known else Null()
         candidates: list[Value] = [*known[:MAX_COMMON_STEPS]]

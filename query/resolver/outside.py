@@ -52,7 +52,9 @@ class Outside(Part):
         if not isinstance(value, Foreign):
             return isinstance(value, Null)
         known = described(value)
-        is_whole = len(value.arguments) >= len(known.generics) if known else value.is_outside
+        # A dependency's bound may have associated types, which the caller chooses.
+        is_outside = value.is_outside and not is_bound
+        is_whole = len(value.arguments) >= len(known.generics) if known else is_outside
         return is_whole and all(self.holds(each, is_bound) for each in value.arguments)
 
     def passes_ours(self, call: Call, but: int = -1) -> bool:

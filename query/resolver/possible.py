@@ -271,12 +271,14 @@ class Targets:
         if ancestry.is_a(owner, caller):
             return False
         is_mixin = caller.outline.rules.cooperative_super and ancestry.is_complete(caller)
-        is_mixed = is_mixin and any(self._may_inherit(s, owner) for s in self.subtypes(caller))
+        below = self.subtypes(caller) if is_mixin else ()
+        # A mixin that no class names as a base is combined with others at run time.
+        is_mixed = is_mixin and (not below or any(self._may_inherit(s, owner) for s in below))
         return is_mixed or ancestry.has_base_named(caller, owner.name)
 
     def _may_inherit(self, symbol: Symbol, base: Type) -> bool:
         type, ancestry = self.resolver.types.of(symbol), self.resolver.ancestry
-        return ancestry.is_a(type, base) or ancestry.has_base_named(type, base.name)
+        return ancestry.is_a(type, base) or not ancestry.is_complete(type)
 
     def _may_hold(self, package: Package, ref: Ref, outline: Outline, target: Symbol) -> bool:
         """Whether a supposed package may be a variable, or a namespace that a macro opens."""

@@ -65,6 +65,7 @@ class Rules:
     constructor = ""  # This is its name, unless it is named after its type.
     invoke = ""  # This method runs when an instance is called.
     copiers: tuple[str, ...] = ()  # These copy a value, and take its fields as named arguments.
+    catch_all: tuple[str, ...] = ()  # These methods supply any member that an object lacks.
     enter: tuple[str, ...] = ()  # These methods give the value that a `with` statement binds.
     implicit_calls: tuple[str, ...] = ()  # The language itself calls these, and any `__name`.
     variadic: tuple[str, ...] = ()  # Like `...`, these mark a parameter that repeats.

@@ -1,5 +1,6 @@
 """Alternatives, tuples, function types and containers, in a language that stores no arguments."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -56,7 +57,7 @@ def required_methods(ancestry: Ancestry, interface: Type) -> set[str]:
         if type.symbol and type.kind == "interface"  # an alias may be a union
         for each in type.outline.definitions
         if each.chunk.parent == type.symbol.index and each.chunk.kind == "method"
-        if f"{each.chunk.name}?" not in each.chunk.signature
+        if not re.search(rf"{re.escape(each.chunk.name)}\s*\?", each.chunk.signature)
     }
 
 
@@ -155,7 +156,8 @@ class Untyped(FamilyPart):
 
         def lacks(option: Value) -> bool:
             if isinstance(option, Instance) and self._is_closed(option.type):
-                return not any(self.evaluator.member(option, name) for name in names)
+                wanted = (*names, *option.type.outline.rules.catch_all)
+                return not any(self.evaluator.member(option, name) for name in wanted)
             return isinstance(option, Function)
 
         kept = [each for each in value.options if not lacks(each)]

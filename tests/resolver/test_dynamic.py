@@ -176,9 +176,9 @@ CASES["python ducks"] = {
             def append(self, item): ...
 
         def run(out: TextIO, raw: io.BytesIO, env: Mapping[str, str], plain: dict, xs: list[int]):
-            out.write("x")  # P:Tee.write
+            out.write("x")  # P:Tee.write P:Report.write
             raw.write(b"x")  # P:Copy.write
-            env.get("x")  # P:Env.get P:Cache.get
+            env.get("x")  # P:Env.get P:Cache.get P:Report.get
             plain.get("x")  # P:Cache.get
             xs.append(1)  # P:Log.append
             Report().write("x")  # R:Report.write
@@ -196,6 +196,31 @@ CASES["python ducks"] = {
             (tmp_path / "x").read_text().strip()
             "a b".split()[0].strip()
             thread.start()
+    """,
+}
+CASES["python classes that are made at run time"] = {
+    "a.py": """
+        class Parent:
+            def run(self): ...
+        class Loose:
+            def run(self):
+                super().run()  # P:Parent.run P:Wrapping.run
+        class Wrapping:
+            def run(self):
+                super().run()  # P:Parent.run P:Loose.run
+        def wrap(cls):
+            class Wrapped(Wrapping, cls): ...
+            return type("Mixed", (Loose, Wrapped), {})
+
+        class Service:
+            def ping(self): ...
+        class Other:
+            def ping(self): ...
+        class Lazy:
+            def __getattr__(self, name): ...
+        def call(flag):
+            either = Other() if flag else Lazy()
+            either.ping()  # P:Other.ping P:Service.ping
     """,
 }
 CASES["python arguments"] = {
@@ -236,7 +261,7 @@ CASES["python functions as members"] = {
 
         class Alone:
             def close(self):
-                super().close()
+                super().close()  # P:Base.close P:Mixin.close
         class Mixin:
             def close(self):
                 super().close()  # P:Base.close
@@ -286,7 +311,7 @@ CASES["typescript interfaces"] = {
         export class Whole extends Half { save() {} }
 
         export function run(store: Store, text: string) {
-          store.load() // R:Store.load P:Disk.load P:Half.load P:given.ts:load
+          store.load() // R:Store.load P:Disk.load P:Image.load P:Half.load P:given.ts:load
           new Image().load() // R:Image.load
           new Image().trim() // R:Image.trim
           text.split(",").map(String).join("").trim()

@@ -31,6 +31,26 @@ CASES["included files"] = {
         fn go() { crate::extra(); } // R:extra
     """,
 }
+CASES["bounds that lead to our types"] = {
+    "Cargo.toml": """
+        [package]
+        name = "toys"
+        [dependencies]
+        dep = "1"
+    """,
+    "src/lib.rs": """
+        trait Named { fn name(&self); } // D:named
+        struct Job;
+        impl Named for Job { fn name(&self) {} } // D:job
+        impl Job { fn run(&self) {} } // D:run
+        fn all<S: dep::Source>(source: S) where S::Out: Named {
+            for each in source.all() { each.name(); } // P:named P:job
+        }
+        fn behind<T: std::ops::Deref<Target = Job>>(pointer: T) {
+            pointer.run(); // P:run
+        }
+    """,
+}
 CASES["several traits in one type"] = {
     "src/lib.rs": """
         trait Toy { fn play(&self); } // D:toy

@@ -47,6 +47,7 @@ class TypedExpressions(Expressions):
         self, syntax: Syntax, root: Node, source: bytes, chunks: Sequence[Chunk], spec: Spec
     ) -> None:
         super().__init__(syntax, root, source, chunks)
+        self._null_changes_types = spec.null_changes_types
         self.skips_variables = spec.calls_skip_variables
         self.expected = Expected(self, self._wanted)
         self._later = LaterUses(self) if syntax.matches("inferred.later") else None
@@ -237,7 +238,8 @@ class TypedExpressions(Expressions):
         for value in values:
             is_alike = value.startswith(f"{head}(") and " " not in value
             found.update(dict.fromkeys(groups_of(value)[0] if is_alike else [value]))
-        found.pop(NOTHING, None)
+        if not (self._null_changes_types and head == compounds.EITHER and len(found) > 1):
+            found.pop(NOTHING, None)
         if head == compounds.EITHER and (len(found) == 1 or UNKNOWN in found):
             return UNKNOWN if UNKNOWN in found else next(iter(found))
         return compound(head, found) if 0 < len(found) <= MAX_OPERANDS else UNKNOWN

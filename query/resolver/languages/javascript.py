@@ -16,8 +16,7 @@ from ..family import Resolve
 from ..memo import memoized
 from ..outline import Outline, folders_above
 from ..rules import words
-from ..untyped import required_methods
-from ..values import External, Instance, Module, Named, Type, Value, symbols_of
+from ..values import External, Module, Named, Value, symbols_of
 from .hosts.components import Components
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue")
@@ -101,30 +100,6 @@ class JavaScript(Components):
         is_called_only = all(ref.role == "call" for ref in outline.refs(chunk.name))
         is_declared = re.match(r"(async )?function\b|const ", chunk.signature) is not None
         return is_module and is_declared and is_called_only and chunk.name not in outline.aliases
-
-    @memoized(True)
-    def may_satisfy(self, type: Type, interface: Type) -> bool:
-        """A class needs the interface's methods, though a subclass or a dependency may add some."""
-        if type.kind != "class" or self.ancestry.nearest(type, "extends", self._extends_foreign):
-            return True
-        return all(
-            self._may_have(type, name) for name in required_methods(self.ancestry, interface)
-        )
-
-    def _extends_foreign(self, type: Type) -> bool:
-        """An interface that it only implements gives it nothing."""
-        signature = type.symbol.chunk.signature if type.symbol else ""
-        is_derived = type.kind == "class" and (
-            "extends" in signature or "implements" not in signature
-        )
-        return is_derived and not self.ancestry.is_complete(type)
-
-    @memoized()
-    def _may_have(self, type: Type, name: str) -> bool:
-        if self.evaluator.member(Instance(type), name):
-            return True
-        owners = map(self.types.owner, self.project.definitions(name, "javascript"))
-        return any(each and self.ancestry.is_a(each, type) for each in owners)
 
     def other_names(self, symbol: Symbol, visited: set[str]) -> Iterator[str]:
         yield from super().other_names(symbol, visited)

@@ -85,6 +85,7 @@ class Python(Family):
     constructor = "__init__"
     invoke = "__call__"
     copiers = ("replace", "_replace", "evolve")
+    catch_all = ("__getattr__", "__getattribute__")
     enter = ("__enter__", "__aenter__")
     takes_element = Family.takes_element | {"popleft", "__getitem__", "__next__"}
     iterates = ("__iter__", "__next__")
@@ -211,12 +212,10 @@ class Python(Family):
 
     @memoized()
     def _looks_like(self, type: Type, duck: str) -> bool:
-        """It has two of the methods or hardly any others, or it passes on what it lacks."""
+        """It has one of the methods, which may be all that the code calls."""
         outline, parts = type.outline, {each.index for each in self.types.parts(type)}
         names = {each.chunk.name for each in outline.definitions if each.chunk.parent in parts}
-        shared = {name for name in names if _listed(duck, name)} - {"__enter__"}
-        others = {name for name in names - shared if not name.startswith("_")}
-        if shared and (len(shared) > 1 or len(others) < 3 or "__getattr__" in names):
+        if any(_listed(duck, name) for name in names - {"__enter__"}):
             return True
         return any(self._looks_like(base, duck) for base in self.ancestry.bases(type))
 

@@ -44,6 +44,7 @@ _PASSED_ON = re.compile(
     r"impl ?<(?:'\w+, )*(\w+): ([\w +?:]+)> .* for (?:&(?:'\w+ )?(?:mut )?|Box<)\1>?$"
 )
 _PUBLIC = re.compile(r"(?:#\[.*?\] *)*pub\b(\()?")
+_POINTERS = ("LockResult", "Deref", "DerefMut")  # described types that lead to their argument
 
 
 class Rust(RustModules):
@@ -143,7 +144,7 @@ class Rust(RustModules):
         """What `Deref` leads to. A type that nothing describes may be a pointer to its argument."""
         if isinstance(receiver, Foreign):
             known = described(receiver)  # `Path<T>` is not the `Path` that the library describes
-            may_point = not (known and known.generics) or receiver.type == "LockResult"
+            may_point = not (known and known.generics) or receiver.type in _POINTERS
             return argument_at(receiver.arguments, 0) if may_point else None
         if name == "deref" or not isinstance(receiver, Instance):
             return None
