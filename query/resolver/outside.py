@@ -4,6 +4,7 @@ A dependency cannot name the repository's types. So what it gives is foreign as 
 ours went in through an argument or a type argument.
 """
 
+import re
 from dataclasses import dataclass, replace
 
 from .evaluator import Part
@@ -40,6 +41,15 @@ def reopened(value: Value, is_settled: bool) -> Value:
     return value
 
 
+def _has_bounded_part(parameter: TypeParameter) -> bool:
+    """Whether its file has a clause such as `S::Out: Named`, which lets it lead to our methods."""
+    if parameter.declaration is None:
+        return False
+    file, name = parameter.declaration.outline.file, re.escape(parameter.name)
+    clause = rf"\b{name}(?: as [^;{{}}]{{1,200}}?>)?(?:::\w+)+\s*:(?!:)"
+    return file.memo((_has_bounded_part, name), lambda: bool(re.search(clause, file.text)))
+
+
 @dataclass
 class Outside(Part):
     generics: Generics
@@ -48,13 +58,12 @@ class Outside(Part):
     def holds(self, value: Value, is_bound: bool = False) -> bool:
         """Whether a value's type, with all its arguments, is known to be none of ours."""
         if isinstance(value, TypeParameter) and not is_bound:  # it has only its bounds' members
-            return all(self.holds(each, True) for each in self.generics.upper(value))
+            bounds = self.generics.upper(value)
+            return not _has_bounded_part(value) and all(self.holds(each, True) for each in bounds)
         if not isinstance(value, Foreign):
             return isinstance(value, Null)
         known = described(value)
-        # A dependency's bound may have associated types, which the caller chooses.
-        is_outside = value.is_outside and not is_bound
-        is_whole = len(value.arguments) >= len(known.generics) if known else is_outside
+        is_whole = len(value.arguments) >= len(known.generics) if known else value.is_outside
         return is_whole and all(self.holds(each, is_bound) for each in value.arguments)
 
     def passes_ours(self, call: Call, but: int = -1) -> bool:
