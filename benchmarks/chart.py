@@ -1,4 +1,4 @@
-"""Draws the comparison with semble in docs/benchmarks.md, as docs/benchmarks.svg.
+"""Draws the comparison with semble and ripgrep in docs/benchmarks.md, as docs/benchmarks.svg.
 
 python benchmarks/chart.py
 """
@@ -7,17 +7,18 @@ from html import escape
 from pathlib import Path
 
 PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
-HEADER = "| Measure | Scrooge | semble | Ratio |"
+HEADER = "| Measure | Scrooge | Peer | Ratio | Target | codegraph |"
 CHEAPER, COSTLIER = "#2a7f62", "#c2410c"
-LEFT, TOP, ROW = 250, 60, 22
+LEFT, TOP, ROW = 390, 60, 22
 PEER_WIDTH = 220  # of a bar whose ratio is 1
 
 
 def ratios(page: str) -> list[tuple[str, float]]:
-    """Each measure in the table under HEADER, with Scrooge's cost divided by semble's."""
+    """Each measure in the table under HEADER, with Scrooge's cost divided by its peer's."""
     table = page[page.index(HEADER) :].split("\n\n")[0]
     rows = (line.strip("|").split("|") for line in table.splitlines()[2:])
-    return [(row[0].strip().replace("`", ""), float(row[-1])) for row in rows]
+    cells = ([each.strip().replace("`", "") for each in row] for row in rows)
+    return [(f"{row[0]} ({row[2].split()[0]})", float(row[3])) for row in cells if row[3]]
 
 
 def main() -> None:
@@ -29,8 +30,8 @@ def main() -> None:
         'font-family="sans-serif" font-size="13">',
         f'<rect width="{width}" height="{height}" fill="white"/>',
         '<text x="12" y="22" font-weight="bold">'
-        "Scrooge's cost on Django, as a multiple of semble's (shorter is better)</text>",
-        f'<text x="{peer}" y="{TOP - 14}" text-anchor="middle">semble = 1</text>',
+        "Scrooge's cost on Django, as a multiple of a peer's (shorter is better)</text>",
+        f'<text x="{peer}" y="{TOP - 14}" text-anchor="middle">peer = 1</text>',
     ]
     for place, (name, ratio) in enumerate(rows):
         y, length = TOP + ROW * place, round(PEER_WIDTH * ratio)
