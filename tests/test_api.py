@@ -7,13 +7,13 @@ from scrooge.indexer.git.repository import Repository
 from scrooge.indexer.settings.values import TOOL_NAMES
 from scrooge.query import api
 from scrooge.query.index.pool import MOST_OPEN, SessionPool
-from scrooge.query.tools.registry import TOOLS
+from scrooge.query.tools.registry import TOOLS, request_class
 
 
 def test_every_request_is_exported():
     exported = {name: getattr(api, name) for name in api.__all__}
     assert tuple(TOOLS) == TOOL_NAMES
-    assert all(exported[each.__name__] is each for each in TOOLS.values())
+    assert all(exported[name] is request_class(tool) for tool, name in TOOLS.items())
     assert {"Scrooge", "Answer", "Filters", "Settings", "ScroogeError"} <= exported.keys()
     assert not hasattr(api, "Serch")
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from ...indexer.errors import ScroogeError
 from ..tools.base import Request
-from ..tools.registry import TOOLS
+from ..tools.registry import TOOLS, request_class
 
 PREFIX = "scrooge_"
 _JSON_TYPES = {str: "string", int: "integer", bool: "boolean"}
@@ -29,7 +29,7 @@ def tool_schemas(tools: Collection[str] = TOOLS) -> list[dict[str, Any]]:
     all tools share are described once, in the server's instructions."""
     schemas = []
     for tool in (each for each in TOOLS if each in tools):
-        request = TOOLS[tool]
+        request = request_class(tool)
         schema = _schema(request)
         schema["properties"]["repo_path"] = _schema(str)
         description = " ".join(inspect.cleandoc(request.__doc__ or "").split())
@@ -54,7 +54,7 @@ def parse_request(tool: str, arguments: Mapping[str, Any]) -> tuple[Request[Any]
     arguments = {key: each for key, each in arguments.items() if key not in _ADDED_BY_HOSTS}
     repo_path = arguments.pop("repo_path", None)
     repo_path = None if _is_filler(repo_path, str) else _checked("repo_path", repo_path, str)
-    return _checked("the arguments", arguments, TOOLS[name]), repo_path
+    return _checked("the arguments", arguments, request_class(name)), repo_path
 
 
 @cache

@@ -19,10 +19,15 @@ from .statistics import Statistics
 from .status import Status
 from .tree import Tree
 
-TOOLS: dict[str, type[Request[Any]]] = {
+_REQUESTS: dict[str, type[Request[Any]]] = {
     each.tool: each
     for each in (
         *(Explore, Search, Source, Lookup, Deps, Impact, Skeleton, Context, Map),
         *(Grep, Find, Tree, Status, Reindex, Statistics),
     )
 }
+TOOLS = {tool: request.__name__ for tool, request in _REQUESTS.items()}
+
+
+def request_class(tool: str) -> type[Request[Any]]:
+    return _REQUESTS[tool]
