@@ -237,9 +237,8 @@ class Session:
                 break
             job = BuildJob(str(self.repo.root), wanted, settings.to_dict())
             if early and found.early_commit:
-                client.request_later(
-                    self.store, "references", job
-                )  # its builder may have been killed
+                # Its builder may have been killed.
+                client.request_later(self.store, "references", job)
                 break
             if stats := client.request_index(self.store, job._replace(early=early), self.progress):
                 work.append(stats)
