@@ -1,6 +1,7 @@
 """From a symbol argument, in any of its forms, to chunks."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from ...indexer.base.wording import show_path
@@ -115,6 +116,12 @@ def similar_names(snapshot: Snapshot, argument: str, most: int = 5) -> list[str]
     near = sorted(snapshot.names_containing(name), key=len) if len(name) > 2 else []
     live = (each for each in near if len(snapshot.postings("symbol", each)[0]))
     return list(islice(live, most))
+
+
+def file_at_path(snapshot: Snapshot, argument: str) -> File | None:
+    """The file, if what was given for a symbol is only its path."""
+    with suppress(ScroogeError):  # it need not be a path at all
+        return snapshot.file(index_path(snapshot, argument.strip()))
 
 
 def files_named(

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NotRequired, TypedDict
 
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.errors import ScroogeError
 from ..arguments.fields import find_with_fields
-from ..arguments.paths import index_path
 from ..arguments.symbols import (
     by_chunk_id,
+    file_at_path,
     similar_names,
     whole,
     without_constructors,
@@ -251,10 +250,8 @@ def _describe_passage(passage: Passage) -> Described:
 
 def _why_none(call: Call, argument: str) -> str:
     argument = argument.strip()
-    with suppress(ScroogeError):  # it need not be a path at all
-        if file := call.snapshot.file(index_path(call.snapshot, argument)):
-            shown = show_path(file.path)
-            return f"{shown} is a file: try skeleton, or give path:name or path:line."
+    if file := file_at_path(call.snapshot, argument):
+        return f"{show_path(file.path)} is a file: try skeleton, or give path:name or path:line."
     near = ", ".join(similar_names(call.snapshot, argument))
     return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
 
