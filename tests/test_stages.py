@@ -97,6 +97,25 @@ def test_an_answer_is_the_final_one_or_says_that_it_is_not(scrooge, asked):
     assert (NOTE in first.notes) != reads_references
 
 
+def test_uninstall_drops_the_later_stages_until_a_request_wants_them(scrooge, repo):
+    early_snapshot(scrooge)
+    queue = Queue(scrooge.session.store)
+    assert "stop the indexing" in repo.run("uninstall", "--dry-run").stdout and queue.has_jobs()
+    repo.run("uninstall", "--yes")
+    assert not queue.has_jobs()
+    assert scrooge.ask(Lookup(symbol="levy")).data["usages"]
+
+
+def test_a_builder_stops_once_its_job_is_dropped(scrooge, repo, monkeypatch):
+    monkeypatch.setattr(derivation, "SEGMENT_FILES", 1)
+    early_snapshot(scrooge)
+    store = scrooge.session.store
+    (job,) = Queue(store).later_jobs()
+    with client.as_builder(store, no_progress):
+        Builder(store, scrooge.session.executor, lambda *_: job.unlink(missing_ok=True)).serve()
+    assert sum(not each.segment.is_early for each in early_snapshot(scrooge).layers) == 1
+
+
 def test_no_way_to_references_gives_none(scrooge):
     snapshot = early_snapshot(scrooge)
     file = snapshot.file("main.py")

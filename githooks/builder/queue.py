@@ -70,6 +70,10 @@ class Queue:
     def has_jobs(self) -> bool:
         return any(map(self.has, STAGES))
 
+    def later_jobs(self) -> list[Path]:
+        """Those that no request waits for. A builder stops work on one whose file is removed."""
+        return [path for stage in STAGES[1:] for path, _ in self.jobs(stage)]
+
     def finish(self, path: Path, job: BuildJob, result: dict[str, Any]) -> None:
         if job.is_awaited and path.exists():  # or else the store is gone, and is to stay so
             with contextlib.suppress(OSError):  # the waiter notices that there is no result

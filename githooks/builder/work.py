@@ -206,7 +206,7 @@ class Builder:
         # A job posted again meanwhile replaces this file, and so is not lost with it.
         posted = signature(path)
         try:
-            if not stage(job, self._is_needed_elsewhere):
+            if not stage(job, lambda: self._is_needed_elsewhere() or not path.exists()):
                 return
         except ModelError:
             pass  # answers and `status` tell of it

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import click
 
+from ...githooks.builder.queue import Queue
 from ...githooks.install import install_hooks, uninstall_hooks
 from ...githooks.scripts import HookStep
+from ...indexer.artifacts.store import Store
+from ...indexer.base.guarded import discard
 from ...indexer.errors import ScroogeError
 from ...indexer.git.repository import Repository
 from ..agents.hook.main import main as answer_hook
@@ -65,7 +68,8 @@ def setup(names: Sequence[str], scope: str, yes: bool, dry_run: bool) -> None:
 def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool) -> None:
     """Undo `setup` and `plugin install`. The index and usage records stay.
 
-    The git hooks go with the last agent. The resident process is stopped.
+    The git hooks and any indexing in the background go with the last agent.
+    The resident process is stopped.
     """
     repo = _repository_for(scope)
     places = {"user": None} | ({"project": repo} if repo else {})
@@ -78,9 +82,8 @@ def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool)
             changes += agents.changes_for([name], project, remove=True)
     hooked = None if agents.plan(staying).steps else repo
     ask = not yes and sys.stdin.isatty()
-    _change(
-        going, dry_run, ask=ask, repo=hooked, git_hooks=uninstall_hooks, stops=control.running()
-    )
+    jobs = Queue(Store(hooked)).later_jobs() if hooked else []
+    _change(going, dry_run, ask, hooked, uninstall_hooks, stops=control.running(), jobs=jobs)
 
 
 @click.group()
@@ -167,15 +170,17 @@ def _change(
     repo: Repository | None = None,
     git_hooks: Callable[[Repository, bool], list[HookStep]] = install_hooks,
     stops: Sequence[Path] = (),
+    jobs: Sequence[Path] = (),
 ) -> bool:
     """Show the changes, then make them. Returns whether any were made.
 
-    `stops` are the sockets of resident processes to stop.
+    `stops` are the sockets of resident processes to stop, and `jobs` the builder's to drop.
     """
     plan = agents.plan(changes)
     lines = [step.text for step in git_hooks(repo, True)] if repo else []  # a dry run
     lines += [f"{verb} {change}" for verb, change in plan.steps]
     lines += [f"stop the resident process at {path}" for path in stops]
+    lines += ["stop the indexing that goes on in the background"] if jobs else []
     if lines:
         click.echo("\n".join(["Changes:", *(f"  {line}" for line in lines)]))
     elif not plan.problems:
@@ -189,6 +194,8 @@ def _change(
         for path in stops:
             if not control.stop(path):
                 click.echo("The resident process is busy, and will end after its request.")
+        for path in jobs:
+            discard(path)
     if lines:
         click.echo("Done." if is_going_ahead else "Nothing was changed.")
     if problems:
