@@ -218,6 +218,6 @@ def test_an_edit_keeps_what_is_known_of_other_files_up_to_the_bound(watched, mon
     watched.repo.write({"a.py": "MARK = 6\n"})
     watched.pool.tidy()
     assert file() is before
-    monkeypatch.setattr(pools, "MOST_OBJECTS", 0)
+    monkeypatch.setattr(pools, "MOST_OBJECTS", -(10**12))
     watched.pool.tidy()
     assert file() is not before

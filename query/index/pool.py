@@ -12,8 +12,8 @@ from .session import Session
 
 MOST_OPEN = 8  # each worktree counts as one
 # The bound on all caches together, in Python objects, which average some 80 bytes. Each open file
-# has a few that no request can do without.
-MOST_OBJECTS = 1_000_000
+# has a few more that no request can do without.
+MOST_OBJECTS = 750_000
 OBJECTS_PER_FILE = 20
 # An old snapshot keeps its arrays and its segments until the collector finds it.
 SNAPSHOTS_PER_COLLECTION, FILES_PER_COLLECTION = 16, 100_000
@@ -25,6 +25,7 @@ class SessionPool:
         self._progress = progress
         self._is_lasting = is_lasting
         self._collected_at = 0
+        self._objects_before = sys.getallocatedblocks()  # the loaded modules'
         self._sessions: dict[Repository, Session] = {}  # the least recently used comes first
         self._lock = Lock()
         if is_lasting:
@@ -55,14 +56,15 @@ class SessionPool:
         release_pages()
         sessions = self.sessions
         files = sum(each.file_count for each in sessions)
-        most = MOST_OBJECTS + OBJECTS_PER_FILE * files
+        most = self._objects_before + MOST_OBJECTS + OBJECTS_PER_FILE * files
         made = sum(each.snapshots_made for each in sessions)
         new = abs(made - self._collected_at)
         is_due = new >= SNAPSHOTS_PER_COLLECTION or new * files >= FILES_PER_COLLECTION
         if not is_due and sys.getallocatedblocks() <= most:
             return
         self._collected_at = made
-        gc.collect()
+        if new:  # or else there is little to find, and a collection holds up the next request
+            gc.collect()
         for session in sessions:
             # Well below the bound, or else each request would pay for a collection.
             if sys.getallocatedblocks() > 0.8 * most:
