@@ -12,7 +12,7 @@ from ..index.snapshot import File, Symbol
 from .outline import Outline, dotted, owner_of
 from .references import fields_meant, is_use, resolve
 from .resolver import Resolver
-from .rules import INTERFACE_KINDS, TYPE_KINDS, is_file_private, is_property
+from .rules import INTERFACE_KINDS, TYPE_KINDS, is_property
 from .usages import Certainty, listing_order, subtypes, usages_of
 from .values import Named, Type, Value
 
@@ -156,14 +156,9 @@ def _declared(resolver: Resolver, type: Type, name: str) -> list[Symbol]:
 
 
 def _can_override(resolver: Resolver, symbol: Symbol) -> bool:
-    rules, kind = resolver.rules(symbol), symbol.chunk.kind
-    if rules.overloads and is_file_private(symbol):
-        return False
-    if rules.overloads and rules.is_static(symbol) and not rules.statics_override:
-        return False
-    if kind == "field":
-        return rules.fields_override
-    return kind in CALLABLE_KINDS and not resolver.types.is_constructor(symbol)
+    kind = symbol.chunk.kind
+    is_method = kind in CALLABLE_KINDS and not resolver.types.is_constructor(symbol)
+    return (is_method or kind == "field") and not resolver.rules(symbol).never_overrides(symbol)
 
 
 def _can_be_overridden(resolver: Resolver, symbol: Symbol) -> bool:
@@ -171,7 +166,7 @@ def _can_be_overridden(resolver: Resolver, symbol: Symbol) -> bool:
     rules, owner = resolver.rules(symbol), resolver.types.owner(symbol)
     if owner is None or not _can_override(resolver, symbol):
         return False
-    return not (rules.overloads and rules.is_static(symbol)) or owner.kind in INTERFACE_KINDS
+    return not rules.is_bound_to_type(symbol) or owner.kind in INTERFACE_KINDS
 
 
 def _shape(resolver: Resolver, member: Symbol) -> Hashable:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from ..index.snapshot import File, Snapshot, Symbol
+from ..manifests.connections import reaches
 
 R = TypeVar("R")
 
@@ -43,8 +44,6 @@ class Reaches(Generic[R]):
                 yield self._within(reach), seen
 
     def _reach(self, path: str) -> frozenset[str]:
-        from ..manifests.connections import reaches  # which a lone repository need not import
-
         whole = self._snapshot.whole
         return reaches(whole)[whole.prefix_of(path)]
 

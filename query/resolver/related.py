@@ -235,12 +235,10 @@ class _Namesakes:
     def _may_override(self, symbol: Symbol) -> bool:
         chunk, rules = symbol.chunk, self._resolver.rules(symbol)
         is_member = bool(owner_of(symbol)) or chunk.kind == "method"
-        is_static = rules.overloads and rules.is_static(symbol)
-        is_static = is_static and not (rules.statics_override and self._is_in_interface(symbol))
-        is_fixed = is_static or (rules.overloads and is_file_private(symbol))
         is_special = chunk.kind in TYPE_KINDS or self._types.is_constructor(symbol)
-        is_special |= chunk.kind == "field" and not rules.fields_override
-        return is_member and not is_fixed and not is_special
+        if not is_member or is_special or rules.never_overrides(symbol):
+            return False
+        return not rules.is_bound_to_type(symbol) or self._is_in_interface(symbol)
 
     def _is_in_interface(self, symbol: Symbol) -> bool:
         """Whether its owner is or implements an interface that declares its name."""

@@ -104,6 +104,19 @@ class Rules:
         return bool(cls.static.search(member.chunk.signature))
 
     @classmethod
+    def is_bound_to_type(cls, member: Symbol) -> bool:
+        """Whether it is static in a language where that can only override in an interface."""
+        return cls.overloads and cls.is_static(member)
+
+    @classmethod
+    def never_overrides(cls, member: Symbol) -> bool:
+        """Whether its modifiers or its kind rule out both overriding and being overridden."""
+        if cls.is_bound_to_type(member) and not cls.statics_override:
+            return True
+        is_fixed_field = member.chunk.kind == "field" and not cls.fields_override
+        return is_fixed_field or (cls.overloads and is_file_private(member))
+
+    @classmethod
     def keeps_self(cls, function: Symbol) -> bool:
         """Whether its `self` is that of the code around it, whatever it is assigned to."""
         return False
