@@ -7,6 +7,7 @@ from navigation_support import pairs
 
 from scrooge.indexer.base.tokens import count_tokens
 from scrooge.indexer.errors import ScroogeError
+from scrooge.query.api import Scrooge, load_settings
 from scrooge.query.tools.deps import Deps
 from scrooge.query.tools.impact import Impact
 from scrooge.query.tools.lookup import Lookup, Refs
@@ -133,3 +134,35 @@ def test_a_rename_takes_in_the_static_member_of_an_interface(repo):
 def test_an_alias_leads_to_its_definition(repo):
     repo.commit({"a.py": "def levy(): ...\n", "b.py": "from a import levy as tax\ntax()\n"})
     assert "tax is another name for a.py:levy" in repo.ask(Refs(symbol="tax")).notes
+
+
+def test_a_path_for_a_symbol_is_its_component_or_else_the_files_name(repo):
+    repo.commit(
+        {
+            "ui/UserCard.vue": "<template>\n<p/>\n</template>\n",
+            "ui/Page.vue": "<template>\n<UserCard/>\n</template>\n<script setup>\n"
+            "import UserCard from './UserCard.vue'\n</script>\n",
+            "pages/base.html": "<p>hello</p>\n",
+            "views.py": "def show(html):\n    return html('base.html')\n\nKIND = 'html'\n",
+        }
+    )
+    found = repo.ask(Refs(symbol="ui/UserCard.vue")).data
+    assert pairs(found["usages"], "path", "line") == {("ui/Page.vue", 2), ("ui/Page.vue", 5)}
+    answer = repo.ask(Refs(symbol="pages/base.html"))
+    assert answer.content.startswith("pages/base.html is a file;") and not answer.data["usages"]
+    assert pairs(answer.data["mentions"], "path", "line") == {("views.py", 2)}
+
+
+def test_subtypes_are_sought_only_where_one_can_be(repo):
+    repo.commit(
+        {
+            "base.py": "class Base:\n    pass\n",
+            "maker.py": "from base import Base\n\nmade = Base()\n",
+            "renamer.py": "from base import Base as Parent\n",
+            "child.py": "from renamer import Parent\n\nclass Child(Parent):\n    pass\n",
+        }
+    )
+    found = repo.ask(Deps(symbol="Base", direction="reverse")).data["reverse"]
+    assert ("Child", "subtype") in pairs(found, "symbol", "relation")
+    snapshot = Scrooge(repo.root).session.snapshot(load_settings(None), None, [])
+    assert [file.path for file in snapshot.extenders("Base")] == ["renamer.py"]

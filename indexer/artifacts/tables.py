@@ -52,7 +52,7 @@ SCHEMAS = {
 # An early segment has all that search needs. It lacks these tables, the columns of `files` that
 # count their rows, and these posting lists, so that no reader can take them for empty.
 LATE_TABLES = ("refs", "bindings", "names")
-LATE_FIELDS = ("uses", "labels", "fields")
+LATE_FIELDS = ("uses", "labels", "fields", "bases")
 EARLY_FILES = pa.schema(
     [
         *(each for each in SCHEMAS["files"] if each.name not in LATE_TABLES),

@@ -19,10 +19,11 @@ from .file import File, Symbol, shared_file
 from .manifest import Member
 from .segment import Segment
 from .store import Store
+from .tables import LATE_FIELDS
 
 T = TypeVar("T")
 # Their postings list files; the others' list chunks.
-FILE_FIELDS = ("path", "uses", "labels", "fields")
+FILE_FIELDS = ("path", *LATE_FIELDS)
 _NONE = np.zeros(0, np.uint8)
 
 
@@ -190,8 +191,12 @@ class View:
 
     def users(self, name: str) -> list[File]:
         """The files with a reference of this name, by path."""
-        numbers = {
-            n for field in ("uses", "labels") for n in self.postings(field, name)[0].tolist()
-        }
-        found = map(self.file_at, numbers)
-        return sorted(found, key=lambda file: file.path)
+        return self._holding(name, "uses", "labels")
+
+    def extenders(self, name: str) -> list[File]:
+        """The files that inherit from this name, or may pass it on under another, by path."""
+        return self._holding(name, "bases")
+
+    def _holding(self, name: str, *fields: str) -> list[File]:
+        numbers = {n for field in fields for n in self.postings(field, name)[0].tolist()}
+        return sorted(map(self.file_at, numbers), key=lambda file: file.path)

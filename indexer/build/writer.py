@@ -15,7 +15,7 @@ from ..base.decode import decode
 from ..extract.model import DEFINITION, ROLES, Chunk
 from ..extract.own_lines import own_lines
 from ..extract.parse import Columns, Parsed
-from ..extract.references.model import LABEL_ENDINGS, VARIABLE, Binding, Ref, field_name
+from ..extract.references.model import LABEL_ENDINGS, VARIABLE, Binding, Ref, field_name, renamed
 from ..extract.terms import word_terms
 from ..fingerprint import engine
 from ..languages import is_code
@@ -102,6 +102,11 @@ class _ReferenceWriter:
         self.fields["labels"].extend([names[True]])
         variables = [field_name(each.name) for each in bindings if each.kind == VARIABLE]
         self.fields["fields"].extend([variables])
+        roles = zip(refs.get("name", ()), refs.get("role", ()), strict=True)
+        bases = [name for name, role in roles if role == "inherit"]
+        # A search for subtypes follows a type's other names, as in `from a import Base as Parent`.
+        bases += set(map(renamed, bindings)).intersection(refs.get("name", ()))
+        self.fields["bases"].extend([bases])
 
 
 class SegmentWriter:

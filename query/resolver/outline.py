@@ -189,9 +189,8 @@ class Outline:
         """For each name that the file imports, exports or assigns under others, those others."""
         found: dict[str, list[str]] = {}
         for binding in self.file.bindings:
-            original = binding.value.rpartition(" ")[2]
-            renames = binding.kind in (model.IMPORT, model.EXPORT) or self.is_alias(binding)
-            if renames and binding.name != original:
+            original = model.renamed(binding)
+            if original and (binding.kind != model.VARIABLE or self.is_alias(binding)):
                 found.setdefault(original, []).append(binding.name)
         return found
 

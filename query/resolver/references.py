@@ -16,8 +16,12 @@ from .sites import Call, Site, call_in
 from .values import External, Named, Symbols, Value
 
 
-def refs_named(resolver: Resolver, name: str) -> Iterator[tuple[Outline, Ref]]:
-    for file in resolver.snapshot.users(name):
+def refs_named(
+    resolver: Resolver, name: str, for_subtypes: bool = False
+) -> Iterator[tuple[Outline, Ref]]:
+    """With `for_subtypes`, only in the files that can lead to a subtype."""
+    snapshot = resolver.snapshot
+    for file in snapshot.extenders(name) if for_subtypes else snapshot.users(name):
         outline = resolver.outline(file)
         for ref in outline.refs(name):
             check_deadline()

@@ -218,7 +218,7 @@ class _UsageSearch:
             visited.add(name)
             check_deadline()
             role = "inherit" if only_subtypes else "call" if name in called else None
-            for outline, refs in groupby(refs_named(resolver, name), itemgetter(0)):
+            for outline, refs in groupby(refs_named(resolver, name, only_subtypes), itemgetter(0)):
                 is_related = outline.family in families
                 aliases = None
                 for _, ref in refs:

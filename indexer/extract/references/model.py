@@ -81,6 +81,14 @@ class Binding(NamedTuple):
     last: int = 0  # of a base: its place in the order of bases
 
 
+def renamed(binding: Binding) -> str:
+    """The name that an import, an export or an assignment may give another name to, or ""."""
+    original = binding.value.rpartition(" ")[2]
+    return (
+        original if binding.kind in (IMPORT, EXPORT, VARIABLE) and binding.name != original else ""
+    )
+
+
 def field_name(written: str) -> str:
     """Ruby's `@size` is the field `size`."""
     return written.lstrip("@")
