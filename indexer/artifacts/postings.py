@@ -26,7 +26,7 @@ def dump_arrays(arrays: Mapping[str, np.ndarray]) -> tuple[bytes, bytes]:
     The latter is each buffer's length in eight bytes, then the buffer, padded to eight.
     """
     plain = {
-        name: (array.dtype.str, pickle.PickleBuffer(array.tobytes()))
+        name: (array.dtype.str, pickle.PickleBuffer(array.data.toreadonly()))
         for name, array in arrays.items()
     }
     buffers: list[pickle.PickleBuffer] = []
@@ -62,7 +62,8 @@ def load_arrays(pickled: bytes, mapped: memoryview, path: Path) -> dict[str, np.
 
 def narrow(values: np.ndarray) -> np.ndarray:
     """The same values in the smallest unsigned type that holds them."""
-    return values.astype(np.min_scalar_type(int(values.max(initial=0))).newbyteorder("<"))
+    smallest = np.min_scalar_type(int(values.max(initial=0))).newbyteorder("<")
+    return values.astype(smallest, copy=False)
 
 
 class Postings:

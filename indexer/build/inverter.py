@@ -28,7 +28,8 @@ class Lexicon:
     def __init__(self, expand: Callable[[Any], Sequence[str]]) -> None:
         self._expand = expand
         self._words: defaultdict[Any, int] = defaultdict(count().__next__)
-        self.terms: defaultdict[str, int] = defaultdict(count().__next__)
+        self._terms: defaultdict[str, int] = defaultdict(count().__next__)
+        self._sorted: tuple[pa.Array, np.ndarray] | None = None
         self._expansions = array("I")  # the terms of each word in turn
         self._starts = array("I", [0])  # where each word's begin among those
 
@@ -37,12 +38,20 @@ class Lexicon:
         known = len(self._words)
         numbers = np.fromiter(map(self._words.__getitem__, words), np.intp, len(words))
         new = list(map(self._expand, compress(words, (numbers >= known).tolist())))
-        self._expansions.extend(map(self.terms.__getitem__, chain.from_iterable(new)))
+        self._expansions.extend(map(self._terms.__getitem__, chain.from_iterable(new)))
         self._starts.extend(accumulate(map(len, new), initial=self._starts.pop()))
         starts = np.frombuffer(self._starts, np.uintc)
         firsts = starts[numbers].astype(np.intp)
         widths = starts[numbers + 1] - firsts
         return widths, np.frombuffer(self._expansions, np.uintc)[_ranges(firsts, widths)]
+
+    def in_order(self) -> tuple[pa.Array, np.ndarray]:
+        """The terms so far, sorted, and the number of each."""
+        if self._sorted is None or len(self._sorted[0]) < len(self._terms):
+            terms = pa.array(list(self._terms), pa.string())
+            order = compute.array_sort_indices(terms)
+            self._sorted = terms.take(order), order.to_numpy()
+        return self._sorted
 
 
 class _Block(NamedTuple):
@@ -71,7 +80,7 @@ class Inverter:
         self._waiting += rows
         self._waiting_size += sum(map(len, rows))
         if self._waiting_size >= BLOCK_SIZE:
-            self._count_block()
+            self.count_waiting()
 
     def _split(self) -> pa.ListArray:
         return pa.array(self._waiting, pa.list_(pa.string()))
@@ -79,7 +88,8 @@ class Inverter:
     def _distinct(self, words: pa.Array) -> list[Any]:
         return words.to_pylist()
 
-    def _count_block(self) -> None:
+    def count_waiting(self) -> None:
+        """Make a block of the rows since the last one."""
         lists = self._split()
         encoded = lists.values.dictionary_encode()
         widths, terms = self._lexicon.expand(self._distinct(encoded.dictionary))
@@ -100,15 +110,13 @@ class Inverter:
         self._waiting, self._waiting_size = [], 0
 
     def arrays(self, field: str) -> dict[str, np.ndarray]:
-        self._count_block()
-        sizes = np.zeros(len(self._lexicon.terms), np.intp)
+        self.count_waiting()
+        vocabulary, numbers = self._lexicon.in_order()
+        sizes = np.zeros(len(numbers), np.intp)
         for block in self._blocks:
             sizes[block.terms] += block.sizes
-        # The lexicon may have other fields' terms too.
-        vocabulary = pa.array(compress(self._lexicon.terms, sizes.tolist()), pa.string())
-        order = compute.array_sort_indices(vocabulary)
-        vocabulary = vocabulary.take(order)
-        numbers = np.flatnonzero(sizes)[order.to_numpy()]
+        is_own = sizes[numbers] > 0  # the lexicon may have other fields' terms too
+        vocabulary, numbers = vocabulary.filter(pa.array(is_own)), numbers[is_own]
         starts = np.cumsum(np.append(0, sizes[numbers]))
 
         # The blocks come in the order of their rows, so each adds to the end of a term's list.
@@ -120,11 +128,11 @@ class Inverter:
             rows[places], counts[places] = block.rows, block.counts
             ends[block.terms] += block.sizes
 
-        text = "\n".join([*vocabulary.to_pylist(), ""]).encode()
-        term_bytes = compute.binary_length(vocabulary).to_numpy() + 1
+        lines = compute.binary_join_element_wise(vocabulary, "", "\n")
+        term_starts = np.cumsum(np.append(0, compute.binary_length(lines).to_numpy()))
         found = {
-            "terms": np.frombuffer(text, np.uint8),
-            "term_starts": np.cumsum(np.append(0, term_bytes)),
+            "terms": np.frombuffer(lines.buffers()[2] or b"", np.uint8, term_starts[-1]),
+            "term_starts": term_starts,
             "starts": starts,
             "counts": counts,
             "rows": rows,

@@ -203,6 +203,9 @@ def _assemble(
     writer = _TableWriter("files", schema)
     writer.extend(files[name] for name in schema.names)
     tables["files"] = writer.finish()
+    # Fields share a lexicon, which is sorted once it has the terms of all.
+    for field in fields.values():
+        field.count_waiting()
     for name, field in fields.items():
         arrays |= field.arrays(name)
     written = {f"{name}.parquet": data for name, data in tables.items()}
