@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from threading import Lock
@@ -225,7 +226,7 @@ class Session:
     ) -> tuple[Snapshot, list[Stats]]:
         """A current snapshot, and what was built for it. `full` parses the overlay afresh."""
         self.store.prepare()
-        work: list[Stats] = []
+        work = [] if commit or self.store.commits.is_dir() else self._build_first(settings, early)
         status = None
         for attempt in range(MOST_ATTEMPTS):
             # The files may change while the builder runs, so they are looked at a second time.
@@ -254,6 +255,22 @@ class Session:
         snapshot = self._snapshot_of(index, settings)
         snapshot.status = status or snapshot.status
         return snapshot, work
+
+    def _build_first(self, settings: Settings, early: bool) -> list[Stats]:
+        """With no index at all, HEAD must be indexed whatever the files hold.
+
+        So the first look at them, which is the slowest, is taken while the builder works.
+        """
+        if not (head := head_commit(self.repo)):
+            return []
+        store, job = (
+            self.store,
+            BuildJob(str(self.repo.root), head, settings.to_dict(), early=early),
+        )
+        with ThreadPoolExecutor(1) as meanwhile:
+            meanwhile.submit(self._status, settings)  # if it fails, so does the next look
+            stats = client.request_index(store, job, self.progress)
+        return [stats] if stats else []
 
     def _build_overlay(
         self, settings: Settings, found: Freshness, full: bool, executor: Executor | None

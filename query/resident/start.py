@@ -8,6 +8,8 @@ import sys
 from contextlib import suppress
 from itertools import pairwise
 
+from ...githooks.builder.client import start_builder
+from ...indexer.artifacts.store import Store
 from ...indexer.base.files import make_scrooge_home
 from ...indexer.errors import ScroogeError
 from ...indexer.git.repository import find_repository
@@ -15,6 +17,7 @@ from ...indexer.settings import load_settings
 from . import wire
 
 MODULE = "scrooge.query.cli.resident"
+_BUILD_NOTHING = frozenset({"status", "stats"})
 
 
 def start_if_wanted(arguments: list[str]) -> bool:
@@ -22,7 +25,8 @@ def start_if_wanted(arguments: list[str]) -> bool:
     # The arguments are not parsed yet. If this misreads them, the process declines, and exits.
     folders = [value for option, value in pairwise(arguments) if option == "-C"]
     try:
-        if not load_settings(find_repository(folders[-1] if folders else None)).resident:
+        repo = find_repository(folders[-1] if folders else None)
+        if not load_settings(repo).resident:
             return False
     except ScroogeError:
         return False
@@ -47,4 +51,9 @@ def start_if_wanted(arguments: list[str]) -> bool:
             pass_fds=(lock.fileno(), listener.fileno()),
             start_new_session=True,
         )
+    # A first build is about to be asked for, so its builder loads while the new process does.
+    if repo.is_git and _BUILD_NOTHING.isdisjoint(arguments):
+        with suppress(ScroogeError):
+            if not (store := Store(repo)).commits.is_dir():
+                start_builder(store, "--awaited", "--expected")
     return True

@@ -63,6 +63,9 @@ class LocalExecutor:
     def prepare_model(self) -> None:
         fetch_model()
 
+    def start_parser(self) -> None:
+        self._workers.start_one()
+
     def close(self) -> None:
         self._workers.close()
 

@@ -86,6 +86,10 @@ class Workers:
         self._idle.put(each)
         return results
 
+    def start_one(self) -> None:
+        (each := Worker()).start()
+        self._idle.put(each)
+
     def close(self, keep: int = 0) -> None:
         while self._idle.qsize() > keep:
             self._idle.get().close()
