@@ -10,7 +10,7 @@ from ..indexer.base.progress import Progress, no_progress
 from ..indexer.base.tokens import count_tokens
 from ..indexer.errors import DamagedError, EarlyIndexError, ScroogeError, storage_errors
 from ..indexer.git.command import GitError
-from ..indexer.git.repository import find_repository
+from ..indexer.git.repository import Repository, find_repository
 from ..indexer.settings import Settings, load_settings
 from ..indexer.settings.values import SettingError
 from .arguments.worktrees import answered_from, locate
@@ -57,7 +57,7 @@ class Scrooge:
 
     def __init__(
         self,
-        repo_path: Path | str | None = None,
+        repo_path: Repository | Path | str | None = None,
         channel: str = "api",
         progress: Progress | None = None,
         *,
@@ -65,7 +65,8 @@ class Scrooge:
     ) -> None:
         self._pool = pool or SessionPool(progress or no_progress)
         self._channel = channel
-        self.session = self._pool.open(find_repository(repo_path))
+        repo = repo_path if isinstance(repo_path, Repository) else find_repository(repo_path)
+        self.session = self._pool.open(repo)
 
     def __enter__(self) -> Self:
         return self

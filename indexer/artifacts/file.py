@@ -84,11 +84,11 @@ class File:
 
     @cached_property
     def imports(self) -> tuple[str, ...]:
-        return tuple(self.segment.source(self.row)[1])
+        return tuple(self.segment.source(self.row, "imports"))
 
     @property
     def regions(self) -> bytes:
-        return self.segment.source(self.row)[2]
+        return self.segment.source(self.row, "regions")
 
     @cached_property
     def chunks(self) -> list[Chunk]:

@@ -95,16 +95,16 @@ class Segment:
         return self.cache[key]
 
     def content(self, row: int) -> bytes | None:
-        """A file's raw bytes. Every release stores them first, so `verify` can read any segment."""
-        content = self.source(row)[0]
+        """A file's raw bytes. Every release has this column, so `verify` can read any segment."""
+        content = self.source(row, "content")
         if content is not None and not is_blob(content, self.column("blob")[row]):
             reason = f"{self.column('path')[row]} is not the blob that it names"
             raise DamagedError(self.folder / "sources.parquet", reason)
         return content
 
-    def source(self, row: int) -> list[Any]:
-        """A file's row of the `sources` table: its unchecked bytes, imports and regions."""
-        return [values[0] for values in self.tables["sources"].columns(row, row + 1)]
+    def source(self, row: int, column: str) -> Any:
+        """From a file's row of the `sources` table: its unchecked content, imports or regions."""
+        return self.tables["sources"].value(row, column)
 
     def columns(self, table: str, row: int) -> list[list[Any]]:
         return self.tables[table].columns(*self.starts(table)[row : row + 2])
@@ -124,7 +124,7 @@ class Segment:
             self.column(name)[row]
             for name in ("path", "blob", "dialect", "size", "language", "content_tags", "skipped")
         )
-        _, imports, regions = self.source(row)
+        imports, regions = self.source(row, "imports"), self.source(row, "regions")
         chunks, refs, bindings = (self.columns(table, row) for table in ROW_TYPES)
         encoding = self.column("encoding")[row]
         parsed = Parsed(language, tags, problem, imports, chunks, refs, bindings, encoding, regions)

@@ -81,11 +81,12 @@ class Table:
 
     @cached(
         LRUCache(CACHED_BYTES, lambda group: sum(each.get_total_buffer_size() for each in group)),
-        key=lambda self, number: (self._key, number),
+        key=lambda self, *which: (self._key, *which),
         lock=Lock(),
     )
-    def _group(self, number: int) -> list[pa.ChunkedArray]:
-        return self.reader.read_row_group(number, use_threads=False).columns
+    def _group(self, number: int, *names: str) -> list[pa.ChunkedArray]:
+        """These columns of a row group, or else all."""
+        return self.reader.read_row_group(number, names or None, use_threads=False).columns
 
     def column(self, name: str) -> pa.ChunkedArray:
         """One whole column, decoded afresh."""
@@ -120,6 +121,11 @@ class Table:
             part = [column.slice(offset, count).to_pylist() for column in self._group(number)]
             found = [a + b for a, b in zip(found, part, strict=True)] if found else part
         return found
+
+    def value(self, row: int, name: str) -> Any:
+        """One cell. The other columns are not decoded."""
+        ((number, offset, _),) = self._spans(row, row + 1)
+        return self._group(number, name)[0][offset].as_py()
 
     def rows_where(self, start: int, stop: int, column: int, value: str) -> Iterator[list[Any]]:
         """The rows of a range that have a value in a column. The others are not converted."""

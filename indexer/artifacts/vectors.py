@@ -92,13 +92,9 @@ class Vectors:
         _, index, scanner = self._faiss
         query = code.astype(np.float32) - ZERO
         scanner.set_query(swig.swig_ptr(query))
-        result = swig.RangeSearchResult(1)
-        rows = swig.RangeSearchPartialResult(result)
-        scanner.scan_codes_range(
-            index.ntotal, index.codes.data(), None, -np.inf, rows.new_result(0)
-        )
-        rows.finalize()
-        return swig.rev_swig_ptr(result.distances, index.ntotal)[:-1] / np.float32(SCALE * SCALE)
+        products = np.empty(len(self.keys), np.float32)
+        scanner.distances_to_codes(len(products), index.codes.data(), swig.swig_ptr(products))
+        return products / np.float32(SCALE * SCALE)
 
 
 def load_vectors(segment: Segment) -> Vectors | None:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ..artifacts.segment import Segment
 
 # A row group is what must be decoded to read one row.
-GROUP_ROWS = {"chunks": 512, "refs": 4096, "bindings": 4096}
+GROUP_ROWS = {"chunks": 2048, "refs": 4096, "bindings": 4096}
 GROUP_SOURCE_BYTES = 192 * 1024
 _EARLY_COLUMNS = EARLY_FILES.names
 

@@ -17,6 +17,8 @@ from .text import MAX_TOKENS, MinorText
 QUERY_TOKENS = 128
 # Chunks have vectors of both kinds, so a query's is a mean of both, with this much of the estimate.
 ESTIMATE_SHARE = 0.4
+# It makes a query's vector, and then scans for it. One is all that a vector file can serve.
+query_thread = ThreadPoolExecutor(1)
 _loading = threading.Lock()
 _loaded: dict[Path, "Embedder"] = {}
 
@@ -41,7 +43,6 @@ class Embedder:
         self._tokenizer = tokenizer.compile()
         del tokenizer
         self.estimator = Estimator(files.network)
-        self._queries = ThreadPoolExecutor(1)
         self._last: tuple[str, Future[np.ndarray]] | None = None
         return_free_memory()  # loading leaves some 20 MB
 
@@ -71,7 +72,7 @@ class Embedder:
         """The same on another core. Asking for the last text again starts nothing."""
         last = self._last
         if last is None or last[0] != text:
-            last = self._last = text, self._queries.submit(self.embed_query, text)
+            last = self._last = text, query_thread.submit(self.embed_query, text)
         return last[1]
 
     def _run(self, ids: np.ndarray) -> np.ndarray:

@@ -92,7 +92,7 @@ def asking() -> Iterator[tuple[Repository, Callable[[Request[Any]], Answer[Any]]
         if not load_settings(repo := repository()).resident:
             resident.pool.drop(resident.pool.open(repo))  # with none left, the process exits
             raise DeclinedError
-        scrooge = Scrooge(repo_path(), "cli", pool=resident.pool)
+        scrooge = Scrooge(repo, "cli", pool=resident.pool)
         yield repo, partial(scrooge.ask, cancelled=resident.cancelled)
     else:
         with progress_bars() as progress:

@@ -18,20 +18,20 @@ from ...indexer.embedding.embedder import load_embedder, loaded_embedder
 from ...indexer.embedding.model import ModelError, find_model, is_downloadable
 from ...indexer.embedding.text import query_text
 from ...indexer.errors import ScroogeError
-from ...indexer.settings import Settings
 from .session import Session
 from .snapshot import Snapshot
 
 MOST_EMBEDDED = 150  # runs of the model, within one request
 MOST_EXAMINED = 4000  # chunks without a vector, most of which may only need one copied
 MOST_BUILDERS = 2
+LONGEST_AHEAD = 2000  # characters; a longer query may yet be refused
 RETRY_SECONDS = 600  # after a failed download
 
 
-def start_ahead(query: str, settings: Settings) -> None:
-    """In a warm process, the model can work on the query while the files are checked."""
-    if settings.vectors and (embedder := loaded_embedder()):
-        embedder.start_query(query_text(query))
+def start_ahead(query: str) -> None:
+    """In a warm process, the model can work on the query while all else is checked."""
+    if len(query) <= LONGEST_AHEAD and (embedder := loaded_embedder()):
+        embedder.start_query(query_text(query.strip()))
 
 
 def query_vector(

@@ -77,7 +77,6 @@ class Catalog:
         self._view: Snapshot = weakref.proxy(view)
         self._paths: list[str] = view.column("path")
         self.first, self.last = view.array("chunk.first"), view.array("chunk.last")
-        self.chunk_counts = np.diff(view.chunk_starts)
         no_traits = [np.zeros(0, bool)] * len(_Traits._fields)
         own = [no_traits, *(_traits(view, layer.segment) for layer in view.layers)]
         traits = _Traits(*map(np.concatenate, zip(*own, strict=True)))

@@ -74,6 +74,14 @@ class Evidence:
         """By chunk number. A chunk that has no vector yet scores 0."""
         return self._cosines and self._cosines.result()
 
+    def read_while_waiting(self, numbers: np.ndarray) -> None:
+        """Until the cosines are ready, unpack the files of chunks that are likely to be results."""
+        for number in numbers.tolist():
+            if self._cosines is None or self._cosines.done():
+                return
+            file = self.view.symbol_at(number).file
+            _ = file.lines, file.chunks
+
     def model_cosine(self, number: int) -> float:
         """A chunk's cosine by a run of the model, even if its stored vector is an estimate."""
         assert self._query_vector is not None

@@ -8,6 +8,7 @@ from .evidence import Evidence
 
 NAME_SHARE = 0.3  # a name's terms count in the body, and this much again as a name
 SAMPLE_STEP = 16  # every 16th score gives a quick lower bound for the best ones
+MOST_READ_AHEAD = 10  # chunks
 
 
 Retriever = Literal["lexical", "vector", "both"]
@@ -23,6 +24,7 @@ def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
     # The words go first, as the query's vector is being made meanwhile.
     lexical = _best_of(_lexical(evidence), evidence, count)
     named = _named(evidence)
+    evidence.read_while_waiting(lexical[0][np.argsort(lexical[1])[:MOST_READ_AHEAD]])
     vector = _best_of(evidence.cosines, evidence, count)
     numbers = _union(lexical[0], vector[0])
     fused = np.zeros(len(numbers), np.float32)
@@ -59,7 +61,7 @@ def _named(evidence: Evidence) -> list[np.ndarray]:
 def _lexical(evidence: Evidence) -> np.ndarray | None:
     if not evidence.with_lexical:
         return None
-    scores = evidence.bm25("path").repeat(evidence.catalog.chunk_counts)
+    scores = evidence.bm25("path").take(evidence.view.chunk_files)
     scores += evidence.bm25("body")
     scores += NAME_SHARE * evidence.bm25("name")
     return scores

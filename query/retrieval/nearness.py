@@ -1,15 +1,14 @@
 """Compares a query's vector with every chunk's, on another core while its words are looked up."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 
 import numpy as np
 
 from ...indexer.artifacts.mapped import MOST_KEPT_BYTES
 from ...indexer.artifacts.vectors import load_vectors
 from ...indexer.artifacts.view import View
+from ...indexer.embedding.embedder import query_thread
 from ...indexer.embedding.model import DIMENSIONS
-
-_scans = ThreadPoolExecutor(1)  # one at a time, since a vector file has a single scanner
 
 
 def start_scan(view: View, query_vector: Future[np.ndarray]) -> Future[np.ndarray]:
@@ -27,4 +26,4 @@ def start_scan(view: View, query_vector: Future[np.ndarray]) -> Future[np.ndarra
                     vectors.file.release()
         return found
 
-    return _scans.submit(scan)
+    return query_thread.submit(scan)

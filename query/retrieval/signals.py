@@ -1,6 +1,6 @@
 """The reranker's signals. Each method gives every candidate a value, mostly from 0 to 1."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import starmap
 
@@ -39,6 +39,7 @@ class Signals:
         self._files = evidence.view.chunk_files[numbers]
         # The distinct files, and each candidate's place among them.
         self._distinct, self._file_of = np.unique(self._files, return_inverse=True)
+        self._paths = list(map(self._view.column("path").__getitem__, self._distinct.tolist()))
         self._worth = np.array(list(evidence.worth.values()))[:, None]
         self._is_in_title = np.array([term in self._plan.title for term in evidence.worth])
         # By term: whether it is in the gist of the query, which is an issue's title or else all.
@@ -137,11 +138,10 @@ class Signals:
                 return PREFIX_CREDIT
             return min(1, sum([len(each) for each in stems if each in part]) / len(part))
 
-        def spelt(path: str) -> float:
-            parts = _title_parts(path)
-            return sum(starmap(credit, parts)) / (len(parts) or 1)
-
-        return self._by_path(spelt) ** 2 + 3 * self.evidence.named_files[self._files]
+        titles = list(map(_title_parts, self._paths))
+        spelt = {parts: sum(starmap(credit, parts)) / (len(parts) or 1) for parts in set(titles)}
+        shares = self._by_file([spelt[parts] for parts in titles])
+        return shares**2 + 3 * self.evidence.named_files[self._files]
 
     def subject(self) -> np.ndarray:
         """The path holds the label of a query such as `parser: accept tabs`, or its first term."""
@@ -156,7 +156,8 @@ class Signals:
     def folder(self) -> np.ndarray:
         """How well the candidates in its folder match, taken together."""
         folders: dict[str, int] = {}
-        folder_of = self._by_path(lambda p: folders.setdefault(p.rpartition("/")[0], len(folders)))
+        found = [folders.setdefault(p.rpartition("/")[0], len(folders)) for p in self._paths]
+        folder_of = self._by_file(found)
         odds = np.exp(FOLDER_SHARPNESS * (self._first_guess - self._first_guess.max()))
         return np.log(np.bincount(folder_of, odds)[folder_of]) / FOLDER_SHARPNESS
 
@@ -168,7 +169,7 @@ class Signals:
         return np.log1p(self._catalog.file_lengths[self._files]) / 10
 
     def depth(self) -> np.ndarray:
-        return np.log1p(self._by_path(lambda path: path.count("/")))
+        return np.log1p(self._by_file([path.count("/") for path in self._paths]))
 
     # What is seldom wanted, unless the query asks for it
 
@@ -205,9 +206,9 @@ class Signals:
     def _path_holds(self, term: str) -> np.ndarray:
         return counts_at(self.evidence.postings("path", term), self._files) > 0
 
-    def _by_path(self, value: Callable[[str], float]) -> np.ndarray:
-        paths = self._view.column("path")
-        return np.array([value(paths[number]) for number in self._distinct.tolist()])[self._file_of]
+    def _by_file(self, values: list[float] | list[int]) -> np.ndarray:
+        """From a value for each of `_paths` to one for each candidate."""
+        return np.array(values)[self._file_of]
 
     def _counts(self, name: str, numbers: np.ndarray) -> np.ndarray:
         """A row for each term, a column for each candidate."""
@@ -264,6 +265,6 @@ def _phrases(text: str) -> Iterator[tuple[bytes, ...]]:
 
 
 @lru_cache(50_000)
-def _title_parts(path: str) -> list[tuple[str, str]]:
+def _title_parts(path: str) -> tuple[tuple[str, str], ...]:
     parts = split_identifier(title_path(path)[-1])
-    return [(part, stem(part)) for part in parts if not part.isdigit()]
+    return tuple((part, stem(part)) for part in parts if not part.isdigit())

@@ -46,7 +46,7 @@ def choose_repository(
     if worktree and worktree != default and os.path.exists(worktree.root / path):
         repo = find_repository(worktree.root / path)
         return repo, answered_from(repo) if repo == worktree else None
-    repo = find_repository(os.path.join(project, path))
+    repo = default if default and not path else find_repository(os.path.join(project, path))
     if repo == default and not worktree and has_other_worktrees(repo):
         return repo, f"{answered_from(repo)}; for another worktree give repo_path"
     return repo, None

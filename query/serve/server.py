@@ -25,6 +25,7 @@ from ..agents.hook.call_folders import take_folder
 from ..agents.instructions import server_instructions
 from ..api import Scrooge
 from ..index.pool import SessionPool
+from ..index.vectors import start_ahead
 from .project import among_roots, choose_repository, started_for, tools_for
 from .schema import parse_request, tool_schemas
 
@@ -43,12 +44,14 @@ async def _answer(
 ) -> tuple[str, bool]:
     """The text, and whether it is an error."""
     cancelled, arguments = Event(), call.arguments or {}
+    if isinstance(query := arguments.get("query"), str):
+        start_ahead(query)
 
     def ask() -> str:
         agent_folder = take_folder(call.name, arguments, (call.meta or {}).get(CALL_ID))
         request, repo_path = parse_request(call.name, arguments)
         repo, notice = choose_repository(project, agent_folder, repo_path)
-        scrooge = Scrooge(repo.root, "mcp", pool=pool)
+        scrooge = Scrooge(repo, "mcp", pool=pool)
         return scrooge.ask(request, cancelled=cancelled, origin=notice).content
 
     try:
@@ -101,7 +104,8 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
     pool = SessionPool(
         lambda stage, done, total: _progress.get()(stage, done, total), is_lasting=True
     )
-    listed = tools_for(started_for(repo_path))
+    known_project = started_for(repo_path)
+    listed = tools_for(known_project)
     tools = [types.Tool.model_validate(schema) for schema in tool_schemas(listed)]
 
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
@@ -110,7 +114,7 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
     async def call_tool(
         context: Any, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        project = started_for(repo_path)
+        project = known_project or started_for(repo_path)
         if project is None:
             roots = await _roots(context.session, params)
             if isinstance(roots, types.InputRequiredResult):
@@ -120,13 +124,15 @@ def make_server(repo_path: str | None = None) -> Server[Any]:
         content = types.TextContent(type="text", text=text.encode(errors="replace").decode())
         return types.CallToolResult(content=[content], is_error=failed)
 
-    return Server(
+    server = Server(
         "scrooge",
         version=version("scrooge-index"),
         instructions=server_instructions(listed),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+    server.middleware.clear()  # the SDK's way to turn off its OpenTelemetry spans
+    return server
 
 
 async def _roots(

@@ -81,12 +81,12 @@ class Search(Request[SearchData]):
         check_query_length(self.query, call.settings)
         check_count("max_results", self.max_results)
         self.filters.check()
+        if self.mode != "lexical":
+            start_ahead(self.query)
         plan = plan_query(self.query)
         if not plan.terms:
             return None
         needs_vector = self.mode != "lexical" and not plan.is_wordless
-        if needs_vector:
-            start_ahead(plan.text, call.settings)
         snapshot, is_vector_only = call.snapshot, needs_vector and self.mode == "vector"
         allowed, vector = self.filters.allowed(snapshot, call.rev), None
         if needs_vector and allowed.any():

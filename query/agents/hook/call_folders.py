@@ -24,9 +24,9 @@ def leave_folder(tool: str, arguments: object, call_id: object, folder: str) -> 
 
 def take_folder(tool: str, arguments: object, call_id: object) -> str | None:
     """The folder that was left for this call. None if there is none, or it is ambiguous."""
-    by_arguments, by_id = f"{short_hash([tool, arguments])}-", f"-{short_hash(call_id)}"
     found: dict[str, str] = {}
     with suppress(OSError), os.scandir(scrooge_home() / _FOLDER) as entries:
+        by_arguments, by_id = f"{short_hash([tool, arguments])}-", f"-{short_hash(call_id)}"
         for entry in entries:
             with suppress(OSError):  # another server took it first
                 age = time.time() - entry.stat().st_mtime
