@@ -85,16 +85,24 @@ class Vectors:
         return mapped, index, scanner
 
     def similarities(self, code: np.ndarray) -> np.ndarray:
-        """The cosine of a quantised vector to each row; 0 where a row is still to come."""
+        """The cosine of a quantised vector to each row; 0 where a row is still to come.
+
+        `distances_to_codes` is simpler, but needs FAISS 1.16, which has no wheel for macOS 14.
+        """
         import faiss
 
         swig: Any = faiss
         _, index, scanner = self._faiss
         query = code.astype(np.float32) - ZERO
         scanner.set_query(swig.swig_ptr(query))
-        products = np.empty(len(self.keys), np.float32)
-        scanner.distances_to_codes(len(products), index.codes.data(), swig.swig_ptr(products))
-        return products / np.float32(SCALE * SCALE)
+        result = swig.RangeSearchResult(1)
+        result.buffer_size = 4096  # rows; the default would take fresh megabytes each time
+        rows = swig.RangeSearchPartialResult(result)
+        scanner.scan_codes_range(
+            index.ntotal, index.codes.data(), None, -np.inf, rows.new_result(0)
+        )
+        rows.finalize()
+        return swig.rev_swig_ptr(result.distances, index.ntotal)[:-1] / np.float32(SCALE * SCALE)
 
 
 def load_vectors(segment: Segment) -> Vectors | None:

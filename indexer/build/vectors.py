@@ -43,12 +43,13 @@ class Gaps(NamedTuple):
 def count_gaps(layers: Sequence[Layer]) -> Gaps:
     total = np.zeros(2, int)
     for layer in layers:
-        total += _gaps_by_file(layer.segment) @ (np.frombuffer(layer.ranks, np.uint8) > 0)
+        if (gaps := _gaps_by_file(layer.segment)) is not None:
+            total += gaps @ (np.frombuffer(layer.ranks, np.uint8) > 0)
     return Gaps(*total.tolist())
 
 
-def _gaps_by_file(segment: Segment) -> np.ndarray:
-    """A row for each field of `Gaps`. It is kept until the segment's vector file changes."""
+def _gaps_by_file(segment: Segment) -> np.ndarray | None:
+    """A row for each field of `Gaps`, if any file has one. Kept until the vector file changes."""
     vectors = load_vectors(segment)
     if Gaps not in segment.cache or segment.cache[Gaps][0] is not vectors:
         missing = blank = np.arange(segment.chunk_count)
@@ -57,10 +58,8 @@ def _gaps_by_file(segment: Segment) -> np.ndarray:
             blank = missing[(vectors.codes[missing] == ZERO).all(axis=1)]
             vectors.file.release()
         starts = segment.starts("chunks")
-        segment.cache[Gaps] = (
-            vectors,
-            np.diff([each.searchsorted(starts) for each in (missing, blank)]),
-        )
+        gaps = np.diff([each.searchsorted(starts) for each in (missing, blank)])
+        segment.cache[Gaps] = vectors, gaps if len(missing) else None
     return segment.cache[Gaps][1]
 
 

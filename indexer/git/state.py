@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import ScroogeError
-from .command import git, git_environment
+from .command import git
 from .repository import Repository, repository_at
 
 TAIL_BYTES = 4096  # all of a ref or a usual config file, and the checksum that ends git's index
@@ -33,7 +33,7 @@ def git_state(repo: Repository, config_files: Iterable[str], nested: Iterable[Pa
         paths.append(f"{folder}/.git/HEAD")
         with suppress(ScroogeError, OSError, ValueError):
             paths += _head_files(inner) if (inner := repository_at(folder)) else ()
-    variables = {k: v for k, v in git_environment().items() if k.startswith(_VARIABLES)}
+    variables = {name: os.environ[name] for name in os.environ if name.startswith(_VARIABLES)}
     return variables, {path: _sample(path) for path in paths}
 
 

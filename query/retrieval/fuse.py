@@ -16,7 +16,14 @@ Retriever = Literal["lexical", "vector", "both"]
 
 class Shortlist(NamedTuple):
     numbers: np.ndarray  # of chunks, by path and then line, which is what breaks ties
-    sources: list[Retriever]  # which list held each
+    lexical: np.ndarray  # the numbers in each list
+    vector: np.ndarray
+
+    def source(self, at: int) -> Retriever:
+        """Which list held a candidate."""
+        if self.numbers[at] not in self.vector:
+            return "lexical"
+        return "both" if self.numbers[at] in self.lexical else "vector"
 
 
 def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
@@ -33,14 +40,15 @@ def select(evidence: Evidence, rrf_k: int, count: int) -> Shortlist:
     numbers = _union(numbers[best(fused, count)[0]], *named)
     numbers = numbers[evidence.allowed[numbers]]
     numbers = numbers[np.argsort(evidence.catalog.path_order(numbers), kind="stable")]
-    sources: dict[int, Retriever] = dict.fromkeys(vector[0].tolist(), "vector")
-    sources |= dict.fromkeys(sources.keys() & lexical[0].tolist(), "both")
-    return Shortlist(numbers, [sources.get(number, "lexical") for number in numbers.tolist()])
+    return Shortlist(numbers, lexical[0], vector[0])
 
 
 def _union(*lists: np.ndarray) -> np.ndarray:
     """Ascending. For lists this short, numpy's own takes several times as long."""
-    return np.array(sorted(set(np.concatenate(lists).tolist())), np.intp)
+    numbers = np.sort(np.concatenate(lists, dtype=np.intp))
+    is_first = np.ones(len(numbers), bool)
+    is_first[1:] = numbers[1:] != numbers[:-1]
+    return numbers[is_first]
 
 
 def _best_of(

@@ -49,7 +49,7 @@ def rank(evidence: Evidence, settings: Settings, count: int) -> tuple[list[Hit],
             break
         size *= 8
     hits = [
-        Hit(int(candidates.numbers[at]), score, candidates.sources[at], parts)
+        Hit(int(candidates.numbers[at]), score, candidates.source(at), parts)
         for at, score, parts in placed
     ]
     if quoted := quoted_resources(evidence) if evidence.with_lexical else []:

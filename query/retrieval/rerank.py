@@ -28,16 +28,16 @@ class Placed(NamedTuple):
 def rerank(
     candidates: Candidates, weights: Mapping[str, float], count: int, per_file: int
 ) -> list[Placed]:
-    parts = {
-        name: weight * candidates.signals[name]
-        for name, weight in weights.items()
-        if weight and name not in LATE
-    }
-    scores = sum(parts.values(), np.zeros(len(candidates.files)))
+    names = [name for name, weight in weights.items() if weight and name not in LATE]
+    parts = np.zeros((len(names) + len(LATE), len(candidates.files)))  # a row for each signal
+    for row, name in zip(parts, names, strict=False):
+        np.multiply(candidates.signals[name], weights[name], row)
+    scores = parts.sum(axis=0)
     for name, signal in (("support", _support), ("same_file", _repeats)):
         if weights[name]:
-            parts[name] = weights[name] * signal(candidates.files, scores)
-            scores = scores + parts[name]
+            parts[len(names)] = weights[name] * signal(candidates.files, scores)
+            scores = scores + parts[len(names)]
+            names.append(name)
 
     placed: list[Placed] = []
     taken: Counter[int] = Counter()
@@ -47,7 +47,7 @@ def rerank(
         if taken[file] < per_file and whole not in wholes:
             taken[file] += 1
             wholes.add(whole)
-            added = {name: float(values[at]) for name, values in parts.items()}
+            added = dict(zip(names, parts[:, at].tolist(), strict=False))
             placed.append(Placed(at, round(float(scores[at]), DIGITS), added))
             if len(placed) == count:
                 break
