@@ -136,14 +136,17 @@ def _run(
 ) -> tuple[Call, Draft[D]]:
     budget = choose_budget(request.token_budget, request.budget(settings), settings)
 
-    def run(early: bool) -> tuple[Call, Draft[D]]:
+    def run(early: bool, preview: bool = False) -> tuple[Call, Draft[D]]:
         call = Call(session, settings, budget, request.format or settings.format, request.rev)
-        call.early = early
+        call.early, call.preview = early, preview
         call.notes += filter(None, [origin, *settings.notices])
         with deadline(settings.request_seconds, cancelled):
             return call, request.run(call)
 
     with storage_errors():
+        if request.tries_preview:
+            with suppress(EarlyIndexError):
+                return session.repairing(lambda: run(True, preview=True))
         if request.answers_early:
             with suppress(EarlyIndexError):
                 return session.repairing(lambda: run(True))

@@ -30,6 +30,7 @@ class BuildJob(NamedTuple):
     then_vectors: bool = False
     is_awaited: bool = False
     early: bool = False  # the job is done once search can answer, and references may follow
+    takes_preview: bool = False  # or sooner still, if the build publishes a preview
 
     @property
     def work(self) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -142,7 +142,9 @@ class Builder:
             try:
                 opened = self._open(job)
                 _, settings, commit = opened
-                result: dict[str, Any] = {"stats": self._first_stage(job, *opened)}
+                eager = [pair for pair in same if pair[1].takes_preview]
+                on_preview = partial(self._finish_early, eager) if eager else None
+                result: dict[str, Any] = {"stats": self._first_stage(job, *opened, on_preview)}
                 if not job.early and not self._complete(*opened, self._has_early_job):
                     continue  # it stays in the queue, behind the search that can do with less
                 if settings.vectors and commit and any(each.then_vectors for _, each in same):
@@ -157,13 +159,24 @@ class Builder:
             except Exception as error:
                 self._record_failure(error)
 
+    def _finish_early(self, jobs: list[tuple[Path, BuildJob]], stats: Stats) -> None:
+        for path, job in jobs:
+            self._queue.finish(path, job, {"stats": stats})
+
     def _first_stage(
-        self, job: BuildJob, store: Store, settings: Settings, commit: str | None
+        self,
+        job: BuildJob,
+        store: Store,
+        settings: Settings,
+        commit: str | None,
+        on_preview: Callable[[Stats], None] | None = None,
     ) -> Stats:
         if commit is None:
             return make_stats(time.monotonic())
         context = BuildContext(store, settings, self._executor, self._report)
-        stats = store.repairing(lambda: index_commit(context, commit, job.full, job.early))
+        stats = store.repairing(
+            lambda: index_commit(context, commit, job.full, job.early, on_preview)
+        )
         if job.early and _is_early(store, settings, commit):
             self._queue.post("references", BuildJob(job.root, commit, job.settings))
         discard(self._queue.failure_path)

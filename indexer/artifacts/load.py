@@ -13,6 +13,8 @@ from .manifest import Manifest, read_manifest
 from .store import Store
 from .view import Layer, open_layer
 
+NOT_YET_PARSED = "not parsed yet"  # why a preview has a test file in plain lines
+
 
 class Index(NamedTuple):
     manifest: Manifest
@@ -22,6 +24,12 @@ class Index(NamedTuple):
     def is_early(self) -> bool:
         """Whether references and file rank are still to come."""
         return any(layer.segment.is_early for layer in self.layers)
+
+    @property
+    def is_preview(self) -> bool:
+        """Whether the definitions in test files are still to come as well."""
+        early = (layer.segment for layer in self.layers if layer.segment.is_early)
+        return any(NOT_YET_PARSED in segment.column("skipped") for segment in early)
 
 
 def load_index(store: Store, path: Path) -> Index | None:
@@ -42,6 +50,11 @@ def load_commit(store: Store, commit: str, fingerprint: Fingerprint) -> Index | 
         return None
     touch(path)
     return index
+
+
+def load_preview(store: Store, commit: str, fingerprint: Fingerprint) -> Index | None:
+    index = load_index(store, store.preview)
+    return index if index and index.manifest.is_of(commit, fingerprint) else None
 
 
 def reusable_layers(

@@ -28,6 +28,7 @@ class Store:
         self.repo = repo
         self.path, self.notice, self.leftover = locate_store(repo)
         self.commits = self.path / "commits"
+        self.preview = self.path / "preview.json"  # a manifest, during a first build
         self.worktrees = self.path / "worktrees"
         self.worktree = self.worktrees / repo.worktree_id
         self.overlay = self.worktree / "overlay.json"

@@ -6,32 +6,41 @@ from contextlib import closing
 from itertools import islice, pairwise
 from pathlib import Path
 
-from ..artifacts.load import Index, load_commit, load_index, reusable_layers
+from ..artifacts.load import NOT_YET_PARSED, Index, load_commit, load_index, reusable_layers
 from ..artifacts.manifest import Manifest, write_manifest
 from ..artifacts.store import Store
 from ..artifacts.view import Layer, View
+from ..base.guarded import discard
 from ..fingerprint import Fingerprint, fingerprint
 from ..git.command import GitError
 from ..git.entries import ABSENT, Changes
 from ..git.objects import BlobReader, tree_changes
 from ..git.repository import Repository
 from ..git.revisions import pack_state
+from ..languages import dialect_for, spec_for
 from ..rank.graph import rank_files
+from ..source.roles import path_tags
 from ..source.selection import Selection, too_many_files
 from .completion import complete_segment, find_completed
 from .derivation import BuildContext, Derivation
-from .stats import Stats, make_stats
+from .stats import Stats, make_stats, total_stats
 
 CANDIDATES = 12  # recently used manifests that may serve as the base
 EARLY_RANK = 64  # of every file, until references tell them apart
+FEWEST_DEFERRED, LEAST_DEFERRED_SHARE = 500, 0.3  # test files, among all the files to be parsed
 
 
 def index_commit(
-    context: BuildContext, commit: str, full: bool = False, early: bool = False
+    context: BuildContext,
+    commit: str,
+    full: bool = False,
+    early: bool = False,
+    on_preview: Callable[[Stats], None] | None = None,
 ) -> Stats:
     """Index a commit from its git objects. The caller holds the builder's lock.
 
     With `early`, a large build leaves references and file rank to `complete_commit`.
+    With `on_preview` too, a first build that has many tests publishes a preview on its way.
     """
     started = time.monotonic()
     store, settings = context.store, context.settings
@@ -48,10 +57,33 @@ def index_commit(
     reusable = reusable_layers(store, [] if full else [*recent, store.overlay], current)
     derivation = Derivation(context, base, reusable, private=False)
     with closing(BlobReader(store.repo)) as blobs:
-        layers = derivation.apply(changes, blobs.read, early)
+        tests = _tests_to_defer(changes) if on_preview and not base else {}
+        others = {path: entry for path, entry in changes.items() if path not in tests}
+        layers = derivation.apply(others, blobs.read, early)
+        work = [derivation.stats(started)]
+        if on_preview and tests:
+            preview = Derivation(context, layers, [], private=False)
+            unparsed = preview.apply_unparsed(tests, blobs.read, NOT_YET_PARSED)
+            _publish(context, commit, unparsed, "", store.preview)
+            on_preview(total_stats([*work, make_stats(started, len(tests))], started))
+            derivation = Derivation(context, layers, [], private=False)
+            layers = derivation.apply(tests, blobs.read, early)
+            work.append(derivation.stats(started))
     state = packs if packs and ABSENT in View(layers).live_column("skipped") else ""
     _publish(context, commit, layers, state)
-    return make_stats(started, derivation.files_changed, derivation.created, derivation.removed)
+    discard(store.preview)
+    return total_stats(work, started)
+
+
+def _tests_to_defer(changes: Changes) -> Changes:
+    """The test files, if parsing them is enough of the work to be worth reading them twice."""
+    code = [path for path, entry in changes.items() if entry and _has_grammar(path)]
+    tests = {path: changes[path] for path in code if "test" in path_tags(path)}
+    return tests if len(tests) >= max(FEWEST_DEFERRED, LEAST_DEFERRED_SHARE * len(code)) else {}
+
+
+def _has_grammar(path: str) -> bool:
+    return bool(spec_for(dialect_for(path), "").grammar)
 
 
 def complete_commit(
@@ -90,12 +122,18 @@ def _recent(store: Store, current: Fingerprint) -> list[Path]:
     return store.manifest_paths(f"{current.content}-*")[:CANDIDATES]
 
 
-def _publish(context: BuildContext, commit: str, layers: Sequence[Layer], state: str) -> None:
+def _publish(
+    context: BuildContext,
+    commit: str,
+    layers: Sequence[Layer],
+    state: str,
+    path: Path | None = None,
+) -> None:
     store, current = context.store, fingerprint(context.settings)
     members = [layer.member() for layer in ranked(View(layers))]
     store.prepare()
     manifest = Manifest(commit, str(current), members, time.time(), state)
-    write_manifest(store.manifest_path(commit, current), manifest)
+    write_manifest(path or store.manifest_path(commit, current), manifest)
 
 
 def ranked(view: View) -> list[Layer]:

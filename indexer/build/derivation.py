@@ -16,6 +16,7 @@ from ..languages import title_for
 from ..settings import Settings
 from ..source.dialects import Dialects, holds_attributes
 from .records import completed, new_record
+from .stats import Stats, make_stats
 from .workers.batches import parse_each
 from .workers.executor import Executor
 from .writer import SegmentWriter
@@ -95,6 +96,14 @@ class Derivation:
         new = new if len(new) >= LEAST_EARLY_FILES else {}
         rest = {path: each for path, each in missing.items() if path not in new}
         return [*kept, *self._write(rest, read, False), *self._write(new, read, True)]
+
+    def apply_unparsed(self, changes: Changes, read: ContentReader, reason: str) -> list[Layer]:
+        """Adds files in plain lines. Their segments are early, so no later build reuses a row."""
+        added = {path: entry for path, entry in changes.items() if entry}
+        return [*self.apply({}, read), *self._write(added, read, True, reason)]
+
+    def stats(self, started: float) -> Stats:
+        return make_stats(started, self.files_changed, self.created, self.removed)
 
     def _live(self) -> Iterator[tuple[str, Stored]]:
         for segment, ranks in self._ranks.items():
@@ -183,13 +192,20 @@ class Derivation:
         return chosen
 
     def _write(
-        self, missing: dict[str, TreeEntry | Stored], read: ContentReader, is_early: bool
+        self,
+        missing: Mapping[str, TreeEntry | Stored],
+        read: ContentReader,
+        is_early: bool,
+        problem: str = "",
     ) -> Iterator[Layer]:
         if not missing:
             return
         context, writer = self._context, SegmentWriter(is_early)
         sources = (self._source(path, missing[path], read) for path in sorted(missing))
-        jobs = ((record, job and job._replace(references=not is_early)) for record, job in sources)
+        jobs = (
+            (record, job and job._replace(references=not is_early, problem=job.problem or problem))
+            for record, job in sources
+        )
         results = parse_each(context.executor, jobs, _text_size, context.settings.parse_seconds)
         for done, (record, parsed) in enumerate(results, 1):
             record = completed(record, parsed) if parsed else record

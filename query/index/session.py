@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from ...githooks.builder import client
 from ...githooks.builder.queue import BuildJob
 from ...indexer.artifacts.file import forget_files
-from ...indexer.artifacts.load import Index, load_commit
+from ...indexer.artifacts.load import Index, load_commit, load_preview
 from ...indexer.artifacts.proof import OWNER_FILE
 from ...indexer.artifacts.store import Store
 from ...indexer.base.files import STORE_NAME, signature
@@ -174,13 +174,16 @@ class Session:
         notes: list[str],
         later: Snapshot | None = None,
         early: bool = False,
+        preview: bool = False,
     ) -> Snapshot:
         """The index of `rev`, or of the files as they are now. Never waits for vectors.
 
         It takes in the repositories inside this one. `later` is one that it will be compared with.
-        With `early`, it does not wait for references and file rank either.
+        With `early`, it does not wait for references and file rank either, and with `preview`
+        too, not for the tests of a first build to be parsed.
         """
-        snapshot, work = self.refresh(settings, self.own_commit(settings, rev), early=early)
+        commit = self.own_commit(settings, rev)
+        snapshot, work = self.refresh(settings, commit, early=early, preview=preview)
         if settings.max_repositories and (snapshot.nested or (later and len(later.parts) > 1)):
 
             def open_one(session: Session, settings: Settings, commit: str | None) -> Snapshot:
@@ -195,6 +198,8 @@ class Session:
             notes += found.notices()
         if snapshot.index.is_early:
             notes.append("references still being indexed: ordered without file rank")
+        if snapshot.index.is_preview:
+            notes.append("tests searched as plain lines")
         if self.store.notice:
             notes.append(self.store.notice)
         if files := sum(stats["filesProcessed"] for stats in work):
@@ -203,12 +208,18 @@ class Session:
         return snapshot
 
     def check(
-        self, settings: Settings, commit: str | None = None, status: WorkTreeStatus | None = None
+        self,
+        settings: Settings,
+        commit: str | None = None,
+        status: WorkTreeStatus | None = None,
+        preview: bool = False,
     ) -> Freshness:
         """Compare the store with `commit`, or else with the files on disk. Builds nothing."""
         status = None if commit else status or self._status(settings)
         commit = status.head if status else commit
         base = load_commit(self.store, commit, fingerprint(settings)) if commit else None
+        if commit and base is None and preview:
+            base = load_preview(self.store, commit, fingerprint(settings))
         if commit and base is None:
             return Freshness(commit, None, {}, None)
         if status is None:
@@ -223,25 +234,32 @@ class Session:
         full: bool = False,
         executor: Executor | None = None,
         early: bool = False,
+        preview: bool = False,
     ) -> tuple[Snapshot, list[Stats]]:
         """A current snapshot, and what was built for it. `full` parses the overlay afresh."""
         self.store.prepare()
-        work = [] if commit or self.store.commits.is_dir() else self._build_first(settings, early)
+
+        def job_for(rev: str) -> BuildJob:
+            root = str(self.repo.root)
+            return BuildJob(root, rev, settings.to_dict(), early=early, takes_preview=preview)
+
+        is_first = not (commit or self.store.commits.is_dir() or self.store.preview.exists())
+        work = self._build_first(settings, job_for) if is_first else []
         status = None
         for attempt in range(MOST_ATTEMPTS):
             # The files may change while the builder runs, so they are looked at a second time.
             # A third look could chase HEAD through a whole rebase.
             if commit is None and attempt < 2:
                 status = self._status(settings)
-            found = self.check(settings, commit, status)
+            found = self.check(settings, commit, status, preview)
             if not (wanted := found.missing_commit or found.early_commit):
                 break
-            job = BuildJob(str(self.repo.root), wanted, settings.to_dict())
             if early and found.early_commit:
-                # Its builder may have been killed.
-                client.request_later(self.store, "references", job)
+                self._keep_building(
+                    found, BuildJob(str(self.repo.root), wanted, settings.to_dict())
+                )
                 break
-            if stats := client.request_index(self.store, job._replace(early=early), self.progress):
+            if stats := client.request_index(self.store, job_for(wanted), self.progress):
                 work.append(stats)
         else:
             raise ScroogeError(
@@ -256,20 +274,24 @@ class Session:
         snapshot.status = status or snapshot.status
         return snapshot, work
 
-    def _build_first(self, settings: Settings, early: bool) -> list[Stats]:
+    def _keep_building(self, found: Freshness, job: BuildJob) -> None:
+        """Ask for the stage that follows an early index, since its builder may have been killed."""
+        if found.base and found.base.is_preview:
+            client.request_later(self.store, "index", job._replace(early=True))
+        else:
+            client.request_later(self.store, "references", job)
+
+    def _build_first(self, settings: Settings, job_for: Callable[[str], BuildJob]) -> list[Stats]:
         """With no index at all, HEAD must be indexed whatever the files hold.
 
         So the first look at them, which is the slowest, is taken while the builder works.
         """
         if not (head := head_commit(self.repo)):
             return []
-        store, job = (
-            self.store,
-            BuildJob(str(self.repo.root), head, settings.to_dict(), early=early),
-        )
+        store = self.store
         with ThreadPoolExecutor(1) as meanwhile:
             meanwhile.submit(self._status, settings)  # if it fails, so does the next look
-            stats = client.request_index(store, job, self.progress)
+            stats = client.request_index(store, job_for(head), self.progress)
         return [stats] if stats else []
 
     def _build_overlay(

@@ -61,6 +61,8 @@ class Request(ABC, Generic[D]):
     # Whether it mostly does without references, and so need not wait for them after a large build.
     # If it reads one after all, it starts again on the complete index.
     answers_early: ClassVar[bool] = False
+    # Whether it may also try a preview, in which test files have no definitions yet.
+    tries_preview: ClassVar[bool] = False
 
     token_budget: int | None = None
     format: Format | None = None
@@ -127,6 +129,7 @@ class Call:
     notes: list[str] = field(default_factory=list)
     opened: Snapshot | None = None  # `snapshot`, once it has been asked for
     early: bool = False  # whether an index that still lacks its references will do
+    preview: bool = False  # and one that lacks the definitions in its tests
 
     @property
     def repo(self) -> Repository:
@@ -141,7 +144,9 @@ class Call:
 
     def snapshot_at(self, rev: str | None) -> Snapshot:
         with untimed():
-            return self.session.snapshot(self.settings, rev, self.notes, self.opened, self.early)
+            return self.session.snapshot(
+                self.settings, rev, self.notes, self.opened, self.early, self.preview
+            )
 
     @contextmanager
     def wrapping_up(self) -> Iterator[bool]:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
+from ...indexer.artifacts.load import NOT_YET_PARSED
 from ...indexer.base.tokens import count_tokens
 from ...indexer.base.wording import count_of, show_path
-from ...indexer.errors import ScroogeError
+from ...indexer.errors import EarlyIndexError, ScroogeError
 from ...indexer.settings import Settings
 from ..arguments.limits import check_count, check_query_length
 from ..index.vectors import query_vector, start_ahead
-from ..retrieval.evidence import MOST_TERMS, Evidence
+from ..retrieval.evidence import EXACT, MOST_TERMS, Evidence
 from ..retrieval.filters import Filters
 from ..retrieval.fuse import Retriever
 from ..retrieval.pack import PackedResult, Packer
@@ -53,7 +54,7 @@ class Search(Request[SearchData]):
     """Find code by meaning, name or error text. Returns ranked sketches; use source for a body."""
 
     tool = "search"
-    answers_early = True
+    answers_early = tries_preview = True
 
     query: str
     filters: Filters = field(default_factory=Filters)
@@ -70,6 +71,8 @@ class Search(Request[SearchData]):
         if evidence is None:
             return self._nothing(call, "No words to search for; grep finds punctuation.")
         packer = Packer(evidence, call.settings, self.view, self.max_results, call.budget)
+        if call.snapshot.index.is_preview and not self._is_settled(evidence, packer):
+            raise EarlyIndexError
         if not packer.entries:
             return self._nothing(call, why_nothing(evidence, self.filters))
         return self._fitted(call, packer)
@@ -96,6 +99,14 @@ class Search(Request[SearchData]):
             left_out = count_of(evidence.terms_left_out, "other")
             call.notes.append(f"ranked by the query's {MOST_TERMS} best words, without {left_out}")
         return evidence
+
+    def _is_settled(self, evidence: Evidence, packer: Packer) -> bool:
+        """Whether a preview's answer will do: a good one, which lies outside the tests."""
+        if str(self.filters) or not packer.entries or packer.is_weak:
+            return False
+        if evidence.plan.shape == "name" and evidence.tiers.max() < EXACT:
+            return False
+        return packer.entries[0].snippets.symbol.file.skipped != NOT_YET_PARSED
 
     def _nothing(self, call: Call, reason: str) -> Draft[SearchData]:
         notes = [reason] if call.format == "json" else []

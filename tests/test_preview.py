@@ -1,0 +1,110 @@
+"""A first search need not wait for many tests to be parsed, unless they may be its answer."""
+
+import pytest
+from index_support import (
+    FILES,
+    answers,
+    fresh_answers,
+    function,
+    leftovers,
+    set_personal,
+    store_of,
+    wait_until,
+)
+from support import builders
+
+from scrooge.githooks.builder import client
+from scrooge.githooks.builder.queue import Queue
+from scrooge.githooks.builder.work import Builder
+from scrooge.indexer.base.progress import no_progress
+from scrooge.indexer.build import commit
+from scrooge.query.api import Filters, Lookup, Scrooge, Search, Skeleton, Source, Status
+
+NOTE = "tests searched as plain lines"
+TEST = "from shop.tax import levy\n\n\ndef test_rounding_{0}():\n    assert levy({0}), 'walrus'\n"
+
+
+def some_tests(count):
+    return {f"tests/test_{n}.py": TEST.format(n) for n in range(count)}
+
+
+@pytest.fixture
+def scrooge(repo, home, monkeypatch, inline_builder):
+    """Its builder was killed just after it had published a preview."""
+
+    def die(*_):
+        raise KeyboardInterrupt
+
+    set_personal(home)
+    monkeypatch.setattr(commit, "FEWEST_DEFERRED", 3)
+    monkeypatch.setattr(client, "start_builder", lambda *_: None)
+    repo.commit(FILES | some_tests(8))
+    scrooge = Scrooge(repo.root)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Builder, "_finish_early", die)
+        patch.setattr(client, "request_index", lambda _, job, __: serve(scrooge, job))
+        scrooge.ask(Search(query="levy"))
+    for path, _ in Queue(scrooge.session.store).jobs("index"):
+        path.unlink()
+    return scrooge
+
+
+def serve(scrooge, job=None):
+    store = scrooge.session.store
+    if job:
+        Queue(store).post("index", job)
+    with client.as_builder(store, no_progress):
+        Builder(store, scrooge.session.executor).serve()
+
+
+def test_it_has_every_file_and_the_latest_edit_and_says_what_it_lacks(scrooge, repo):
+    repo.write({"fresh.py": function("just_written")})
+    found = scrooge.ask(Search(query="just_written"))
+    assert NOTE in found.notes and found.data["results"][0]["path"] == "fresh.py"
+    found = scrooge.ask(Search(query="levy", max_results=20))
+    assert NOTE in found.notes and found.data["results"][0]["symbolName"] == "levy"
+    assert "tests/test_7.py" in [each["path"] for each in found.data["results"]]
+    assert scrooge.ask(Status()).data["freshness"] != "up_to_date"
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        Search(query="test_rounding_3"),
+        Search(query="walrus rounding"),
+        Search(query="levy", filters=Filters(kind="function", path="tests")),
+        Source(symbol="test_rounding_3"),
+        Skeleton(path="tests/test_3.py"),
+        Lookup(symbol="levy", format="json"),
+    ],
+    ids=repr,
+)
+def test_whatever_may_need_a_tests_definition_waits_for_it(scrooge, asked):
+    found = scrooge.ask(asked)
+    assert NOTE not in found.notes and "test_rounding_" in found.content
+
+
+def test_a_search_has_the_build_taken_up_and_nothing_of_the_preview_stays(scrooge, repo):
+    repo.write({"fresh.py": function("just_written")})
+    assert NOTE in scrooge.ask(Search(query="levy")).notes
+    serve(scrooge)
+    assert not store_of(repo).preview.exists() and not leftovers(repo)
+    assert answers(scrooge) == fresh_answers(repo)
+
+
+def test_a_preview_serves_only_its_own_commit(scrooge, repo):
+    repo.commit({"shop/tax.py": function("duty")})
+    assert scrooge.ask(Search(query="duty")).data["results"][0]["path"] == "shop/tax.py"
+    assert answers(scrooge) == fresh_answers(repo)
+
+
+def test_with_real_processes(repo, home):
+    set_personal(home)
+    count = commit.FEWEST_DEFERRED
+    repo.commit(FILES | some_tests(count))
+    assert "shop/tax.py" in repo.run("query", "levy").stdout
+    wait_until(lambda: not builders(home))
+    status = Scrooge(repo.root).ask(Status()).data
+    assert status["references"] == 1 and not leftovers(repo)
+    assert len(list(store_of(repo).segments().iterdir())) == 2  # the tests have their own
+    assert repo.ask(Lookup(symbol="levy", path="tests", role="call")).data["totalUsages"] == count
