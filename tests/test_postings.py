@@ -20,6 +20,7 @@ TEXTS = st.lists(st.text("abAB_1é漢 .", max_size=30), max_size=8)
 
 
 @given(TEXTS, st.sampled_from([1, 20, 1000]))
+@patch("scrooge.indexer.artifacts.postings.GUIDE_STEP", 3)
 def test_postings_hold_exactly_each_rows_terms(texts, block_size):
     inverter = TextInverter()
     with patch("scrooge.indexer.build.inverter.BLOCK_SIZE", block_size):
@@ -33,7 +34,8 @@ def test_postings_hold_exactly_each_rows_terms(texts, block_size):
             found[row][term] = int(count)
     assert found == [Counter(terms(text)) for text in texts]
     assert postings.lengths.tolist() == [each.total() for each in found]
-    assert not len(postings.get("absent")[0])
+    for absent in {"absent", "", "a", "b1", "漢"} - set(postings.terms()):
+        assert not len(postings.get(absent)[0])
 
 
 class MakesAFolder:

@@ -75,6 +75,10 @@ class File:
     def lines(self) -> list[str]:
         return self.text.split("\n")[: self.line_count]
 
+    def unpack(self) -> None:
+        """Read now what a search's result needs."""
+        _ = self.lines, self.chunks
+
     def hash_of_lines(self, first: int, last: int) -> str:
         """Kept, since thousands of definitions may share one long line."""
         return self.memo(

@@ -4,6 +4,7 @@ import io
 import pickle
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 from ..errors import DamagedError
 
 ALIGNMENT = 8
+GUIDE_STEP = 256  # terms
 _INTEGERS = ("|u1", "<u2", "<u4")
 
 
@@ -81,11 +83,20 @@ class Postings:
     def _term(self, number: int) -> bytes:
         return bytes(self._text[self._term_starts[number] : self._term_starts[number + 1] - 1])
 
+    @cached_property
+    def _guides(self) -> list[bytes]:
+        """A few of the terms, as atop the pages of a dictionary, so that `get` reads one page."""
+        return list(map(self._term, self._numbers[::GUIDE_STEP]))
+
     def get(self, term: str) -> tuple[np.ndarray, np.ndarray]:
         """Rows, ascending, and counts."""
         wanted = term.encode(errors="replace")
-        number = bisect_left(self._numbers, wanted, key=self._term)
-        if number == len(self._numbers) or self._term(number) != wanted:
+        first = max(0, bisect_right(self._guides, wanted) - 1) * GUIDE_STEP
+        last = min(first + GUIDE_STEP, len(self._numbers))
+        nearby = b"\n" + self._text[self._term_starts[first] : self._term_starts[last]]
+        at = nearby.find(b"\n%b\n" % wanted)
+        number = bisect_left(self._term_starts, self._term_starts[first] + at, first, last)
+        if at < 0 or number == last or self._term(number) != wanted:
             return self._rows[:0], self._counts[:0]
         span = slice(self._starts[number], self._starts[number + 1])
         return self._rows[span], self._counts[span]

@@ -61,6 +61,17 @@ EARLY_FILES = pa.schema(
 )
 
 
+_groups: LRUCache[Any, list[pa.ChunkedArray]] = LRUCache(
+    CACHED_BYTES, lambda group: sum(each.get_total_buffer_size() for each in group)
+)
+_groups_lock = Lock()
+
+
+def forget_row_groups() -> None:
+    with _groups_lock:
+        _groups.clear()
+
+
 def open_parquet(data: Any, metadata: Any = None) -> Any:
     return parquet.ParquetFile(pa.BufferReader(data), metadata=metadata, pre_buffer=False)
 
@@ -79,11 +90,7 @@ class Table:
         groups = map(self.reader.metadata.row_group, range(self.reader.num_row_groups))
         return list(accumulate((group.num_rows for group in groups), initial=0))
 
-    @cached(
-        LRUCache(CACHED_BYTES, lambda group: sum(each.get_total_buffer_size() for each in group)),
-        key=lambda self, *which: (self._key, *which),
-        lock=Lock(),
-    )
+    @cached(_groups, key=lambda self, *which: (self._key, *which), lock=_groups_lock)
     def _group(self, number: int, *names: str) -> list[pa.ChunkedArray]:
         """These columns of a row group, or else all."""
         return self.reader.read_row_group(number, names or None, use_threads=False).columns

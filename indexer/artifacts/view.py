@@ -58,6 +58,10 @@ class View:
             self._memo[key] = make()
         return self._memo[key]
 
+    def kept(self, key: Hashable) -> Any:
+        """What `memo` has under this key, or None."""
+        return self._memo.get(key)
+
     # Files
 
     def file_at(self, number: int) -> File:

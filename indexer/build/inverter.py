@@ -70,7 +70,7 @@ class Inverter:
     """
 
     def __init__(self, lexicon: Lexicon | None = None) -> None:
-        self._lexicon = lexicon or Lexicon(lambda name: [name] if name else [])
+        self._lexicon = lexicon or Lexicon(_name_terms)
         self._waiting: list[Any] = []
         self._waiting_size = self._rows = 0
         self._blocks: list[_Block] = []
@@ -153,6 +153,10 @@ class TextInverter(Inverter):
 
     def _distinct(self, words: pa.Array) -> list[Any]:
         return words.view(pa.binary()).to_pylist()
+
+
+def _name_terms(name: str) -> list[str]:
+    return [name] if name and "\n" not in name else []  # a line break ends each stored term
 
 
 def _ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -333,6 +333,18 @@ class Session:
     def file_count(self) -> int:
         own = self._snapshots[-1].file_bases[-1] if self._snapshots else 0
         return own + sum(each.file_count for each in list(self._inner.values()))
+
+    def while_idle(self, work: Callable[[Snapshot], None]) -> None:
+        """Give the latest snapshot to `work`, unless a request is under way or a file is gone."""
+        if not self._request_lock.acquire(blocking=False):
+            return
+        try:
+            latest = (self._joined or self._snapshots or [None])[-1]
+            if latest and all(layer.segment.is_unchanged() for layer in latest.layers):
+                with suppress(DamagedError):  # the next request that meets the damage mends it
+                    work(latest)
+        finally:
+            self._request_lock.release()
 
     def forget(self) -> None:
         """Drop what requests have worked out, unless one is under way. Segments stay open."""

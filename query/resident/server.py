@@ -13,6 +13,7 @@ import psutil
 
 from ...githooks.builder.client import reap_builders
 from ...indexer.artifacts.mapped import release_pages
+from ...indexer.artifacts.tables import forget_row_groups
 from ...indexer.base.files import signature
 from ..index.pool import SessionPool
 from . import wire
@@ -52,6 +53,7 @@ class Server:
                     self._pool.tidy()
                     is_rested = False
                 elif not is_rested:
+                    forget_row_groups()
                     release_pages(if_over=0)
                     is_rested = True
                 reap_builders()

@@ -79,8 +79,7 @@ class Evidence:
         for number in numbers.tolist():
             if self._cosines is None or self._cosines.done():
                 return
-            file = self.view.symbol_at(number).file
-            _ = file.lines, file.chunks
+            self.view.symbol_at(number).file.unpack()
 
     def model_cosine(self, number: int) -> float:
         """A chunk's cosine by a run of the model, even if its stored vector is an estimate."""

@@ -26,6 +26,7 @@ from ..agents.instructions import server_instructions
 from ..api import Scrooge
 from ..index.pool import SessionPool
 from ..index.vectors import start_ahead
+from ..retrieval.read_ahead import read_ahead
 from .project import among_roots, choose_repository, started_for, tools_for
 from .schema import parse_request, tool_schemas
 
@@ -65,7 +66,13 @@ async def _answer(
     finally:
         cancelled.set()
         loop = asyncio.get_running_loop()
-        loop.call_later(TIDY_SECONDS, loop.run_in_executor, None, pool.tidy)
+        loop.call_later(TIDY_SECONDS, loop.run_in_executor, None, _after_call, pool)
+
+
+def _after_call(pool: SessionPool) -> None:
+    pool.tidy()
+    for session in pool.sessions[-1:]:
+        session.while_idle(read_ahead)
 
 
 class _Heartbeat:
