@@ -21,10 +21,12 @@ class Parameters(NamedTuple):
     fewest: int
     most: float
     words: frozenset[str]  # among them are the names
+    required_words: frozenset[str]  # the same, of those that must be given
 
     def accepts(self, arguments: list[str], count: int) -> bool:
         has_names = self.most == inf or labels(arguments) <= self.words
-        return self.fewest <= count <= self.most and has_names
+        only_optional = len(labels(arguments) - self.required_words)
+        return self.fewest <= count - only_optional and count <= self.most and has_names
 
 
 def labels(arguments: list[str]) -> set[str]:
@@ -39,9 +41,13 @@ def parameters(symbol: Symbol, rules: type[Rules]) -> Parameters | None:
     listed = [p for p in listed if p not in ("*", "/", "void") and not _RECEIVER.match(p)]
     repeated = [p for p in listed if _REPEATED.search(p) or p.startswith(rules.variadic)]
     optional = [p for p in listed if _OPTIONAL.search(p) or p.startswith(rules.optional)]
-    fewest = sum(each not in repeated and each not in optional for each in listed)
-    words = frozenset(re.findall(r"\w+", " ".join(listed)))
-    return Parameters(fewest, inf if repeated else len(listed), words)
+    required = [each for each in listed if each not in repeated and each not in optional]
+    most = inf if repeated else len(listed)
+    return Parameters(len(required), most, _words(listed), _words(required))
+
+
+def _words(listed: list[str]) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", " ".join(listed)))
 
 
 def arguments_at(file: File, line: int, name: str) -> list[str] | None:
