@@ -95,6 +95,8 @@ def test_a_new_requirement(repo):
         ("a, b", {"one"}),
         ("a, other=0", {"named"}),
         ("a", {"named"}),
+        ("a, purpose, b=0", {"one", "named"}),
+        ("a, purpose, **more", {"one", "named"}),
     ],
 )
 def test_only_the_calls_that_no_longer_fit_are_broken(repo, parameters, unfit):
@@ -104,6 +106,32 @@ def test_only_the_calls_that_no_longer_fit_are_broken(repo, parameters, unfit):
     )
     answer = review(repo, {"a.py": source}, ("a.py", "a, b=0", parameters))
     assert broken(answer) == {("call", name) for name in unfit}
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "first"),
+    [
+        ("a.kt", "fun f(a: Int, b: Int = 0) {}\nfun use() = f(1, b = 2)\n", "a: Int,"),
+        ("a.rb", "def f(a, b: 0)\nend\ndef use\n  f(1, b: 2)\nend\n", "a,"),
+        ("a.php", "<?php\nfunction f($a, $b = 0) {}\nfunction go() { f(1, b: 2); }\n", "$a,"),
+    ],
+)
+def test_an_optional_argument_by_name_fills_no_new_parameter(repo, path, source, first):
+    answer = review(repo, {path: source}, (path, first, f"{first} {first.replace('a', 'c')}"))
+    assert [each["problem"] for each in answer.data["broken"]] == ["call"]
+
+
+def test_a_deleted_template_leaves_the_lines_that_name_it(repo):
+    files = {"mail/note.html": "<p>a</p>\n", "site/note.html": "<p>b</p>\n"}
+    files |= {"views.py": "A = 'mail/note.html'\nB = 'site/note.html'\n"}
+    repo.commit(files | {"tests/test_mail.py": "def test_it():\n    show('note.html')\n"})
+    (repo.root / "mail/note.html").unlink()
+    answer = repo.ask(Impact())
+    assert pairs(answer.data["mentions"], "path", "line") == {
+        ("views.py", 1),
+        ("tests/test_mail.py", 2),
+    }
+    assert "1 test file" in answer.content
 
 
 def test_members_fold_into_a_class_that_comes_or_goes(repo):

@@ -148,9 +148,35 @@ def test_a_path_for_a_symbol_is_its_component_or_else_the_files_name(repo):
     )
     found = repo.ask(Refs(symbol="ui/UserCard.vue")).data
     assert pairs(found["usages"], "path", "line") == {("ui/Page.vue", 2), ("ui/Page.vue", 5)}
-    answer = repo.ask(Refs(symbol="pages/base.html"))
-    assert answer.content.startswith("pages/base.html is a file;") and not answer.data["usages"]
-    assert pairs(answer.data["mentions"], "path", "line") == {("views.py", 2)}
+    for path in ("pages/base.html", "base.html", "deleted/base.html"):
+        answer = repo.ask(Refs(symbol=path))
+        assert answer.found and not answer.data["usages"]
+        assert pairs(answer.data["mentions"], "path", "line") == {("views.py", 2)}
+
+
+@pytest.mark.parametrize(
+    ("path", "users"),
+    [
+        ("lib/keys.py", {"a.py": "from lib.keys import make", "b.py": "from lib import keys"}),
+        ("lib/keys.py", {"a.py": "import lib.keys", "b.py": "from lib.keys import *"}),
+        ("lib/keys.py", {"a.py": "def f(): from lib.keys import make"}),
+        ("lib/keys.ts", {"a.ts": "import {make} from './lib/keys'", "b.ts": "import './lib/keys'"}),
+        ("lib/keys.js", {"a.js": "const all = require('./lib/keys')"}),
+    ],
+)
+def test_a_files_importers(repo, path, users):
+    is_python = path.endswith(".py")
+    source = "def make(): ...\n" if is_python else "export function make() {}\n"
+    stranger = "from other.keys import make" if is_python else "import {make} from './other/keys'"
+    others = {path.replace("lib", "other"): source, path.replace("lib/keys", "c"): stranger}
+    repo.commit({path: source, **users, **others})
+    found = repo.ask(Refs(symbol=path)).data
+    assert {each["path"] for each in found["usages"]} == set(users)
+
+
+def test_a_name_that_a_script_has_too_stays_a_name(repo):
+    repo.commit({"configure": "#!/bin/sh\n", "a.py": "import sub\nsub.configure()\n"})
+    assert pairs(repo.ask(Refs(symbol="configure")).data["usages"], "path", "line") == {("a.py", 2)}
 
 
 def test_subtypes_are_sought_only_where_one_can_be(repo):

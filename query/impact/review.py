@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from posixpath import basename
 
 from ...indexer.extract.terms import terms
-from ...indexer.languages import family_of
+from ...indexer.languages import family_of, is_code
 from ...indexer.source.roles import is_prose
 from ..deadline import until_deadline
 from ..index.fields import fields_named
-from ..index.snapshot import File, Symbol
+from ..index.snapshot import File, Snapshot, Symbol
+from ..resolver.file_uses import spellings
 from ..resolver.graph import Edge
 from ..resolver.mentions import Occurrence, mentions, occurrences
 from ..resolver.resolver import Resolver
@@ -70,9 +72,12 @@ class Review:
             each.after for each in followed if each.before or self._may_override(each.symbol)
         )
         self._follow(list(filter(None, origins)), users)
-        self._find_tests(self._test_searches(followed, users, paths))
+        self._find_tests(self._test_searches(followed, users, paths, old.snapshot))
         self._find_mentions([each[0] for each in removed], are_gone=True)
         self._find_mentions(self.spread.unused)
+        gone = [path for path in self.other_files if not new.snapshot.holds(path)]
+        if not self._only_tests:
+            self.mentions += until_deadline("mentions", self._names_of(gone[:MAX_CHANGES_FOLLOWED]))
 
     def overloads_of(self, symbol: Symbol) -> list[Symbol]:
         return namesakes(symbol, self._new)
@@ -133,7 +138,11 @@ class Review:
             self.spread.follow(used, users, self._depth)
 
     def _test_searches(
-        self, changes: Sequence[DefinitionChange], users: Sequence[Edge], paths: Sequence[str]
+        self,
+        changes: Sequence[DefinitionChange],
+        users: Sequence[Edge],
+        paths: Sequence[str],
+        old: Snapshot,
     ) -> Iterator[Callable[[], None]]:
         searched: set[File] = set()
         for change in changes:
@@ -148,6 +157,10 @@ class Review:
                 file in searched or file in cosmetic or is_prose(file.path)
             ):
                 yield partial(self.tests.add_file, file)
+        gone = (old.file(path) for path in paths if not self._new.snapshot.holds(path))
+        for file in filter(None, gone):
+            if not (is_code(file.language) or is_prose(file.path)):
+                yield partial(self.tests.add_file, file)
 
     def _find_tests(self, searches: Iterable[Callable[[], None]]) -> None:
         until_deadline("tests", (search() for search in searches))
@@ -156,6 +169,13 @@ class Review:
         """Where a name stands in a string or in text that has no references, which may use it."""
         if not self._only_tests:
             self.mentions += until_deadline("mentions", self._mentions(symbols, are_gone))
+
+    def _names_of(self, paths: Sequence[str]) -> Iterator[tuple[str, Occurrence]]:
+        """Code uses a template or a data file by spelling its name."""
+        for path in paths:
+            for each in mentions(spellings(self._new.snapshot, path), ()):
+                if each.kind in ("string", "text"):
+                    yield basename(path), each
 
     def _mentions(
         self, symbols: Sequence[Symbol], are_gone: bool

@@ -15,10 +15,11 @@ from ..browse.unsearched import unsearched_notice
 from ..deadline import until_deadline
 from ..index.snapshot import File, Symbol
 from ..render.sketches import sketch_of
+from ..resolver.file_uses import imports_of, spellings
 from ..resolver.mentions import MentionKind, Occurrence, grep_size, mentions, occurrences
 from ..resolver.related import is_overridden, usages_to_rename
 from ..resolver.resolver import Resolver
-from ..resolver.usages import Certainty, Usage, usages_of, usages_of_name
+from ..resolver.usages import Certainty, Usage, Usages, usages_of, usages_of_name
 from ..structure.resource_text import notes_on_tests
 from ..structure.resources import is_resource
 from .base import Call, Draft, Page, PagedRequest, PageFields
@@ -88,9 +89,11 @@ class Lookup(PagedRequest[LookupData]):
         symbols = without_constructors(subject.symbols)
         # Usages in one folder are of little use without a definition that lies in another.
         shown = [each for each in symbols if is_wanted(each.file, each.chunk.line)] or symbols
-        findings = Findings(self.symbol, self.role, shown)
+        findings = Findings(self.symbol, self.role, shown, is_file=bool(subject.path))
         if not symbols:
             findings.no_definition = no_definition(call, self.symbol)
+        if self.include_usages and subject.path:
+            findings.no_definition = _about_file(call, subject.path)
         if self.include_usages:
             self._find_lines(resolver, subject, findings, is_wanted)
             is_used = findings.usages or findings.other_roles or findings.filtered_usages
@@ -125,14 +128,20 @@ class Lookup(PagedRequest[LookupData]):
         is_wanted: Callable[[File, int], bool],
     ) -> None:
         symbols = subject.symbols
-        if not any(is_navigable(each.file.language) or is_resource(each) for each in symbols):
+        if subject.path:
+            file = resolver.snapshot.file(subject.path)
+            imports = imports_of(resolver, file) if file and is_navigable(file.language) else ()
+            usages = Usages(until_deadline("imports", iter(imports)), 0)
+        elif not any(is_navigable(each.file.language) or is_resource(each) for each in symbols):
             usages = usages_of_name(resolver, subject.name)
         elif self.role == "call":  # a call of an override is no call of what it overrides
             usages = usages_of(resolver, symbols)
         else:
             usages = usages_to_rename(resolver, symbols)
         names = dict.fromkeys(each.chunk.name for each in symbols) or [subject.name]
-        found = (each for name in names for each in occurrences(resolver.snapshot, name))
+        search = spellings if subject.path else occurrences
+        sought = [subject.path] if subject.path else names
+        found = (each for name in sought for each in search(resolver.snapshot, name))
         lines = list({each[:2]: each for each in until_deadline("mentions", found)}.values())
         explained = {(each.outline.path, each.line) for each in usages.found}
         explained |= {(each.file.path, each.chunk.line) for each in symbols}
@@ -182,6 +191,7 @@ class Lookup(PagedRequest[LookupData]):
                         data["mentions"].append(_mention(item))
                 places = [*data["definitions"], *data["usages"]]
                 is_found = bool(findings.usages or (text.has_sketches and findings.symbols))
+                is_found |= findings.is_file and bool(findings.mentions)
                 return Draft(
                     data,
                     content,
@@ -206,6 +216,15 @@ class Lookup(PagedRequest[LookupData]):
 @dataclass(frozen=True, kw_only=True)
 class Refs(Lookup):
     describes = False
+
+
+def _about_file(call: Call, path: str) -> str:
+    file, shown = call.snapshot.file(path), show_path(path)
+    if file is None:
+        return f"{shown} is not one indexed file, so only its name was sought."
+    if is_navigable(file.language) and any(each.name for each in file.chunks):
+        return f"{shown}: imports of it, and its name. For uses of its code, give path:name."
+    return f"{shown}: the lines with its name."
 
 
 def _baseline(findings: Findings, page: Page[Usage | Occurrence]) -> int:

@@ -61,6 +61,7 @@ class Findings:
     filtered_mentions: int = 0
     grep_size: int = 0  # the characters that `rg` would print for the same job
     is_overridden: bool = False  # so some of the unrelated lines may call an override
+    is_file: bool = False  # the argument is a path, so a mention may well be a use
     is_complete: bool = True
 
     @cached_property
@@ -277,6 +278,8 @@ class LookupText:
             return f"{opening}the search for {self._noun}s did not finish. Try grep."
         if findings.no_definition and not (findings.mentions or findings.other_roles or asides):
             return f"{opening}Try search or grep."
+        if findings.is_file and not findings.role:
+            return " ".join([findings.no_definition, *asides])
         if findings.other_roles:
             asides.append(f"it has {count_of(len(findings.other_roles), 'other use')}: see refs")
         elif findings.unrelated and findings.role:

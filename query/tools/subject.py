@@ -8,7 +8,7 @@ from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION
 from ..arguments.fields import find_with_fields
-from ..arguments.symbols import file_at_path, files_named, find_symbols, similar_names
+from ..arguments.symbols import files_named, find_symbols, path_meant, similar_names
 from ..arguments.syntax import PATH_AND_NAME, split_member
 from ..index.snapshot import File, Symbol
 from ..resolver.references import resolve
@@ -23,6 +23,7 @@ MOST_TRIED_USERS = 3  # files in which to see what a name without a definition s
 class Subject(NamedTuple):
     name: str
     symbols: list[Symbol]
+    path: str = ""  # if the argument is a file as a whole
 
 
 def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
@@ -34,8 +35,8 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     if found and not symbols:
         place = f"{show_path(found[0].file.path)}:{found[0].lines}"
         raise ScroogeError(f"{place} lies in no definition; give a name, or a line of one")
-    if not symbols and (file := file_at_path(call.snapshot, argument)):
-        return _whole_file(file)
+    if not symbols and (path := path_meant(call.snapshot, argument)):
+        return _whole_file(call.snapshot.file(path), path)
     owner, name = split_member(argument)
     if not symbols and not owner.strip():
         users = call.snapshot.users(name)[:MOST_TRIED_USERS]
@@ -58,12 +59,13 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     return Subject(name, symbols)
 
 
-def _whole_file(file: File) -> Subject:
-    """The component that it is. Any other file is only a name, which strings may spell."""
-    for index, chunk in enumerate(file.chunks[:1]):
+def _whole_file(file: File | None, path: str) -> Subject:
+    """The component that the file is, if it is one."""
+    if file and file.chunks:
+        chunk = file.chunks[0]
         if chunk.kind == "component" and chunk.last >= file.line_count:
-            return Subject(chunk.name, [Symbol(file, index)])
-    return Subject(basename(file.path), [])
+            return Subject(chunk.name, [Symbol(file, 0)])
+    return Subject(basename(path), [], path)
 
 
 def _used_in(resolver: Resolver, files: Iterable[File], name: str) -> list[Symbol]:
@@ -74,7 +76,7 @@ def _used_in(resolver: Resolver, files: Iterable[File], name: str) -> list[Symbo
 
 
 def no_definition(call: Call, argument: str) -> str:
-    if file := file_at_path(call.snapshot, argument):
-        return f"{show_path(file.path)} is a file; to follow its code, give path:name or path:line."
+    if (path := path_meant(call.snapshot, argument)) and call.snapshot.holds(path):
+        return f"{show_path(path)} is a file: give path:name or path:line, or ask refs who uses it."
     similar = ", ".join(similar_names(call.snapshot, argument, most=3))
     return f"No definition of {argument} is indexed." + (f" Similar: {similar}." if similar else "")
