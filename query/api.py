@@ -144,7 +144,7 @@ def _run(
             return call, request.run(call)
 
     with storage_errors():
-        if request.tries_preview:
+        if request.tries_preview and session.may_have_preview:
             with suppress(EarlyIndexError):
                 return session.repairing(lambda: run(True, preview=True))
         if request.answers_early:

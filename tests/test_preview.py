@@ -18,6 +18,7 @@ from scrooge.githooks.builder.queue import Queue
 from scrooge.githooks.builder.work import Builder
 from scrooge.indexer.base.progress import no_progress
 from scrooge.indexer.build import commit
+from scrooge.indexer.errors import ScroogeError
 from scrooge.query.api import Filters, Lookup, Scrooge, Search, Skeleton, Source, Status
 
 NOTE = "tests searched as plain lines"
@@ -38,7 +39,9 @@ def scrooge(repo, home, monkeypatch, inline_builder):
     set_personal(home)
     monkeypatch.setattr(commit, "FEWEST_DEFERRED", 3)
     monkeypatch.setattr(client, "start_builder", lambda *_: None)
-    repo.commit(FILES | some_tests(8))
+    repo.commit(
+        FILES | some_tests(8) | {"tests/fakes.py": "class Fake:\n    def levy(self): ...\n"}
+    )
     scrooge = Scrooge(repo.root)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Builder, "_finish_early", die)
@@ -64,7 +67,23 @@ def test_it_has_every_file_and_the_latest_edit_and_says_what_it_lacks(scrooge, r
     found = scrooge.ask(Search(query="levy", max_results=20))
     assert NOTE in found.notes and found.data["results"][0]["symbolName"] == "levy"
     assert "tests/test_7.py" in [each["path"] for each in found.data["results"]]
-    assert scrooge.ask(Status()).data["freshness"] != "up_to_date"
+    assert "not indexed" in scrooge.ask(Status()).content
+    in_test = next(each for each in found.data["results"] if each["path"] == "tests/test_7.py")
+    with pytest.raises(ScroogeError, match=r"ask for tests/test_7\.py:1-5"):
+        scrooge.ask(Source(symbol=in_test["id"]))
+
+
+def test_a_failed_build_is_not_hidden_behind_it(scrooge):
+    Queue(scrooge.session.store).record_failure("the disk is full")
+    assert NOTE not in scrooge.ask(Search(query="levy")).notes
+
+
+def test_a_revision_and_a_linked_worktree_get_their_own_files(scrooge, repo, tmp_path):
+    repo.write({"fresh.py": function("levy")})
+    repo.git("worktree", "add", "-q", "--detach", str(tmp_path / "linked"))
+    for asked, rev in ((scrooge, "HEAD"), (Scrooge(tmp_path / "linked"), None)):
+        found = asked.ask(Search(query="levy", rev=rev))
+        assert NOTE in found.notes and "fresh.py" not in found.content
 
 
 @pytest.mark.parametrize(
@@ -72,6 +91,7 @@ def test_it_has_every_file_and_the_latest_edit_and_says_what_it_lacks(scrooge, r
     [
         Search(query="test_rounding_3"),
         Search(query="walrus rounding"),
+        Search(query="Fake.levy", max_results=20),
         Search(query="levy", filters=Filters(kind="function", path="tests")),
         Source(symbol="test_rounding_3"),
         Skeleton(path="tests/test_3.py"),

@@ -11,10 +11,11 @@ from scrooge.indexer.embedding.text import chunk_texts, query_text
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.terms import terms
 from scrooge.indexer.settings import load_settings
-from scrooge.query.api import Scrooge
+from scrooge.query.api import Scrooge, Search
 from scrooge.query.retrieval.fuse import best
 from scrooge.query.retrieval.lexical import K1, B, field
 from scrooge.query.retrieval.plan import Name, plan_query
+from scrooge.query.retrieval.read_ahead import LARGEST_FILE, read_ahead
 
 WORDS = st.sampled_from(["cat", "cats", "dog", "catDog", "dog_bowl", "fish", "漢字", "x9"])
 TEXTS = st.lists(WORDS, min_size=1, max_size=12).map(" ".join)
@@ -129,3 +130,19 @@ def test_the_embedded_text_is_plain_words():
     texts = chunk_texts("src/shop/notify/__init__.py", chunks, source.split("\n"))
     assert texts == ["shop notify. send mail. post it. address smtp"]
     assert query_text("sendMail(to_address)") == "send mail to address"
+
+
+def test_reading_ahead_takes_small_source_files_after_a_search(repo, home):
+    set_personal(home, vectors=False)
+    files = {"a.py": "def pay(): ...\n", "b.py": "def ship(): ...\n", "c.json": '{"key": 1}\n'}
+    repo.commit(files | {"big.py": f"X = '{'x ' * LARGEST_FILE}'\n", "tests/test_a.py": "y = 1\n"})
+    scrooge = Scrooge(repo.root)
+
+    def unpacked():
+        scrooge.session.while_idle(read_ahead)
+        snapshot = scrooge.session.refresh(load_settings(scrooge.session.repo))[0]
+        return {file.path for file in snapshot.files if "lines" in vars(file)}
+
+    assert unpacked() == unpacked() == set()
+    scrooge.ask(Search(query="pay"))
+    assert unpacked() == {"a.py", "b.py"}

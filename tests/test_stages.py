@@ -110,10 +110,20 @@ def test_a_builder_stops_once_its_job_is_dropped(scrooge, repo, monkeypatch):
     monkeypatch.setattr(derivation, "SEGMENT_FILES", 1)
     early_snapshot(scrooge)
     store = scrooge.session.store
-    (job,) = Queue(store).later_jobs()
+    (job,) = Queue(store).unawaited_jobs()
     with client.as_builder(store, no_progress):
         Builder(store, scrooge.session.executor, lambda *_: job.unlink(missing_ok=True)).serve()
     assert sum(not each.segment.is_early for each in early_snapshot(scrooge).layers) == 1
+
+
+def test_nothing_follows_a_first_stage_whose_job_was_dropped(scrooge, repo):
+    store = scrooge.session.store
+    settings = load_settings(store.repo).to_dict() | {"vectors": True}
+    job = BuildJob(str(repo.root), "HEAD", settings, then_vectors=True, early=True)
+    path = Queue(store).post("index", job)
+    with client.as_builder(store, no_progress):
+        Builder(store, scrooge.session.executor, lambda *_: path.unlink(missing_ok=True)).serve()
+    assert scrooge.ask(Status()).data["references"] == 0
 
 
 def test_no_way_to_references_gives_none(scrooge):

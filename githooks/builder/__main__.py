@@ -1,4 +1,4 @@
-"""The detached builder process. It takes the lock before it imports anything heavy."""
+"""The detached builder. Unless a job is expected, it loads little before it has the lock."""
 
 import os
 import sys
@@ -21,7 +21,7 @@ EXPECTED_SECONDS, POLL_SECONDS = 3, 0.01
 
 def _get_ready(queue: Queue) -> "Executor":
     """Load everything for a job that is about to be posted, and wait a little for it."""
-    from .work import LocalExecutor
+    from .work import LocalExecutor  # by way of the module that imports all the rest
 
     executor = LocalExecutor()
     executor.start_parser()

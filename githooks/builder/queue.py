@@ -71,9 +71,9 @@ class Queue:
     def has_jobs(self) -> bool:
         return any(map(self.has, STAGES))
 
-    def later_jobs(self) -> list[Path]:
-        """Those that no request waits for. A builder stops work on one whose file is removed."""
-        return [path for stage in STAGES[1:] for path, _ in self.jobs(stage)]
+    def unawaited_jobs(self) -> list[Path]:
+        """If one's file is removed, a later stage stops, and none follows a first stage."""
+        return [path for stage in STAGES for path, job in self.jobs(stage) if not job.is_awaited]
 
     def finish(self, path: Path, job: BuildJob, result: dict[str, Any]) -> None:
         if job.is_awaited and path.exists():  # or else the store is gone, and is to stay so

@@ -98,7 +98,9 @@ class Builder:
         """Run one first stage, and what follows it, now."""
         opened = self._open(job)
         stats = self._first_stage(job, *opened)
-        if not job.early:
+        if job.early:
+            self._ask_for_references(job, *opened)
+        else:
             self._complete(*opened, lambda: False)
         self._after_first_stage(*opened)
         return stats
@@ -135,7 +137,7 @@ class Builder:
         # HEAD is read after the jobs are listed, so one build answers a whole rebase's hooks.
         jobs = self._queue.jobs("index")
         while jobs:
-            job = max((each for _, each in jobs), key=lambda each: (each.is_awaited, each.early))
+            _, job = max(jobs, key=lambda pair: (pair[1].is_awaited, pair[1].early))
             same = [(path, each) for path, each in jobs if each.work == job.work]
             jobs = [pair for pair in jobs if pair not in same]
             opened = None
@@ -147,7 +149,10 @@ class Builder:
                 result: dict[str, Any] = {"stats": self._first_stage(job, *opened, on_preview)}
                 if not job.early and not self._complete(*opened, self._has_early_job):
                     continue  # it stays in the queue, behind the search that can do with less
-                if settings.vectors and commit and any(each.then_vectors for _, each in same):
+                wanted = [each for path, each in same if path.exists()]  # or else it was dropped
+                if wanted:
+                    self._ask_for_references(job, *opened)
+                if settings.vectors and commit and any(each.then_vectors for each in wanted):
                     self._queue.post("vectors", BuildJob(job.root, job.rev, job.settings))
             except Exception as error:
                 opened, result = None, {"error": self._record_failure(error)}
@@ -177,10 +182,14 @@ class Builder:
         stats = store.repairing(
             lambda: index_commit(context, commit, job.full, job.early, on_preview)
         )
-        if job.early and _is_early(store, settings, commit):
-            self._queue.post("references", BuildJob(job.root, commit, job.settings))
         discard(self._queue.failure_path)
         return stats
+
+    def _ask_for_references(
+        self, job: BuildJob, store: Store, settings: Settings, commit: str | None
+    ) -> None:
+        if _is_early(store, settings, commit):
+            self._queue.post("references", BuildJob(job.root, commit, job.settings))
 
     def _reference_stage(self, job: BuildJob, should_stop: Callable[[], bool]) -> bool:
         opened = self._open(job)

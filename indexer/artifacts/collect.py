@@ -32,6 +32,7 @@ def collect(store: Store, settings: Settings, keep_orphans: bool = False) -> Non
         else:
             needed = _segments_in([folder / "overlay.json"]) | _young_segments(folder)
             _sweep(folder, needed, keep_orphans)
+    discard(store.preview)  # its builder was killed
     kept = _kept_manifests(store, settings)
     for folder in _children(store.commits):
         for path in set(_children(folder)) - kept:

@@ -17,7 +17,7 @@ from .text import MAX_TOKENS, MinorText
 QUERY_TOKENS = 128
 # Chunks have vectors of both kinds, so a query's is a mean of both, with this much of the estimate.
 ESTIMATE_SHARE = 0.4
-# It makes a query's vector, and then scans for it. One is all that a vector file can serve.
+# Makes a query's vector, then scans for it. Only one, since a vector file has a single scanner.
 query_thread = ThreadPoolExecutor(1)
 _loading = threading.Lock()
 _loaded: dict[Path, "Embedder"] = {}

@@ -82,7 +82,7 @@ def uninstall(names: Sequence[str], scope: str | None, yes: bool, dry_run: bool)
             changes += agents.changes_for([name], project, remove=True)
     hooked = None if agents.plan(staying).steps else repo
     ask = not yes and sys.stdin.isatty()
-    jobs = Queue(Store(hooked)).later_jobs() if hooked else []
+    jobs = Queue(Store(hooked)).unawaited_jobs() if hooked else []
     _change(going, dry_run, ask, hooked, uninstall_hooks, stops=control.running(), jobs=jobs)
 
 

@@ -12,7 +12,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ...githooks.builder import client
-from ...githooks.builder.queue import BuildJob
+from ...githooks.builder.queue import BuildJob, Queue
 from ...indexer.artifacts.file import forget_files
 from ...indexer.artifacts.load import Index, load_commit, load_preview
 from ...indexer.artifacts.proof import OWNER_FILE
@@ -117,6 +117,12 @@ class Session:
         store = self.store  # first, since it drops the overlay if the store has moved
         self._overlay = self._overlay or Overlay(store)
         return self._overlay
+
+    @property
+    def may_have_preview(self) -> bool:
+        """Only before the first index. After a failed build, a request waits, and so learns why."""
+        store = self.store
+        return not store.commits.is_dir() and not Queue(store).last_failure()
 
     @cached_property
     def executor(self) -> LocalExecutor:

@@ -54,4 +54,5 @@ def _find(session: Session, settings: Settings, commit: str | None) -> tuple[Ind
     if index := found.current or found.base:
         return index, found.current is not None
     paths = [*store.manifest_paths(f"{fingerprint(settings).content}-*"), store.overlay]
-    return next(filter(None, (load_index(store, path) for path in paths)), None), False
+    indexes = filter(None, (load_index(store, path) for path in paths))
+    return next((each for each in indexes if not each.is_preview), None), False

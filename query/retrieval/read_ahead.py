@@ -9,7 +9,7 @@ from ..index.snapshot import Snapshot
 from .catalog import Catalog
 
 FILES_AT_ONCE = 100  # a request that arrives meanwhile must wait for these
-MOST_LINES = 150_000  # in all, which take some 20 MB
+LARGEST_FILE, MOST_BYTES = 200_000, 6_000_000  # of source, which unpacked takes five times as much
 
 
 def read_ahead(snapshot: Snapshot) -> None:
@@ -23,7 +23,9 @@ def read_ahead(snapshot: Snapshot) -> None:
 
 def _likeliest(snapshot: Snapshot, catalog: Catalog) -> Iterator[int]:
     """The source files, the most relied on first."""
-    files = np.unique(snapshot.chunk_files[snapshot.live_chunks & ~catalog.is_secondary])
+    is_minor = catalog.is_secondary | catalog.is_data | catalog.is_generated
+    files = np.unique(snapshot.chunk_files[snapshot.live_chunks & ~is_minor])
+    sizes = np.array(snapshot.column("size"), int)
+    files = files[sizes[files] <= LARGEST_FILE]
     files = files[np.argsort(snapshot.ranks[files], kind="stable")[::-1]]
-    lines = np.array(snapshot.column("line_count"), int)[files].cumsum()
-    return iter(files[lines <= MOST_LINES].tolist())
+    return iter(files[sizes[files].cumsum() <= MOST_BYTES].tolist())

@@ -45,7 +45,7 @@ async def _answer(
 ) -> tuple[str, bool]:
     """The text, and whether it is an error."""
     cancelled, arguments = Event(), call.arguments or {}
-    if isinstance(query := arguments.get("query"), str):
+    if isinstance(query := arguments.get("query"), str) and arguments.get("mode") != "lexical":
         start_ahead(query)
 
     def ask() -> str:

@@ -10,7 +10,7 @@ from ...indexer.errors import EarlyIndexError, ScroogeError
 from ...indexer.settings import Settings
 from ..arguments.limits import check_count, check_query_length
 from ..index.vectors import query_vector, start_ahead
-from ..retrieval.evidence import EXACT, MOST_TERMS, Evidence
+from ..retrieval.evidence import EXACT, MOST_TERMS, OWNED, Evidence
 from ..retrieval.filters import Filters
 from ..retrieval.fuse import Retriever
 from ..retrieval.pack import PackedResult, Packer
@@ -104,8 +104,10 @@ class Search(Request[SearchData]):
         """Whether a preview's answer will do: a good one, which lies outside the tests."""
         if str(self.filters) or not packer.entries or packer.is_weak:
             return False
-        if evidence.plan.shape == "name" and evidence.tiers.max() < EXACT:
-            return False
+        if evidence.plan.shape == "name":
+            is_member = any(name.owner for name in evidence.plan.names)
+            if evidence.tiers.max() < (OWNED if is_member else EXACT):
+                return False
         return packer.entries[0].snippets.symbol.file.skipped != NOT_YET_PARSED
 
     def _nothing(self, call: Call, reason: str) -> Draft[SearchData]:
