@@ -20,8 +20,12 @@ TEXTS = st.lists(st.text("abAB_1é漢 .", max_size=30), max_size=8)
 
 
 @given(TEXTS, st.sampled_from([1, 20, 1000]))
-@patch("scrooge.indexer.artifacts.postings.GUIDE_STEP", 3)
 def test_postings_hold_exactly_each_rows_terms(texts, block_size):
+    with patch("scrooge.indexer.artifacts.postings.GUIDE_STEP", 3):
+        check_postings(texts, block_size)
+
+
+def check_postings(texts, block_size):
     inverter = TextInverter()
     with patch("scrooge.indexer.build.inverter.BLOCK_SIZE", block_size):
         for text in texts:
