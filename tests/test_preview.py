@@ -14,11 +14,12 @@ from index_support import (
 from support import builders
 
 from scrooge.githooks.builder import client
-from scrooge.githooks.builder.queue import Queue
+from scrooge.githooks.builder.queue import BuildJob, Queue
 from scrooge.githooks.builder.work import Builder
 from scrooge.indexer.base.progress import no_progress
 from scrooge.indexer.build import commit
 from scrooge.indexer.errors import ScroogeError
+from scrooge.indexer.settings import load_settings
 from scrooge.query.api import Filters, Lookup, Scrooge, Search, Skeleton, Source, Status
 
 NOTE = "tests searched as plain lines"
@@ -71,6 +72,12 @@ def test_it_has_every_file_and_the_latest_edit_and_says_what_it_lacks(scrooge, r
     in_test = next(each for each in found.data["results"] if each["path"] == "tests/test_7.py")
     with pytest.raises(ScroogeError, match=r"ask for tests/test_7\.py:1-5"):
         scrooge.ask(Source(symbol=in_test["id"]))
+
+
+def test_the_build_goes_on_if_the_search_that_started_it_has_gone(scrooge, repo):
+    settings = load_settings(scrooge.session.repo).to_dict()
+    serve(scrooge, BuildJob(str(repo.root), "HEAD", settings, early=True, takes_preview=True))
+    assert scrooge.ask(Status()).data["references"] == 1 and not leftovers(repo)
 
 
 def test_a_failed_build_is_not_hidden_behind_it(scrooge):

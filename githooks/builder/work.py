@@ -144,8 +144,8 @@ class Builder:
             try:
                 opened = self._open(job)
                 _, settings, commit = opened
-                eager = [pair for pair in same if pair[1].takes_preview]
-                on_preview = partial(self._finish_early, eager) if eager else None
+                is_eager = any(each.takes_preview for _, each in same)
+                on_preview = partial(self._finish_early, same) if is_eager else None
                 result: dict[str, Any] = {"stats": self._first_stage(job, *opened, on_preview)}
                 if not job.early and not self._complete(*opened, self._has_early_job):
                     continue  # it stays in the queue, behind the search that can do with less
@@ -165,7 +165,10 @@ class Builder:
                 self._record_failure(error)
 
     def _finish_early(self, jobs: list[tuple[Path, BuildJob]], stats: Stats) -> None:
-        for path, job in jobs:
+        """Answer the jobs that take a preview. A copy that nobody awaits joins `jobs` for each."""
+        for path, job in [pair for pair in jobs if pair[1].takes_preview]:
+            rest = job._replace(is_awaited=False, takes_preview=False)
+            jobs.append((self._queue.post("index", rest), rest))
             self._queue.finish(path, job, {"stats": stats})
 
     def _first_stage(
