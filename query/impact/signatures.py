@@ -21,12 +21,17 @@ class Parameters(NamedTuple):
     fewest: int
     most: float
     words: frozenset[str]  # among them are the names
-    required_words: frozenset[str]  # the same, of those that must be given
+    # The same, of those that must be given in the brackets, which a last lambda need not be.
+    required: tuple[frozenset[str], ...]
+    takes_any_name: bool
 
     def accepts(self, arguments: list[str], count: int) -> bool:
-        has_names = self.most == inf or labels(arguments) <= self.words
-        only_optional = len(labels(arguments) - self.required_words)
-        return self.fewest <= count - only_optional and count <= self.most and has_names
+        named = labels(arguments)
+        has_names = self.most == inf or named <= self.words
+        # An argument that names an optional parameter fills no required one.
+        optional = (named if self.takes_any_name else named & self.words).difference(*self.required)
+        has_required = count >= self.fewest and count - len(optional) >= len(self.required)
+        return has_required and count <= self.most and has_names
 
 
 def labels(arguments: list[str]) -> set[str]:
@@ -43,7 +48,10 @@ def parameters(symbol: Symbol, rules: type[Rules]) -> Parameters | None:
     optional = [p for p in listed if _OPTIONAL.search(p) or p.startswith(rules.optional)]
     required = [each for each in listed if each not in repeated and each not in optional]
     most = inf if repeated else len(listed)
-    return Parameters(len(required), most, _words(listed), _words(required))
+    in_brackets = [each for each in required if not (each == listed[-1] and "->" in each)]
+    words = tuple(_words([each]) for each in in_brackets)
+    takes_any_name = any(each.startswith("**") for each in listed)
+    return Parameters(len(required), most, _words(listed), words, takes_any_name)
 
 
 def _words(listed: list[str]) -> frozenset[str]:
