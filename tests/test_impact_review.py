@@ -121,6 +121,18 @@ def test_an_optional_argument_by_name_fills_no_new_parameter(repo, path, source,
     assert [each["problem"] for each in answer.data["broken"]] == ["call"]
 
 
+@pytest.mark.parametrize(
+    ("path", "source", "old", "new"),
+    [
+        ("a.kt", "fun t(a: Int = 0, b: () -> Unit = {}) {}\nfun g() = t(a = 1) { }\n", " = {}", ""),
+        ("a.lua", "function log(...) end\nfunction go(o) log(o:name()) end\n", "...", "msg, ..."),
+        ("a.rb", "def g(*r)\nend\ndef go\n  g(key: 1)\nend\n", "*r", "opts, *r"),
+    ],
+)
+def test_what_only_looks_like_an_optional_argument_still_fits(repo, path, source, old, new):
+    assert not review(repo, {path: source}, (path, old, new)).data["broken"]
+
+
 def test_a_deleted_template_leaves_the_lines_that_name_it(repo):
     files = {"mail/note.html": "<p>a</p>\n", "site/note.html": "<p>b</p>\n"}
     files |= {"views.py": "A = 'mail/note.html'\nB = 'site/note.html'\n"}

@@ -1,6 +1,7 @@
 """The answers of lookup, refs and callers."""
 
 import json
+import os
 
 import pytest
 from navigation_support import pairs
@@ -162,21 +163,36 @@ def test_a_path_for_a_symbol_is_its_component_or_else_the_files_name(repo):
         ("lib/keys.py", {"a.py": "def f(): from lib.keys import make"}),
         ("lib/keys.ts", {"a.ts": "import {make} from './lib/keys'", "b.ts": "import './lib/keys'"}),
         ("lib/keys.js", {"a.js": "const all = require('./lib/keys')"}),
+        ("lib/keys.js", {"a.js": "const keys = require('./lib/keys')"}),
+        ("lib/keys.ts", {"a.ts": "import keys from './lib/keys'", "b.ts": "mock('./lib/keys')"}),
+        ("lib/keys.ts", {"a.ts": "import './lib/keys' // for its effects"}),
+        ("lib/keys/index.ts", {"lib/keys/a.ts": "import {make} from '.'"}),
+        ("lib/keys/index.ts", {"lib/keys/in/a.ts": "import {make} from '../index'"}),
+        ("lib/keys/__init__.py", {"lib/keys/a.py": "from . import make"}),
+        ("lib/keys.json", {"a.js": "const keys = require('./lib/keys')"}),
     ],
 )
 def test_a_files_importers(repo, path, users):
     is_python = path.endswith(".py")
     source = "def make(): ...\n" if is_python else "export function make() {}\n"
     stranger = "from other.keys import make" if is_python else "import {make} from './other/keys'"
-    others = {path.replace("lib", "other"): source, path.replace("lib/keys", "c"): stranger}
+    others = {path.replace("lib", "other"): source, f"c{os.path.splitext(path)[1]}": stranger}
     repo.commit({path: source, **users, **others})
     found = repo.ask(Refs(symbol=path)).data
     assert {each["path"] for each in found["usages"]} == set(users)
 
 
-def test_a_name_that_a_script_has_too_stays_a_name(repo):
-    repo.commit({"configure": "#!/bin/sh\n", "a.py": "import sub\nsub.configure()\n"})
-    assert pairs(repo.ask(Refs(symbol="configure")).data["usages"], "path", "line") == {("a.py", 2)}
+@pytest.mark.parametrize("name", ["configure", "response.json", "net/http.Get"])
+def test_a_name_that_looks_like_a_file_stays_a_name(repo, name):
+    code = "import sub\nsub.configure(response.json(), sub.Get())\n"
+    repo.commit({"configure": "#!/bin/sh\n", "data/response.json": "{}\n", "a.py": code})
+    assert pairs(repo.ask(Refs(symbol=name)).data["usages"], "path", "line") == {("a.py", 2)}
+
+
+def test_other_files_names_are_not_a_files_own(repo):
+    names = "base.html", "admin/base.html", "admin-base.html", "base.html.j2"
+    repo.commit(dict.fromkeys(names, "<p/>\n") | {"a.py": "".join(f"x = {n!r}\n" for n in names)})
+    assert pairs(repo.ask(Refs(symbol="base.html")).data["mentions"], "line") == {(1,)}
 
 
 def test_subtypes_are_sought_only_where_one_can_be(repo):

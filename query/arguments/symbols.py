@@ -18,7 +18,7 @@ from .selectors import Selector, parse_selector, selector_in
 from .syntax import CHUNK_ID, COLON_METHOD, PATH_AND_LINES, PATH_AND_NAME, name_parts, split_member
 
 Definitions = Callable[[str], Sequence[Symbol]]  # those that have a simple name
-_FILE_PATH = re.compile(r"(?:[A-Za-z]:)?[^:]*\.\w+")
+_FILE_PATH = re.compile(r"(?:[A-Za-z]:)?[^:]*(\.\w+)")
 
 
 def find_symbols(
@@ -90,9 +90,10 @@ def by_chunk_id(snapshot: Snapshot, chunk_id: str, notes: list[str]) -> Symbol:
     # A chunk that only moved is known by its text. An edited one is known by its name alone,
     # so it must be the only definition of that name.
     same = unchanged or [each for each in named if each.chunk.role == DEFINITION]
-    if not same and file.hash_of_lines(int(match[2]), int(match[3])).startswith(hashes[5:] or "-"):
+    # As with a test's plain lines in a preview, which have been parsed since.
+    if not same and hashes[-4:] == file.hash_of_lines(int(match[2]), int(match[3]))[:4]:
         place = f"{show_path(file.path)}:{lines}"
-        raise ScroogeError(f"the file is now cut into other chunks; ask for {place}")
+        raise ScroogeError(f"that chunk is gone, but its lines are the same; ask for {place}")
     if len(same) != 1:
         raise ScroogeError(
             f"{show_path(file.path)} has changed and that chunk is gone; search again"
@@ -123,19 +124,27 @@ def similar_names(snapshot: Snapshot, argument: str, most: int = 5) -> list[str]
     return list(islice(live, most))
 
 
+def file_at_path(snapshot: Snapshot, argument: str) -> File | None:
+    """The file, if what was given for a symbol is exactly its path."""
+    with suppress(ScroogeError):  # it need not be a path at all
+        return snapshot.file(index_path(snapshot, argument.strip()))
+
+
 def path_meant(snapshot: Snapshot, argument: str) -> str | None:
-    """The file's path, if that is what was given for a symbol. It need not be in the index."""
+    """The path that a symbol argument looks like. It may be an ending, or of a deleted file."""
     argument = argument.strip()
-    if not _FILE_PATH.fullmatch(argument):
+    if file := file_at_path(snapshot, argument):
+        return file.path if re.search(r"[./]", argument) else None  # `build` is likelier a name
+    if not (match := _FILE_PATH.fullmatch(argument)):
         return None
     with suppress(ScroogeError):  # it may lie outside the repository
         path = index_path(snapshot, argument)
-        if snapshot.holds(path):
+        if files := files_ending(snapshot, path):
+            return files[0].path if len(files) == 1 else path
+        # No file ends as Go's `net/http.Get` does.
+        if "/" in argument and any(each.endswith(match[1]) for each in snapshot.paths):
             return path
-        files = files_ending(snapshot, path)
-        if len(files) == 1:
-            return files[0].path
-        return path if files or "/" in argument else None
+    return None
 
 
 def files_named(

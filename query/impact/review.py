@@ -77,7 +77,7 @@ class Review:
         self._find_mentions(self.spread.unused)
         gone = [path for path in self.other_files if not new.snapshot.holds(path)]
         if not self._only_tests:
-            self.mentions += until_deadline("mentions", self._names_of(gone[:MAX_CHANGES_FOLLOWED]))
+            self.mentions += until_deadline("mentions", self._names_of(gone))
 
     def overloads_of(self, symbol: Symbol) -> list[Symbol]:
         return namesakes(symbol, self._new)

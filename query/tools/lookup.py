@@ -10,6 +10,7 @@ from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ...indexer.base.wording import show_path
 from ...indexer.languages import is_navigable
 from ..arguments.globs import files_matching
+from ..arguments.paths import files_ending
 from ..arguments.symbols import without_constructors
 from ..browse.unsearched import unsearched_notice
 from ..deadline import until_deadline
@@ -130,7 +131,7 @@ class Lookup(PagedRequest[LookupData]):
         symbols = subject.symbols
         if subject.path:
             file = resolver.snapshot.file(subject.path)
-            imports = imports_of(resolver, file) if file and is_navigable(file.language) else ()
+            imports = imports_of(resolver, file) if file else ()
             usages = Usages(until_deadline("imports", iter(imports)), 0)
         elif not any(is_navigable(each.file.language) or is_resource(each) for each in symbols):
             usages = usages_of_name(resolver, subject.name)
@@ -191,7 +192,7 @@ class Lookup(PagedRequest[LookupData]):
                         data["mentions"].append(_mention(item))
                 places = [*data["definitions"], *data["usages"]]
                 is_found = bool(findings.usages or (text.has_sketches and findings.symbols))
-                is_found |= findings.is_file and bool(findings.mentions)
+                is_found |= findings.is_file and bool(findings.mentions) and not self.role
                 return Draft(
                     data,
                     content,
@@ -220,11 +221,13 @@ class Refs(Lookup):
 
 def _about_file(call: Call, path: str) -> str:
     file, shown = call.snapshot.file(path), show_path(path)
+    if file is None and (count := len(files_ending(call.snapshot, path))):
+        return f"{count:,} files end in {shown} (find lists them), so only that name was sought."
     if file is None:
-        return f"{shown} is not one indexed file, so only its name was sought."
-    if is_navigable(file.language) and any(each.name for each in file.chunks):
-        return f"{shown}: imports of it, and its name. For uses of its code, give path:name."
-    return f"{shown}: the lines with its name."
+        return f"{shown} is not in the index, so only its name was sought."
+    sought = f"{shown}: the imports and other lines that name it."
+    has_code = is_navigable(file.language) and any(each.name for each in file.chunks)
+    return f"{sought} For all uses of its code, give path:name." if has_code else sought
 
 
 def _baseline(findings: Findings, page: Page[Usage | Occurrence]) -> int:

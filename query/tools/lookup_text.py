@@ -277,7 +277,7 @@ class LookupText:
         if not findings.is_complete:
             return f"{opening}the search for {self._noun}s did not finish. Try grep."
         if findings.no_definition and not (findings.mentions or findings.other_roles or asides):
-            return f"{opening}Try search or grep."
+            return f"{opening}{'None found. ' * findings.is_file}Try search or grep."
         if findings.is_file and not findings.role:
             return " ".join([findings.no_definition, *asides])
         if findings.other_roles:

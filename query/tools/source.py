@@ -10,7 +10,7 @@ from ...indexer.errors import ScroogeError
 from ..arguments.fields import find_with_fields
 from ..arguments.symbols import (
     by_chunk_id,
-    path_meant,
+    file_at_path,
     similar_names,
     whole,
     without_constructors,
@@ -250,8 +250,8 @@ def _describe_passage(passage: Passage) -> Described:
 
 def _why_none(call: Call, argument: str) -> str:
     argument = argument.strip()
-    if (path := path_meant(call.snapshot, argument)) and call.snapshot.holds(path):
-        return f"{show_path(path)} is a file: try skeleton, or give path:name or path:line."
+    if file := file_at_path(call.snapshot, argument):
+        return f"{show_path(file.path)} is a file: try skeleton, or give path:name or path:line."
     near = ", ".join(similar_names(call.snapshot, argument))
     return f"No definition of {argument}. " + (f"Similar: {near}" if near else "Try search.")
 

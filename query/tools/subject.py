@@ -8,9 +8,10 @@ from ...indexer.base.wording import show_path
 from ...indexer.errors import ScroogeError
 from ...indexer.extract.model import DEFINITION
 from ..arguments.fields import find_with_fields
-from ..arguments.symbols import files_named, find_symbols, path_meant, similar_names
+from ..arguments.symbols import file_at_path, files_named, find_symbols, path_meant, similar_names
 from ..arguments.syntax import PATH_AND_NAME, split_member
-from ..index.snapshot import File, Symbol
+from ..index.snapshot import File, Snapshot, Symbol
+from ..resolver.mentions import occurrences
 from ..resolver.references import resolve
 from ..resolver.resolver import Resolver
 from ..resolver.rules import TYPE_KINDS
@@ -35,7 +36,8 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     if found and not symbols:
         place = f"{show_path(found[0].file.path)}:{found[0].lines}"
         raise ScroogeError(f"{place} lies in no definition; give a name, or a line of one")
-    if not symbols and (path := path_meant(call.snapshot, argument)):
+    path = None if symbols else path_meant(call.snapshot, argument)
+    if path and not _stands_in_code(call.snapshot, argument.strip()):
         return _whole_file(call.snapshot.file(path), path)
     owner, name = split_member(argument)
     if not symbols and not owner.strip():
@@ -59,6 +61,11 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     return Subject(name, symbols)
 
 
+def _stands_in_code(snapshot: Snapshot, text: str) -> bool:
+    """`response.json` means the method, if code spells it so, whatever files there are."""
+    return "/" not in text and any(each.kind == "other" for each in occurrences(snapshot, text))
+
+
 def _whole_file(file: File | None, path: str) -> Subject:
     """The component that the file is, if it is one."""
     if file and file.chunks:
@@ -76,7 +83,8 @@ def _used_in(resolver: Resolver, files: Iterable[File], name: str) -> list[Symbo
 
 
 def no_definition(call: Call, argument: str) -> str:
-    if (path := path_meant(call.snapshot, argument)) and call.snapshot.holds(path):
-        return f"{show_path(path)} is a file: give path:name or path:line, or ask refs who uses it."
+    if file := file_at_path(call.snapshot, argument):
+        shown = show_path(file.path)
+        return f"{shown} is a file: give path:name or path:line, or ask refs who uses it."
     similar = ", ".join(similar_names(call.snapshot, argument, most=3))
     return f"No definition of {argument} is indexed." + (f" Similar: {similar}." if similar else "")
