@@ -26,7 +26,7 @@ from scrooge.indexer.display.sketch import sketch
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.model import DEFINITION, Extraction
 from scrooge.indexer.languages import CALLABLE_KINDS, dialect_for
-from scrooge.indexer.source.roles import path_tags
+from scrooge.indexer.source.path_tags import path_tags
 from scrooge.query.render.skeleton import skeleton
 
 MAX_FILE_BYTES = 1_000_000

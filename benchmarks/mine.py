@@ -21,7 +21,8 @@ from harness import run
 from scrooge.indexer.extract.file import extract
 from scrooge.indexer.extract.model import DEFINITION, Chunk
 from scrooge.indexer.languages import CALLABLE_KINDS, SPECS, dialect_for
-from scrooge.indexer.source.roles import is_auxiliary, path_tags
+from scrooge.indexer.source.path_tags import path_tags
+from scrooge.indexer.source.roles import is_auxiliary
 
 SHARE_BACK = 0.3  # of the main line of history
 MOST_QUERIES = 60  # of each sort, from one repository

@@ -27,6 +27,7 @@ _CONTENT_CODE = (
     "languages",
     "source/defaults.py",
     "source/dialects.py",
+    "source/path_tags.py",
     "source/roles.py",
     "source/secrets.py",
     "source/selection.py",

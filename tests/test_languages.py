@@ -10,7 +10,7 @@ from scrooge.indexer.extract.lines import extract_lines
 from scrooge.indexer.extract.model import BLOCK, DEFINITION, PART
 from scrooge.indexer.languages import KINDS, LANGUAGES, SPECS, TAGS, dialect_for
 from scrooge.indexer.source.build_units import BuildUnits
-from scrooge.indexer.source.roles import path_tags
+from scrooge.indexer.source.path_tags import path_tags
 
 DATA = Path(__file__).parent / "data"
 SAMPLES = sorted((DATA / "languages").iterdir())

@@ -19,7 +19,7 @@ from ..git.repository import Repository
 from ..git.revisions import pack_state
 from ..languages import dialect_for, spec_for
 from ..rank.graph import rank_files
-from ..source.roles import path_tags
+from ..source.path_tags import path_tags
 from ..source.selection import Selection, too_many_files
 from .completion import complete_segment, find_completed
 from .derivation import BuildContext, Derivation

@@ -20,7 +20,7 @@ from ..extract.terms import word_terms
 from ..fingerprint import engine
 from ..languages import is_code
 from ..rank.links import file_links
-from ..source.roles import path_tags
+from ..source.path_tags import path_tags
 from .inverter import Inverter, Lexicon, TextInverter
 
 if TYPE_CHECKING:

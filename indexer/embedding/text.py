@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ..extract.model import BLOCK, Chunk
 from ..extract.own_lines import own_lines
-from ..source.roles import is_auxiliary, is_data, is_prose, path_tags, title_path
+from ..source.path_tags import path_tags
+from ..source.roles import is_auxiliary, is_data, is_prose, title_path
 
 MAX_TOKENS = 96
 FEWEST_LINES = 8  # of a chunk that is worth a run of the model

@@ -6,27 +6,8 @@ from functools import lru_cache
 
 from ..languages import SPECS
 from ..languages.spec import TRANSLATIONS
+from .path_tags import JVM, MAIN_PACKAGE
 
-_PATH_TAGS = {
-    "test": re.compile(
-        r"(?:^|/)(?:(?i:tests?|specs|__tests?__|__mocks__|__fixtures__|__snapshots__|testdata|e2e"
-        r"|[^/]+[._-]tests?|testfixtures)|spec|[a-zA-Z]+Tests?)/"
-        r"|(?:^|/)(?:tests?[_-][^/]*|tests?\.\w+|conftest\.py"
-        r"|[^/]*(?:[._-](?:tests?|spec|unittest|test-d)|[a-zA-Z0-9]Tests?|[a-z0-9]IT)\.\w+"
-        r"|[^/]*\.bats)$"
-    ),
-    "generated": re.compile(
-        r"(?:^|/)(?:generated|__generated__)/"
-        r"|(?:\.(?:g|g\.i|freezed|gr|mocks|gen|generated|pb|pb\.gw|pbgrpc|[dD]esigner|min)"
-        r"|_(?:pb2|pb2_grpc|pb|generated|gen))\.\w+$"
-    ),
-    "manifest": re.compile(r"(?:^|/)AndroidManifest\.xml$"),
-    "navigation": re.compile(r"(?:^|/)res/navigation[^/]*/"),
-    "layout": re.compile(r"(?:^|/)res/layout[^/]*/"),
-    "gradle": re.compile(
-        r"\.gradle(?:\.kts)?$|(?:^|/)(?:gradle\.properties|libs\.versions\.toml)$"
-    ),
-}
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".po", ".pot", ".tex")
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".csv", ".tsv", ".svg")
 # The stems of the files that stand for their folder, such as `__init__`.
@@ -39,28 +20,15 @@ _EXAMPLE_FOLDER = re.compile(r"/(?:(?:example|sample|demo|doc|benchmark)s?|bench
 _LEGACY_FOLDER = re.compile(r"/(?:legacy|deprecated|obsolete|old)/")
 _COPIED_FOLDER = re.compile(r"/(?:fixtures|third[_-]?party)/")
 # From here down, folders spell a package, such as `com/acme/samples`, and say nothing of a role.
-_JVM = "(?:java|kotlin|scala|groovy)"
 _PACKAGE_ROOT = re.compile(
-    rf"(?<=/)(?:com|org|src/(?:[^/]+/)?{_JVM}|(?:src|{_JVM})/(?:io|net|dev|edu|gov|me|co|de|uk))/"
+    rf"(?<=/)(?:com|org|src/(?:[^/]+/)?{JVM}|(?:src|{JVM})/(?:io|net|dev|edu|gov|me|co|de|uk))/"
 )
-# The build tool takes all that lies below as production code, even a package named `test`.
-_MAIN_PACKAGE = re.compile(rf"((?:^|/)src/(?:main|[a-z]\w*Main)/{_JVM}/).*/")
 _BUILD_SCRIPT = re.compile(
     r"^(?:scripts|ci)/|(?:^|/)(?:\.[^/]+|buildSrc|build-logic)/"
     r"|(?:^|/)(?:build\.(?:rs|zig|sbt)|noxfile\.py|[gG](?:ulp|runt)file\.\w+|Package\.swift"
     r"|Rakefile|Gemfile|[^/]+\.(?:gradle(?:\.kts)?|gemspec|podspec|config\.[cm]?js))$"
     r"|^(?:setup\.py|[^/]+\.config\.[cm]?ts)$"
 )
-
-
-def path_tags(path: str) -> tuple[str, ...]:
-    """The tags that are stored for a file, among them `test` and `generated`."""
-    unpackaged = _MAIN_PACKAGE.sub(r"\1", path)
-    return tuple(
-        tag
-        for tag, pattern in _PATH_TAGS.items()
-        if pattern.search(unpackaged if tag == "test" else path)
-    )
 
 
 def is_prose(path: str) -> bool:
@@ -85,7 +53,7 @@ def is_example(path: str) -> bool:
 
 def is_build_script(path: str) -> bool:
     """Whether it builds, checks or releases the project, and is no part of what is built."""
-    return bool(_BUILD_SCRIPT.search(_MAIN_PACKAGE.sub(r"\1", path)))
+    return bool(_BUILD_SCRIPT.search(MAIN_PACKAGE.sub(r"\1", path)))
 
 
 def is_legacy(path: str) -> bool:

@@ -12,7 +12,7 @@ def kind_being_written(target: IndexedPath, content: str) -> dict | None:
     summary = target.summary
     if summary.has_file(target.path):
         return summary.kind_of(target.path)
-    from ....indexer.source.roles import path_tags
+    from ....indexer.source.path_tags import path_tags
 
     stem, extension = os.path.splitext(target.path)
     is_test = "test" in path_tags(target.path)
