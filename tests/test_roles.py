@@ -3,6 +3,7 @@
 import pytest
 
 from scrooge.indexer.source import roles
+from scrooge.indexer.source.path_tags import path_tags
 from scrooge.query.arguments.syntax import name_parts, split_member
 
 
@@ -18,7 +19,7 @@ from scrooge.query.arguments.syntax import name_parts, split_member
             "src/io/demo/A.java java/net/acme/samples/A.java",
         ),
         (
-            lambda path: "test" in roles.path_tags(path),
+            lambda path: "test" in path_tags(path),
             "src/test/java/a/A.java shared-test/src/main/java/a/A.kt src/com/acme/test/A.java "
             "src/commonTest/kotlin/A.kt src/main/java/a/ATest.java",
             "src/main/java/org/acme/test/A.java a/src/commonMain/kotlin/acme/spec/e2e/A.kt",
@@ -33,7 +34,7 @@ from scrooge.query.arguments.syntax import name_parts, split_member
         (roles.is_prose, "a.md docs/a.rst README", "CMakeLists.txt BUILD a.py Makefile"),
         (roles.is_data, "a.json ci/a.yml", "json.py"),
         (
-            lambda path: roles.is_auxiliary(path, roles.path_tags(path)),
+            lambda path: roles.is_auxiliary(path, path_tags(path)),
             "tests/a.py a.pb.go demo/a.js third_party/a.c lib/fixtures/a.js",
             "src/a.py src/main/kotlin/com/acme/samples/A.kt",
         ),
