@@ -105,7 +105,10 @@ class _ReferenceWriter:
         roles = zip(refs.get("name", ()), refs.get("role", ()), strict=True)
         bases = [name for name, role in roles if role == "inherit"]
         # A search for subtypes follows a type's other names, as in `from a import Base as Parent`.
-        bases += set(map(renamed, bindings)).intersection(refs.get("name", ()))
+        originals = set(map(renamed, bindings))
+        aliases = {each.name for each in chunks if each.kind == "type_alias"}
+        originals.update(*(each.value.split(" ") for each in bindings if each.name in aliases))
+        bases += originals.intersection(refs.get("name", ()))
         self.fields["bases"].extend([bases])
 
 

@@ -15,7 +15,7 @@ from ..index.fields import Field
 from ..index.snapshot import File, Symbol
 from ..structure.resource_uses import uses_of
 from ..structure.resources import file_resource, is_resource
-from .aliases import originals
+from .aliases import originals, with_type_aliases
 from .labels import may_be_parameter
 from .outline import Outline, grouped
 from .possible import Targets
@@ -26,7 +26,7 @@ from .values import FileBinding, Named, Type, Value, symbols_of
 
 Certainty = Literal["resolved", "possible"]
 _RENAMING_ROLES = ("import", "other")
-_ALIASED_ROLES = ("call", *_RENAMING_ROLES)
+_ALIASED_ROLES = ("call", "inherit", *_RENAMING_ROLES)
 
 
 class Usage(NamedTuple):
@@ -85,7 +85,8 @@ def subtypes(resolver: Resolver, *types: Type) -> list[Symbol]:
         known = set(types)
         generation = [type.symbol for type in types if type.symbol]
         while generation:
-            usages = _search(resolver, generation, set(), only_subtypes=True)
+            bases = with_type_aliases(resolver, generation)
+            usages = _search(resolver, bases, set(), only_subtypes=True)
             generation = []
             for usage in usages:
                 around = usage.outline.around(usage.line) if usage.certainty == "resolved" else ()

@@ -50,6 +50,8 @@
  (optional_type_parameter_declaration name: (_) @generic)
  (variadic_type_parameter_declaration (type_identifier) @generic)]
 (alias_declaration name: (_) @variable type: (_) @value)
+(type_definition type: [(qualified_identifier) (template_type)] @value
+  declarator: (type_identifier) @variable)
 (optional_parameter_declaration type: (_) @type
   declarator: [(identifier) @variable (_ (identifier) @variable)])
 (declaration type: (_) @type declarator: (init_declarator

@@ -33,6 +33,7 @@
 (instance_expression (template_body) @scope.type)
 (extension_definition) @scope.block
 (type_definition name: (_) @definition)
+(type_definition name: (_) @variable type: (_) @value)
 (extends_clause [(type_identifier) (stable_type_identifier) (generic_type)] @base)
 
 ; Variables
