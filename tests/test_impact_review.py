@@ -125,12 +125,26 @@ def test_an_optional_argument_by_name_fills_no_new_parameter(repo, path, source,
     ("path", "source", "old", "new"),
     [
         ("a.kt", "fun t(a: Int = 0, b: () -> Unit = {}) {}\nfun g() = t(a = 1) { }\n", " = {}", ""),
+        ("a.kt", "fun t(a: Int = 0, b: Block = {}) {}\nfun g() = t(a = 1) { }\n", " = {}", ""),
+        ("a.swift", "func t(a: Int = 0, b: B = {}) {}\nfunc g() { t(a: 1) { } }\n", " = {}", ""),
         ("a.lua", "function log(...) end\nfunction go(o) log(o:name()) end\n", "...", "msg, ..."),
         ("a.rb", "def g(*r)\nend\ndef go\n  g(key: 1)\nend\n", "*r", "opts, *r"),
     ],
 )
 def test_what_only_looks_like_an_optional_argument_still_fits(repo, path, source, old, new):
     assert not review(repo, {path: source}, (path, old, new)).data["broken"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.kt", "fun t(a: Int = 0) {}\nfun g() = t(a = 1)\n"),
+        ("a.swift", "func t(a: Int = 0) -> Bool { true }\nfunc g() {\n  if t(a: 1) { }\n}\n"),
+    ],
+)
+def test_a_call_without_a_block_lacks_a_new_last_function(repo, path, source):
+    answer = review(repo, {path: source}, (path, "Int = 0", "Int = 0, done: () -> Void"))
+    assert [each["problem"] for each in answer.data["broken"]] == ["call"]
 
 
 def test_a_deleted_template_leaves_the_lines_that_name_it(repo):

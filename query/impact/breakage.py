@@ -151,7 +151,7 @@ def _unfit_calls(change: DefinitionChange, old: Resolver, new: Resolver) -> Iter
             value = resolve(new, ref, outline)
             meant = {each.chunk.qualified for each in symbols_of(value)}
             is_same = any(f"{first.chunk.qualified}.".startswith(f"{each}.") for each in meant)
-            arguments = arguments_at(outline.file, ref.line, name)
+            arguments = arguments_at(outline.file, ref.line, name, outline.rules.trailing_blocks)
             if arguments is None or not (is_same or (rules.overloads and not meant)):
                 continue
             call = arguments, ref.arguments if ref.arguments >= 0 else len(arguments)

@@ -14,15 +14,14 @@ _TOKEN = re.compile(
 _RECEIVER = re.compile(r"(?:&(?:'\w+ )?)?(?:mut )?(?:self|cls)\b|this:")
 _REPEATED = re.compile(r"^[*{\[]|\.\.\.")  # a group in brackets may hold optional ones
 _OPTIONAL = re.compile(r"=(?!>)|^\w+\?|^&\w+$|^\w+: [^A-Za-z(\[{&*]")
+_CONDITION = re.compile(r"\b(?:if|while|for|switch) (?!\()[^{]*$")  # so the next `{` is its body
 _LABEL = re.compile(r"\$?(\w+) ?(?:=(?![=>])|:(?!:))")
 
 
 class Parameters(NamedTuple):
-    fewest: int
     most: float
     words: frozenset[str]  # among them are the names
-    # The same, of those that must be given in the brackets, which a last lambda need not be.
-    required: tuple[frozenset[str], ...]
+    required: tuple[frozenset[str], ...]  # the words of each parameter that must be given
     takes_any_name: bool
 
     def accepts(self, arguments: list[str], count: int) -> bool:
@@ -30,7 +29,7 @@ class Parameters(NamedTuple):
         has_names = self.most == inf or named <= self.words
         # An argument that names an optional parameter fills no required one.
         optional = (named if self.takes_any_name else named & self.words).difference(*self.required)
-        has_required = count >= self.fewest and count - len(optional) >= len(self.required)
+        has_required = count - len(optional) >= len(self.required)
         return has_required and count <= self.most and has_names
 
 
@@ -48,31 +47,36 @@ def parameters(symbol: Symbol, rules: type[Rules]) -> Parameters | None:
     optional = [p for p in listed if _OPTIONAL.search(p) or p.startswith(rules.optional)]
     required = [each for each in listed if each not in repeated and each not in optional]
     most = inf if repeated else len(listed)
-    in_brackets = [each for each in required if not (each == listed[-1] and "->" in each)]
-    words = tuple(_words([each]) for each in in_brackets)
+    words = tuple(_words([each]) for each in required)
     takes_any_name = any(each.startswith("**") for each in listed)
-    return Parameters(len(required), most, _words(listed), words, takes_any_name)
+    return Parameters(most, _words(listed), words, takes_any_name)
 
 
 def _words(listed: list[str]) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", " ".join(listed)))
 
 
-def arguments_at(file: File, line: int, name: str) -> list[str] | None:
+def arguments_at(
+    file: File, line: int, name: str, trailing_blocks: bool = False
+) -> list[str] | None:
     """Of the first call of `name` on a line, unless it spreads a list of unknown length."""
-    listed = _listed_after(name, "\n".join(file.lines[line - 1 : line + LONGEST_CALL]), True)
+    text = "\n".join(file.lines[line - 1 : line + LONGEST_CALL])
+    listed = _listed_after(name, text, True, trailing_blocks)
     is_spread = any(re.search(r"^\*|^\.\.\.|\.\.\.$", each) for each in listed or ())
     return None if is_spread else listed
 
 
-def _listed_after(name: str, text: str, is_call: bool = False) -> list[str] | None:
+def _listed_after(
+    name: str, text: str, is_call: bool = False, trailing_blocks: bool = False
+) -> list[str] | None:
     """What the brackets after a name hold, split at the commas that belong to them."""
     between = r"(?:(?:::)?<[^()]*>|\[[^()]*\])? ?" + ("" if is_call else r"(?:= (?:async )?)?")
     opening = re.match(rf".*?(?<!\w){re.escape(name)}{between}\(", text)
     if opening is None:
         return None
     items, closers = [""], [")"]
-    for token in _TOKEN.findall(text, opening.end()):
+    for found in _TOKEN.finditer(text, opening.end()):
+        token = found[0]
         if token == closers[-1]:
             closers.pop()
         elif token in ("(", "[", "{"):
@@ -80,6 +84,8 @@ def _listed_after(name: str, text: str, is_call: bool = False) -> list[str] | No
         elif len(token) == 2 and token[1] == "<":
             closers.append(">")
         if not closers:
+            has_block = trailing_blocks and text[found.end() :].lstrip(" ").startswith("{")
+            items += ["{}"] if has_block and not _CONDITION.search(opening[0]) else []
             return [each.strip() for each in items if each.strip()]
         if token == "," and len(closers) == 1:
             items.append("")

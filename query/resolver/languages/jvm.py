@@ -149,7 +149,7 @@ class Java(Builders, Jvm):
 
 
 class Kotlin(Jvm):
-    calls_construct = extensions = boxes = True
+    calls_construct = extensions = boxes = trailing_blocks = True
     constructor = "constructor"
     invoke = "invoke"
     copiers = ("copy",)

@@ -5,6 +5,6 @@ from ..family import Family
 
 class Swift(Family):
     packages = implicit_self = open_types = detached_bases = overloads = structural = True
-    nominal = True
+    nominal = trailing_blocks = True
     constructor = "init"
     invoke = "callAsFunction"
