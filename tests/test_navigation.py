@@ -170,6 +170,14 @@ def test_a_path_for_a_symbol_is_its_component_or_else_the_files_name(repo):
         ("lib/keys/index.ts", {"lib/keys/in/a.ts": "import {make} from '../index'"}),
         ("lib/keys/__init__.py", {"lib/keys/a.py": "from . import make"}),
         ("lib/keys.json", {"a.js": "const keys = require('./lib/keys')"}),
+        ("lib/keys.py", {"a.py": "import lib.keys  # noqa", "b.py": "import os, lib.keys"}),
+        ("lib/keys.py", {"a.py": "patch('lib.keys.make')", "b.py": "APPS = ['lib.keys']"}),
+        ("lib/keys.ts", {"a.ts": "const m = () => import('./lib/keys.js')"}),
+        ("lib/keys.ts", {"a.ts": "import './lib/keys.js' // why", "b.ts": "mock('@/lib/keys')"}),
+        ("lib/keys/index.ts", {"lib/keys/a.ts": "import '.'"}),
+        ("lib/keys.rb", {"lib/a.rb": "require_relative 'keys' # why"}),
+        ("lib/keys.lua", {"a.lua": 'require("lib.keys").make()', "b.lua": 'require "lib.keys"'}),
+        ("lib/_keys.scss", {"lib/a.scss": "@import 'keys';", "b.scss": "@use './lib/keys';"}),
     ],
 )
 def test_a_files_importers(repo, path, users):
@@ -180,6 +188,38 @@ def test_a_files_importers(repo, path, users):
     repo.commit({path: source, **users, **others})
     found = repo.ask(Refs(symbol=path)).data
     assert {each["path"] for each in found["usages"]} == set(users)
+
+
+@pytest.mark.parametrize(
+    ("path", "files"),
+    [
+        ("db.css", {"db.ts": "export const a = 1", "a.ts": "import {\n a\n} from './db'"}),
+        ("lib/keys.py", {"other/keys.py": "", "a.py": "def f():\n    import other.keys"}),
+        ("lib/keys.py", {"lib/__init__.py": "", "a.py": "f('keys', '/api/keys', 'keys/')"}),
+        ("lib/keys/__init__.py", {"lib/keys/old.py": "", "a.py": "patch('lib.keys.old.make')"}),
+    ],
+)
+def test_what_leads_elsewhere_is_no_importer(repo, path, files):
+    repo.commit({path: "\n", **files})
+    assert not repo.ask(Refs(symbol=path)).data["usages"]
+
+
+def test_a_files_name_counts_inside_longer_text(repo):
+    lines = 'cat "${CONF:-config.yml}"', "load App.Data.config.yml", "echo 请修改config.yml文件"
+    repo.commit({"config.yml": "a: 1\n", "run.sh": "\n".join(lines)})
+    found = repo.ask(Refs(symbol="./config.yml")).data
+    assert pairs([*found["usages"], *found["mentions"]], "line") == {(1,), (2,), (3,)}
+
+
+def test_the_last_file_of_its_kind_is_sought_by_name_once_deleted(repo):
+    repo.commit({"views.py": "A = 'mail/welcome.j2'\nB = 'base.j2'\n"})
+    assert pairs(repo.ask(Refs(symbol="mail/welcome.j2")).data["mentions"], "line") == {(1,)}
+
+
+def test_a_name_that_is_also_a_file_says_how_to_ask_for_the_file(repo):
+    repo.commit({"size.h": "int n;\n", "a.c": '#include "size.h"\nint f() { return size.h; }\n'})
+    assert "for the file, give ./size.h" in " ".join(repo.ask(Refs(symbol="size.h")).notes)
+    assert ("a.c", 1) in pairs(repo.ask(Refs(symbol="./size.h")).data["usages"], "path", "line")
 
 
 @pytest.mark.parametrize("name", ["configure", "response.json", "net/http.Get"])

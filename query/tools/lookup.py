@@ -94,7 +94,7 @@ class Lookup(PagedRequest[LookupData]):
         if not symbols:
             findings.no_definition = no_definition(call, self.symbol)
         if self.include_usages and subject.path:
-            findings.no_definition = _about_file(call, subject.path)
+            findings.no_definition = _about_file(call, subject.path, self.role)
         if self.include_usages:
             self._find_lines(resolver, subject, findings, is_wanted)
             is_used = findings.usages or findings.other_roles or findings.filtered_usages
@@ -219,12 +219,14 @@ class Refs(Lookup):
     describes = False
 
 
-def _about_file(call: Call, path: str) -> str:
+def _about_file(call: Call, path: str, role: Role | None) -> str:
     file, shown = call.snapshot.file(path), show_path(path)
     if file is None and (count := len(files_ending(call.snapshot, path))):
         return f"{count:,} files end in {shown} (find lists them), so only that name was sought."
     if file is None:
         return f"{shown} is not in the index, so only its name was sought."
+    if role not in (None, "import"):
+        return f"{shown} is a file: give path:name for the uses of its code."
     sought = f"{shown}: the imports and other lines that name it."
     has_code = is_navigable(file.language) and any(each.name for each in file.chunks)
     return f"{sought} For all uses of its code, give path:name." if has_code else sought

@@ -39,6 +39,7 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
     path = None if symbols else path_meant(call.snapshot, argument)
     if path and not _stands_in_code(call.snapshot, argument.strip()):
         return _whole_file(call.snapshot.file(path), path)
+    _note_namesake_file(call, argument.strip())
     owner, name = split_member(argument)
     if not symbols and not owner.strip():
         users = call.snapshot.users(name)[:MOST_TRIED_USERS]
@@ -59,6 +60,14 @@ def find_subject(call: Call, resolver: Resolver, argument: str) -> Subject:
         files = files_named(call.snapshot, written[1], call.rev, must_exist=False)
         symbols = _used_in(resolver, files, name) if name == written[2] else []
     return Subject(name, symbols)
+
+
+def _note_namesake_file(call: Call, argument: str) -> None:
+    ending = f"/{argument}"
+    paths = (each for each in call.snapshot.paths if each == argument or each.endswith(ending))
+    if "." in argument and (path := next(paths, None)):
+        shown = show_path(f"./{path}")
+        call.notes.append(f"{argument} is taken for a name in code; for the file, give {shown}")
 
 
 def _stands_in_code(snapshot: Snapshot, text: str) -> bool:
@@ -85,6 +94,6 @@ def _used_in(resolver: Resolver, files: Iterable[File], name: str) -> list[Symbo
 def no_definition(call: Call, argument: str) -> str:
     if file := file_at_path(call.snapshot, argument):
         shown = show_path(file.path)
-        return f"{shown} is a file: give path:name or path:line, or ask refs who uses it."
+        return f"{shown} is a file: give path:name or path:line, or ask refs who uses ./{shown}."
     similar = ", ".join(similar_names(call.snapshot, argument, most=3))
     return f"No definition of {argument} is indexed." + (f" Similar: {similar}." if similar else "")
