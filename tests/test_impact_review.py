@@ -127,6 +127,8 @@ def test_an_optional_argument_by_name_fills_no_new_parameter(repo, path, source,
         ("a.kt", "fun t(a: Int = 0, b: () -> Unit = {}) {}\nfun g() = t(a = 1) { }\n", " = {}", ""),
         ("a.kt", "fun t(a: Int = 0, b: Block = {}) {}\nfun g() = t(a = 1) { }\n", " = {}", ""),
         ("a.swift", "func t(a: Int = 0, b: B = {}) {}\nfunc g() { t(a: 1) { } }\n", " = {}", ""),
+        ("a.kt", "fun t(a: Int = 0, b: B = {}) {}\nfun g() = t(a = 1) it@{ }\n", " = {}", ""),
+        ("a.swift", "func t(a: B, b: B = {}) {}\nfunc g() { t() { } b: { } }\n", " = {}", ""),
         ("a.lua", "function log(...) end\nfunction go(o) log(o:name()) end\n", "...", "msg, ..."),
         ("a.rb", "def g(*r)\nend\ndef go\n  g(key: 1)\nend\n", "*r", "opts, *r"),
     ],
@@ -139,7 +141,7 @@ def test_what_only_looks_like_an_optional_argument_still_fits(repo, path, source
     ("path", "source"),
     [
         ("a.kt", "fun t(a: Int = 0) {}\nfun g() = t(a = 1)\n"),
-        ("a.swift", "func t(a: Int = 0) -> Bool { true }\nfunc g() {\n  if t(a: 1) { }\n}\n"),
+        ("a.swift", "func t(a: Int = 0) -> Bool { true }\nfunc g() {\n  if x,\n  t(a: 1) { }\n}\n"),
     ],
 )
 def test_a_call_without_a_block_lacks_a_new_last_function(repo, path, source):

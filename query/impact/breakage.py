@@ -15,7 +15,7 @@ from ..resolver.rules import TYPE_KINDS
 from ..resolver.usages import Certainty, subtypes, usages_of
 from ..resolver.values import Instance, Named, Type, symbols_of
 from .changes import DefinitionChange
-from .signatures import arguments_at, labels, parameters
+from .signatures import arguments_at, labels, most_blocks_at, parameters
 from .suite import is_abstract
 
 # A use of what is gone; a call that no longer fits; an override whose base is gone or has other
@@ -151,12 +151,16 @@ def _unfit_calls(change: DefinitionChange, old: Resolver, new: Resolver) -> Iter
             value = resolve(new, ref, outline)
             meant = {each.chunk.qualified for each in symbols_of(value)}
             is_same = any(f"{first.chunk.qualified}.".startswith(f"{each}.") for each in meant)
-            arguments = arguments_at(outline.file, ref.line, name, outline.rules.trailing_blocks)
+            arguments = arguments_at(outline.file, ref.line, name)
             if arguments is None or not (is_same or (rules.overloads and not meant)):
                 continue
-            call = arguments, ref.arguments if ref.arguments >= 0 else len(arguments)
-            fits_now = any(each and each.accepts(*call) for each in now)
-            if not fits_now and any(each.accepts(*call) for each in was):
+            counts = [ref.arguments if ref.arguments >= 0 else len(arguments)]
+            if ref.arguments < 0 and outline.rules.trailing_blocks:
+                blocks = most_blocks_at(outline.file, ref.line, name)
+                counts = range(len(arguments), len(arguments) + blocks + 1)
+            counts = [n for n in counts if any(each.accepts(arguments, n) for each in was)]
+            fits_now = any(each and each.accepts(arguments, n) for each in now for n in counts)
+            if counts and not fits_now:
                 yield Edge(outline.file, ref.line, outline.within(ref.line), "call", certainty)
 
 

@@ -14,7 +14,8 @@ _TOKEN = re.compile(
 _RECEIVER = re.compile(r"(?:&(?:'\w+ )?)?(?:mut )?(?:self|cls)\b|this:")
 _REPEATED = re.compile(r"^[*{\[]|\.\.\.")  # a group in brackets may hold optional ones
 _OPTIONAL = re.compile(r"=(?!>)|^\w+\?|^&\w+$|^\w+: [^A-Za-z(\[{&*]")
-_CONDITION = re.compile(r"\b(?:if|while|for|switch) (?!\()[^{]*$")  # so the next `{` is its body
+_FIRST_BLOCK = re.compile(r"\s*(?:\w+@\s*)?\{")
+_FURTHER_BLOCK = re.compile(r"\}\s*\w+:\s*\{")  # Swift's `} onError: {`
 _LABEL = re.compile(r"\$?(\w+) ?(?:=(?![=>])|:(?!:))")
 
 
@@ -39,7 +40,7 @@ def labels(arguments: list[str]) -> set[str]:
 
 
 def parameters(symbol: Symbol, rules: type[Rules]) -> Parameters | None:
-    listed = _listed_after(symbol.chunk.name, symbol.chunk.signature)
+    listed = _listed_after(symbol.chunk.name, symbol.chunk.signature)[0]
     if listed is None or any("…" in each for each in listed):
         return None
     listed = [p for p in listed if p not in ("*", "/", "void") and not _RECEIVER.match(p)]
@@ -56,24 +57,29 @@ def _words(listed: list[str]) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", " ".join(listed)))
 
 
-def arguments_at(
-    file: File, line: int, name: str, trailing_blocks: bool = False
-) -> list[str] | None:
+def arguments_at(file: File, line: int, name: str) -> list[str] | None:
     """Of the first call of `name` on a line, unless it spreads a list of unknown length."""
-    text = "\n".join(file.lines[line - 1 : line + LONGEST_CALL])
-    listed = _listed_after(name, text, True, trailing_blocks)
+    listed = _call_at(file, line, name)[0]
     is_spread = any(re.search(r"^\*|^\.\.\.|\.\.\.$", each) for each in listed or ())
     return None if is_spread else listed
 
 
-def _listed_after(
-    name: str, text: str, is_call: bool = False, trailing_blocks: bool = False
-) -> list[str] | None:
-    """What the brackets after a name hold, split at the commas that belong to them."""
+def most_blocks_at(file: File, line: int, name: str) -> int:
+    """How many blocks after a call may be its arguments. One may as well be the body of an `if`."""
+    rest = _call_at(file, line, name)[1]
+    return 1 + len(_FURTHER_BLOCK.findall(rest)) if _FIRST_BLOCK.match(rest) else 0
+
+
+def _call_at(file: File, line: int, name: str) -> tuple[list[str] | None, str]:
+    return _listed_after(name, "\n".join(file.lines[line - 1 : line + LONGEST_CALL]), True)
+
+
+def _listed_after(name: str, text: str, is_call: bool = False) -> tuple[list[str] | None, str]:
+    """What the brackets after a name hold, split at their own commas, and the text after them."""
     between = r"(?:(?:::)?<[^()]*>|\[[^()]*\])? ?" + ("" if is_call else r"(?:= (?:async )?)?")
     opening = re.match(rf".*?(?<!\w){re.escape(name)}{between}\(", text)
     if opening is None:
-        return None
+        return None, ""
     items, closers = [""], [")"]
     for found in _TOKEN.finditer(text, opening.end()):
         token = found[0]
@@ -84,11 +90,9 @@ def _listed_after(
         elif len(token) == 2 and token[1] == "<":
             closers.append(">")
         if not closers:
-            has_block = trailing_blocks and text[found.end() :].lstrip(" ").startswith("{")
-            items += ["{}"] if has_block and not _CONDITION.search(opening[0]) else []
-            return [each.strip() for each in items if each.strip()]
+            return [each.strip() for each in items if each.strip()], text[found.end() :]
         if token == "," and len(closers) == 1:
             items.append("")
         elif not token.startswith(("//", "# ")):
             items[-1] += token
-    return None
+    return None, ""

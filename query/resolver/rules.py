@@ -70,7 +70,7 @@ class Rules:
     implicit_calls: tuple[str, ...] = ()  # The language itself calls these, and any `__name`.
     variadic: tuple[str, ...] = ()  # Like `...`, these mark a parameter that repeats.
     optional: tuple[str, ...] = ()  # Like `=`, these mark a parameter that may be left out.
-    trailing_blocks = False  # A `{ }` after a call's brackets is its last argument.
+    trailing_blocks = False  # A `{ }` after a call's brackets may be its last argument.
 
     # Typed languages.
     extensions = False  # A function with a receiver is no member, and must be in scope.
