@@ -175,6 +175,10 @@ def test_a_path_for_a_symbol_is_its_component_or_else_the_files_name(repo):
         ("lib/keys.ts", {"a.ts": "const m = () => import('./lib/keys.js')"}),
         ("lib/keys.ts", {"a.ts": "import './lib/keys.js' // why", "b.ts": "mock('@/lib/keys')"}),
         ("lib/keys/index.ts", {"lib/keys/a.ts": "import '.'"}),
+        ("lib/keys.rs", {"a.rs": "fn f() { crate::lib::keys::make() }"}),
+        ("lib/keys.py", {"Procfile": "web: serve lib.keys:app", "a.py": "lib.keys.make()"}),
+        ("lib/[id].ts", {"a.ts": "mock('./lib/[id]')"}),
+        ("lib/My Keys/+page.server.ts", {"a.ts": "mock('./lib/My Keys/+page.server')"}),
         ("lib/keys.rb", {"lib/a.rb": "require_relative 'keys' # why"}),
         ("lib/keys.lua", {"a.lua": 'require("lib.keys").make()', "b.lua": 'require "lib.keys"'}),
         ("lib/_keys.scss", {"lib/a.scss": "@import 'keys';", "b.scss": "@use './lib/keys';"}),
@@ -196,12 +200,28 @@ def test_a_files_importers(repo, path, users):
         ("db.css", {"db.ts": "export const a = 1", "a.ts": "import {\n a\n} from './db'"}),
         ("lib/keys.py", {"other/keys.py": "", "a.py": "def f():\n    import other.keys"}),
         ("lib/keys.py", {"lib/__init__.py": "", "a.py": "f('keys', '/api/keys', 'keys/')"}),
+        ("web/user.ts", {"web/user.service.ts": "", "a.ts": "mock('@/web/user.service')"}),
+        ("web/user.view.ts", {"web/user.service.ts": "", "a.ts": "mock('@/web/user.service')"}),
+        ("a/db/query.py", {"b/db/query.py": "", "use.py": "patch('b.db.query.run')"}),
         ("lib/keys/__init__.py", {"lib/keys/old.py": "", "a.py": "patch('lib.keys.old.make')"}),
     ],
 )
 def test_what_leads_elsewhere_is_no_importer(repo, path, files):
     repo.commit({path: "\n", **files})
     assert not repo.ask(Refs(symbol=path)).data["usages"]
+
+
+def test_a_file_of_the_same_name_elsewhere_hides_no_import(repo):
+    repo.commit({"t/setup.ts": "go()\n", "bin/setup": "#!/bin/sh\n", "t/a.ts": "import './setup'"})
+    assert pairs(repo.ask(Refs(symbol="t/setup.ts")).data["usages"], "path") == {("t/a.ts",)}
+
+
+def test_an_answer_about_a_file_says_what_it_cannot_list(repo):
+    user = 'package main\nimport "x.io/app/conv"\nfunc main() { conv.Do() }\n'
+    repo.commit({"conv/conv.go": "package conv\nfunc Do() {}\n", "main.go": user})
+    content = repo.ask(Refs(symbol="conv/conv.go")).content
+    assert "can be used without naming the file" in content
+    assert "finds conv on 2 more lines" in content
 
 
 def test_a_files_name_counts_inside_longer_text(repo):

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
+from operator import eq, itemgetter
 from posixpath import basename, dirname, join, normpath, splitext
 
 from ...indexer.extract.references import model
@@ -18,11 +20,13 @@ from .values import Module, Value, symbols_of
 _IMPORTS = model.IMPORT, model.IMPORT_ALL, model.EXPORT_ALL
 _LONGEST_LINE = 1000  # that is searched for paths; longer ones are generated
 _PATH = re.compile(r"[\w./-]+", re.ASCII)
-_SPECIFIER = re.compile(r"""(["'`]?)([\w@~$#./:\\-]+)(\1?)""")  # with the quotes around it, if any
-# The start of a specifier that may hold no name, as `"../"` and `require("..")` do not.
+# A relative path in quotes may hold any character, as `./pages/[id]` does.
+_SPECIFIER = re.compile(r"""["'`](\.\.?/[^"'`]*)["'`]|(["'`]?)([\w@~$#./:\\-]+)(["'`]?)""")
+# An index file can be imported by dots alone, as in `"../"` and `require("..")`.
 _NAMELESS = re.compile(r"""["'`]\.\.?/|\b(?:import|require)\W+\.""")
-_ROOT_ALIAS = re.compile(r"^[@~$#]/?")
+_ROOT_ALIASES = "@", "~", "$", "#"  # as in `@/db`
 _WORD = re.compile(r"[\w-]+")
+_LAST = itemgetter(slice(-1, None))
 
 
 def spellings(snapshot: Snapshot, path: str) -> list[Occurrence]:
@@ -94,20 +98,23 @@ def _by_text(resolver: Resolver, outline: Outline, file: File, traced: set[int])
     # Where no import is traced, as in a style sheet, a bare word in quotes may be one.
     takes_words = user.language == file.language and not is_navigable(user.language)
 
-    def may_mean_it(written: str, is_import: bool, line: int) -> bool:
+    def may_mean_it(written: str, is_specifier: bool, is_import: bool, line: int) -> bool:
         if title not in written and written.strip("./") not in ("", *INDEX_FILES):
             return False
-        if _is_another(snapshot, written, file.path):
-            return False
-        value = evaluate(f"{model.MODULE}{written}", outline, line)
+        value = evaluate(f"{model.MODULE}{written}", outline, line) if is_specifier else None
         if isinstance(value, Module) and value.outline:
             return value.outline.file is file
         if line in traced:
             return False
         if is_import and title in _WORD.findall(written):
             return True
-        is_word = _WORD.fullmatch(written)
-        return (takes_words or not is_word) and _leads_to(snapshot, written, user.path, file.path)
+        if written.startswith(("./", "../")):
+            return _leads_to(snapshot, normpath(join("/", dirname(user.path), written)), file.path)
+        if basename(file.path) in written:  # `spellings` judges it
+            return False
+        is_bare = takes_words and _WORD.fullmatch(written)
+        needs_folder = not (is_specifier and (is_bare or written.startswith(_ROOT_ALIASES)))
+        return _leads_to(snapshot, written, file.path, needs_folder)
 
     is_index = _is_index(file)
     for number, line in enumerate(user.lines, 1):
@@ -115,28 +122,45 @@ def _by_text(resolver: Resolver, outline: Outline, file: File, traced: set[int])
         if not is_candidate or len(line) > _LONGEST_LINE:
             continue
         is_import = any(line.lstrip().startswith(each) for each in statements)
-        for opening, written, closing in _SPECIFIER.findall(line):
-            if (is_import or (opening and closing)) and may_mean_it(written, is_import, number):
+        for relative, opening, written, closing in _SPECIFIER.findall(line):
+            is_specifier = bool(is_import or relative or (opening and closing))
+            if may_mean_it(relative or written, is_specifier, is_import, number):
                 yield number
 
 
-def _leads_to(snapshot: Snapshot, written: str, user: str, path: str) -> bool:
-    """Whether a specifier's folders and name are the last ones of `path`."""
-    *folders, title = title_path(path)
-    titles = title, title.lstrip("_")
-    if written.startswith(("./", "../")):
-        *above, name = title_path(normpath(join(dirname(user), written)))
-        return above == folders and name in titles
-    if _ROOT_ALIAS.sub("", written) in titles:
-        return True
-    # With its folder before it, a name may be followed by a member, as in `lib.keys.make`.
-    # If that is a file of its own, the name stands for a folder.
-    words = _WORD.findall(written)
-    modules = snapshot.memo(_leads_to, lambda: {(*title_path(each),) for each in snapshot.paths})
-    for n in range(1, len(words)):
-        if words[n] in titles and words[:n] == folders[-n:]:
-            return len(words) == n + 1 or (*folders, title, words[n + 1]) not in modules
+def _leads_to(snapshot: Snapshot, written: str, path: str, needs_folder: bool = True) -> bool:
+    """Whether it holds the last words of `path`, and no other file's path explains more of it.
+
+    For `lib/keys.py`, `app.lib.keys.make` does. A leading slash asks for all the words.
+    """
+    words, own = _words(written), _module_words(path)
+    modules = snapshot.memo(_leads_to, lambda: grouped(map(_module_words, snapshot.paths), _LAST))
+    stem = len(_module_words(basename(path)))
+    least = len(own) if written.startswith("/") else stem + needs_folder
+    for end in (n for n, each in enumerate(words, 1) if (each,) == _LAST(own)):
+        shared = _shared_ending(words[:end], own)
+        others = modules[_LAST(own)]
+        if shared < least or any(_shared_ending(words[:end], each) > shared for each in others):
+            continue
+        # What follows is a member or an extension, unless it makes the name of another file.
+        following = words[end : end + 1]
+        if not following or (*own, *following) not in modules.get(following, ()):
+            return True
     return False
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(each.lstrip("_") for each in _WORD.findall(text))
+
+
+def _module_words(path: str) -> tuple[str, ...]:
+    """Without the extension. An index file stands for its folder."""
+    stem = splitext(path)[0]
+    return _words(dirname(stem) if "/" in stem and basename(stem) in INDEX_FILES else stem)
+
+
+def _shared_ending(words: tuple[str, ...], others: tuple[str, ...]) -> int:
+    return sum(1 for _ in takewhile(bool, map(eq, reversed(words), reversed(others))))
 
 
 def _is_elsewhere(value: Value, file: File) -> bool:

@@ -7,8 +7,9 @@ from math import ceil
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
-from ...indexer.base.wording import show_path
+from ...indexer.base.wording import count_of, show_path
 from ...indexer.languages import is_navigable
+from ...indexer.source.roles import title_path
 from ..arguments.globs import files_matching
 from ..arguments.paths import files_ending
 from ..arguments.symbols import without_constructors
@@ -93,10 +94,10 @@ class Lookup(PagedRequest[LookupData]):
         findings = Findings(self.symbol, self.role, shown, is_file=bool(subject.path))
         if not symbols:
             findings.no_definition = no_definition(call, self.symbol)
-        if self.include_usages and subject.path:
-            findings.no_definition = _about_file(call, subject.path, self.role)
         if self.include_usages:
             self._find_lines(resolver, subject, findings, is_wanted)
+            if subject.path:
+                findings.no_definition = _about_file(call, resolver, subject.path, findings)
             is_used = findings.usages or findings.other_roles or findings.filtered_usages
             is_unused = bool(symbols) and not is_used
             call.notes += unsearched_notice(call.snapshot, call.rev, subject.name, is_unused)
@@ -219,17 +220,27 @@ class Refs(Lookup):
     describes = False
 
 
-def _about_file(call: Call, path: str, role: Role | None) -> str:
+def _about_file(call: Call, resolver: Resolver, path: str, findings: Findings) -> str:
     file, shown = call.snapshot.file(path), show_path(path)
     if file is None and (count := len(files_ending(call.snapshot, path))):
         return f"{count:,} files end in {shown} (find lists them), so only that name was sought."
     if file is None:
         return f"{shown} is not in the index, so only its name was sought."
-    if role not in (None, "import"):
+    if findings.role not in (None, "import"):
         return f"{shown} is a file: give path:name for the uses of its code."
-    sought = f"{shown}: the imports and other lines that name it."
-    has_code = is_navigable(file.language) and any(each.name for each in file.chunks)
-    return f"{sought} For all uses of its code, give path:name." if has_code else sought
+    sentences = [f"{shown}: the imports and other lines that name it."]
+    if is_navigable(file.language) and any(each.name for each in file.chunks):
+        if resolver.outline(file).rules.packages:
+            sentences.append("Its code can be used without naming the file.")
+        sentences.append("For all uses of its code, give path:name.")
+    # No rule knows every way to name a module, so the lines that were passed over are counted.
+    title = title_path(path)[-1].lstrip("_")
+    listed = {(each.outline.file, each.line) for each in findings.usages}
+    listed.update(each[:2] for each in findings.mentions)
+    holding = occurrences(call.snapshot, title) if findings.is_complete else []
+    if count := sum(each.file is not file and each[:2] not in listed for each in holding):
+        sentences.append(f"`grep -w` finds {title} on {count_of(count, 'more line')}.")
+    return " ".join(sentences)
 
 
 def _baseline(findings: Findings, page: Page[Usage | Occurrence]) -> int:
