@@ -56,6 +56,12 @@ def test_a_long_tool_stops_with_an_error_that_names_the_setting(repo, clock):
     check_deadline()  # the limit ended with the request
 
 
+def test_a_search_for_a_files_users_that_is_cut_short_still_answers(repo, clock):
+    repo.commit({"lib/keys.py": "x = 1\n"} | {f"m{n}.py": "import lib.keys\n" for n in range(40)})
+    clock.step = 1
+    assert "incomplete" in repo.ask(Lookup(symbol="lib/keys.py")).content
+
+
 def test_building_the_index_does_not_count(repo, clock):
     repo.write(FILES)
 

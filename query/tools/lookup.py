@@ -14,7 +14,7 @@ from ..arguments.globs import files_matching
 from ..arguments.paths import files_ending
 from ..arguments.symbols import without_constructors
 from ..browse.unsearched import unsearched_notice
-from ..deadline import until_deadline
+from ..deadline import unfinished, until_deadline
 from ..index.snapshot import File, Symbol
 from ..render.sketches import sketch_of
 from ..resolver.file_uses import imports_of, spellings
@@ -237,7 +237,7 @@ def _about_file(call: Call, resolver: Resolver, path: str, findings: Findings) -
     title = title_path(path)[-1].lstrip("_")
     listed = {(each.outline.file, each.line) for each in findings.usages}
     listed.update(each[:2] for each in findings.mentions)
-    holding = occurrences(call.snapshot, title) if findings.is_complete else []
+    holding = [] if unfinished() else occurrences(call.snapshot, title)
     if count := sum(each.file is not file and each[:2] not in listed for each in holding):
         sentences.append(f"`grep -w` finds {title} on {count_of(count, 'more line')}.")
     return " ".join(sentences)
