@@ -141,9 +141,11 @@ def path_meant(snapshot: Snapshot, argument: str) -> str | None:
         path = index_path(snapshot, argument)
         if files := files_ending(snapshot, path):
             return files[0].path if len(files) == 1 else path
+        if "/" not in argument:
+            return None
         # Go's `net/http.Get` is a name: code uses `Get`, and no file has that extension.
         is_extension = any(each.endswith(match[1]) for each in snapshot.paths)
-        if "/" in argument and (is_extension or not snapshot.users(match[1][1:])):
+        if is_extension or not snapshot.users(match[1][1:]):
             return path
     return None
 

@@ -51,10 +51,15 @@ def _is_another(snapshot: Snapshot, written: str, path: str) -> bool:
     return not f"/{path}".endswith(ending) and any(f"/{p}".endswith(ending) for p in namesakes)
 
 
+def module_name(path: str) -> str:
+    """The shortest name that code has for a file. Sass imports `_vars.scss` as `vars`."""
+    return title_path(path)[-1].lstrip("_")
+
+
 def imports_of(resolver: Resolver, file: File) -> Iterator[Usage]:
     """Those that hold the file's name: `from lib.keys import make`, not `from lib import make`."""
     snapshot, title = resolver.snapshot, title_path(file.path)[-1]
-    titles = {title, title.lstrip("_")}  # Sass imports `_vars.scss` as `vars`
+    titles = {title, module_name(file.path)}
     users = {each.file for name in titles for each in occurrences(snapshot, name)}
     if _is_index(file):  # its neighbours call it `.` or `..`
         folder = join(dirname(file.path), "")
@@ -92,7 +97,7 @@ def _by_text(resolver: Resolver, outline: Outline, file: File, traced: set[int])
 
     `traced` are the lines on which an import is known to lead to something else.
     """
-    user, title = outline.file, title_path(file.path)[-1].lstrip("_")
+    user, title = outline.file, module_name(file.path)
     snapshot, evaluate = resolver.snapshot, resolver.reaches.of(user).evaluate
     statements = [each for each in user.imports if title in each]
     # Where no import is traced, as in a style sheet, a bare word in quotes may be one.

@@ -9,7 +9,6 @@ from typing import ClassVar, Literal, NotRequired, TypedDict
 from ...indexer.base.tokens import CHARACTERS_PER_TOKEN, count_tokens
 from ...indexer.base.wording import count_of, show_path
 from ...indexer.languages import is_navigable
-from ...indexer.source.roles import title_path
 from ..arguments.globs import files_matching
 from ..arguments.paths import files_ending
 from ..arguments.symbols import without_constructors
@@ -17,7 +16,7 @@ from ..browse.unsearched import unsearched_notice
 from ..deadline import unfinished, until_deadline
 from ..index.snapshot import File, Symbol
 from ..render.sketches import sketch_of
-from ..resolver.file_uses import imports_of, spellings
+from ..resolver.file_uses import imports_of, module_name, spellings
 from ..resolver.mentions import MentionKind, Occurrence, grep_size, mentions, occurrences
 from ..resolver.related import is_overridden, usages_to_rename
 from ..resolver.resolver import Resolver
@@ -234,7 +233,7 @@ def _about_file(call: Call, resolver: Resolver, path: str, findings: Findings) -
             sentences.append("Its code can be used without naming the file.")
         sentences.append("For all uses of its code, give path:name.")
     # No rule knows every way to name a module, so the lines that were passed over are counted.
-    title = title_path(path)[-1].lstrip("_")
+    title = module_name(path)
     listed = {(each.outline.file, each.line) for each in findings.usages}
     listed.update(each[:2] for each in findings.mentions)
     holding = [] if unfinished() else occurrences(call.snapshot, title)
